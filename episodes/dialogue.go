@@ -1,6 +1,8 @@
 // Package episodes holds dialogues and draws few-shot episodes from them.
 package episodes
 
+import "encoding/json"
+
 // Speaker is one side of a dialogue.
 type Speaker string
 
@@ -26,12 +28,50 @@ func (s Speaker) Other() Speaker {
 type Turn struct {
 	Speaker Speaker `json:"speaker"`
 	Text    string  `json:"text"`
+	Notes   *Notes  `json:"notes,omitempty"` // nil where the corpus has none
 }
 
-// Dialogue is one conversation, from any corpus.
+// Notes are a corpus's annotations of one turn. They were not said, and may give the turn away.
+type Notes struct {
+	Action string          `json:"action,omitempty"` // STAR: the label of the wizard's reply
+	Item   json.RawMessage `json:"item,omitempty"`   // STAR: the result that the wizard had selected
+	Acts   []Act           `json:"acts,omitempty"`   // CrossWOZ
+	State  json.RawMessage `json:"state,omitempty"`  // CrossWOZ: the speaker's user_state or sys_state
+	// CrossWOZ: sys_state_init, the system's first query, before it relaxed any constraint.
+	InitialState json.RawMessage `json:"initial_state,omitempty"`
+}
+
+// Act is a dialogue act. With the intent "General", Domain holds a kind such as "greet" instead.
+type Act struct {
+	Intent string `json:"intent"`
+	Domain string `json:"domain"`
+	Slot   string `json:"slot"`
+	Value  string `json:"value"`
+}
+
+// Lookup is a query that the system put to a knowledge base, with its answer.
+type Lookup struct {
+	Before      int             `json:"before"` // the index of the next turn, which may be len(Turns)
+	API         string          `json:"api"`
+	Constraints json.RawMessage `json:"constraints,omitempty"`
+	Result      json.RawMessage `json:"result,omitempty"` // empty if nothing matched
+	Total       int             `json:"total"`            // the number of matches, or -1 if not a search
+}
+
+// Dialogue is one conversation, from any corpus. Only ID and Turns are always there.
 type Dialogue struct {
 	ID     string `json:"id"`
-	Domain string `json:"domain"`
-	Task   string `json:"task"`
+	Domain string `json:"domain"` // of a dialogue that spans several, Domains joined by "+"
+	Task   string `json:"task"`   // likewise
 	Turns  []Turn `json:"turns"`
+
+	Corpus  string   `json:"corpus,omitempty"`  // the public corpus that it is from, if any
+	Part    string   `json:"part,omitempty"`    // the makers' own split or subset, such as "val"
+	Kind    string   `json:"kind,omitempty"`    // STAR: happy, unhappy or multi-task; CrossWOZ: the goal type
+	Domains []string `json:"domains,omitempty"` // sorted, and only if there are several
+	Tasks   []string `json:"tasks,omitempty"`   // likewise
+
+	Instruction string          `json:"instruction,omitempty"` // a chat's system messages
+	Goal        json.RawMessage `json:"goal,omitempty"`        // CrossWOZ: the user's goal
+	Lookups     []Lookup        `json:"lookups,omitempty"`     // STAR
 }

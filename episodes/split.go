@@ -1,0 +1,88 @@
+package episodes
+
+import "slices"
+
+// Split is the use that a dialogue may be put to.
+type Split string
+
+// The splits. They divide a corpus by domain, so that a held-out domain is new to the model.
+const (
+	Train      Split = "train"
+	Validation Split = "validation"
+	Test       Split = "test"
+)
+
+// domainSplits lists the domains of each corpus. MetaLWOz is divided as for GRTr (Shalyminov et
+// al., 2020). STAR holds out the domains that resemble MetaLWOz's held-out ones, and spaceship.
+var domainSplits = map[string]map[Split][]string{
+	"metalwoz": {
+		Train: {
+			"ALARM_SET", "APARTMENT_FINDER", "APPOINTMENT_REMINDER", "AUTO_SORT", "BANK_BOT",
+			"CATALOGUE_BOT", "CHECK_STATUS", "CITY_INFO", "CONTACT_MANAGER", "DECIDER_BOT",
+			"EVENT_RESERVE", "GAME_RULES", "GEOGRAPHY", "HOME_BOT", "HOW_TO_BASIC",
+			"LIBRARY_REQUEST", "LOOK_UP_INFO", "MAKE_RESTAURANT_RESERVATIONS", "MOVIE_LISTINGS",
+			"MUSIC_SUGGESTER", "PET_ADVICE", "PHONE_PLAN_BOT", "PLAY_TIMES", "POLICY_BOT",
+			"RESTAURANT_PICKER", "SCAM_LOOKUP", "SHOPPING", "SPORTS_INFO", "STORE_DETAILS",
+			"UPDATE_CALENDAR", "UPDATE_CONTACT",
+		},
+		Validation: {
+			"AGREEMENT_BOT", "GUINESS_CHECK", "INSURANCE", "ORDER_PIZZA", "PROMPT_GENERATOR",
+			"TIME_ZONE", "WEATHER_CHECK", "WHAT_IS_IT",
+		},
+		Test: {
+			"BUS_SCHEDULE_BOT", "EDIT_PLAYLIST", "NAME_SUGGESTER", "PHONE_SETTINGS",
+			"PRESENT_IDEAS", "QUOTE_OF_THE_DAY_BOT", "SKI_BOT", "WEDDING_PLANNER",
+		},
+	},
+	"metalwoz-test": {
+		Test: {"BOOKING_FLIGHT", "HOTEL_RESERVE", "TOURISM", "VACATION_IDEAS"},
+	},
+	"star": {
+		Validation: {"doctor", "weather"},
+		Test:       {"hotel", "plane", "spaceship"},
+	},
+	"demo": {
+		Validation: {"bike_repair"},
+		Test:       {"plant_care"},
+	},
+}
+
+// SplitOf returns the built-in split of d, or "" if it belongs to none: a dialogue that spans
+// several domains of which one is held out, or one from CrossWOZ's training file, which only ever
+// serves as support. Dialogues from no public corpus are Train.
+func SplitOf(d Dialogue) Split {
+	switch d.Corpus {
+	case "metalwoz-test":
+		return Test
+	case "crosswoz":
+		return map[string]Split{"val": Validation, "validation": Validation, "test": Test}[d.Part]
+	}
+	for _, domain := range d.Domains {
+		if splitOfDomain(d.Corpus, domain) != Train {
+			return ""
+		}
+	}
+	return splitOfDomain(d.Corpus, d.Domain)
+}
+
+func splitOfDomain(corpus, domain string) Split {
+	for split, domains := range domainSplits[corpus] {
+		if slices.Contains(domains, domain) {
+			return split
+		}
+	}
+	return Train
+}
+
+// MetaLWOzCorpus returns the corpus that has a MetaLWOz domain of this name: "metalwoz",
+// "metalwoz-test" or "". It keeps a held-out dialogue held out in whatever file it turns up.
+func MetaLWOzCorpus(domain string) string {
+	for _, corpus := range []string{"metalwoz", "metalwoz-test"} {
+		for _, domains := range domainSplits[corpus] {
+			if slices.Contains(domains, domain) {
+				return corpus
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,22 @@
+package text
+
+import (
+	"iter"
+	"strings"
+)
+
+// Lines yields the lines of s, numbered from 1 and without their ends: LF, CRLF or CR.
+func Lines(s string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for number, rest := 1, s; rest != ""; number++ {
+			end := strings.IndexAny(rest, "\r\n")
+			if end < 0 {
+				end = len(rest)
+			}
+			if !yield(number, rest[:end]) {
+				return
+			}
+			rest = strings.TrimPrefix(strings.TrimPrefix(rest[end:], "\r"), "\n")
+		}
+	}
+}
