@@ -1,0 +1,76 @@
+package retrieval
+
+import "slices"
+
+// voterWeight makes a word of the voter that a candidate lacks cost more than a word too many.
+// Without it the shortest replies win.
+const voterWeight = 1.5
+
+// Consensus returns each candidate's mean agreement with the voters; the highest is the choice of
+// minimum Bayes risk. The agreement of h with r is the sum, over unigrams and bigrams of [Words], of
+//
+//	2 · overlap / (|h| + 1.5 |r|)
+//
+// where |h| and |r| count the n-grams of that order. A candidate that equals the voter at its own
+// index is that voter, and does not vote for itself. With no votes the agreement is 0.
+func Consensus(candidates, voters []string) []float64 {
+	ids := wordIDs{}
+	votes := make([]grams, len(voters))
+	for j, v := range voters {
+		votes[j] = ids.grams(v)
+	}
+	scores := make([]float64, len(candidates))
+	for i, c := range candidates {
+		h, count := ids.grams(c), 0
+		for j, r := range votes {
+			if j != i || voters[j] != c {
+				scores[i] += agreement(h.unigrams, r.unigrams) + agreement(h.bigrams, r.bigrams)
+				count++
+			}
+		}
+		scores[i] /= float64(max(count, 1))
+	}
+	return scores
+}
+
+// grams holds a text's n-grams as sorted numbers, so that an overlap is one merge.
+type grams struct{ unigrams, bigrams []uint64 }
+
+// wordIDs numbers words in the order they are met.
+type wordIDs map[string]uint64
+
+func (ids wordIDs) grams(text string) grams {
+	var g grams
+	for i, word := range Words(text) {
+		id, known := ids[word]
+		if !known {
+			id = uint64(len(ids))
+			ids[word] = id
+		}
+		g.unigrams = append(g.unigrams, id)
+		if i > 0 {
+			g.bigrams = append(g.bigrams, g.unigrams[i-1]<<32|id)
+		}
+	}
+	slices.Sort(g.unigrams)
+	slices.Sort(g.bigrams)
+	return g
+}
+
+func agreement(h, r []uint64) float64 {
+	overlap := 0
+	for i, j := 0, 0; i < len(h) && j < len(r); {
+		switch {
+		case h[i] < r[j]:
+			i++
+		case h[i] > r[j]:
+			j++
+		default:
+			overlap, i, j = overlap+1, i+1, j+1
+		}
+	}
+	if overlap == 0 {
+		return 0
+	}
+	return 2 * float64(overlap) / (float64(len(h)) + voterWeight*float64(len(r)))
+}
