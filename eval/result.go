@@ -1,0 +1,116 @@
+// Package eval measures how well a model predicts replies in domains it has only just been shown.
+//
+// [Run] follows the protocol of DSTC8's fast-adaptation track: for each support set a fresh copy of
+// the model is adapted, then asked for the target turns. Its scores come by domain and overall,
+// with 95% intervals, beside two baselines. docs/evaluation.md defines every metric and file.
+package eval
+
+import "metatrain/episodes"
+
+// FormatVersion is the version of metrics.json and targets.jsonl that this package writes.
+const FormatVersion = 1
+
+// The systems that a result can hold.
+const (
+	Adapted     = "adapted"     // the model, adapted to each support set
+	Unadapted   = "unadapted"   // the model as it was given
+	TFIDF       = "tfidf"       // the support reply whose context has the most similar words
+	Predictions = "predictions" // another system's submission
+)
+
+// Result is one evaluation: its scores, and the replies that they were computed from.
+type Result struct {
+	Metrics Metrics
+	Records []Record // in the order of the test set
+}
+
+// Metrics is the content of metrics.json.
+type Metrics struct {
+	FormatVersion int `json:"format_version"`
+	// System is the system that Overall and Domains describe: Adapted or Predictions.
+	System    string              `json:"system"`
+	Overall   Scores              `json:"overall"`
+	Domains   map[string]Scores   `json:"domains"`
+	Baselines map[string]Baseline `json:"baselines"` // by system
+	TestSet   TestSet             `json:"test_set"`
+	// Model names what was evaluated, and Settings holds its settings under their dotted keys.
+	Model    string         `json:"model"`
+	Settings map[string]any `json:"settings"`
+	Warnings []string       `json:"warnings,omitempty"`
+}
+
+// Scores maps a metric's name, such as "bleu4", to its estimate. A metric that does not apply to a
+// system is absent.
+type Scores map[string]Estimate
+
+// Estimate is a score with its 95% interval.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// Baseline holds the scores of a system that was run on the same targets for comparison.
+type Baseline struct {
+	Overall Scores            `json:"overall"`
+	Domains map[string]Scores `json:"domains"`
+	// Gain is the evaluated system's overall score minus this one's, with a paired interval.
+	Gain Scores `json:"gain"`
+}
+
+// TestSet describes what was asked. Scores compare only where the fingerprints are equal.
+type TestSet struct {
+	Name string `json:"name"`
+	// Fingerprint is a SHA-256 over the targets, their support sets and the text of both.
+	Fingerprint string `json:"fingerprint"`
+	Targets     int    `json:"targets"`
+	Episodes    int    `json:"episodes"`
+	// SupportSize is the number of dialogues in the largest support set.
+	SupportSize int                   `json:"support_size"`
+	Domains     map[string]TestDomain `json:"domains"`
+}
+
+// TestDomain describes one domain's part of a test set.
+type TestDomain struct {
+	Targets  int `json:"targets"`
+	Episodes int `json:"episodes"`
+	// Tokens is what the overlap scores count: "words" or, for Chinese, "characters".
+	Tokens string `json:"tokens"`
+	// Resampled is the bootstrap's unit: "episodes", "dialogues" or "targets".
+	Resampled string `json:"resampled"`
+}
+
+// Record is one line of targets.jsonl: a target and what each system made of it.
+type Record struct {
+	Dialogue string `json:"dlg_id"`
+	Turn     int    `json:"predict_turn"`
+	Domain   string `json:"domain"`
+	Task     string `json:"task"`
+	// Episode numbers the support set, from 0. Targets with the same number shared an adaptation.
+	Episode   int              `json:"episode"`
+	Support   []string         `json:"support_dlgs"`
+	Context   []episodes.Turn  `json:"context"`
+	Speaker   episodes.Speaker `json:"speaker"`
+	Reference string           `json:"reference"` // the true reply
+	Bytes     int              `json:"bytes"`     // its length in UTF-8
+	Replies   map[string]Reply `json:"replies"`   // by system
+}
+
+// Reply is one system's answer to a target. A system without a model has no Bits, Tokens or Rank.
+type Reply struct {
+	Text       string      `json:"response"`
+	Source     string      `json:"source,omitempty"` // "generated" or "retrieved"
+	Candidates []Candidate `json:"candidates,omitempty"`
+	// Bits is −log2 of the true reply's probability, over its Tokens, end mark included.
+	Bits   float64 `json:"bits,omitempty"`
+	Tokens int     `json:"tokens,omitempty"`
+	// Rank is the true reply's place, from 1, among itself and 19 distractors.
+	Rank int `json:"rank,omitempty"`
+}
+
+// Candidate is a reply that a system considered.
+type Candidate struct {
+	Text   string  `json:"text"`
+	Source string  `json:"source"`
+	Score  float64 `json:"score"`
+}
