@@ -1,0 +1,97 @@
+// Package tokenizer is byte-level BPE with GPT-2's pre-tokeniser. Its files are
+// Hugging Face tokenizer.json files, and both sides give a text the same ids.
+//
+// sugarme/tokenizer only reads the file. Its encoder breaks ties differently from
+// Hugging Face, panics on invalid UTF-8 and is quadratic in a word's length, and its
+// trainer is not deterministic, so those two are ours.
+package tokenizer
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync/atomic"
+)
+
+// markNames spell the marks that end a turn and open a user's or the system's.
+// They are plain vocabulary entries that no merge builds, not "added tokens", so
+// typing one gives ordinary text here and in Hugging Face.
+var markNames = [...]string{"<|endoftext|>", "<|user|>", "<|system|>"}
+
+// The cache holds at most cacheSlots words of maxCachedWord bytes: some 25 MB at
+// worst, and about 3 MB on English.
+const (
+	cacheSlots    = 1 << 16
+	maxCachedWord = 64
+)
+
+// Tokenizer turns text into ids and back. It is safe for concurrent use.
+type Tokenizer struct {
+	tokens []string // the bytes of each id, empty for a mark
+	bytes  [256]int32
+	marks  [len(markNames)]int32
+	merges map[pair]merge
+	json   []byte
+
+	// A word has one slot, and replaces whatever was there. That needs no lock.
+	cache [cacheSlots]atomic.Pointer[cachedWord]
+	seed  maphash.Seed
+}
+
+type cachedWord struct {
+	word string
+	ids  []int32
+}
+
+// Size returns the number of ids, marks included.
+func (t *Tokenizer) Size() int { return len(t.tokens) }
+
+// End returns the mark that closes a turn.
+func (t *Tokenizer) End() int32 { return t.marks[0] }
+
+// User returns the mark that opens a user's turn.
+func (t *Tokenizer) User() int32 { return t.marks[1] }
+
+// System returns the mark that opens a system's turn.
+func (t *Tokenizer) System() int32 { return t.marks[2] }
+
+// JSON returns the tokenizer.json file that Parse reads.
+func (t *Tokenizer) JSON() []byte { return slices.Clone(t.json) }
+
+// Encode returns the ids of text, which may hold any bytes. None is a mark.
+func (t *Tokenizer) Encode(text string) []int32 {
+	ids := make([]int32, 0, len(text)/3+2)
+	for word := range words(text) {
+		ids = t.appendWord(ids, word)
+	}
+	return ids
+}
+
+func (t *Tokenizer) appendWord(ids []int32, word string) []int32 {
+	if len(word) == 1 {
+		return append(ids, t.bytes[word[0]])
+	}
+	if len(word) > maxCachedWord {
+		return t.appendMerged(ids, word)
+	}
+	slot := &t.cache[maphash.String(t.seed, word)%cacheSlots]
+	if c := slot.Load(); c != nil && c.word == word {
+		return append(ids, c.ids...)
+	}
+	start := len(ids)
+	ids = t.appendMerged(ids, word)
+	slot.Store(&cachedWord{strings.Clone(word), slices.Clone(ids[start:])})
+	return ids
+}
+
+// Decode returns the bytes that ids stand for, leaving out marks and ids outside the
+// vocabulary. Ids that a model sampled need not spell valid UTF-8.
+func (t *Tokenizer) Decode(ids []int32) string {
+	var text strings.Builder
+	for _, id := range ids {
+		if id >= 0 && int(id) < len(t.tokens) {
+			text.WriteString(t.tokens[id])
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,137 @@
+package tokenizer
+
+import (
+	"fmt"
+	"hash/maphash"
+	"iter"
+)
+
+// minSize is a vocabulary with no merge: every byte and the marks.
+const minSize = 256 + len(markNames)
+
+// Train learns a vocabulary of size entries, marks included, or of fewer if the texts run
+// out of pairs. Ids 0 to 255 are the bytes, then come the marks, then the merges, the most
+// frequent pair first and the lowest ids among equals. The order of the texts has no effect.
+func Train(texts iter.Seq[string], size int) (*Tokenizer, error) {
+	if size < minSize {
+		return nil, fmt.Errorf("a vocabulary of %d is too small: the bytes and marks alone take %d entries", size, minSize)
+	}
+	t := &Tokenizer{tokens: make([]string, minSize), merges: map[pair]merge{}, seed: maphash.MakeSeed()}
+	for b := range t.bytes {
+		t.bytes[b], t.tokens[b] = int32(b), string([]byte{byte(b)})
+	}
+	for i := range t.marks {
+		t.marks[i] = int32(len(t.bytes) + i)
+	}
+	tr := newTrainer(texts, &t.bytes)
+	for len(t.tokens) < size {
+		p, ok := tr.commonest()
+		if !ok {
+			break
+		}
+		id := int32(len(t.tokens))
+		t.merges[p] = merge{rank: int32(len(t.merges)), id: id}
+		t.tokens = append(t.tokens, t.tokens[p.left()]+t.tokens[p.right()])
+		tr.replace(p, id)
+	}
+	var err error
+	t.json, err = t.marshal()
+	return t, err
+}
+
+// trainer knows where every pair occurs, so a merge costs only its own occurrences.
+type trainer struct {
+	chain   chain   // each distinct word once
+	weights []int64 // how often the word at each position was seen
+	pairs   map[pair]*occurrences
+	fresh   []pair // not yet in the queue
+	queue   queue  // by negated count; counts only fall once a pair is here
+}
+
+type occurrences struct {
+	count int64
+	at    []int32 // ascending, and some may have been merged away
+}
+
+func newTrainer(texts iter.Seq[string], bytes *[256]int32) *trainer {
+	counts := map[string]int64{}
+	for text := range texts {
+		for word := range words(text) {
+			counts[word]++
+		}
+	}
+	tr := &trainer{pairs: map[pair]*occurrences{}}
+	for word, count := range counts {
+		tr.chain = tr.chain.appendWord(word, bytes)
+		for range len(word) {
+			tr.weights = append(tr.weights, count)
+		}
+	}
+	for at := range tr.chain {
+		tr.count(int32(at))
+	}
+	return tr
+}
+
+// count records the pair that starts at a position.
+func (tr *trainer) count(at int32) {
+	p, ok := tr.chain.pairAt(at)
+	if !ok {
+		return
+	}
+	o := tr.pairs[p]
+	if o == nil {
+		o = &occurrences{}
+		tr.pairs[p] = o
+		tr.fresh = append(tr.fresh, p)
+	}
+	o.count += tr.weights[at]
+	o.at = append(o.at, at)
+}
+
+// discount undoes count, for a pair that is about to be broken up.
+func (tr *trainer) discount(at int32) {
+	if p, ok := tr.chain.pairAt(at); ok {
+		tr.pairs[p].count -= tr.weights[at]
+	}
+}
+
+// commonest returns the pair to merge next, if any is left.
+func (tr *trainer) commonest() (pair, bool) {
+	for _, p := range tr.fresh {
+		tr.enqueue(p)
+	}
+	tr.fresh = tr.fresh[:0]
+	for len(tr.queue) > 0 {
+		var e entry
+		e, tr.queue = tr.queue.pop()
+		p := pair(e.value)
+		if tr.pairs[p].count == -e.priority {
+			return p, true
+		}
+		tr.enqueue(p)
+	}
+	return 0, false
+}
+
+func (tr *trainer) enqueue(p pair) {
+	if count := tr.pairs[p].count; count > 0 {
+		tr.queue = tr.queue.push(entry{-count, uint64(p)})
+	}
+}
+
+// replace merges every occurrence of p into id, from left to right as Encode does.
+func (tr *trainer) replace(p pair, id int32) {
+	for _, at := range tr.pairs[p].at {
+		if now, ok := tr.chain.pairAt(at); !ok || now != p {
+			continue
+		}
+		s := tr.chain[at]
+		tr.discount(s.prev)
+		tr.discount(s.next)
+		tr.chain.join(at, id)
+		tr.count(s.prev)
+		tr.count(at)
+	}
+	delete(tr.pairs, p)
+}
