@@ -1,0 +1,54 @@
+// Package cpu is the fast kernel.Device for processors: blocked, threaded Go around inner loops in
+// AVX-512, AVX2 or NEON assembly, chosen at run time. The build tag noasm leaves plain Go alone.
+//
+// It is our own because Gonum's Sgemm reaches a tenth of what a core can do, and a tuned BLAS
+// needs cgo.
+package cpu
+
+//go:generate go run ./gen
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+
+	"metatrain/internal/kernel"
+)
+
+// Device computes on the processor. It is safe for concurrent use.
+type Device struct {
+	kernel.Plain // for the kernels that take no measurable time
+	pool
+	isa  *instructions
+	sums sync.Pool // of *[]float32, for sumOverRows
+}
+
+// New returns a device with that many threads; 0 means as many as Go may use, which respects a
+// container's CPU quota. METATRAIN_KERNELS can name a slower instruction set than the best.
+func New(threads int) (*Device, error) {
+	wanted, names := os.Getenv("METATRAIN_KERNELS"), []string{}
+	for _, isa := range supported() {
+		if wanted == "" || wanted == isa.name {
+			return newDevice(isa, cmp.Or(threads, runtime.GOMAXPROCS(0))), nil
+		}
+		names = append(names, isa.name)
+	}
+	return nil, fmt.Errorf("METATRAIN_KERNELS is %q, but this processor runs only %s", wanted, strings.Join(names, ", "))
+}
+
+func newDevice(isa *instructions, threads int) *Device {
+	d := &Device{isa: isa}
+	for range threads {
+		d.workers = append(d.workers, &worker{instructions: isa})
+	}
+	return d
+}
+
+// Name implements kernel.Device.
+func (d *Device) Name() string { return fmt.Sprintf("cpu (%s, threads: %d)", d.isa.name, len(d.workers)) }
+
+// Alloc implements kernel.Device.
+func (d *Device) Alloc(n int) kernel.Buf { return allocate(n) }

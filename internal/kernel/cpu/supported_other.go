@@ -1,0 +1,6 @@
+//go:build noasm || !(amd64 || arm64)
+
+package cpu
+
+// supported lists what this processor can run, fastest first.
+func supported() []*instructions { return []*instructions{&portable} }

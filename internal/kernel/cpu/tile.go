@@ -1,0 +1,147 @@
+package cpu
+
+import (
+	"unsafe"
+
+	"metatrain/internal/kernel"
+)
+
+// The inner kernel keeps a tile of the result in registers while it runs along k.
+const (
+	tileRows     = 6
+	maxTileWidth = 64
+)
+
+// tile holds the inner kernel's arguments: c = a·b + bias + addend. Strides are in bytes.
+type tile struct {
+	c, addend   *float32 // addend may be nil
+	cRow        int
+	a           *float32
+	aRow, aStep int
+	b           *float32 // a panel: k rows of tileWidth floats
+	k           int
+	bias        *float32
+
+	// Every four steps along k, the kernel prefetches ahead and moves it on by aheadStep.
+	ahead     uintptr
+	aheadStep int
+}
+
+var noBias [maxTileWidth]float32
+
+// view is a strided matrix.
+type view struct {
+	data       []float32
+	rows, cols int
+	row, col   int // strides; one of them is 1
+}
+
+func viewOf(m kernel.Mat) view {
+	row, col := m.Strides()
+	return view{m.Buf, m.Rows, m.Cols, row, col}
+}
+
+func (v view) t() view { return view{v.data, v.cols, v.rows, v.col, v.row} }
+
+func (v view) block(i, j, rows, cols int) view {
+	return view{v.data[i*v.row+j*v.col:], rows, cols, v.row, v.col}
+}
+
+// line returns row i of a view whose rows are contiguous.
+func (v view) line(i int) []float32 { return v.data[i*v.row:][:v.cols] }
+
+// panels is a right operand cut into strips of tileWidth columns, each stored row by row and
+// padded with zeros, so that the inner kernel reads it in one stream.
+type panels struct {
+	data   []float32
+	stride int // floats from one panel to the next
+}
+
+func (w *worker) packedSize(b view) int { return b.rows * roundUp(b.cols, w.tileWidth) }
+
+// packScratch packs b into a scratch slot.
+func (w *worker) packScratch(slot int, b view) panels {
+	return w.pack(w.scratch(slot, w.packedSize(b)), b)
+}
+
+func (w *worker) pack(dst []float32, b view) panels {
+	width := w.tileWidth
+	p := panels{dst, b.rows * width}
+	if b.cols%width != 0 {
+		clear(dst[b.cols/width*p.stride:][:p.stride])
+	}
+	if b.col == 1 {
+		for k := range b.rows {
+			for j, at, row := 0, k*width, b.line(k); j < len(row); j, at = j+width, at+p.stride {
+				copy(dst[at:at+width], row[j:])
+			}
+		}
+		return p
+	}
+	for j := 0; j < b.cols; j += transposeRows {
+		strip, src, done := dst[j/width*p.stride+j%width:], b.data[j*b.col:], 0
+		if j+transposeRows <= b.cols {
+			done = b.rows &^ 3
+			w.transpose(strip, width, src, b.col, done)
+		}
+		for k := done; k < b.rows; k++ {
+			for i := range min(transposeRows, b.cols-j) {
+				strip[k*width+i] = src[i*b.col+k]
+			}
+		}
+	}
+	return p
+}
+
+// multiply sets c = a·b + bias + addend on this thread, where the addend has c's strides. It
+// takes as much of b as the shapes of c and a call for.
+func (w *worker) multiply(c, a view, b panels, bias, addend []float32) {
+	t, width := &w.args, w.tileWidth
+	t.aRow, t.aStep, t.k = 4*a.row, 4*a.col, a.cols
+	for i := 0; i < c.rows; i += tileRows {
+		rows := min(tileRows, c.rows-i)
+		t.a = &a.data[i*a.row]
+		for j, panel := 0, 0; j < c.cols; j, panel = j+width, panel+1 {
+			t.b = &b.data[panel*b.stride]
+			t.ahead, t.aheadStep = uintptr(unsafe.Pointer(t.a))+uintptr((tileRows+panel%tileRows)*t.aRow), 16
+			at := i*c.row + j
+			if j+width > c.cols {
+				w.multiplyEdge(c.block(i, j, rows, c.cols-j), from(bias, j), from(addend, at))
+				continue
+			}
+			t.c, t.cRow, t.bias, t.addend = &c.data[at], 4*c.row, &noBias[0], nil
+			if bias != nil {
+				t.bias = &bias[j]
+			}
+			if addend != nil {
+				t.addend = &addend[at]
+			}
+			w.tile[rows-1](t)
+		}
+	}
+}
+
+// multiplyEdge computes a tile that is narrower than the kernel's, by way of a full one.
+func (w *worker) multiplyEdge(c view, bias, addend []float32) {
+	t := &w.args
+	t.c, t.cRow, t.bias, t.addend = &w.edge[0], 4*maxTileWidth, &noBias[0], nil
+	w.tile[c.rows-1](t)
+	for i := range c.rows {
+		sums := w.edge[i*maxTileWidth:][:c.cols]
+		if bias != nil {
+			w.axpby(sums, sums, bias, 1, 1)
+		}
+		if addend != nil {
+			w.axpby(sums, sums, addend[i*c.row:], 1, 1)
+		}
+		copy(c.line(i), sums)
+	}
+}
+
+// from slices an optional operand.
+func from(x []float32, offset int) []float32 {
+	if x == nil {
+		return nil
+	}
+	return x[offset:]
+}

@@ -1,0 +1,43 @@
+//go:build !noasm
+
+#include "textflag.h"
+
+// Loads four floats from each of the rows r and r+4, side by side. SI and R8 point at rows 0 and 4.
+#define LOAD(low, high, X, Y) VMOVUPS low, X; VINSERTF128 $1, high, Y, Y
+
+// Transposes the two 4×4 halves of Y0 to Y3 into four rows at DI, and moves DI past them.
+#define STORE \
+	VUNPCKLPS Y1, Y0, Y4; VUNPCKHPS Y1, Y0, Y5; \
+	VUNPCKLPS Y3, Y2, Y6; VUNPCKHPS Y3, Y2, Y7; \
+	VUNPCKLPD Y6, Y4, Y0; VUNPCKHPD Y6, Y4, Y1; \
+	VUNPCKLPD Y7, Y5, Y2; VUNPCKHPD Y7, Y5, Y3; \
+	VMOVUPS Y0, (DI); VMOVUPS Y1, (DI)(DX*1); LEAQ (DI)(DX*2), DI; \
+	VMOVUPS Y2, (DI); VMOVUPS Y3, (DI)(DX*1); LEAQ (DI)(DX*2), DI
+
+// Equals transposePortable. AX and DX are the bytes in a row of src and of dst; BX is 3·AX.
+TEXT ·transposeVector(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), DI
+	MOVQ dstRow+24(FP), DX
+	MOVQ src_base+32(FP), SI
+	MOVQ srcRow+56(FP), AX
+	MOVQ cols+64(FP), CX
+	SHLQ $2, AX
+	SHLQ $2, DX
+	LEAQ (AX)(AX*2), BX
+	LEAQ (SI)(AX*4), R8
+	JMP  test
+
+columns:
+	LOAD((SI), (R8), X0, Y0)
+	LOAD((SI)(AX*1), (R8)(AX*1), X1, Y1)
+	LOAD((SI)(AX*2), (R8)(AX*2), X2, Y2)
+	LOAD((SI)(BX*1), (R8)(BX*1), X3, Y3)
+	STORE
+	ADDQ $16, SI
+	ADDQ $16, R8
+
+test:
+	SUBQ $4, CX
+	JGE  columns
+	VZEROUPPER
+	RET

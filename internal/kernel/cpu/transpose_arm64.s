@@ -1,0 +1,38 @@
+//go:build !noasm
+
+#include "textflag.h"
+
+// Loads four floats from each of the next four rows at R5, and transposes them into A, B, C and D.
+#define QUARTER(A, B, C, D) \
+	VLD1.P (R5)(R3), [V16.S4]; VLD1.P (R5)(R3), [V17.S4]; \
+	VLD1.P (R5)(R3), [V18.S4]; VLD1.P (R5)(R3), [V19.S4]; \
+	VZIP1 V18.S4, V16.S4, V20.S4; VZIP2 V18.S4, V16.S4, V21.S4; \
+	VZIP1 V19.S4, V17.S4, V22.S4; VZIP2 V19.S4, V17.S4, V23.S4; \
+	VZIP1 V22.S4, V20.S4, A.S4; VZIP2 V22.S4, V20.S4, B.S4; \
+	VZIP1 V23.S4, V21.S4, C.S4; VZIP2 V23.S4, V21.S4, D.S4
+
+// Equals transposePortable. R1 and R3 are the bytes in a row of dst (R0) and of src (R2).
+TEXT ·transposeVector(SB), NOSPLIT, $0-72
+	MOVD dst_base+0(FP), R0
+	MOVD dstRow+24(FP), R1
+	MOVD src_base+32(FP), R2
+	MOVD srcRow+56(FP), R3
+	MOVD cols+64(FP), R4
+	LSL  $2, R1
+	LSL  $2, R3
+	B    test
+
+columns:
+	MOVD   R2, R5
+	QUARTER(V0, V2, V4, V6)
+	QUARTER(V1, V3, V5, V7)
+	VST1.P [V0.S4, V1.S4], (R0)(R1)
+	VST1.P [V2.S4, V3.S4], (R0)(R1)
+	VST1.P [V4.S4, V5.S4], (R0)(R1)
+	VST1.P [V6.S4, V7.S4], (R0)(R1)
+	ADD    $16, R2
+
+test:
+	SUBS $4, R4
+	BGE  columns
+	RET

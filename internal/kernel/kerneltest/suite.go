@@ -1,0 +1,104 @@
+// Package kerneltest is the one suite that holds every device to kernel.Plain.
+package kerneltest
+
+import (
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"metatrain/internal/kernel"
+)
+
+const (
+	guards     = 80 // floats on each side of every buffer, which no kernel may change
+	guardValue = 12345
+	tolerance  = 2e-5 // relative to the largest value in a buffer
+)
+
+// Suite checks every kernel of a device against kernel.Plain, at odd sizes.
+func Suite(t *testing.T, device kernel.Device) {
+	for name, run := range cases() {
+		t.Run(name, func(t *testing.T) {
+			want, got := perform(kernel.Plain{}, run), perform(device, run)
+			for n := range want {
+				compare(t, n, got[n], want[n])
+			}
+		})
+	}
+}
+
+// Identical checks that two devices agree to the bit.
+func Identical(t *testing.T, a, b kernel.Device) {
+	all := cases()
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if !slices.EqualFunc(perform(a, all[name]), perform(b, all[name]), slices.Equal) {
+			t.Errorf("%s: %s and %s differ", name, a.Name(), b.Name())
+		}
+	}
+}
+
+func compare(t *testing.T, n int, got, want []float32) {
+	t.Helper()
+	size := 1e-3
+	for _, v := range want[guards : len(want)-guards] {
+		size = max(size, math.Abs(float64(v)))
+	}
+	for i := range want {
+		if !(math.Abs(float64(got[i]-want[i])) <= tolerance*size) { // so that NaN fails
+			t.Fatalf("buffer %d, element %d of %d: got %g, want %g", n, i-guards, len(want)-2*guards, got[i], want[i])
+		}
+	}
+}
+
+// trial hands a case seeded inputs on one device.
+type trial struct {
+	kernel.Device
+	rng     *rand.Rand
+	buffers []kernel.Buf
+}
+
+// perform runs a case, and returns every buffer that it asked for, guards included.
+func perform(device kernel.Device, run func(*trial)) (results [][]float32) {
+	t := &trial{Device: device, rng: rand.New(rand.NewPCG(1, 2))}
+	run(t)
+	for _, buf := range t.buffers {
+		host := make([]float32, len(buf))
+		device.Download(host, buf)
+		results = append(results, host)
+	}
+	return results
+}
+
+func (t *trial) filled(n int, value func() float64) kernel.Buf {
+	host := slices.Repeat([]float32{guardValue}, n+2*guards)
+	for i := range n {
+		host[guards+i] = float32(value())
+	}
+	buf := t.Alloc(len(host))
+	t.Upload(buf, host)
+	t.buffers = append(t.buffers, buf)
+	return buf[guards : guards+n : guards+n]
+}
+
+func (t *trial) normal(n int, deviation float64) kernel.Buf {
+	return t.filled(n, func() float64 { return deviation * t.rng.NormFloat64() })
+}
+
+func (t *trial) vec(n int) kernel.Buf { return t.normal(n, 1) }
+
+// out is for results: an element left unwritten, or read before it is written, stays NaN.
+func (t *trial) out(n int) kernel.Buf { return t.filled(n, math.NaN) }
+
+func (t *trial) mat(rows, cols int) kernel.Mat { return kernel.NewMat(t.vec(rows*cols), rows, cols) }
+
+func (t *trial) outMat(rows, cols int) kernel.Mat { return kernel.NewMat(t.out(rows*cols), rows, cols) }
+
+func (t *trial) indices(n, limit int) []int32 {
+	indices := make([]int32, n)
+	for i := range indices {
+		indices[i] = t.rng.Int32N(int32(limit))
+	}
+	return indices
+}
