@@ -56,6 +56,7 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	// One line a verb.
+	root.AddCommand(newSyncCommand())
 	return root
 }
 

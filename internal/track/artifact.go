@@ -1,0 +1,81 @@
+package track
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// Content marks an artifact that leaves the machine only on request.
+type Content string
+
+// The kinds of content that are held back.
+const (
+	Dialogues  Content = "dialogues"  // a user's own, or anything made from them that quotes them
+	Checkpoint Content = "checkpoint" // large
+)
+
+// Artifact is a file or folder that a run produced.
+type Artifact struct {
+	Name  string    `json:"name"`
+	Path  string    `json:"path"` // relative to the record, so that a run's folder can be moved
+	Holds []Content `json:"holds,omitempty"`
+}
+
+// HoldsDialogues reports whether any of the run's artifacts holds a user's own dialogues.
+func (r *Record) HoldsDialogues() bool {
+	return slices.ContainsFunc(r.Artifacts, func(a Artifact) bool { return slices.Contains(a.Holds, Dialogues) })
+}
+
+func (s Settings) allows(a Artifact) bool {
+	return !slices.ContainsFunc(a.Holds, func(c Content) bool {
+		requested := c == Dialogues && s.SendDialogues || c == Checkpoint && s.SendCheckpoint
+		return !requested
+	})
+}
+
+// upload is one file to send. Its stamp changes when the file does.
+type upload struct{ name, path, stamp string }
+
+// uploads lists the files that may be sent, checkpoints last. One that has since been deleted is
+// left out. run.json is not among them: its error message may quote a dialogue.
+func (r *Record) uploads(s Settings) ([]upload, error) {
+	artifacts := []Artifact{{Name: configFile, Path: configFile}, {Name: ReportFile, Path: ReportFile}}
+	var checkpoints []Artifact
+	for _, a := range r.Artifacts {
+		switch {
+		case !s.allows(a):
+		case slices.Contains(a.Holds, Checkpoint):
+			checkpoints = append(checkpoints, a)
+		default:
+			artifacts = append(artifacts, a)
+		}
+	}
+	var files []upload
+	add := func(name, file string, info fs.FileInfo) {
+		files = append(files, upload{name, file, fmt.Sprint(info.Size(), info.ModTime().UnixMilli())})
+	}
+	for _, a := range append(artifacts, checkpoints...) {
+		root := filepath.Join(r.Dir, filepath.FromSlash(a.Path))
+		if !filepath.IsLocal(filepath.Join(Folder, filepath.FromSlash(a.Path))) {
+			return nil, fmt.Errorf("%s names an artifact outside the run's folder: %q", filepath.Join(r.Dir, runFile), a.Path)
+		}
+		info, err := os.Stat(root)
+		if err == nil && info.IsDir() {
+			err = walkFiles(root, func(name string, info fs.FileInfo) error {
+				add(path.Join(a.Name, name), filepath.Join(root, name), info)
+				return nil
+			})
+		} else if err == nil {
+			add(a.Name, root, info)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return files, nil
+}

@@ -1,0 +1,182 @@
+package track
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// Variables, so that tests need not wait.
+var (
+	connectTimeout = 5 * time.Second
+	answerTimeout  = 15 * time.Second // from the end of a request to the start of its answer
+)
+
+// server speaks JSON over HTTP to a tracker, and keeps the credentials out of every error.
+type server struct {
+	base     string // without credentials or a final slash
+	header   http.Header
+	secrets  []string
+	authHelp string // what to do when the server refuses the credentials
+	client   *http.Client
+}
+
+// newServer parses an address. Its errors never quote it, since it may hold a password.
+func newServer(address string, tlsConfig *tls.Config) (*server, error) {
+	u, err := url.Parse(strings.TrimSpace(address))
+	// An @ after the host is the end of a password with an unescaped / or # in it.
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
+		return nil, errors.New("is not a server's address, such as http://localhost:5000")
+	}
+	s := &server{
+		base:   strings.TrimRight(u.Scheme+"://"+u.Host+u.EscapedPath(), "/"),
+		header: http.Header{"User-Agent": {"metatrain"}},
+		client: &http.Client{
+			// Following a redirect would turn a POST into a GET, and a login page into a success.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+			Transport: &http.Transport{
+				Proxy:                 http.ProxyFromEnvironment,
+				DialContext:           (&net.Dialer{Timeout: connectTimeout}).DialContext,
+				TLSClientConfig:       tlsConfig,
+				TLSHandshakeTimeout:   connectTimeout,
+				ResponseHeaderTimeout: answerTimeout,
+				IdleConnTimeout:       4 * time.Second, // uvicorn hangs up after 5
+			},
+		},
+	}
+	if u.User != nil {
+		password, _ := u.User.Password()
+		s.useBasic(u.User.Username(), password)
+	}
+	return s, nil
+}
+
+func (s *server) useBasic(user, password string) {
+	s.useToken("Basic", base64.StdEncoding.EncodeToString([]byte(user+":"+password)))
+	s.secrets = append(s.secrets, cmp.Or(password, user))
+}
+
+func (s *server) useToken(scheme, token string) {
+	s.header.Set("Authorization", scheme+" "+token)
+	s.secrets = append(s.secrets, token)
+}
+
+// temporary marks a failure that may pass by itself.
+type temporary struct{ error }
+
+func (t temporary) Unwrap() error { return t.error }
+
+// refusal is an answer other than a success.
+type refusal struct {
+	status  int
+	code    string // MLflow's error_code
+	message string
+}
+
+func (r refusal) Error() string { return r.message }
+
+func refusedWith(err error, code string) bool {
+	var r refusal
+	return errors.As(err, &r) && r.code == code
+}
+
+// call sends in as JSON, or makes a GET if in is nil, and decodes the answer into out.
+func (s *server) call(ctx context.Context, path string, in, out any) error {
+	ctx, cancel := context.WithTimeout(ctx, 4*answerTimeout)
+	defer cancel()
+	method, body := http.MethodGet, []byte(nil)
+	if in != nil {
+		var err error
+		if body, err = json.Marshal(in); err != nil {
+			return err
+		}
+		method = http.MethodPost
+	}
+	answer, err := s.do(ctx, method, path, "application/json", bytes.NewReader(body), int64(len(body)))
+	if err == nil && out != nil && json.Unmarshal(answer, out) != nil {
+		return errors.New("the answer is not that of a tracking server: check the address")
+	}
+	return err
+}
+
+func (s *server) do(ctx context.Context, method, path, contentType string, body io.Reader, size int64) ([]byte, error) {
+	if size == 0 {
+		body = http.NoBody
+	}
+	req, err := http.NewRequestWithContext(ctx, method, s.base+path, body)
+	if err != nil {
+		return nil, err
+	}
+	req.Header, req.ContentLength = s.header.Clone(), size
+	req.Header.Set("Content-Type", contentType)
+	resp, err := s.client.Do(req)
+	if err != nil {
+		return nil, temporary{fmt.Errorf("no answer (%s)", s.quote(errors.Unwrap(err).Error()))}
+	}
+	defer resp.Body.Close()
+	answer, err := io.ReadAll(io.LimitReader(resp.Body, 16<<20))
+	switch {
+	case err != nil:
+		return nil, temporary{fmt.Errorf("the answer broke off (%s)", s.quote(err.Error()))}
+	case resp.StatusCode/100 == 2:
+		return answer, nil
+	case resp.StatusCode >= 500 || resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusRequestTimeout:
+		return nil, temporary{s.explain(resp.StatusCode, answer)}
+	default:
+		return nil, s.explain(resp.StatusCode, answer)
+	}
+}
+
+func (s *server) explain(status int, answer []byte) refusal {
+	var body struct {
+		Code    string `json:"error_code"`
+		Message string
+		Error   string
+		Errors  []struct{ Message string }
+	}
+	if json.Unmarshal(answer, &body) != nil && !bytes.Contains(answer, []byte("<")) {
+		body.Message = string(answer) // plain text is worth showing, and a page of HTML is not
+	}
+	if len(body.Errors) > 0 {
+		body.Message = body.Errors[0].Message
+	}
+	message := fmt.Sprintf("%d %s", status, http.StatusText(status))
+	if said := s.quote(cmp.Or(body.Message, body.Error)); said != "" {
+		message += " (" + said + ")"
+	}
+	switch {
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		message += ": " + s.authHelp
+	case status/100 == 3:
+		message += ": give the address that it redirects to"
+	case body.Code == "" && (status == http.StatusNotFound || status == http.StatusMethodNotAllowed):
+		message += ": check the address"
+	}
+	return refusal{status, body.Code, message}
+}
+
+// quote makes a server's words fit for a log: one short printable line, with no credential echoed.
+func (s *server) quote(text string) string {
+	for _, secret := range s.secrets {
+		if secret != "" {
+			text = strings.ReplaceAll(text, secret, "***")
+		}
+	}
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	return clip(strings.Join(words, " "), 300)
+}
+
+// clip cuts text to at most n bytes, between characters.
+func clip(text string, n int) string { return strings.ToValidUTF8(text[:min(n, len(text))], "") }

@@ -1,0 +1,124 @@
+package track
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+)
+
+// Hardware is the machine that a run started on.
+type Hardware struct {
+	OS    string `json:"os"`
+	Arch  string `json:"arch"`
+	CPU   string `json:"cpu,omitempty"`
+	Cores int    `json:"cores"`
+}
+
+func (h Hardware) String() string {
+	return fmt.Sprintf("%s, %d cores, %s/%s", cmp.Or(h.CPU, "CPU"), h.Cores, h.OS, h.Arch)
+}
+
+func thisMachine() Hardware {
+	h := Hardware{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: runtime.NumCPU(), CPU: os.Getenv("PROCESSOR_IDENTIFIER")}
+	info, _ := os.ReadFile("/proc/cpuinfo") // Linux only; Windows has the variable above
+	if m := regexp.MustCompile(`(?m)^model name\s*: (.+)$`).FindSubmatch(info); m != nil {
+		h.CPU = string(m[1])
+	}
+	return h
+}
+
+// Checksum identifies a file or folder of data. A stream such as standard input has only a path,
+// because reading it here would use it up.
+type Checksum struct {
+	Path   string `json:"path"`
+	Bytes  int64  `json:"bytes,omitempty"`
+	SHA256 string `json:"sha256,omitempty"`
+}
+
+// checksum hashes a file. For a folder it hashes the listing that sha256sum would print for its
+// files, in the order of a walk.
+func checksum(path string) (Checksum, error) {
+	c := Checksum{Path: path}
+	if path == "-" {
+		return c, nil
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return c, err
+	}
+	if info.Mode().IsRegular() {
+		return checksumFile(path)
+	}
+	if !info.IsDir() {
+		return c, nil
+	}
+	listing := sha256.New()
+	err = walkFiles(path, func(name string, _ fs.FileInfo) error {
+		file, err := checksumFile(filepath.Join(path, name))
+		fmt.Fprintf(listing, "%s  %s\n", file.SHA256, name)
+		c.Bytes += file.Bytes
+		return err
+	})
+	if err == nil {
+		c.SHA256 = hex.EncodeToString(listing.Sum(nil))
+	}
+	return c, err
+}
+
+func checksumFile(path string) (Checksum, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return Checksum{Path: path}, err
+	}
+	defer f.Close()
+	h := sha256.New()
+	n, err := io.Copy(h, f)
+	if err != nil {
+		return Checksum{Path: path}, err
+	}
+	return Checksum{path, n, hex.EncodeToString(h.Sum(nil))}, nil
+}
+
+// walkFiles visits the regular files under dir by their slash-separated names, leaving out records.
+func walkFiles(dir string, visit func(name string, info fs.FileInfo) error) error {
+	folder := os.DirFS(dir)
+	return fs.WalkDir(folder, ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if d.IsDir() && d.Name() == Folder {
+			return fs.SkipDir
+		}
+		if info, err := fs.Stat(folder, name); err == nil && info.Mode().IsRegular() {
+			return visit(name, info)
+		}
+		return nil
+	})
+}
+
+// originOf finds the run that made a model: its record is in the model's folder or, for the best/
+// and last/ of a training run, beside it.
+func originOf(model string) *Origin {
+	if model == "" {
+		return nil
+	}
+	o := &Origin{Path: absolute(model)}
+	places := []string{o.Path}
+	if name := filepath.Base(o.Path); name == "best" || name == "last" {
+		places = append(places, filepath.Dir(o.Path))
+	}
+	for _, dir := range places {
+		if r, err := readRecord(filepath.Join(dir, Folder)); err == nil {
+			o.ID, o.Name, o.Record = r.ID, r.Name, r.Dir
+			break
+		}
+	}
+	return o
+}

@@ -1,0 +1,222 @@
+package track
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+)
+
+// A tracker is one dashboard's view of one run.
+type tracker interface {
+	// String names the dashboard and its address, without any secret.
+	String() string
+	// connect finds or creates the run there, sends its description, and returns a link to it.
+	connect(ctx context.Context, r *Record) (link string, err error)
+	// catchUp sends whatever the dashboard lacks. Repeating any part of it doubles nothing.
+	catchUp(ctx context.Context, r *Record) error
+}
+
+// trackers returns the dashboards that the settings and the environment switch on. One that is
+// set up wrongly is an error, and does not hide the other.
+func trackers(s Settings, live bool) (found []tracker, errs []error) {
+	openers := []func(Settings) (tracker, error){openMLflow}
+	if mode := os.Getenv("WANDB_MODE"); mode != "disabled" && (mode != "offline" || !live) {
+		openers = append(openers, openWandB)
+	}
+	for _, open := range openers {
+		if t, err := open(s); err != nil {
+			errs = append(errs, err)
+		} else if t != nil {
+			found = append(found, t)
+		}
+	}
+	return found, errs
+}
+
+// ErrNoTracker means that neither the settings nor the environment name a dashboard.
+var ErrNoTracker = errors.New("no tracker is set up: set MLFLOW_TRACKING_URI or WANDB_API_KEY")
+
+// Sync sends what the dashboards lack of a record, and returns the links of those that have it all.
+func Sync(ctx context.Context, r *Record, s Settings) (links []string, err error) {
+	found, errs := trackers(s, false)
+	if len(found)+len(errs) == 0 {
+		return nil, ErrNoTracker
+	}
+	for _, t := range found {
+		d := delivery{tracker: t}
+		if err := d.insist(ctx, r); err != nil {
+			errs = append(errs, fmt.Errorf("%v: %w", t, err))
+		} else {
+			links = append(links, d.link)
+		}
+	}
+	return links, errors.Join(errs...)
+}
+
+// Variables, so that tests need not wait.
+var (
+	sendInterval = 2 * time.Second
+	longestPause = time.Minute
+	retryPause   = 500 * time.Millisecond
+
+	// How long the end of a run waits for its trackers.
+	finishWait     = 20 * time.Second
+	killedWait     = 5 * time.Second
+	checkpointWait = 10 * time.Minute
+)
+
+// delivery is the state of the sending to one tracker.
+type delivery struct {
+	tracker
+	link      string
+	connected bool
+	failing   bool // and the user has been told
+}
+
+func (d *delivery) try(ctx context.Context, r *Record) error {
+	if !d.connected {
+		link, err := d.connect(ctx, r)
+		if err != nil {
+			return err
+		}
+		d.link = link
+	}
+	err := d.catchUp(ctx, r)
+	d.connected = err == nil // a server that comes back may have lost the run
+	return err
+}
+
+// insist rides out a hiccup, but not an outage.
+func (d *delivery) insist(ctx context.Context, r *Record) error {
+	err := d.try(ctx, r)
+	for pause := retryPause; pause <= 2*retryPause && errors.As(err, new(temporary)) && sleep(ctx, pause); pause *= 2 {
+		err = d.try(ctx, r)
+	}
+	return err
+}
+
+// follow sends a live run until stop is done, backing off while the tracker fails.
+func (d *delivery) follow(stop context.Context, snapshot func() *Record, notify func(string)) {
+	for pause, shown := sendInterval, ""; ; {
+		err := d.try(stop, snapshot())
+		if d.link != shown {
+			notify("tracking at " + d.link)
+			shown = d.link
+		}
+		switch {
+		case stop.Err() != nil:
+			return
+		case err == nil && d.failing:
+			notify(fmt.Sprintf("%v has caught up", d))
+		case err != nil && !d.failing:
+			notify(fmt.Sprintf("warning: %v: %v; the run goes on, and its local record keeps everything", d, err))
+		}
+		if d.failing = err != nil; d.failing {
+			pause = min(2*pause, longestPause)
+		} else {
+			pause = sendInterval
+		}
+		if !sleep(stop, pause) {
+			return
+		}
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// senders are the goroutines that send a live run, one a tracker.
+type senders struct {
+	deliveries []*delivery
+	notify     func(string)
+	stop       context.CancelFunc
+	running    sync.WaitGroup
+}
+
+func startSenders(snapshot func() *Record, settings Settings, notify func(string)) *senders {
+	ctx, stop := context.WithCancel(context.Background())
+	s := &senders{notify: notify, stop: stop}
+	if settings.Offline {
+		return s
+	}
+	found, errs := trackers(settings, true)
+	for _, err := range errs {
+		notify(fmt.Sprintf("warning: %v; the run goes on, and `metatrain sync` can send it later", err))
+	}
+	for _, t := range found {
+		d := &delivery{tracker: t}
+		s.deliveries = append(s.deliveries, d)
+		s.running.Go(func() { d.follow(ctx, snapshot, notify) })
+	}
+	return s
+}
+
+func (s *senders) pause() {
+	s.stop()
+	s.running.Wait()
+}
+
+// finish sends the rest of a run that has ended.
+func (s *senders) finish(r *Record) {
+	wait := finishWait
+	if r.Status == Killed {
+		wait = killedWait
+	} else if r.Settings.SendCheckpoint {
+		wait = checkpointWait
+	}
+	ctx, cancel := context.WithTimeoutCause(context.Background(), wait, fmt.Errorf("not done after %v", wait))
+	defer cancel()
+	for _, d := range s.deliveries {
+		s.running.Go(func() {
+			shown := d.link
+			if err := d.insist(ctx, r); err != nil {
+				s.notify(fmt.Sprintf("warning: %v: %v; send the rest with: metatrain sync %s", d, err, filepath.Dir(r.Dir)))
+			} else if d.link != shown {
+				s.notify("tracking at " + d.link)
+			}
+		})
+	}
+	s.running.Wait()
+}
+
+// receipt is what one destination is known to have of a record. It only saves work: without it
+// everything is sent again, and nothing is doubled.
+type receipt struct {
+	path string
+
+	Run        string            `json:"run"`                  // the destination's name for the run
+	Experiment string            `json:"experiment,omitempty"` // MLflow
+	Offset     int64             `json:"offset"`               // into metrics.jsonl
+	Lines      int               `json:"lines,omitempty"`      // of W&B's history
+	Files      map[string]string `json:"files,omitempty"`      // stamps by name
+}
+
+func loadReceipt(recordDir, kind, destination string) *receipt {
+	name := fmt.Sprintf("%s-%.6x.json", kind, sha256.Sum256([]byte(destination)))
+	c := &receipt{path: filepath.Join(recordDir, sentDir, name)}
+	if data, err := os.ReadFile(c.path); err != nil || json.Unmarshal(data, c) != nil || c.Offset < 0 {
+		c.reset("")
+	}
+	return c
+}
+
+func (c *receipt) reset(run string) { *c = receipt{path: c.path, Run: run} }
+
+// save ignores errors, so that a record on a read-only disk can still be sent.
+func (c *receipt) save() {
+	if os.MkdirAll(filepath.Dir(c.path), 0o777) == nil {
+		_ = writeJSON(c.path, c)
+	}
+}

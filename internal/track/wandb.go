@@ -1,0 +1,153 @@
+package track
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// wandb sends a run to Weights & Biases with the two requests that its own client logs with.
+// Its Go SDK is experimental and needs a second binary.
+type wandb struct {
+	*server
+	settings        Settings
+	entity, project string
+	sent            *receipt
+	lastPost        time.Time
+
+	summary    map[string]Value // each metric's latest value
+	summarised int64            // the offset into metrics.jsonl that summary covers
+}
+
+const (
+	wandbHosted        = "https://api.wandb.ai"
+	wandbLinesPerBatch = 500
+	wandbHeartbeat     = 30 * time.Second // a run that stays silent is shown as crashed
+)
+
+func openWandB(settings Settings) (tracker, error) {
+	key := strings.TrimSpace(os.Getenv("WANDB_API_KEY"))
+	project := cmp.Or(settings.WandB.Project, os.Getenv("WANDB_PROJECT"))
+	if key == "" && project == "" {
+		return nil, nil
+	}
+	if key == "" {
+		return nil, fmt.Errorf("the Weights & Biases project %q needs a key: set WANDB_API_KEY", project)
+	}
+	s, err := newServer(cmp.Or(os.Getenv("WANDB_BASE_URL"), wandbHosted), nil)
+	if err != nil {
+		return nil, fmt.Errorf("WANDB_BASE_URL %w", err)
+	}
+	s.useBasic("api", key)
+	s.authHelp = "check WANDB_API_KEY, and that it may write to WANDB_ENTITY"
+	return &wandb{
+		server: s, settings: settings, summary: map[string]Value{},
+		entity: cmp.Or(settings.WandB.Entity, os.Getenv("WANDB_ENTITY")), project: cmp.Or(project, "metatrain"),
+	}, nil
+}
+
+func (w *wandb) String() string { return "Weights & Biases at " + w.base }
+
+const upsertBucket = `mutation UpsertBucket($name: String, $project: String, $entity: String, $groupName: String,
+		$displayName: String, $config: JSONString, $jobType: String, $tags: [String!]) {
+	upsertBucket(input: {name: $name, modelName: $project, entityName: $entity, groupName: $groupName,
+			displayName: $displayName, config: $config, jobType: $jobType, tags: $tags}) {
+		bucket { project { name entity { name } } historyLineCount }
+		inserted
+	}
+}`
+
+// connect creates or updates the run, which has the record's id there too.
+func (w *wandb) connect(ctx context.Context, r *Record) (string, error) {
+	variables, err := w.describe(r)
+	if err != nil {
+		return "", err
+	}
+	var answer struct {
+		Errors []struct{ Message string }
+		Data   struct {
+			UpsertBucket struct {
+				Inserted bool
+				Bucket   struct {
+					Project struct {
+						Name   string
+						Entity struct{ Name string }
+					}
+				}
+			}
+		}
+	}
+	request := map[string]any{"operationName": "UpsertBucket", "query": upsertBucket, "variables": variables}
+	if err := w.call(ctx, "/graphql", request, &answer); err != nil {
+		return "", err
+	}
+	if len(answer.Errors) > 0 {
+		return "", fmt.Errorf("%s: %s", w.quote(answer.Errors[0].Message), w.authHelp)
+	}
+	project := answer.Data.UpsertBucket.Bucket.Project
+	if project.Name == "" || project.Entity.Name == "" {
+		return "", errors.New("the answer names no project: check WANDB_BASE_URL and WANDB_ENTITY")
+	}
+	place := url.PathEscape(project.Entity.Name) + "/" + url.PathEscape(project.Name)
+	w.sent = loadReceipt(r.Dir, "wandb", w.base+"/"+place)
+	if run := place + "/" + r.ID; w.sent.Run != run || answer.Data.UpsertBucket.Inserted {
+		w.sent.reset(run)
+	}
+	site := strings.Replace(w.base, wandbHosted, "https://wandb.ai", 1)
+	return site + "/" + place + "/runs/" + r.ID, nil
+}
+
+// describe returns the variables of upsertBucket.
+func (w *wandb) describe(r *Record) (map[string]any, error) {
+	config, err := r.Config()
+	if err != nil {
+		return nil, err
+	}
+	wrapped := map[string]any{"seed": map[string]any{"value": r.Seed}, "metatrain": map[string]any{"value": r.facts()}}
+	for key, v := range config {
+		wrapped[key] = map[string]any{"value": forJSON(v)}
+	}
+	encoded, err := json.Marshal(wrapped)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", filepath.Join(r.Dir, configFile), err)
+	}
+	tags := []string{}
+	for _, key := range slices.Sorted(maps.Keys(w.settings.Tags)) {
+		tags = append(tags, clip(key+":"+w.settings.Tags[key], 64))
+	}
+	// A group gathers a model's training with its adaptations and evaluations.
+	group := r.Name + "-" + r.ID
+	if r.Model != nil && r.Model.ID != "" {
+		group = r.Model.Name + "-" + r.Model.ID
+	}
+	variables := map[string]any{
+		"name": r.ID, "project": w.project, "displayName": r.Name, "jobType": r.Kind,
+		"groupName": cmp.Or(os.Getenv("WANDB_RUN_GROUP"), clip(group, 128)), "config": string(encoded), "tags": tags,
+	}
+	if w.entity != "" { // otherwise the server takes the key's default
+		variables["entity"] = w.entity
+	}
+	return variables, nil
+}
+
+// forJSON lets the infinities of YAML through.
+func forJSON(v any) any {
+	switch v := v.(type) {
+	case float64:
+		return Value(v)
+	case map[string]any:
+		for key := range v {
+			v[key] = forJSON(v[key])
+		}
+	}
+	return v
+}
