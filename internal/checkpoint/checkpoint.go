@@ -1,0 +1,93 @@
+// Package checkpoint writes folders of checksummed files atomically, and reads them back
+// only if they are whole. checkpoints/README.md describes the format.
+package checkpoint
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/gofrs/flock"
+)
+
+// Names that have a meaning of their own inside a checkpoint's folder.
+const (
+	manifestName = "manifest.json"
+	lockName     = ".lock"
+	recordName   = "record"    // a run's record, which other code writes
+	stagingName  = ".staging"  // a save in progress, which readers ignore
+	incomingName = ".incoming" // a complete save, whose files are being moved into place
+	tensorSuffix = ".safetensors"
+)
+
+// Tensor is a named array in row-major order.
+type Tensor struct {
+	Name  string
+	Shape []int
+	Data  []float32
+}
+
+// Contents is what a checkpoint holds, by file name. The names in Tensors, and only
+// those, end in ".safetensors". Tensors keep their order.
+type Contents struct {
+	Files   map[string][]byte
+	Tensors map[string][]Tensor
+}
+
+// Exists reports whether dir has a manifest. Only Read tells whether it is undamaged.
+func Exists(dir string) bool {
+	f, _, err := openCurrent(dir, manifestName)
+	if err != nil {
+		return false
+	}
+	f.Close()
+	return true
+}
+
+// Lock creates dir if need be and keeps other callers of Lock out of it, until unlock is
+// called or the process ends, however it ends.
+func Lock(dir string) (unlock func(), err error) {
+	if err := makeDir(dir); err != nil {
+		return nil, fmt.Errorf("cannot create %s: %w", dir, cause(err))
+	}
+	// The file stays: removing it would let two processes lock two files of one name.
+	lock := flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", dir, cause(err))
+	}
+	if !locked {
+		return nil, fmt.Errorf("%s is in use by another process: wait for it to end, or choose another folder", dir)
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// cause drops the operation and the path from a file error, for messages that name their own.
+func cause(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	if e, ok := errors.AsType[*os.LinkError](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+// inParallel calls do(0) to do(n-1) at once, and returns the first error in that order.
+func inParallel(n int, do func(i int) error) error {
+	errs := make([]error, n)
+	var group sync.WaitGroup
+	for i := range n {
+		group.Go(func() { errs[i] = do(i) })
+	}
+	group.Wait()
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
