@@ -19,44 +19,31 @@ const (
 // and system gets the same draws, which is what makes a difference between systems paired.
 type bootstrap struct {
 	unit    string     // what a unit is
-	unitOf  []int      // for each target
+	units   [][]int    // the targets of each
 	weights *mat.Dense // [1+resamples, units]: how often each unit is drawn; row 0 is the sample itself
 }
 
 // newBootstrap resamples episodes, since targets that share a support set do well or badly together.
 // Where there is only one, it falls back on dialogues, and then on single targets.
 func newBootstrap(records []Record, rng *rand.Rand) bootstrap {
-	b := bootstrap{unit: "episodes"}
-	units := b.group(len(records), func(i int) any { return records[i].Episode })
-	if units == 1 {
-		b.unit, units = "dialogues", b.group(len(records), func(i int) any { return records[i].Dialogue })
+	b := bootstrap{unit: "episodes", units: groups(len(records), func(i int) int { return records[i].Episode })}
+	if len(b.units) == 1 {
+		b.unit, b.units = "dialogues", groups(len(records), func(i int) string { return records[i].Dialogue })
 	}
-	if units == 1 {
-		b.unit, units = "targets", b.group(len(records), func(i int) any { return i })
+	if len(b.units) == 1 {
+		b.unit, b.units = "targets", groups(len(records), func(i int) int { return i })
 	}
-	b.weights = mat.NewDense(1+resamples, units, nil)
+	n := len(b.units)
+	b.weights = mat.NewDense(1+resamples, n, nil)
 	floats.AddConst(1, b.weights.RawRowView(0))
 	for i := 1; i <= resamples; i++ {
-		// Drawing all n units understates the variance by (n−1)/n, a fifth for five episodes.
+		// Drawing n units understates the variance by (n−1)/n, a fifth for five episodes.
 		// Drawing one fewer makes up for it.
-		for range max(1, units-1) {
-			b.weights.RawRowView(i)[rng.IntN(units)]++
+		for range max(1, n-1) {
+			b.weights.RawRowView(i)[rng.IntN(n)]++
 		}
 	}
 	return b
-}
-
-// group puts targets with equal keys in one unit, and returns the number of units.
-func (b *bootstrap) group(targets int, key func(target int) any) int {
-	numbers := map[any]int{}
-	b.unitOf = make([]int, targets)
-	for i := range b.unitOf {
-		if _, known := numbers[key(i)]; !known {
-			numbers[key(i)] = len(numbers)
-		}
-		b.unitOf[i] = numbers[key(i)]
-	}
-	return len(numbers)
 }
 
 // replicates is a score in one domain, and the same score in each resample.
@@ -67,10 +54,11 @@ type replicates struct {
 }
 
 func (b bootstrap) replicate(s statistics) replicates {
-	_, units := b.weights.Dims()
-	byUnit := mat.NewDense(units, len(s.rows[0]), nil)
-	for i, row := range s.rows {
-		floats.Add(byUnit.RawRowView(b.unitOf[i]), row)
+	byUnit := mat.NewDense(len(b.units), len(s.rows[0]), nil)
+	for unit, targets := range b.units {
+		for _, i := range targets {
+			floats.Add(byUnit.RawRowView(unit), s.rows[i])
+		}
 	}
 	var sums mat.Dense
 	sums.Mul(b.weights, byUnit)
@@ -78,7 +66,7 @@ func (b bootstrap) replicate(s statistics) replicates {
 	for i := range scores {
 		scores[i] = s.score(sums.RawRowView(i))
 	}
-	return replicates{scores[0], scores[1:], units}
+	return replicates{scores[0], scores[1:], len(b.units)}
 }
 
 func (r replicates) minus(other replicates) replicates {

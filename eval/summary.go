@@ -1,48 +1,37 @@
 package eval
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 // retrieved is the Source of a reply that was taken from the support set.
 const retrieved = "retrieved"
 
-// summarise scores the records of one system and its baselines. It fills in the domains of the test set.
-func summarise(records []Record, system string, baselines []string) Metrics {
-	m := Metrics{FormatVersion: FormatVersion, System: system, Baselines: map[string]Baseline{}}
-	m.TestSet.Domains = map[string]TestDomain{}
-	byDomain := map[string][]Record{}
-	for _, r := range records {
-		byDomain[r.Domain] = append(byDomain[r.Domain], r)
-	}
-	domains := slices.Sorted(maps.Keys(byDomain))
-	measured := map[string]measurements{}
-	for _, name := range append([]string{system}, baselines...) {
-		measured[name] = measurements{}
+// summarise scores the replies of the first system, and of the others as its baselines.
+func summarise(records []Record, set TestSet, systems []string) Metrics {
+	domains, members := byDomain(records)
+	measured := make([]measurements, len(systems))
+	for i := range measured {
+		measured[i] = measurements{}
 	}
 	for _, domain := range domains {
-		records := byDomain[domain]
-		b := newBootstrap(records, seeded("bootstrap", domain))
-		m.TestSet.Domains[domain] = describeDomain(records, b)
-		for name, into := range measured {
-			into.add(newDomainReplies(records, name), b)
+		b := newBootstrap(members[domain], seeded("bootstrap", domain))
+		set.Domains[domain] = describeDomain(members[domain], b)
+		for i, system := range systems {
+			measured[i].add(newDomainReplies(members[domain], system), b)
 		}
 	}
-	m.Overall, m.Domains = measured[system].over(0, len(domains)), measured[system].byDomain(domains)
-	for _, name := range baselines {
-		base := measured[name]
-		m.Baselines[name] = Baseline{base.over(0, len(domains)), base.byDomain(domains), measured[system].gain(base)}
+	m := Metrics{
+		FormatVersion: FormatVersion, System: systems[0], TestSet: set, Baselines: map[string]Baseline{},
+		Overall: measured[0].over(0, len(domains)), Domains: measured[0].byDomain(domains),
+	}
+	for i, base := range measured[1:] {
+		m.Baselines[systems[1+i]] = Baseline{base.over(0, len(domains)), base.byDomain(domains), measured[0].gain(base)}
 	}
 	return m
 }
 
 func describeDomain(records []Record, b bootstrap) TestDomain {
-	numbers := map[int]bool{}
-	for _, r := range records {
-		numbers[r.Episode] = true
-	}
-	d := TestDomain{Targets: len(records), Episodes: len(numbers), Tokens: "words", Resampled: b.unit}
+	episodes := groups(len(records), func(i int) int { return records[i].Episode })
+	d := TestDomain{Targets: len(records), Episodes: len(episodes), Tokens: "words", Resampled: b.unit}
 	if mostlyChinese(records) {
 		d.Tokens = "characters"
 	}

@@ -1,0 +1,179 @@
+package eval
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"metatrain/episodes"
+)
+
+// exam is a list of targets that has been checked against its dialogues.
+type exam struct {
+	dialogues map[string]*episodes.Dialogue
+	records   []Record
+}
+
+// newExam checks every target, also those that a limit then leaves out. A limit of 0 keeps all.
+func newExam(dialogues []episodes.Dialogue, targets []episodes.Target, limit int) (*exam, error) {
+	if len(targets) == 0 {
+		return nil, errors.New("there is no target to evaluate")
+	}
+	e := &exam{dialogues: make(map[string]*episodes.Dialogue, len(dialogues))}
+	for i, d := range dialogues {
+		if e.dialogues[d.ID] != nil {
+			return nil, fmt.Errorf("two dialogues have the id %.40q, so a target could mean either: give each its own id", d.ID)
+		}
+		e.dialogues[d.ID] = &dialogues[i]
+	}
+	for i, t := range targets {
+		r, err := e.resolve(t)
+		if err != nil {
+			return nil, fmt.Errorf("target %d: %w", i+1, err)
+		}
+		e.records = append(e.records, r)
+	}
+	numberEpisodes(e.records)
+	if limit > 0 && limit < len(e.records) {
+		e.records = subsample(e.records, limit)
+		numberEpisodes(e.records)
+	}
+	return e, nil
+}
+
+func (e *exam) resolve(t episodes.Target) (Record, error) {
+	for _, id := range append([]string{t.Dialogue}, t.Support...) {
+		if e.dialogues[id] == nil {
+			return Record{}, fmt.Errorf("no dialogue has the id %.40q: give the corpus that the spec was made for", id)
+		}
+	}
+	d := e.dialogues[t.Dialogue]
+	switch {
+	case t.Turn < 0 || t.Turn >= len(d.Turns):
+		return Record{}, fmt.Errorf("dialogue %.40q has %d turns, so no turn %d: predict_turn counts from 0", d.ID, len(d.Turns), t.Turn)
+	case slices.Contains(t.Support, d.ID):
+		return Record{}, fmt.Errorf("dialogue %.40q is in its own support set, which gives its turns away: remove it from there", d.ID)
+	}
+	context := make([]episodes.Turn, t.Turn)
+	for i, turn := range d.Turns[:t.Turn] {
+		context[i] = episodes.Turn{Speaker: turn.Speaker, Text: turn.Text}
+	}
+	support := append([]string{}, t.Support...)
+	slices.Sort(support) // a set: neither order nor repeats make it another
+	turn := d.Turns[t.Turn]
+	return Record{
+		Dialogue: d.ID, Turn: t.Turn, Domain: domainOf(d), Task: d.Task,
+		Support: slices.Compact(support), Context: context,
+		Speaker: turn.Speaker, Reference: turn.Text, Bytes: len(turn.Text), Replies: map[string]Reply{},
+	}, nil
+}
+
+func domainOf(d *episodes.Dialogue) string { return cmp.Or(d.Domain, "unnamed") }
+
+// numberEpisodes numbers the support sets in the order of their first use.
+func numberEpisodes(records []Record) {
+	keys := make([]string, len(records))
+	for i, r := range records {
+		keys[i] = fmt.Sprintf("%q", r.Support)
+	}
+	for number, members := range groups(len(records), func(i int) string { return keys[i] }) {
+		for _, i := range members {
+			records[i].Episode = number
+		}
+	}
+}
+
+// groups gathers the indices below n that have equal keys, in the order of their first members.
+func groups[K comparable](n int, key func(int) K) [][]int {
+	var all [][]int
+	numbers := map[K]int{}
+	for i := range n {
+		k := key(i)
+		if _, known := numbers[k]; !known {
+			numbers[k], all = len(all), append(all, nil)
+		}
+		all[numbers[k]] = append(all[numbers[k]], i)
+	}
+	return all
+}
+
+func byDomain(records []Record) (names []string, members map[string][]Record) {
+	members = map[string][]Record{}
+	for _, r := range records {
+		members[r.Domain] = append(members[r.Domain], r)
+	}
+	return slices.Sorted(maps.Keys(members)), members
+}
+
+// subsample keeps limit targets, and at least one of each domain. The domains take turns, and each
+// uses up one random episode before it starts another, because adapting costs more than replying.
+func subsample(records []Record, limit int) []Record {
+	var queues [][]int
+	for _, domain := range groups(len(records), func(i int) string { return records[i].Domain }) {
+		rng := seeded("limit", records[domain[0]].Domain)
+		shuffle(domain, rng)
+		var queue []int
+		for _, episode := range groups(len(domain), func(i int) int { return records[domain[i]].Episode }) {
+			for _, i := range episode {
+				queue = append(queue, domain[i])
+			}
+		}
+		queues = append(queues, queue)
+	}
+	var chosen []int
+	for round := 0; len(chosen) < limit; round++ {
+		for _, queue := range queues {
+			if round < len(queue) && (round == 0 || len(chosen) < limit) {
+				chosen = append(chosen, queue[round])
+			}
+		}
+	}
+	slices.Sort(chosen)
+	kept := make([]Record, len(chosen))
+	for i, index := range chosen {
+		kept[i] = records[index]
+	}
+	return kept
+}
+
+// byEpisode returns the indices of each episode's records.
+func (e *exam) byEpisode() [][]int {
+	return groups(len(e.records), func(i int) int { return e.records[i].Episode })
+}
+
+func (e *exam) support(r Record) []episodes.Dialogue {
+	support := make([]episodes.Dialogue, len(r.Support))
+	for i, id := range r.Support {
+		support[i] = *e.dialogues[id]
+	}
+	return support
+}
+
+// describe returns what is known of the test set before it is scored.
+func (e *exam) describe(name string) TestSet {
+	t := TestSet{Name: name, Targets: len(e.records), Domains: map[string]TestDomain{}}
+	hash := sha256.New()
+	write := func(turns []episodes.Turn) {
+		for _, turn := range turns {
+			fmt.Fprintf(hash, "%s %d %s\n", turn.Speaker, len(turn.Text), turn.Text)
+		}
+	}
+	for _, members := range e.byEpisode() {
+		support := e.support(e.records[members[0]])
+		t.Episodes, t.SupportSize = t.Episodes+1, max(t.SupportSize, len(support))
+		for _, d := range support {
+			fmt.Fprintf(hash, "support %s\n", d.ID)
+			write(d.Turns)
+		}
+		for _, i := range members {
+			r := e.records[i]
+			fmt.Fprintf(hash, "target %s %s\n", r.Domain, r.Dialogue)
+			write(e.dialogues[r.Dialogue].Turns[:r.Turn+1])
+		}
+	}
+	t.Fingerprint = fmt.Sprintf("%x", hash.Sum(nil))
+	return t
+}

@@ -1,0 +1,114 @@
+package eval
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"metatrain/episodes"
+)
+
+// Prediction is one line of a DSTC8 submission.
+type Prediction struct {
+	Dialogue string `json:"dlg_id"`
+	Turn     int    `json:"predict_turn"`
+	Response string `json:"response"`
+}
+
+// ReadPredictions reads a DSTC8 submission: a folder with a results.jsonl for each domain, or one such file.
+func ReadPredictions(path string) ([]Prediction, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	files := []string{path}
+	if info.IsDir() {
+		files = submissionFiles(path)
+	}
+	var predictions []Prediction
+	for _, file := range files {
+		err := eachLine(file, func(line []byte) error {
+			p, err := parsePrediction(line)
+			predictions = append(predictions, p)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(predictions) == 0 {
+		return nil, fmt.Errorf("%s holds no prediction: a submission has a DOMAIN/%s for each domain", path, submissionFile)
+	}
+	return predictions, nil
+}
+
+// submissionFiles finds the results.jsonl in dir and in its subfolders.
+func submissionFiles(dir string) []string {
+	var files []string
+	for _, pattern := range []string{submissionFile, "*/" + submissionFile} {
+		names, _ := fs.Glob(os.DirFS(dir), pattern) // fails on a malformed pattern only
+		for _, name := range names {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	return files
+}
+
+var errPredictionShape = errors.New(`a line of a submission is {"dlg_id": ID, "predict_turn": N, "response": TEXT}`)
+
+func parsePrediction(line []byte) (Prediction, error) {
+	var raw struct {
+		Dialogue json.RawMessage `json:"dlg_id"`       // a string or a number
+		Turn     json.Number     `json:"predict_turn"` // DSTC8's README quotes it
+		Response *string         `json:"response"`
+	}
+	err := json.Unmarshal(line, &raw)
+	if errors.As(err, new(*json.SyntaxError)) {
+		return Prediction{}, fmt.Errorf("%w; %w", err, errPredictionShape)
+	}
+	var p Prediction
+	if json.Unmarshal(raw.Dialogue, &p.Dialogue) != nil && json.Unmarshal(raw.Dialogue, new(json.Number)) == nil {
+		p.Dialogue = string(raw.Dialogue)
+	}
+	turn, turnErr := strconv.Atoi(string(raw.Turn))
+	if err != nil || turnErr != nil || p.Dialogue == "" || raw.Response == nil {
+		return Prediction{}, fmt.Errorf("a field is missing or of the wrong type; %w", errPredictionShape)
+	}
+	p.Turn, p.Response = turn, *raw.Response
+	return p, nil
+}
+
+// ScorePredictions scores another system's replies as [Run] scores a model's, beside TF-IDF retrieval.
+// Every target needs a prediction. A turn that is asked for several times takes its own in order.
+func ScorePredictions(predictions []Prediction, dialogues []episodes.Dialogue, targets []episodes.Target, o Options) (Result, error) {
+	s, err := newSitting(dialogues, targets, o)
+	if err != nil {
+		return Result{}, err
+	}
+	responses := map[Prediction][]string{} // keyed without the response
+	for _, p := range predictions {
+		key := Prediction{Dialogue: p.Dialogue, Turn: p.Turn}
+		responses[key] = append(responses[key], p.Response)
+	}
+	var missing []Record
+	for _, r := range s.records {
+		key := Prediction{Dialogue: r.Dialogue, Turn: r.Turn}
+		if len(responses[key]) == 0 {
+			missing = append(missing, r)
+			continue
+		}
+		r.Replies[Predictions], responses[key] = Reply{Text: responses[key][0]}, responses[key][1:]
+	}
+	if len(missing) > 0 {
+		return Result{}, fmt.Errorf("%d of the %d targets have no prediction, first turn %d of dialogue %.40q: give the test set that the predictions were made for",
+			len(missing), len(s.records), missing[0].Turn, missing[0].Dialogue)
+	}
+	if spare := len(predictions) - len(targets); spare > 0 {
+		s.warn(fmt.Sprintf("%d of the %d predictions repeat a target or answer none, and are not scored", spare, len(predictions)))
+	}
+	return s.result(Predictions), nil
+}

@@ -1,0 +1,130 @@
+package eval
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"metatrain/internal/text"
+)
+
+// headline names the metrics that the tables of gains and of domains show.
+var headline = []string{"bleu1", "bleu4", "rouge_l", "bits_per_byte"}
+
+// WriteTable writes the scores for a person to read: the systems side by side, the gains over the
+// baselines, and the domains if there are several.
+func (m Metrics) WriteTable(w io.Writer) error {
+	t := m.TestSet
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s: %s, %s, %s of up to %s\n", text.OneLine(t.Name), plural(t.Targets, "target"),
+		plural(len(t.Domains), "domain"), plural(t.Episodes, "support set"), plural(t.SupportSize, "dialogue"))
+
+	labels, overall := []string{m.System}, []Scores{m.Overall}
+	var gainLabels []string
+	var gains []Scores
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(m.Baselines))) {
+		labels, overall = append(labels, systemLabel(name)), append(overall, m.Baselines[name].Overall)
+		gainLabels, gains = append(gainLabels, "over "+systemLabel(name)), append(gains, m.Baselines[name].Gain)
+	}
+	b.WriteString(layOut(metricRows("", labels, overall, "%.*f", nil)))
+	if len(gains) > 0 {
+		b.WriteString(layOut(metricRows("gain", gainLabels, gains, "%+.*f", headline)))
+	}
+	if len(m.Domains) > 1 {
+		b.WriteString(layOut(m.domainRows()))
+	}
+	b.WriteString("\nIn brackets, the 95% interval. A gain whose interval holds 0 may be chance.")
+	if _, has := m.Overall["bits_per_byte"]; has {
+		b.WriteString("\nFor bits a byte and perplexity, lower is better.")
+	}
+	_, err := fmt.Fprintln(w, b.String())
+	return err
+}
+
+func systemLabel(name string) string {
+	if name == TFIDF {
+		return "TF-IDF"
+	}
+	return name
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// metricRows has a column for each set of scores, and a row for each metric that one of them holds:
+// of those named in only, if it is not nil.
+func metricRows(corner string, labels []string, columns []Scores, format string, only []string) [][]string {
+	rows := [][]string{append([]string{corner}, labels...)}
+	for _, m := range metrics {
+		row, wanted := []string{m.label}, false
+		for _, scores := range columns {
+			e, has := scores[m.name]
+			if !has {
+				row = append(row, "")
+				continue
+			}
+			number := func(x float64) string { return fmt.Sprintf(format, decimals(m.name), x) }
+			row = append(row, fmt.Sprintf("%6s (%s, %s)", number(e.Value), number(e.Low), number(e.High)))
+			wanted = only == nil || slices.Contains(only, m.name)
+		}
+		if wanted {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func (m Metrics) domainRows() [][]string {
+	shown := slices.DeleteFunc(AllMetrics(), func(metric Metric) bool {
+		_, has := m.Overall[metric.Name]
+		return !has || !slices.Contains(headline, metric.Name)
+	})
+	rows := [][]string{{m.System}}
+	for _, metric := range shown {
+		rows[0] = append(rows[0], metric.Label)
+	}
+	for _, domain := range slices.Sorted(maps.Keys(m.Domains)) {
+		row := []string{domain}
+		for _, metric := range shown {
+			row = append(row, fmt.Sprintf("%6.*f", decimals(metric.Name), m.Domains[domain][metric.Name].Value))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func decimals(metric string) int {
+	if metric == "bits_per_byte" {
+		return 3
+	}
+	return 1
+}
+
+// layOut aligns the cells by their width on a screen. text/tabwriter counts characters, of which
+// Chinese ones take two columns.
+func layOut(rows [][]string) string {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i := range row {
+			row[i] = text.OneLine(row[i])
+			widths[i] = max(widths[i], uniseg.StringWidth(row[i]))
+		}
+	}
+	table := "\n"
+	for _, row := range rows {
+		line := ""
+		for i, cell := range row {
+			line += cell + strings.Repeat(" ", 2+widths[i]-uniseg.StringWidth(cell))
+		}
+		table += strings.TrimRight(line, " ") + "\n"
+	}
+	return table
+}

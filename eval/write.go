@@ -1,0 +1,149 @@
+package eval
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"metatrain/internal/text"
+)
+
+// Exists reports whether dir holds a result or a submission, which [Result.Write] would replace.
+func Exists(dir string) bool { return len(resultFiles(dir)) > 0 }
+
+// resultFiles lists the files of the result in dir, metrics.json first.
+func resultFiles(dir string) []string {
+	var files []string
+	for _, name := range []string{metricsFile, recordsFile} {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	return append(files, submissionFiles(dir)...)
+}
+
+// WriteJSON writes the metrics as metrics.json holds them.
+func (m Metrics) WriteJSON(w io.Writer) error {
+	data, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "%s\n", text.PrintableJSON(data))
+	return err
+}
+
+// Write saves metrics.json, targets.jsonl and a DSTC8 submission in dir. It replaces an earlier result,
+// but only once the new one is on the disk, and leaves all other files alone.
+func (r Result) Write(dir string) error {
+	files, err := r.encode()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	staging, err := os.MkdirTemp(dir, ".partial-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+	staged := func(i int) string { return filepath.Join(staging, fmt.Sprint(i)) }
+	for i, f := range files {
+		if err := os.WriteFile(staged(i), f.data, 0o666); err != nil {
+			return err
+		}
+	}
+	if err := removeResult(dir); err != nil {
+		return err
+	}
+	for i, f := range files {
+		path := filepath.Join(dir, f.name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		if err := os.Rename(staged(i), path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeResult takes the folders of old domains too, or they would pass for part of the new submission.
+func removeResult(dir string) error {
+	for _, file := range resultFiles(dir) {
+		if err := os.Remove(file); err != nil {
+			return err
+		}
+		if parent := filepath.Dir(file); parent != filepath.Clean(dir) {
+			_ = os.Remove(parent) // a folder that holds something else stays
+		}
+	}
+	return nil
+}
+
+type file struct {
+	name string
+	data []byte
+}
+
+// encode returns the result's files. metrics.json is last, so a folder that has it is complete.
+func (r Result) encode() ([]file, error) {
+	var files []file
+	var errs []error
+	domains, members := byDomain(r.Records)
+	for i, folder := range folderNames(domains) {
+		var predictions []Prediction
+		for _, record := range members[domains[i]] {
+			predictions = append(predictions, Prediction{record.Dialogue, record.Turn, record.Replies[r.Metrics.System].Text})
+		}
+		data, err := jsonLines(predictions)
+		files, errs = append(files, file{filepath.Join(folder, submissionFile), data}), append(errs, err)
+	}
+	records, err := jsonLines(r.Records)
+	var summary bytes.Buffer
+	errs = append(errs, err, r.Metrics.WriteJSON(&summary))
+	return append(files, file{recordsFile, records}, file{metricsFile, summary.Bytes()}), errors.Join(errs...)
+}
+
+func jsonLines[T any](values []T) ([]byte, error) {
+	var lines bytes.Buffer
+	encoder := json.NewEncoder(&lines)
+	encoder.SetEscapeHTML(false)
+	for _, v := range values {
+		if err := encoder.Encode(v); err != nil {
+			return nil, err
+		}
+	}
+	return text.PrintableJSON(lines.Bytes()), nil
+}
+
+// reservedName matches what Windows keeps for devices, and the folders of a run.
+var reservedName = regexp.MustCompile(`(?i)^(|con|prn|aux|nul|com\pN|lpt\pN|record|best|last)$`)
+
+// folderNames makes each domain's name a single folder on any system, and different from the others
+// even where case does not count. The names of the public corpora's domains stay as they are.
+func folderNames(domains []string) []string {
+	safe := func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '+' {
+			return r
+		}
+		return '_'
+	}
+	names, taken := make([]string, len(domains)), map[string]bool{}
+	for i, domain := range domains {
+		base := fmt.Sprintf("%.60s", strings.Map(safe, domain))
+		name := base
+		for n := 2; taken[strings.ToLower(name)] || reservedName.MatchString(name); n++ {
+			name = fmt.Sprintf("%s_%d", base, n)
+		}
+		names[i], taken[strings.ToLower(name)] = name, true
+	}
+	return names
+}
