@@ -48,7 +48,9 @@ func newDevice(isa *instructions, threads int) *Device {
 }
 
 // Name implements kernel.Device.
-func (d *Device) Name() string { return fmt.Sprintf("cpu (%s, threads: %d)", d.isa.name, len(d.workers)) }
+func (d *Device) Name() string {
+	return fmt.Sprintf("cpu (%s, threads: %d)", d.isa.name, len(d.workers))
+}
 
 // Alloc implements kernel.Device.
 func (d *Device) Alloc(n int) kernel.Buf { return allocate(n) }

@@ -3,11 +3,11 @@ package cpu
 import "metatrain/internal/kernel"
 
 // A block of b, blockDepth × blockWidth floats, stays in the second-level cache while the rows of
-// a pass over it. Only blockDepth affects rounding.
-var (
+// a pass over it. A transposed a touches a new cache line at every step along k, so it takes half
+// the depth. Of these choices only the depth affects rounding.
+const (
 	blockDepth = 256
 	blockWidth = 256
-	stripRows  = 16 * tileRows // of a transposed a, copied at a time
 )
 
 // MatMul implements kernel.Device.
@@ -19,23 +19,23 @@ func (d *Device) MatMul(c, a, b kernel.Mat, bias, addend kernel.Buf) {
 	height, width := d.divide(c.Rows, c.Cols, a.Cols)
 	down := ceilDiv(c.Rows, height)
 	prepared, _ := b.Prepared.(*panels)
+	step := blockDepth
+	if a.Transposed {
+		step /= 2
+	}
 	d.each(down*ceilDiv(c.Cols, width), func(w *worker, task int) {
 		i, j := task%down*height, task/down*width
 		out := viewOf(c).block(i, j, min(height, c.Rows-i), min(width, c.Cols-j))
 		bias, addend := from(bias, j), from(addend, i*c.Cols+j)
-		for k := 0; k < a.Cols; k += blockDepth {
-			depth := min(blockDepth, a.Cols-k)
+		for k := 0; k < a.Cols; k += step {
+			depth := min(step, a.Cols-k)
 			var right panels
 			if prepared != nil {
 				right = panels{prepared.data[j/w.tileWidth*prepared.stride+k*w.tileWidth:], prepared.stride}
 			} else {
 				right = w.packScratch(0, viewOf(b).block(k, j, depth, out.cols))
 			}
-			if left := viewOf(a).block(i, k, out.rows, depth); a.Transposed {
-				w.multiplyTransposed(out, left, right, bias, addend)
-			} else {
-				w.multiply(out, left, right, bias, addend)
-			}
+			w.multiply(out, viewOf(a).block(i, k, out.rows, depth), right, bias, addend)
 			bias, addend = nil, out.data
 		}
 	})
@@ -57,31 +57,6 @@ func (d *Device) divide(rows, cols, depth int) (height, width int) {
 		down++
 	}
 	return roundUp(ceilDiv(rows, down), tileRows), width
-}
-
-// multiplyTransposed is multiply for an a whose columns are contiguous. Read in place, a tile's
-// rows would touch a new cache line at every step, so they are copied together first.
-func (w *worker) multiplyTransposed(c, a view, b panels, bias, addend []float32) {
-	size := a.cols * tileRows
-	strip := w.scratch(1, stripRows*a.cols)
-	for lo := 0; lo < c.rows; lo += stripRows {
-		rows := min(stripRows, c.rows-lo)
-		for k := range a.cols {
-			src, at := a.data[k*a.col+lo:][:rows], k*tileRows
-			for ; len(src) >= tileRows; src, at = src[tileRows:], at+size {
-				group := [tileRows]float32(src)
-				*(*[tileRows]float32)(strip[at:]) = group
-			}
-			if len(src) > 0 {
-				copy(strip[at:], src)
-			}
-		}
-		for i := 0; i < rows; i += tileRows {
-			height := min(tileRows, rows-i)
-			left := view{strip[i/tileRows*size:], height, a.cols, 1, tileRows}
-			w.multiply(c.block(lo+i, 0, height, c.cols), left, b, bias, from(addend, (lo+i)*c.row))
-		}
-	}
 }
 
 // Prepare implements kernel.Device.

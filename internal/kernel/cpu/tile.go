@@ -27,6 +27,16 @@ type tile struct {
 	aheadStep int
 }
 
+// aim has a tile prefetch some of the rows of a that come after its own: one whole row if they are
+// contiguous, and otherwise every fourth cache line of a column further on.
+func (t *tile) aim(rowTile, panel int) {
+	offset := (tileRows + panel%tileRows) * t.aRow
+	if t.aRow == 4 {
+		offset = 128 + (2*rowTile+panel)%4*t.aStep
+	}
+	t.ahead, t.aheadStep = uintptr(unsafe.Pointer(t.a))+uintptr(offset), 4*t.aStep
+}
+
 var noBias [maxTileWidth]float32
 
 // view is a strided matrix.
@@ -103,7 +113,7 @@ func (w *worker) multiply(c, a view, b panels, bias, addend []float32) {
 		t.a = &a.data[i*a.row]
 		for j, panel := 0, 0; j < c.cols; j, panel = j+width, panel+1 {
 			t.b = &b.data[panel*b.stride]
-			t.ahead, t.aheadStep = uintptr(unsafe.Pointer(t.a))+uintptr((tileRows+panel%tileRows)*t.aRow), 16
+			t.aim(i/tileRows, panel)
 			at := i*c.row + j
 			if j+width > c.cols {
 				w.multiplyEdge(c.block(i, j, rows, c.cols-j), from(bias, j), from(addend, at))

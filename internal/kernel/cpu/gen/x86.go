@@ -146,9 +146,6 @@ func (x x86) tile(w *writer, rows int) {
 				for j := range vectors {
 					w.op("VFMADD231PS %s, %s, %s", x.v(b+j), a, sum(i, j))
 				}
-				if i*line < vectors*size {
-					w.op("PREFETCHT0 %d(SI)", (k+8)*vectors*size+i*line)
-				}
 			}
 			w.op("ADDQ DX, AX")
 		}
