@@ -1,0 +1,107 @@
+// Package corpus reads dialogues: the public corpora, and users' own in the formats that their
+// tools export. A format is recognised by its content; docs/data.md describes each.
+package corpus
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"metatrain/episodes"
+	"metatrain/internal/text"
+)
+
+// Options settle what a file leaves ambiguous. The zero value suits nearly every file. Each field
+// has a command-line flag, which errors name.
+type Options struct {
+	// The columns of a table, by name or by number from 1. With a DialogueColumn of "none", empty
+	// rows part the dialogues.
+	DialogueColumn, SpeakerColumn, TextColumn string
+
+	// Speakers' names beyond the usual ones, and names whose messages are to be left out.
+	UserRoles, SystemRoles, SkipRoles []string
+
+	FirstSpeaker episodes.Speaker // who opens a dialogue that is a bare list of texts
+	Sheet        string           // the one sheet of a workbook to read
+	Encoding     string           // of text that has no byte order mark, such as "big5"
+	MaxSize      int              // the limit on one file, unpacked, in MiB; DefaultMaxSize if 0
+
+	Stdin io.Reader    // what the path "-" reads; os.Stdin if nil
+	Warn  func(string) // told, a line at a time, of whatever was guessed or left out; may be nil
+}
+
+// Read returns the dialogues in a file, a folder or an archive; "-" is standard input. It fails if
+// there are none. Their ids are unique: a dialogue without one is numbered.
+func Read(path string, o Options) ([]episodes.Dialogue, error) { return read(path, o, nil) }
+
+// read is Read of only those files in folders and archives that are wanted, or of all.
+func read(path string, o Options, wanted func(name string) bool) ([]episodes.Dialogue, error) {
+	r, err := newReader(o, wanted)
+	if err != nil {
+		return nil, err
+	}
+	name, h, err := r.readPath(path)
+	if err != nil {
+		return nil, err
+	}
+	if len(h.found) == 0 {
+		return nil, fmt.Errorf("%s: no dialogues found%s; %s", text.OneLine(name), h.emptyBecause(), formatsHint)
+	}
+	ds, err := h.identify()
+	if err != nil {
+		return nil, err
+	}
+	if o.Warn != nil {
+		for _, warning := range h.warnings() {
+			o.Warn(warning)
+		}
+	}
+	return ds, nil
+}
+
+const formatsHint = "'metatrain data --help' lists the formats"
+
+// ParseLine returns the one dialogue in a line of JSON, in any shape that Read accepts. Its id may
+// be empty, and so may its turns.
+func ParseLine(line []byte) (episodes.Dialogue, error) {
+	content, err := text.Decode(line)
+	if err != nil {
+		return episodes.Dialogue{}, err
+	}
+	p := &parser{}
+	if err := p.readJSON(content); err != nil {
+		// The caller knows which line this is.
+		if located := (*fileError)(nil); errors.As(err, &located) {
+			err = errors.New(located.cause)
+		}
+		return episodes.Dialogue{}, err
+	}
+	if len(p.found) != 1 {
+		return episodes.Dialogue{}, fmt.Errorf("the line holds %d dialogues; put one on each line", len(p.found))
+	}
+	return p.found[0].Dialogue, nil
+}
+
+// Write writes one dialogue a line, as JSON that Read reads back whole and that is safe to print.
+func Write(w io.Writer, ds []episodes.Dialogue) error {
+	out := bufio.NewWriter(w)
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	for _, d := range ds {
+		if d.Turns == nil {
+			d.Turns = []episodes.Turn{}
+		}
+		line.Reset()
+		if err := encoder.Encode(d); err != nil {
+			return fmt.Errorf("dialogue %q: %w", d.ID, err)
+		}
+		if _, err := out.Write(text.PrintableJSON(line.Bytes())); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}

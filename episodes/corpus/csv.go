@@ -1,0 +1,108 @@
+package corpus
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// readPlain reads text that is not JSON: a table if it has a header, or else a transcript.
+func (p *parser) readPlain(content string) error {
+	content = lineFeeds.Replace(content)
+	delimiter, named := p.findDelimiter(content)
+	turns, labelled := p.countLabels(content)
+	extension := strings.ToLower(filepath.Ext(strings.TrimSuffix(p.name, ".gz")))
+	switch {
+	case named == 3, named == 2 && turns < 2:
+	case turns > 0 && (turns > 1 || extension != ".csv"), labelled && named == 0:
+		return p.readTranscript(content)
+	case named == 0 && extension != ".csv" && extension != ".tsv" && !p.hasRoleCell(content, delimiter):
+		return foreignAt(p.name, 0, `not JSON, a table with a header, or a transcript of "User: ..." lines; %s`, formatsHint)
+	}
+	rows, err := p.splitRows(content, delimiter, -1)
+	if err != nil {
+		return err
+	}
+	return p.readTable(&table{rows: rows, delimited: true})
+}
+
+// findDelimiter returns the delimiter under which the header names the most of the three columns,
+// and how many that is. Among equals it takes the one that gives the most cells.
+func (p *parser) findDelimiter(content string) (delimiter byte, named int) {
+	delimiter, cells := ',', 0
+	for _, candidate := range []byte(",;\t|") {
+		rows, _ := p.splitRows(content, candidate, headerRows) // The rows before a fault will do.
+		at, n := p.findHeader(rows)
+		if len(rows) > 0 && (n > named || n == named && len(rows[at].cells) > cells) {
+			delimiter, named, cells = candidate, n, len(rows[at].cells)
+		}
+	}
+	return delimiter, named
+}
+
+// hasRoleCell recognises a table with no known header by a cell such as "user" near the top.
+func (p *parser) hasRoleCell(content string, delimiter byte) bool {
+	rows, _ := p.splitRows(content, delimiter, 5)
+	return slices.ContainsFunc(rows, func(r row) bool {
+		return len(r.cells) > 1 && slices.ContainsFunc(r.cells, func(cell string) bool { return p.roleOf(cell) == userRole })
+	})
+}
+
+// splitRows splits CSV, whose lines end in LF, into at most limit rows, or all if that is -1.
+//
+// It is not encoding/csv because that has no mode for files that people have typed: strict, it
+// refuses `a 12" pizza`; lazy, it lets one stray quote swallow the rows below without a word. It
+// also drops empty rows, which may part dialogues.
+func (p *parser) splitRows(content string, delimiter byte, limit int) ([]row, error) {
+	var rows []row
+	cells := 0
+	for line := 1; content != "" && len(rows) != limit; line++ {
+		r := row{line: line}
+		for more := true; more; {
+			cell, end, ok := splitCell(content, delimiter)
+			if !ok {
+				return rows, p.errorf(line, `a quoted text is not closed properly; end it with ", and double any " inside it`)
+			}
+			if cells++; cells > maxCells {
+				return rows, p.errorf(line, "more than %d cells, the limit; split the table", maxCells)
+			}
+			r.cells = append(r.cells, cell)
+			line += strings.Count(content[:end], "\n")
+			more = end < len(content) && content[end] == delimiter
+			content = content[min(end+1, len(content)):]
+		}
+		rows = append(rows, r)
+	}
+	return rows, nil
+}
+
+// splitCell returns the first cell of s and the offset of the delimiter or line feed after it.
+func splitCell(s string, delimiter byte) (cell string, end int, ok bool) {
+	boundary := func(from int) int {
+		for from < len(s) && s[from] != delimiter && s[from] != '\n' {
+			from++
+		}
+		return from
+	}
+	open := len(s) - len(strings.TrimLeft(s, " "))
+	if !strings.HasPrefix(s[open:], `"`) {
+		end = boundary(0)
+		return s[:end], end, true
+	}
+	for i := open + 1; i < len(s); i++ {
+		if s[i] != '"' {
+			continue
+		}
+		if strings.HasPrefix(s[i:], `""`) {
+			i++
+			continue
+		}
+		if end = boundary(i + 1); strings.TrimSpace(s[i+1:end]) == "" {
+			return strings.ReplaceAll(s[open+1:i], `""`, `"`), end, true
+		}
+		// More follows the closing quote, as in `"Dune" is out`: a text that was never quoted, as
+		// long as the quotes enclose no delimiter or line break.
+		return s[:end], end, boundary(0) == end
+	}
+	return "", 0, false
+}

@@ -1,0 +1,150 @@
+package corpus
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"metatrain/episodes"
+	"metatrain/internal/text"
+)
+
+// harvest is what reading some files gave: dialogues, and what the user should be told.
+type harvest struct {
+	found   []found
+	notes   []note
+	skipped []string // files in no known format
+}
+
+type found struct {
+	episodes.Dialogue
+	file string
+	line int
+}
+
+// note is a warning, given once with its first place however often it applies.
+type note struct {
+	place, message string
+	count          int
+}
+
+func (h *harvest) note(file string, line int, message string) {
+	h.addNote(note{place(file, line), message, 1})
+}
+
+func (h *harvest) addNote(n note) {
+	if i := slices.IndexFunc(h.notes, func(old note) bool { return old.message == n.message }); i >= 0 {
+		h.notes[i].count += n.count
+	} else {
+		h.notes = append(h.notes, n)
+	}
+}
+
+func (h *harvest) merge(other *harvest) {
+	h.found = append(h.found, other.found...)
+	h.skipped = append(h.skipped, other.skipped...)
+	for _, n := range other.notes {
+		h.addNote(n)
+	}
+}
+
+func (h *harvest) warnings() []string {
+	var lines []string
+	for _, n := range h.notes {
+		line := n.place + ": " + n.message
+		if n.count > 1 {
+			line += fmt.Sprintf(" (%d times)", n.count)
+		}
+		lines = append(lines, text.OneLine(line))
+	}
+	if len(h.skipped) > 0 {
+		lines = append(lines, text.OneLine("no dialogues were read from "+some(h.skipped, 3)))
+	}
+	return lines
+}
+
+func (h *harvest) emptyBecause() string {
+	if warnings := h.warnings(); len(warnings) > 0 {
+		return " (" + warnings[0] + ")"
+	}
+	return ""
+}
+
+// identify gives every dialogue an id of its own, which is what keeps a dialogue out of its own
+// support set. An id that several files use gains the file's name; an exact repeat is read once.
+func (h *harvest) identify() ([]episodes.Dialogue, error) {
+	kept, shared, err := h.dropRepeats()
+	if err != nil {
+		return nil, err
+	}
+	taken := make(map[string]bool, len(kept))
+	for _, f := range kept {
+		taken[f.ID] = !shared[f.ID]
+	}
+	root := commonFolder(kept)
+	ds := make([]episodes.Dialogue, len(kept))
+	for i, f := range kept {
+		if ds[i] = f.Dialogue; f.ID != "" && !shared[f.ID] {
+			continue
+		}
+		id := strconv.Itoa(i + 1)
+		if f.ID != "" {
+			id = strings.ToValidUTF8(filepath.ToSlash(f.file[len(root):]), "_") + ":" + f.ID
+			h.note(f.file, f.line, "another file uses the same id, so the file's name is put before it")
+		}
+		for taken[id] {
+			id += "'"
+		}
+		ds[i].ID, taken[id] = id, true
+	}
+	return ds, nil
+}
+
+// dropRepeats also returns the ids that different dialogues in different files share.
+func (h *harvest) dropRepeats() (kept []*found, shared map[string]bool, err error) {
+	first, inFile := make(map[string]*found, len(h.found)), map[[2]string]*found{}
+	shared = map[string]bool{}
+	for i := range h.found {
+		f := &h.found[i]
+		earlier := first[f.ID]
+		if earlier == nil || f.ID == "" {
+			first[f.ID], kept = f, append(kept, f)
+			continue
+		}
+		if sibling := inFile[[2]string{f.file, f.ID}]; sibling != nil {
+			earlier = sibling
+		}
+		switch {
+		case slices.EqualFunc(earlier.Turns, f.Turns, sameTurn):
+			h.note(f.file, f.line, "left out a repeat of an earlier dialogue, with the same id and turns")
+		case earlier.file == f.file:
+			return nil, nil, errorAt(f.file, f.line, "the id %.40q already belongs to a different dialogue, on line %d; give each its own id", f.ID, earlier.line)
+		default:
+			shared[f.ID], inFile[[2]string{f.file, f.ID}], kept = true, f, append(kept, f)
+		}
+	}
+	return kept, shared, nil
+}
+
+func sameTurn(a, b episodes.Turn) bool { return a.Speaker == b.Speaker && a.Text == b.Text }
+
+// commonFolder returns the longest folder, with its final separator, that all the files are in.
+func commonFolder(all []*found) string {
+	folder := all[0].file
+	for _, f := range all {
+		for folder != "" && !(strings.HasPrefix(f.file, folder) && strings.ContainsAny(folder[len(folder)-1:], `/\`)) {
+			folder = folder[:len(folder)-1]
+		}
+	}
+	return folder
+}
+
+// some lists the first n names, and says how many more there are.
+func some(names []string, n int) string {
+	if len(names) <= n {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:n], ", "), len(names)-n)
+}

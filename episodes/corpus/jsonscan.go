@@ -1,0 +1,190 @@
+package corpus
+
+import (
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
+)
+
+// JSON is walked with gjson rather than decoded into structs, because a file's shape is not known
+// beforehand, a value must remember its line, and most of STAR and CrossWOZ can be stepped over.
+
+// jsonStart does not match a transcript that opens with "[10:02] User:" or "[Chat 1]".
+var jsonStart = regexp.MustCompile(`^[\s\x{feff}]*(\{|\[\s*([\[{\]"]|$))`)
+
+func looksLikeJSON(content string) bool {
+	return jsonStart.MatchString(content[:min(len(content), 4096)])
+}
+
+// document is a JSON file being parsed: one value, or several one after another.
+type document struct {
+	*parser
+	content string
+	offset  int // where lineAt was last asked about,
+	line    int // and the line breaks before that
+
+	stray int    // the line of the first value that was not a dialogue
+	rows  *table // turns that stand alone, one a record
+}
+
+func (doc *document) lineAt(offset int) int {
+	if offset >= doc.offset {
+		doc.line += strings.Count(doc.content[doc.offset:offset], "\n")
+	} else {
+		doc.line -= strings.Count(doc.content[offset:doc.offset], "\n")
+	}
+	doc.offset = offset
+	return doc.line + 1
+}
+
+func (doc *document) lineOf(v gjson.Result) int { return doc.lineAt(v.Index) }
+
+// eachValue calls visit with every top-level value, checked to be valid and within the limits.
+func (doc *document) eachValue(visit func(gjson.Result) error) error {
+	for start := 0; ; {
+		// Files that were joined keep their byte order marks, and lines cut from a list their commas.
+		start = len(doc.content) - len(strings.TrimLeft(doc.content[start:], " \t\r\n,\ufeff"))
+		if start == len(doc.content) {
+			return nil
+		}
+		if c := doc.content[start]; c != '{' && c != '[' {
+			return doc.errorf(doc.lineAt(start), "expected a JSON object, not %.30q; remove it", doc.content[start:])
+		}
+		end, tooDeep := endOfValue(doc.content, start)
+		raw := doc.content[start:end]
+		if tooDeep {
+			return doc.errorf(doc.lineAt(end), "JSON is nested more than %d deep, the limit; is a closing bracket missing?", maxNesting)
+		}
+		if !gjson.Valid(raw) {
+			return doc.syntaxError(start, raw)
+		}
+		if err := visit(gjson.Result{Type: gjson.JSON, Raw: raw, Index: start}); err != nil {
+			return err
+		}
+		start = end
+	}
+}
+
+// endOfValue returns the offset after the bracket that closes the one at start, or len(s).
+func endOfValue(s string, start int) (end int, tooDeep bool) {
+	depth := 0
+	for i := start; i < len(s); i++ {
+		switch s[i] {
+		case '"':
+			for i++; i < len(s) && s[i] != '"'; i++ {
+				if s[i] == '\n' { // No string spans lines, so the fault is here.
+					return i + 1, false
+				} else if s[i] == '\\' {
+					i++
+				}
+			}
+		case '{', '[':
+			if depth++; depth > maxNesting {
+				return i, true
+			}
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1, false
+			}
+		}
+	}
+	return len(s), false
+}
+
+// syntaxError asks encoding/json what is wrong, since gjson does not say.
+func (doc *document) syntaxError(start int, raw string) error {
+	var syntax *json.SyntaxError
+	if !errors.As(json.Unmarshal([]byte(raw), new(struct{})), &syntax) {
+		return doc.errorf(doc.lineAt(start), "not valid JSON; repair or remove this record")
+	}
+	at := max(int(syntax.Offset)-1, 0)
+	ranOn := at > 0 && raw[at-1] == '\n' && raw[at] == '{' && strings.Count(strings.TrimSpace(raw[:at]), "\n") == 0
+	if ranOn || strings.Contains(syntax.Error(), "unexpected end") {
+		return doc.errorf(doc.lineAt(start), "the JSON that starts here is cut short; complete or remove it")
+	}
+	return doc.errorf(doc.lineAt(start+at), "not valid JSON: %v; repair or remove this record", syntax)
+}
+
+// object is a JSON object's members, in order.
+type object []member
+
+type member struct {
+	key    string
+	folded string
+	value  gjson.Result
+}
+
+func members(v gjson.Result) object {
+	if !v.IsObject() {
+		return nil
+	}
+	o := make(object, 0, 8)
+	v.ForEach(func(key, value gjson.Result) bool {
+		o = append(o, member{key.Str, fold(key.Str), value})
+		return true
+	})
+	return o
+}
+
+// get returns the value of the first of these folded keys that is there and is not null.
+func (o object) get(keys ...string) gjson.Result {
+	for _, key := range keys {
+		for i := range o {
+			if o[i].folded == key && o[i].value.Type != gjson.Null {
+				return o[i].value
+			}
+		}
+	}
+	return gjson.Result{}
+}
+
+func (o object) has(keys ...string) bool { return o.get(keys...).Exists() }
+
+// name is get for an id or a label, which may be written as a number.
+func (o object) name(keys ...string) string { return strings.TrimSpace(scalar(o.get(keys...))) }
+
+// scalar returns a string, a number or a truth value as text that does not keep the file in memory.
+func scalar(v gjson.Result) string {
+	switch v.Type {
+	case gjson.String:
+		return strings.Clone(v.Str)
+	case gjson.Number, gjson.True, gjson.False:
+		return strings.Clone(v.Raw)
+	default:
+		return ""
+	}
+}
+
+// elements returns the items of a list, each knowing its offset in the file.
+func elements(list gjson.Result) []gjson.Result {
+	var items []gjson.Result
+	if list.IsArray() {
+		list.ForEach(func(_, item gjson.Result) bool {
+			items = append(items, item)
+			return true
+		})
+	}
+	return items
+}
+
+func firstElement(list gjson.Result) (first gjson.Result) {
+	if list.IsArray() {
+		list.ForEach(func(_, item gjson.Result) bool {
+			first = item
+			return false
+		})
+	}
+	return first
+}
+
+// compact returns a copy of v without white space, or nil if it is absent.
+func compact(v gjson.Result) json.RawMessage {
+	if v.Type == gjson.Null {
+		return nil
+	}
+	return append(json.RawMessage(nil), pretty.UglyInPlace([]byte(v.Raw))...)
+}

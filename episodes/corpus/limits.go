@@ -1,0 +1,53 @@
+package corpus
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+)
+
+// DefaultMaxSize is the limit on one file, unpacked, in MiB. The largest file of the built-in
+// corpora, CrossWOZ's train.json, is about 400.
+const DefaultMaxSize = 512
+
+// The other limits, all far above real use. docs/data.md states them.
+const (
+	totalSizeFactor = 4         // all files together may be this many times the limit on one
+	maxLineBytes    = 16 << 20  // a line; in JSON that is all on one line, a stretch without "}"
+	maxTurnBytes    = 256 << 10 // the longest turn of the built-in corpora has 2,067 characters
+	maxTurns        = 100_000   // in one dialogue
+	maxNesting      = 64        // JSON lists and objects inside each other
+	maxArchiveDepth = 4         // archives inside each other; the DSTC8 bundle has 2
+	maxFiles        = 500_000   // in one folder or archive; STAR has 6,726
+	maxCells        = 1 << 24   // in one table
+)
+
+// charge counts a file of this size against the limits on size.
+func (r *reader) charge(name string, size int64) error {
+	if size < 0 || size > r.maxBytes {
+		return errorAt(name, 0, "larger than %d MiB unpacked; split it, or raise the limit with --max-size", r.maxBytes>>20)
+	}
+	if limit := totalSizeFactor * r.maxBytes; r.unpacked.Add(size) > limit {
+		return errorAt(name, 0, "the files come to more than %d MiB unpacked; read fewer at once, or raise the limit with --max-size", limit>>20)
+	}
+	return nil
+}
+
+// lineGuard fails a stream at its first overlong line, before the rest is unpacked. Compressed
+// data passes, as it has every byte value all through.
+type lineGuard struct {
+	io.Reader
+	lines, run int
+}
+
+func (g *lineGuard) Read(b []byte) (int, error) {
+	n, err := g.Reader.Read(b[:min(len(b), 64<<10)])
+	chunk := b[:n]
+	g.lines += bytes.Count(chunk, []byte("\n"))
+	if last := bytes.LastIndexAny(chunk, "\n\r}>"); last >= 0 {
+		g.run = n - last - 1
+	} else if g.run += n; g.run > maxLineBytes {
+		return n, fmt.Errorf("line %d is longer than %d MiB, the limit; is this a file of dialogues?", g.lines+1, maxLineBytes>>20)
+	}
+	return n, err
+}

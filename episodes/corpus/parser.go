@@ -1,0 +1,135 @@
+package corpus
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"metatrain/episodes"
+	"metatrain/internal/text"
+)
+
+// parser turns one file into dialogues. Each format adds its methods in a file of its own.
+type parser struct {
+	harvest
+	name    string
+	options Options
+}
+
+// readText decodes a text file and reads it in the format that it looks like.
+func (p *parser) readText(data []byte) error {
+	content, err := p.decode(data)
+	switch {
+	case err != nil:
+		return err
+	case strings.TrimSpace(content) == "":
+		return foreignAt(p.name, 0, "the file is empty")
+	case looksLikeJSON(content):
+		return p.readJSON(content)
+	}
+	return p.readPlain(content)
+}
+
+func (p *parser) decode(data []byte) (string, error) {
+	if bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
+		return "", foreignAt(p.name, 0, "an old or password-protected Office file; save it as a plain xlsx or as CSV")
+	}
+	if bytes.HasPrefix(data, []byte("%PDF-")) || bytes.HasPrefix(data, []byte(`{\rtf`)) {
+		return "", foreignAt(p.name, 0, "a PDF or rich-text document; save it as plain text")
+	}
+	encoding := cmp.Or(text.Marked(data), p.options.Encoding)
+	if encoding == "" {
+		var err error
+		if encoding, err = text.Detect(data); errors.Is(err, text.ErrBinary) {
+			return "", foreignAt(p.name, 0, "neither text nor a zip, gzip, tar, xlsx or Parquet file; %s", formatsHint)
+		} else if err != nil {
+			return "", p.errorf(0, "%v, or name the encoding with --encoding", err)
+		}
+		if !strings.HasPrefix(encoding, "utf-") {
+			p.warn(0, "not UTF-8, so read as "+encoding+"; --encoding names another")
+		}
+	}
+	content, err := text.DecodeAs(data, encoding)
+	if err != nil {
+		return "", p.errorf(0, "%v; repair it, or name the right encoding with --encoding", err)
+	}
+	// DOS tools end a file with Ctrl-Z.
+	return strings.TrimSuffix(content, "\x1a"), nil
+}
+
+// add checks a finished dialogue, which starts on the given line, and keeps it.
+func (p *parser) add(d episodes.Dialogue, line int) error {
+	if len(d.Turns) > maxTurns {
+		return p.errorf(line, "the dialogue has %d turns and the limit is %d; is a break between dialogues missing?", len(d.Turns), maxTurns)
+	}
+	for i, t := range d.Turns {
+		if len(t.Text) > maxTurnBytes {
+			return p.errorf(line, "turn %d of this dialogue has %d bytes and the limit is %d KiB; shorten or remove it", i+1, len(t.Text), maxTurnBytes>>10)
+		}
+		if d.Corpus == "" && strings.Contains(t.Text, "\ufffd") {
+			p.warn(line, "a turn holds U+FFFD, the mark of a character that was lost when the text was saved")
+		}
+	}
+	if len(d.Turns) == 0 && d.Corpus == "" {
+		p.warn(line, "a dialogue has no turns")
+	}
+	p.found = append(p.found, found{d, p.name, line})
+	return nil
+}
+
+// oneOrMany gives a dialogue's domains or tasks as one name, and as a list if there are several.
+func oneOrMany(names []string) (string, []string) {
+	names = slices.DeleteFunc(names, func(s string) bool { return s == "" })
+	slices.Sort(names)
+	if names = slices.Compact(names); len(names) > 1 {
+		return strings.Join(names, "+"), names
+	}
+	return strings.Join(names, ""), nil
+}
+
+// fold reduces a header, a key or a role to what tells it apart: "Dialogue ID " is "dialogueid".
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == '\ufeff' || r == '\u200b' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+func (p *parser) warn(line int, message string) { p.note(p.name, line, message) }
+
+func (p *parser) errorf(line int, format string, args ...any) error {
+	return errorAt(p.name, line, format, args...)
+}
+
+// fileError is a fault at a place in a file.
+type fileError struct {
+	name    string
+	line    int // 0 for the file as a whole
+	cause   string
+	foreign bool // The file is in no known format, which is no fault inside a folder.
+	wrapped error
+}
+
+func errorAt(name string, line int, format string, args ...any) error {
+	return &fileError{name: name, line: line, cause: fmt.Sprintf(format, args...)}
+}
+
+func foreignAt(name string, line int, format string, args ...any) error {
+	return &fileError{name: name, line: line, cause: fmt.Sprintf(format, args...), foreign: true}
+}
+
+func (e *fileError) Error() string { return text.OneLine(place(e.name, e.line) + ": " + e.cause) }
+func (e *fileError) Unwrap() error { return e.wrapped }
+
+func place(name string, line int) string {
+	if line == 0 {
+		return name
+	}
+	return fmt.Sprintf("%s:%d", name, line)
+}

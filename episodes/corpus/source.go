@@ -1,0 +1,246 @@
+package corpus
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"metatrain/episodes"
+	"metatrain/internal/text"
+)
+
+// reader finds the files under a path, through folders and archives, and hands each to a parser.
+// Archives are read in memory: nothing is ever unpacked to disk.
+type reader struct {
+	options  Options
+	wanted   func(name string) bool
+	maxBytes int64
+	unpacked atomic.Int64
+}
+
+// file is a file on disk or in an archive.
+type file struct {
+	name  string
+	size  int64
+	depth int // the number of archives around it
+	open  func() (io.ReadCloser, error)
+}
+
+func newReader(o Options, wanted func(string) bool) (*reader, error) {
+	if o.MaxSize < 0 || o.MaxSize > 1<<20 {
+		return nil, fmt.Errorf("--max-size is %d; give a number of MiB from 1 to %d", o.MaxSize, 1<<20)
+	}
+	if !slices.Contains([]episodes.Speaker{"", episodes.User, episodes.System}, o.FirstSpeaker) {
+		return nil, fmt.Errorf("--first-speaker is %q; it must be user or system", o.FirstSpeaker)
+	}
+	if _, err := text.Lookup(cmp.Or(o.Encoding, "utf-8")); err != nil {
+		return nil, err
+	}
+	return &reader{options: o, wanted: wanted, maxBytes: int64(cmp.Or(o.MaxSize, DefaultMaxSize)) << 20}, nil
+}
+
+// readPath also returns what messages should call the path.
+func (r *reader) readPath(name string) (string, *harvest, error) {
+	if name == "-" {
+		name = "standard input"
+		h, err := r.readStream(name, cmp.Or[io.Reader](r.options.Stdin, os.Stdin))
+		return name, h, err
+	}
+	f, err := os.Open(name)
+	if err != nil {
+		return name, nil, readError(name, err)
+	}
+	defer f.Close()
+	var h *harvest
+	switch info, statErr := f.Stat(); {
+	case statErr != nil:
+		err = readError(name, statErr)
+	case info.IsDir():
+		h, err = r.readFolder(name)
+	case info.Mode().IsRegular():
+		h, err = r.readFile(diskFile(name, info))
+	default: // a pipe
+		h, err = r.readStream(name, f)
+	}
+	return name, h, err
+}
+
+func diskFile(name string, info fs.FileInfo) file {
+	return file{name: name, size: info.Size(), open: func() (io.ReadCloser, error) { return os.Open(name) }}
+}
+
+func (r *reader) readStream(name string, in io.Reader) (*harvest, error) {
+	data, err := io.ReadAll(io.LimitReader(&lineGuard{Reader: in}, r.maxBytes+1))
+	if err != nil {
+		return nil, readError(name, err)
+	}
+	if err := r.charge(name, int64(len(data))); err != nil {
+		return nil, err
+	}
+	return r.readBytes(name, data, 0)
+}
+
+func (r *reader) readFolder(root string) (*harvest, error) {
+	var files []file
+	var odd []string
+	err := fs.WalkDir(os.DirFS(root), ".", func(rel string, entry fs.DirEntry, err error) error {
+		name := filepath.Join(root, rel)
+		switch {
+		case err != nil:
+			return readError(name, err)
+		case isLitter(rel) && entry.IsDir():
+			return fs.SkipDir
+		case isLitter(rel) || entry.IsDir():
+			return nil
+		case len(files) == maxFiles:
+			return errorAt(root, 0, "more than %d files, the limit; join them into a few", maxFiles)
+		}
+		info, err := os.Stat(name) // follows a link, as Hugging Face's cache needs
+		if err != nil {
+			return readError(name, err)
+		}
+		if info.Mode().IsRegular() {
+			files = append(files, diskFile(name, info))
+		} else {
+			odd = append(odd, name)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	h, err := r.readFiles(files)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range odd {
+		h.note(name, 0, "left out: only files and links to files are read inside a folder")
+	}
+	return h, nil
+}
+
+// isLitter reports whether a slash-separated path is hidden, or one that Finder, Explorer or Excel
+// leaves behind.
+func isLitter(rel string) bool {
+	for part := range strings.SplitSeq(strings.ToLower(rel), "/") {
+		hidden := strings.HasPrefix(part, ".") && part != "." && part != ".."
+		if hidden || strings.HasPrefix(part, "~$") || slices.Contains([]string{"__macosx", "thumbs.db", "desktop.ini"}, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// paperwork matches the files that come with a corpus, whose examples must not be taken for data.
+var paperwork = regexp.MustCompile(`(?i)^(readme|licen[cs]e|attribution|changelog)(\.\w+)?$`)
+
+// readFiles reads the files of a folder or an archive, a few at a time. A file in no known format
+// is passed over and listed; a faulty one in a known format is an error.
+func (r *reader) readFiles(files []file) (*harvest, error) {
+	if r.wanted != nil {
+		files = slices.DeleteFunc(files, func(f file) bool { return !r.wanted(filepath.ToSlash(f.name)) })
+	}
+	slices.SortStableFunc(files, func(a, b file) int { return compareNatural(a.name, b.name) })
+
+	harvests, errs := make([]*harvest, len(files)), make([]error, len(files))
+	var group errgroup.Group
+	var failed atomic.Bool
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // Each holds a whole file in memory.
+	for i := 0; i < len(files) && !failed.Load(); i++ {
+		group.Go(func() error {
+			if harvests[i], errs[i] = r.readMember(files[i]); errs[i] != nil {
+				failed.Store(true)
+			}
+			return errs[i]
+		})
+	}
+	if group.Wait() != nil {
+		return nil, cmp.Or(errs...) // the first by name, whichever failed first
+	}
+	all := &harvest{}
+	for _, h := range harvests {
+		all.merge(h)
+	}
+	return all, nil
+}
+
+func (r *reader) readMember(f file) (*harvest, error) {
+	if paperwork.MatchString(path.Base(filepath.ToSlash(f.name))) {
+		return &harvest{skipped: []string{f.name}}, nil
+	}
+	h, err := r.readFile(f)
+	if located := (*fileError)(nil); errors.As(err, &located) && located.foreign {
+		return &harvest{skipped: []string{f.name}}, nil
+	}
+	return h, err
+}
+
+func (r *reader) readFile(f file) (*harvest, error) {
+	if err := r.charge(f.name, f.size); err != nil {
+		return nil, err
+	}
+	in, err := f.open()
+	if err != nil {
+		return nil, readError(f.name, err)
+	}
+	defer in.Close()
+	// An archive's word on a size is trusted only so far before the bytes have come.
+	data := bytes.NewBuffer(make([]byte, 0, min(f.size, 4*maxLineBytes)+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(&lineGuard{Reader: in}, f.size+1)); err != nil {
+		return nil, readError(f.name, err)
+	}
+	if int64(data.Len()) != f.size {
+		return nil, errorAt(f.name, 0, "the file changed while it was read; try again when it is complete")
+	}
+	return r.readBytes(f.name, data.Bytes(), f.depth)
+}
+
+func (r *reader) readBytes(name string, data []byte, depth int) (*harvest, error) {
+	if unpack := r.unpacker(data); unpack != nil {
+		if depth == maxArchiveDepth {
+			return nil, errorAt(name, 0, "archives are nested more than %d deep, the limit; unpack the outer ones", maxArchiveDepth)
+		}
+		return unpack(name, data, depth+1)
+	}
+	p := &parser{name: name, options: r.options}
+	if bytes.HasPrefix(data, []byte("PAR1")) {
+		return &p.harvest, p.readParquet(data, r)
+	}
+	return &p.harvest, p.readText(data)
+}
+
+func readError(name string, err error) error {
+	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+		err = pathErr.Err
+	}
+	return &fileError{name: name, cause: err.Error(), wrapped: err}
+}
+
+// compareNatural orders names as people number them: chat2 comes before chat10.
+func compareNatural(a, b string) int {
+	digits := func(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
+	for a != "" && b != "" {
+		i, j := 1, 1
+		if '0' <= a[0] && a[0] <= '9' && '0' <= b[0] && b[0] <= '9' {
+			i, j = digits(a), digits(b)
+		}
+		if c := cmp.Or(cmp.Compare(i, j), cmp.Compare(a[:i], b[:j])); c != 0 {
+			return c
+		}
+		a, b = a[i:], b[j:]
+	}
+	return cmp.Compare(a, b)
+}
