@@ -1,0 +1,156 @@
+package settings
+
+import (
+	"cmp"
+	"encoding"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"metatrain/internal/text"
+)
+
+// Flatten returns every value in v by its dotted key. A list of plain values is one entry,
+// "[a, b]"; a nil pointer and an empty map have none.
+func Flatten(v any) map[string]string {
+	flat := map[string]string{}
+	flatten(flat, reflect.ValueOf(v), "")
+	return flat
+}
+
+func flatten(flat map[string]string, v reflect.Value, key string) {
+	if !v.IsValid() {
+		return
+	}
+	switch kindOf(v.Type()) {
+	case reflect.Pointer, reflect.Interface:
+		flatten(flat, v.Elem(), key)
+	case reflect.Struct:
+		for _, f := range fieldsOf(v.Type()) {
+			flatten(flat, v.FieldByIndex(f.index), join(key, f.name))
+		}
+	case reflect.Map:
+		for name, entry := range v.Seq2() {
+			flatten(flat, entry, join(key, format(name)))
+		}
+	case reflect.Slice:
+		if isScalar(v.Type().Elem()) {
+			flat[key] = formatList(v)
+			return
+		}
+		for i := range v.Len() {
+			flatten(flat, v.Index(i), join(key, strconv.Itoa(i)))
+		}
+	default:
+		flat[key] = format(v)
+	}
+}
+
+func format(v reflect.Value) string {
+	if m, ok := copyOf(v).Addr().Interface().(encoding.TextMarshaler); ok {
+		if s, err := m.MarshalText(); err == nil {
+			return string(s)
+		}
+	}
+	return fmt.Sprint(v.Interface())
+}
+
+func formatList(v reflect.Value) string {
+	items := make([]string, v.Len())
+	for i := range items {
+		if items[i] = format(v.Index(i)); items[i] == "" || strings.ContainsAny(items[i], `,"[]{}`) {
+			items[i] = strconv.Quote(items[i])
+		}
+	}
+	return "[" + strings.Join(items, ", ") + "]"
+}
+
+// Diff returns a line such as "train.rate: 0.002 -> 0.001" for each key that differs, by key.
+func Diff(before, after any) []string {
+	from, to := Flatten(before), Flatten(after)
+	show := func(flat map[string]string, key string) string {
+		if value, ok := flat[key]; ok {
+			return cmp.Or(value, `""`)
+		}
+		return "(unset)"
+	}
+	all := maps.Clone(from)
+	maps.Copy(all, to)
+	var lines []string
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		if a, b := show(from, key), show(to, key); a != b {
+			lines = append(lines, text.OneLine(key+": "+a+" -> "+b))
+		}
+	}
+	return lines
+}
+
+func join(key, name string) string {
+	if key == "" {
+		return name
+	}
+	return key + "." + name
+}
+
+type field struct {
+	name  string
+	index []int
+	typ   reflect.Type
+}
+
+// fieldsOf lists a struct's keys by the YAML library's rules: the tag or else the name in
+// lower case, without "-", and with the keys of ",inline" structs.
+func fieldsOf(t reflect.Type) (fields []field) {
+	for f := range t.Fields() {
+		name, options, _ := strings.Cut(f.Tag.Get("yaml"), ",")
+		switch {
+		case strings.Contains(options, "inline") && f.Type.Kind() == reflect.Struct:
+			for _, inner := range fieldsOf(f.Type) {
+				fields = append(fields, field{inner.name, slices.Concat(f.Index, inner.index), inner.typ})
+			}
+		case f.IsExported() && name != "-":
+			fields = append(fields, field{cmp.Or(name, strings.ToLower(f.Name)), f.Index, f.Type})
+		}
+	}
+	return fields
+}
+
+// suggest ends the message about a name that the section t, found at key, does not have.
+// A slip of the finger is likeliest, then a wrong indent.
+func (w walker) suggest(t reflect.Type, key, name string) string {
+	name = strings.ToLower(fmt.Sprintf("%.80s", name))
+	fields := fieldsOf(t)
+	if len(fields) == 0 {
+		return ""
+	}
+	distance := func(f field) int { return levenshtein.ComputeDistance(name, f.name) }
+	nearest := slices.MinFunc(fields, func(a, b field) int { return distance(a) - distance(b) })
+	if distance(nearest) > max(1, len(name)/3) {
+		if elsewhere := keysNamed(name, w.root, ""); len(elsewhere) > 0 {
+			if strings.Contains(name, ".") {
+				return ": in a file, put each part on its own line, indented under the one before"
+			}
+			return ": did you mean " + strings.Join(elsewhere, " or ") + "?"
+		}
+	}
+	return ": the nearest known key is " + join(key, nearest.name)
+}
+
+// keysNamed returns the dotted keys under t that end in name.
+func keysNamed(name string, t reflect.Type, key string) (keys []string) {
+	for _, f := range fieldsOf(t) {
+		inner := join(key, f.name)
+		if strings.HasSuffix("."+inner, "."+name) {
+			keys = append(keys, inner)
+		}
+		if kindOf(f.typ) == reflect.Struct {
+			keys = append(keys, keysNamed(name, f.typ, inner)...)
+		}
+	}
+	return keys
+}
