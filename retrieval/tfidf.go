@@ -117,7 +117,7 @@ func contextTerms(history []episodes.Turn) []term {
 }
 
 func foldLetter(r rune) rune {
-	if unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) {
+	if unicode.IsLetter(r) || unicode.IsNumber(r) || r > unicode.MaxLatin1 && unicode.IsMark(r) {
 		return unicode.ToLower(r)
 	}
 	return ' '
