@@ -10,12 +10,11 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from pycocoevalcap.bleu.bleu import Bleu
-from pycocoevalcap.cider.cider import Cider
-from pycocoevalcap.rouge.rouge import Rouge
+from pycocoevalcap.bleu.bleu import Bleu  # type: ignore[import-untyped, unused-ignore]
+from pycocoevalcap.cider.cider import Cider  # type: ignore[import-untyped, unused-ignore]
+from pycocoevalcap.rouge.rouge import Rouge  # type: ignore[import-untyped, unused-ignore]
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
-from sacrebleu.tokenizers.tokenizer_zh import TokenizerZh
 
 GOLDEN = Path(__file__).resolve().parent.parent / "eval" / "testdata" / "scorers.json"
 
@@ -78,7 +77,7 @@ CHINESE: dict[str, Pairs] = {
 def score(pairs: Pairs, by_character: bool) -> dict[str, float]:
     """Score one domain's replies with the reference tools, on metatrain's scale."""
     replies, truths = [reply for reply, _ in pairs], [truth for _, truth in pairs]
-    cut = TokenizerZh() if by_character else str
+    cut = BLEU(tokenize="zh").tokenizer if by_character else str
     written = {i: [cut(text)] for i, text in enumerate(replies)}
     wanted = {i: [cut(text)] for i, text in enumerate(truths)}
     if by_character:
