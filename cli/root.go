@@ -56,6 +56,8 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	// One line a verb.
+	root.AddCommand(newDataCommand())
+	root.AddCommand(newReportCommand())
 	root.AddCommand(newSyncCommand())
 	return root
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,8 +12,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"go.yaml.in/yaml/v4"
 
+	"metatrain/internal/settings"
 	"metatrain/internal/text"
 	"metatrain/internal/track"
 )
@@ -60,7 +61,11 @@ func startRun(cmd *cobra.Command, s runSpec) (*trackedRun, error) {
 
 // Finish ends the run as finished, failed or, if err is a cancellation, killed.
 func (r *trackedRun) Finish(err error) {
-	r.Run.Finish(err, nil)
+	r.Run.Finish(err, func(record *track.Record) {
+		if err := writeRecordReport(record); err != nil {
+			r.notify(fmt.Sprintf("warning: the record has no report: %v", err))
+		}
+	})
 }
 
 // scratchRunDir makes a folder for a run that was given none, without littering the current one.
@@ -111,20 +116,8 @@ func addTrackFlag(cmd *cobra.Command, s *track.Settings) {
 }
 
 func setTracking(s *track.Settings, assignment string) error {
-	key, value, ok := strings.Cut(assignment, "=")
-	if !ok {
-		return fmt.Errorf("write key=value")
+	if err := settings.Set(s, assignment); err != nil {
+		return errors.New(strings.Replace(err.Error(), "--set", "--track", 1))
 	}
-	node := &yaml.Node{Kind: yaml.ScalarNode, Value: value}
-	parts := strings.SplitN(key, ".", 2)
-	for i := len(parts) - 1; i >= 0; i-- {
-		node = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: parts[i]}, node}}
-	}
-	data, err := yaml.Marshal(node)
-	if err != nil {
-		return err
-	}
-	d := yaml.NewDecoder(strings.NewReader(string(data)))
-	d.KnownFields(true)
-	return d.Decode(s)
+	return nil
 }

@@ -26,9 +26,9 @@ type Artifact struct {
 	Holds []Content `json:"holds,omitempty"`
 }
 
-// HoldsDialogues reports whether any of the run's artifacts holds a user's own dialogues.
-func (r *Record) HoldsDialogues() bool {
-	return slices.ContainsFunc(r.Artifacts, func(a Artifact) bool { return slices.Contains(a.Holds, Dialogues) })
+// Sends reports whether a file in the output folder is an artifact that may leave the machine.
+func (r *Record) Sends(file string) bool {
+	return slices.ContainsFunc(r.Artifacts, func(a Artifact) bool { return a.Path == "../"+file && r.Settings.allows(a) })
 }
 
 func (s Settings) allows(a Artifact) bool {

@@ -18,8 +18,7 @@ import (
 	"unicode"
 )
 
-// Variables, so that tests need not wait.
-var (
+const (
 	connectTimeout = 5 * time.Second
 	answerTimeout  = 15 * time.Second // from the end of a request to the start of its answer
 )

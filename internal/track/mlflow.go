@@ -106,22 +106,18 @@ func (m *mlflow) connect(ctx context.Context, r *Record) (string, error) {
 	if run.Info.Stage == "deleted" {
 		return "", errors.New("the run has been deleted there: restore it to send more")
 	}
-	if m.sent.Run != run.Info.ID {
-		m.sent.reset(run.Info.ID)
-	}
-	m.sent.Experiment, m.artifacts, m.status = run.Info.Experiment, run.Info.Artifacts, run.Info.Status
+	m.sent.Run, m.sent.Experiment = run.Info.ID, run.Info.Experiment
+	m.artifacts, m.status = run.Info.Artifacts, run.Info.Status
 	m.sent.save()
-	return m.base + "/" + runPage(run), m.describe(ctx, r, run.Data.Params)
-}
-
-func runPage(run *mlflowRun) string {
-	return "#/experiments/" + url.PathEscape(run.Info.Experiment) + "/runs/" + url.PathEscape(run.Info.ID)
+	link := m.base + "/#/experiments/" + url.PathEscape(m.sent.Experiment) + "/runs/" + url.PathEscape(m.sent.Run)
+	return link, m.describe(ctx, r, run.Data.Params)
 }
 
 func (m *mlflow) findOrCreate(ctx context.Context, r *Record) (*mlflowRun, error) {
 	if run, err := m.get(ctx, m.sent.Run); run != nil || err != nil {
 		return run, err
 	}
+	m.sent.reset("")
 	experiment, err := m.experiment(ctx)
 	if err != nil {
 		return nil, err

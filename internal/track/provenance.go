@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strings"
 )
 
 // Hardware is the machine that a run started on.
@@ -86,17 +87,19 @@ func checksumFile(path string) (Checksum, error) {
 	return Checksum{path, n, hex.EncodeToString(h.Sum(nil))}, nil
 }
 
-// walkFiles visits the regular files under dir by their slash-separated names, leaving out records.
+// walkFiles visits the regular files under dir by their slash-separated names, leaving out
+// hidden files and records.
 func walkFiles(dir string, visit func(name string, info fs.FileInfo) error) error {
 	folder := os.DirFS(dir)
 	return fs.WalkDir(folder, ".", func(name string, d fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
-		if d.IsDir() && d.Name() == Folder {
+		hidden := name != "." && strings.HasPrefix(d.Name(), ".")
+		if d.IsDir() && (hidden || d.Name() == Folder) {
 			return fs.SkipDir
 		}
-		if info, err := fs.Stat(folder, name); err == nil && info.Mode().IsRegular() {
+		if info, err := fs.Stat(folder, name); err == nil && info.Mode().IsRegular() && !hidden {
 			return visit(name, info)
 		}
 		return nil

@@ -19,6 +19,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"go.yaml.in/yaml/v4"
+
+	"metatrain/internal/settings"
 )
 
 // Folder is the name of the record inside a run's output folder.
@@ -182,19 +184,12 @@ func (r *Record) Config() (map[string]any, error) {
 // Params returns the configuration with dotted keys, and the seed.
 func (r *Record) Params() (map[string]string, error) {
 	config, err := r.Config()
-	params := map[string]string{"seed": fmt.Sprint(r.Seed)}
-	var add func(prefix string, section map[string]any)
-	add = func(prefix string, section map[string]any) {
-		for key, v := range section {
-			if inner, ok := v.(map[string]any); ok {
-				add(prefix+key+".", inner)
-			} else {
-				params[prefix+key] = fmt.Sprint(v)
-			}
-		}
+	if err != nil {
+		return nil, err
 	}
-	add("", config)
-	return params, err
+	params := settings.Flatten(config)
+	params["seed"] = fmt.Sprint(r.Seed)
+	return params, nil
 }
 
 // facts is what a dashboard shows about a run besides its configuration.

@@ -235,7 +235,7 @@ func (run *Run) Artifact(name, path string, holds ...Content) {
 // Finish ends the run: as finished, as killed if err is a cancellation, or else as failed. Then
 // it calls ended, which may write the ReportFile, and gives the trackers a bounded time to catch up.
 func (run *Run) Finish(err error, ended func(*Record)) {
-	run.senders.pause()
+	run.senders.stopFollowing()
 	run.mu.Lock()
 	r := run.record
 	r.Status, r.Ended = Finished, now()
@@ -250,7 +250,7 @@ func (run *Run) Finish(err error, ended func(*Record)) {
 	if ended != nil {
 		ended(run.snapshot())
 	}
-	run.senders.finish(run.snapshot())
+	run.senders.finish()
 	_ = run.lock.Close() // the record is complete, and the lock goes with the process at the latest
 }
 

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 )
 
@@ -39,14 +38,14 @@ func trackers(s Settings, live bool) (found []tracker, errs []error) {
 	return found, errs
 }
 
-// ErrNoTracker means that neither the settings nor the environment name a dashboard.
-var ErrNoTracker = errors.New("no tracker is set up: set MLFLOW_TRACKING_URI or WANDB_API_KEY")
+// errNoTracker means that neither the settings nor the environment name a dashboard.
+var errNoTracker = errors.New("no tracker is set up: set MLFLOW_TRACKING_URI or WANDB_API_KEY")
 
 // Sync sends what the dashboards lack of a record, and returns the links of those that have it all.
 func Sync(ctx context.Context, r *Record, s Settings) (links []string, err error) {
 	found, errs := trackers(s, false)
 	if len(found)+len(errs) == 0 {
-		return nil, ErrNoTracker
+		return nil, errNoTracker
 	}
 	for _, t := range found {
 		d := delivery{tracker: t}
@@ -59,24 +58,13 @@ func Sync(ctx context.Context, r *Record, s Settings) (links []string, err error
 	return links, errors.Join(errs...)
 }
 
-// Variables, so that tests need not wait.
-var (
-	sendInterval = 2 * time.Second
-	longestPause = time.Minute
-	retryPause   = 500 * time.Millisecond
-
-	// How long the end of a run waits for its trackers.
-	finishWait     = 20 * time.Second
-	killedWait     = 5 * time.Second
-	checkpointWait = 10 * time.Minute
-)
+var retryPause = 500 * time.Millisecond // a variable, so that tests need not wait
 
 // delivery is the state of the sending to one tracker.
 type delivery struct {
 	tracker
 	link      string
 	connected bool
-	failing   bool // and the user has been told
 }
 
 func (d *delivery) try(ctx context.Context, r *Record) error {
@@ -101,94 +89,13 @@ func (d *delivery) insist(ctx context.Context, r *Record) error {
 	return err
 }
 
-// follow sends a live run until stop is done, backing off while the tracker fails.
-func (d *delivery) follow(stop context.Context, snapshot func() *Record, notify func(string)) {
-	for pause, shown := sendInterval, ""; ; {
-		err := d.try(stop, snapshot())
-		if d.link != shown {
-			notify("tracking at " + d.link)
-			shown = d.link
-		}
-		switch {
-		case stop.Err() != nil:
-			return
-		case err == nil && d.failing:
-			notify(fmt.Sprintf("%v has caught up", d))
-		case err != nil && !d.failing:
-			notify(fmt.Sprintf("warning: %v: %v; the run goes on, and its local record keeps everything", d, err))
-		}
-		if d.failing = err != nil; d.failing {
-			pause = min(2*pause, longestPause)
-		} else {
-			pause = sendInterval
-		}
-		if !sleep(stop, pause) {
-			return
-		}
-	}
-}
-
 func sleep(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-time.After(d):
-		return true
+		return ctx.Err() == nil
 	case <-ctx.Done():
 		return false
 	}
-}
-
-// senders are the goroutines that send a live run, one a tracker.
-type senders struct {
-	deliveries []*delivery
-	notify     func(string)
-	stop       context.CancelFunc
-	running    sync.WaitGroup
-}
-
-func startSenders(snapshot func() *Record, settings Settings, notify func(string)) *senders {
-	ctx, stop := context.WithCancel(context.Background())
-	s := &senders{notify: notify, stop: stop}
-	if settings.Offline {
-		return s
-	}
-	found, errs := trackers(settings, true)
-	for _, err := range errs {
-		notify(fmt.Sprintf("warning: %v; the run goes on, and `metatrain sync` can send it later", err))
-	}
-	for _, t := range found {
-		d := &delivery{tracker: t}
-		s.deliveries = append(s.deliveries, d)
-		s.running.Go(func() { d.follow(ctx, snapshot, notify) })
-	}
-	return s
-}
-
-func (s *senders) pause() {
-	s.stop()
-	s.running.Wait()
-}
-
-// finish sends the rest of a run that has ended.
-func (s *senders) finish(r *Record) {
-	wait := finishWait
-	if r.Status == Killed {
-		wait = killedWait
-	} else if r.Settings.SendCheckpoint {
-		wait = checkpointWait
-	}
-	ctx, cancel := context.WithTimeoutCause(context.Background(), wait, fmt.Errorf("not done after %v", wait))
-	defer cancel()
-	for _, d := range s.deliveries {
-		s.running.Go(func() {
-			shown := d.link
-			if err := d.insist(ctx, r); err != nil {
-				s.notify(fmt.Sprintf("warning: %v: %v; send the rest with: metatrain sync %s", d, err, filepath.Dir(r.Dir)))
-			} else if d.link != shown {
-				s.notify("tracking at " + d.link)
-			}
-		})
-	}
-	s.running.Wait()
 }
 
 // receipt is what one destination is known to have of a record. It only saves work: without it

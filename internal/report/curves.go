@@ -1,0 +1,129 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"metatrain/internal/track"
+)
+
+// chart says which metrics go into one plot.
+type chart struct {
+	title, yLabel string
+	lines         []line
+}
+
+type line struct{ key, label string }
+
+func validationChart(title, prefix string) chart {
+	return chart{title, "bits a byte (lower is better)", []line{
+		{prefix + "after", "after adaptation"}, {prefix + "before", "before adaptation"},
+	}}
+}
+
+var mainCharts = []chart{
+	{"Training loss", "loss", []line{{"train/loss", ""}}},
+	validationChart("Validation on unseen domains", "validation/"),
+	{"Loss while adapting", "loss on the support set", []line{{"adapt/loss", ""}}},
+}
+
+var otherCharts = []chart{
+	{"Parts of the training loss", "loss", []line{{"train/lm_loss", "next token"}, {"train/choice_loss", "next utterance"}}},
+	{"Gradient norm", "norm", []line{{"train/grad_norm", ""}}},
+	{"Learning rate", "rate", []line{{"train/rate", ""}}},
+	{"Speed", "tokens a second", []line{{"train/tokens_per_second", ""}}},
+}
+
+// curvePlots plots every metric of the runs once: the main ones, those of each validation domain,
+// and the rest, among them any that a learner of someone else's logs.
+func curvePlots(runs []Run) (main, domains, other []Plot) {
+	left := map[string]bool{}
+	for _, r := range runs {
+		for key := range r.Curves {
+			left[key] = true
+		}
+	}
+	draw := func(charts ...chart) (plots []Plot) {
+		for _, c := range charts {
+			if slices.ContainsFunc(c.lines, func(l line) bool { return left[l.key] }) {
+				plots = append(plots, c.plot(runs))
+			}
+			for _, l := range c.lines {
+				delete(left, l.key)
+			}
+		}
+		return plots
+	}
+	main, other = draw(mainCharts...), draw(otherCharts...)
+	for _, key := range slices.Sorted(maps.Keys(left)) {
+		if rest, ok := strings.CutPrefix(key, "validation/"); ok && strings.HasSuffix(rest, "/after") {
+			domains = append(domains, draw(validationChart(strings.TrimSuffix(rest, "/after"), strings.TrimSuffix(key, "after")))...)
+		} else {
+			other = append(other, draw(chart{key, "", []line{{key, ""}}})...)
+		}
+	}
+	return main, domains, other
+}
+
+func (c chart) plot(all []Run) Plot {
+	p := Plot{title: c.title, xLabel: "step", yLabel: c.yLabel}
+	runs := slices.DeleteFunc(slices.Clone(all), func(r Run) bool {
+		return !slices.ContainsFunc(c.lines, func(l line) bool { return len(r.Curves[l.key]) > 0 })
+	})
+	var notes []string
+	for i, r := range runs {
+		for j, l := range c.lines {
+			s := series{label: l.label, colour: j, dash: j}
+			if len(runs) > 1 { // then a colour is a run
+				s.label, s.colour, s.dash = strings.TrimSuffix(r.Name+": "+l.label, ": "), i, j+2*(i/len(colours))
+			}
+			points, bad := finite(r.Curves[l.key])
+			if len(bad) > 0 {
+				notes = append(notes, fmt.Sprintf("%s of %s is not finite at %d steps, from step %d.", l.key, r.Name, len(bad), bad[0]))
+			}
+			if len(points) > maxPoints && !slices.Contains(notes, thinned) {
+				notes = append(notes, thinned)
+			}
+			if s.points = thin(points); len(points) > 0 {
+				p.series = append(p.series, s)
+			}
+		}
+	}
+	p.note = strings.Join(notes, " ")
+	return p
+}
+
+// finite returns the points that can be drawn, and the steps of the others.
+func finite(points []track.Point) (good []track.Point, bad []int) {
+	for _, p := range points {
+		if math.Abs(p.Value) <= math.MaxFloat32 {
+			good = append(good, p)
+		} else {
+			bad = append(bad, p.Step)
+		}
+	}
+	return good, bad
+}
+
+const (
+	maxPoints = 300
+	thinned   = "Line: mean of nearby steps. Band: their range."
+)
+
+// thin keeps a page small however long the run. A spike still shows, in the range.
+func thin(points []track.Point) []point {
+	var out []point
+	for group := range slices.Chunk(points, max(1, (len(points)+maxPoints-1)/maxPoints)) {
+		p := point{low: math.Inf(1), high: math.Inf(-1)}
+		for _, g := range group {
+			p.x += float64(g.Step) / float64(len(group))
+			p.y += g.Value / float64(len(group))
+			p.low, p.high = min(p.low, g.Value), max(p.high, g.Value)
+		}
+		out = append(out, p)
+	}
+	return out
+}

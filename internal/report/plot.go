@@ -1,0 +1,168 @@
+package report
+
+import (
+	"encoding/base64"
+	"fmt"
+	"html"
+	"html/template"
+	"math"
+	"strings"
+
+	"metatrain/internal/text"
+)
+
+// Plot is a line chart. We write its SVG ourselves because gonum/plot lays text out with fonts of
+// its own, which have no Chinese and would add megabytes to the program.
+type Plot struct {
+	Name string // fit for a file, and unique in a report
+
+	title, xLabel, yLabel string
+	note                  string
+	series                []series
+	sizes                 bool // x is a few support sizes: a log scale, with markers and error bars
+}
+
+type series struct {
+	label  string
+	colour int
+	dash   int
+	points []point
+}
+
+// point is a value with a range around it: an interval, or the extremes of the steps it averages.
+type point struct{ x, y, low, high float64 }
+
+// Okabe and Ito's colours, which colour-blind readers can tell apart.
+var colours = []string{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333"}
+
+var dashes = []string{"none", "6 4", "1.5 3.5", "8 3 1.5 3"}
+
+// The frame of a plot, in pixels. The legend goes below it, and adds to the height.
+const (
+	plotWidth  = 380
+	plotLeft   = 62
+	plotRight  = plotWidth - 14
+	plotTop    = 32
+	plotBottom = 216
+	legendTop  = plotBottom + 56
+	legendLine = 17
+)
+
+// SVG returns the plot as a file that needs nothing else.
+func (p Plot) SVG() []byte {
+	var body canvas
+	x, y := p.axes()
+	body.printf(`<text x="%d" y="18" font-size="14" font-weight="bold">%s</text>`, plotLeft, label(p.title, 40))
+	body.frame(x, y, p.xLabel, p.yLabel)
+	for _, s := range p.series {
+		body.series(s, x, y, p.sizes)
+	}
+	height := body.legend(p.series)
+
+	var svg canvas
+	svg.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" `+
+		`font-family="Helvetica, Arial, sans-serif" font-size="12" fill="#222">`, plotWidth, height)
+	svg.printf(`<title>%s</title><rect width="100%%" height="100%%" fill="#fff"/>`, label(p.title, math.MaxInt))
+	svg.printf("%s</svg>", body.String())
+	return []byte(svg.String())
+}
+
+// Inline returns the plot for a page. All its text has been through label.
+func (p Plot) Inline() template.HTML { return template.HTML(p.SVG()) }
+
+// Download returns an address that holds the plot.
+func (p Plot) Download() template.URL {
+	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(p.SVG()))
+}
+
+// Note returns what a reader must know about the plot.
+func (p Plot) Note() string { return p.note }
+
+// label makes any text fit for XML and for about n narrow characters of room.
+func label(s string, n int) string {
+	s = strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd").Replace(text.OneLine(s))
+	if runes := []rune(s); room(s) > n {
+		keep := len(runes) * n / room(s) / 2
+		s = string(runes[:keep]) + "…" + string(runes[len(runes)-keep:])
+	}
+	return html.EscapeString(s)
+}
+
+// room estimates a text's width in narrow characters. From the CJK blocks on, each takes two.
+func room(s string) (n int) {
+	for _, r := range s {
+		if n++; r >= 0x2e80 {
+			n++
+		}
+	}
+	return n
+}
+
+type canvas struct{ strings.Builder }
+
+func (c *canvas) printf(format string, args ...any) { fmt.Fprintf(c, format+"\n", args...) }
+
+func (c *canvas) frame(x, y axis, xLabel, yLabel string) {
+	for _, t := range y.ticks {
+		c.printf(`<path d="M%d %.1fH%d" stroke="#e4e4e4"/>`, plotLeft, y.at(t), plotRight)
+		c.printf(`<text x="%d" y="%.1f" text-anchor="end">%s</text>`, plotLeft-6, y.at(t)+4, tickLabel(t))
+	}
+	for _, t := range x.ticks {
+		c.printf(`<path d="M%.1f %dv4" stroke="#777"/>`, x.at(t), plotBottom)
+		c.printf(`<text x="%.1f" y="%d" text-anchor="middle">%s</text>`, x.at(t), plotBottom+17, tickLabel(t))
+	}
+	c.printf(`<path d="M%d %dH%d" stroke="#777"/>`, plotLeft, plotBottom, plotRight)
+	c.printf(`<text x="%d" y="%d" text-anchor="middle">%s</text>`, (plotLeft+plotRight)/2, plotBottom+34, label(xLabel, 50))
+	c.printf(`<text transform="translate(13 %d) rotate(-90)" text-anchor="middle">%s</text>`, (plotTop+plotBottom)/2, label(yLabel, 34))
+}
+
+func (s series) paint() string { return colours[s.colour%len(colours)] }
+
+func (s series) stroke() string {
+	return fmt.Sprintf(`fill="none" stroke="%s" stroke-width="1.8" stroke-linejoin="round" stroke-dasharray="%s"`,
+		s.paint(), dashes[s.dash%len(dashes)])
+}
+
+func (c *canvas) series(s series, x, y axis, errorBars bool) {
+	const fewPoints = 30
+	var line, band []string
+	at := func(px, py float64) string { return fmt.Sprintf("%.1f,%.1f", x.at(px), y.at(py)) }
+	hasRange := false
+	for i, p := range s.points {
+		line, band = append(line, at(p.x, p.y)), append(band, at(p.x, p.high))
+		hasRange = hasRange || p.low < p.high
+		if errorBars {
+			c.printf(`<path d="M%sm-3 0h6m-3 0V%.1fm-3 0h6" fill="none" stroke="%s"/>`, at(p.x, p.low), y.at(p.high), s.paint())
+		}
+		if len(s.points) <= fewPoints {
+			c.printf(`<circle cx="%.1f" cy="%.1f" r="2.6" fill="%s"><title>%.4g at %g</title></circle>`,
+				x.at(p.x), y.at(p.y), s.paint(), p.y, s.points[i].x)
+		}
+	}
+	if hasRange && !errorBars {
+		for i := len(s.points) - 1; i >= 0; i-- {
+			band = append(band, at(s.points[i].x, s.points[i].low))
+		}
+		c.printf(`<polygon points="%s" fill="%s" fill-opacity="0.16"/>`, strings.Join(band, " "), s.paint())
+	}
+	c.printf(`<polyline points="%s" %s/>`, strings.Join(line, " "), s.stroke())
+}
+
+// legend flows the labels of the series below the frame, and returns the height of the plot.
+func (c *canvas) legend(all []series) int {
+	const sample, gap, charWidth = 26, 12, 6
+	x, y := plotLeft, legendTop
+	for _, s := range all {
+		if s.label == "" {
+			continue
+		}
+		width := sample + charWidth*room(s.label)
+		if x > plotLeft && x+width > plotWidth {
+			x, y = plotLeft, y+legendLine
+		}
+		c.printf(`<path d="M%d %dh%d" %s/>`, x, y-4, sample-4, s.stroke())
+		c.printf(`<text x="%d" y="%d">%s</text>`, x+sample, y, label(s.label, 46))
+		x += width + gap
+	}
+	return y + 8
+}

@@ -1,0 +1,173 @@
+package track
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// standIn plays MLflow and W&B on loopback, with the rules that a client can trip over. The
+// tests in interop/ hold the same client against the real MLflow and W&B's own client.
+type standIn struct {
+	*httptest.Server
+	mu          sync.Mutex
+	down        bool
+	loseAnswers bool // every other write is done, and then answered with an error
+	requests    int
+	auth        string
+	experiments map[string]bool
+	runs        []*remoteRun
+	files       map[string]string
+
+	history  []string // W&B's
+	summary  string
+	exitCode *int
+}
+
+type remoteRun struct {
+	status       string
+	params, tags map[string]string
+	points       map[string]bool // by key, value, time and step, as in MLflow's table
+}
+
+// request has the fields of every request.
+type request struct {
+	Name, Status, Filter string
+	Run                  string `json:"run_id"`
+	Params, Tags         []mlflowPair
+	Metrics              []mlflowMetric
+	Files                map[string]wandbChunk
+	ExitCode             *int
+}
+
+func newStandIn(t *testing.T) *standIn {
+	s := &standIn{experiments: map[string]bool{}, files: map[string]string{}}
+	s.Server = httptest.NewServer(s)
+	t.Cleanup(s.Close)
+	return s
+}
+
+func (s *standIn) with(f func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f()
+}
+
+func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.down || err != nil {
+		w.WriteHeader(http.StatusServiceUnavailable)
+		return
+	}
+	s.auth = r.Header.Get("Authorization")
+	status, answer := s.answer(r, body)
+	isWrite := strings.HasSuffix(r.URL.Path, "runs/create") || strings.Contains(string(body), "loss")
+	if s.loseAnswers && isWrite {
+		if s.requests++; s.requests%2 == 1 {
+			status = http.StatusBadGateway
+		}
+	}
+	w.WriteHeader(status)
+	fmt.Fprint(w, answer)
+}
+
+func (s *standIn) answer(r *http.Request, body []byte) (int, string) {
+	const notFound = `{"error_code": "RESOURCE_DOES_NOT_EXIST"}`
+	if r.Method == http.MethodPut {
+		s.files[strings.TrimPrefix(r.URL.Path, "/api/2.0/mlflow-artifacts/artifacts/")] = string(body)
+		return 200, "{}"
+	}
+	in := request{Run: r.URL.Query().Get("run_id")}
+	if len(body) > 0 {
+		must(json.Unmarshal(body, &in))
+	}
+	index := -1
+	if _, err := fmt.Sscanf(in.Run, "run%d", &index); err == nil && index >= len(s.runs) {
+		return 404, notFound
+	}
+	switch strings.TrimPrefix(r.URL.Path, mlflowAPI) {
+	case "experiments/get-by-name":
+		if !s.experiments[r.URL.Query().Get("experiment_name")] {
+			return 404, notFound
+		}
+		return 200, `{"experiment": {"experiment_id": "1"}}`
+	case "experiments/create":
+		s.experiments[in.Name] = true
+		return 200, `{"experiment_id": "1"}`
+	case "runs/create":
+		s.runs = append(s.runs, &remoteRun{"RUNNING", map[string]string{}, map[string]string{}, map[string]bool{}})
+		s.runs[len(s.runs)-1].log(in)
+		return 200, `{"run": ` + s.describe(len(s.runs)-1) + `}`
+	case "runs/get":
+		return 200, `{"run": ` + s.describe(index) + `}`
+	case "runs/search":
+		for i, run := range s.runs {
+			if strings.HasSuffix(in.Filter, "'"+run.tags["metatrain.id"]+"'") {
+				return 200, `{"runs": [` + s.describe(i) + `]}`
+			}
+		}
+	case "runs/update":
+		s.runs[index].status = in.Status
+	case "runs/log-batch":
+		return s.runs[index].log(in), "{}"
+	case "/graphql":
+		return 200, fmt.Sprintf(`{"data": {"upsertBucket": {"inserted": %t, "bucket": {"project": {"name": "p", "entity": {"name": "e"}}}}}}`,
+			s.history == nil)
+	default:
+		s.stream(in)
+	}
+	return 200, "{}"
+}
+
+func (s *standIn) describe(index int) string {
+	var params []mlflowPair
+	for key, v := range s.runs[index].params {
+		params = append(params, mlflowPair{key, v})
+	}
+	encoded, _ := json.Marshal(params)
+	return fmt.Sprintf(`{"info": {"run_id": "run%d", "experiment_id": "1", "status": %q, "artifact_uri": "mlflow-artifacts:/run%[1]d"},
+		"data": {"params": %[3]s}}`, index, s.runs[index].status, encoded)
+}
+
+func (run *remoteRun) log(in request) (status int) {
+	if len(in.Metrics) > 1000 || len(in.Params) > 100 || len(in.Tags) > 100 {
+		return 400
+	}
+	for _, p := range in.Params {
+		if old, ok := run.params[p.Key]; ok && old != p.Value {
+			return 400
+		}
+		run.params[p.Key] = p.Value
+	}
+	for _, p := range in.Tags {
+		run.tags[p.Key] = p.Value
+	}
+	for _, m := range in.Metrics {
+		run.points[fmt.Sprint(m)] = true
+	}
+	return 200
+}
+
+func (s *standIn) stream(in request) {
+	if chunk, ok := in.Files["wandb-history.jsonl"]; ok {
+		s.history = append(s.history[:chunk.Offset], chunk.Content...)
+		s.summary = in.Files["wandb-summary.json"].Content[0]
+	}
+	s.exitCode = in.ExitCode
+}
+
+func (s *standIn) points(run int) (n int) {
+	s.with(func() {
+		if run < len(s.runs) {
+			n = len(s.runs[run].points)
+		}
+	})
+	return n
+}

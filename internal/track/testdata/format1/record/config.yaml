@@ -1,0 +1,3 @@
+train:
+  steps: 2
+  rate: 0.002

@@ -1,0 +1,37 @@
+"""Fixtures that run the built program."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def metatrain() -> Path:
+    """The program under test."""
+    binary = shutil.which(os.environ.get("METATRAIN_BIN", ""))
+    if binary is None:
+        pytest.fail("build ./cmd/metatrain and set METATRAIN_BIN to its path")
+    return Path(binary).resolve()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_outside_trackers(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """Keep test runs from a developer's own dashboards, and the clients from reporting home."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("MLFLOW_", "WANDB_")):
+                patch.delenv(name)
+        patch.setenv("MLFLOW_DISABLE_TELEMETRY", "true")
+        patch.setenv("DO_NOT_TRACK", "true")
+        patch.setenv("WANDB_ERROR_REPORTING", "false")
+        for name in ("WANDB_DIR", "WANDB_CONFIG_DIR", "WANDB_CACHE_DIR", "WANDB_DATA_DIR"):
+            patch.setenv(name, str(tmp_path_factory.mktemp("wandb")))
+        yield
+
+
+# MLflow starts its telemetry on import, which comes before any fixture.
+os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+os.environ["WANDB_ERROR_REPORTING"] = "false"
