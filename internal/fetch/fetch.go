@@ -1,0 +1,171 @@
+// Package fetch downloads files whole or not at all.
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+)
+
+// File is something to download, and what it must turn out to be.
+type File struct {
+	URL     string
+	Size    int64                   // in bytes; 0 if unknown
+	SHA256  string                  // in hex; "" if unknown
+	GitBlob string                  // the file's git object id, for one with no published checksum
+	Check   func(path string) error // a test of the content, for one with neither
+}
+
+// Client downloads files. Start from New.
+type Client struct {
+	HTTP     *http.Client
+	Attempts int
+	Pause    time.Duration // before the first retry; it doubles each time
+	Stall    time.Duration // how long a server may send nothing
+	MaxSize  int64         // of a file whose size is unknown
+
+	Progress func(done, total int64) // total is -1 if unknown
+	Retrying func(cause error, pause time.Duration)
+}
+
+// New returns a client that honours the environment's proxy settings and reports to nobody.
+func New() *Client {
+	return &Client{
+		HTTP: http.DefaultClient, Attempts: 5, Pause: time.Second, Stall: time.Minute, MaxSize: 1 << 30,
+		Progress: func(_, _ int64) {}, Retrying: func(error, time.Duration) {},
+	}
+}
+
+// permanent marks a failure that another attempt would repeat.
+type permanent struct{ error }
+
+func (p permanent) Unwrap() error { return p.error }
+
+// busy is a server's refusal with the time that it asked us to wait, if any.
+type busy struct {
+	error
+	wait time.Duration
+}
+
+// Download saves f at path, which it creates or replaces only once the whole file has been verified.
+func (c *Client) Download(ctx context.Context, f File, path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	for attempt, pause := 1, c.Pause; ; attempt, pause = attempt+1, 2*pause {
+		err := c.try(ctx, f, path)
+		switch {
+		case err == nil:
+			return nil
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case errors.As(err, new(permanent)):
+			return err
+		case attempt >= c.Attempts:
+			return fmt.Errorf("gave up after %d attempts: %w", attempt, err)
+		}
+		var asked busy
+		errors.As(err, &asked)
+		wait := max(pause, asked.wait)
+		c.Retrying(err, wait)
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (c *Client) try(ctx context.Context, f File, path string) error {
+	// Hidden, so that nothing reads what a kill leaves behind.
+	part, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.part")
+	if err != nil {
+		return permanent{err}
+	}
+	defer os.Remove(part.Name())
+	defer part.Close()
+	if err := c.receive(ctx, f, part); err != nil {
+		return err
+	}
+	if err := errors.Join(part.Chmod(0o644), part.Sync(), part.Close()); err != nil {
+		return permanent{err}
+	}
+	if err := f.Verify(part.Name()); err != nil {
+		return permanent{fmt.Errorf("the download was discarded: %w", err)}
+	}
+	if err := os.Rename(part.Name(), path); err != nil {
+		return permanent{err}
+	}
+	return nil
+}
+
+func (c *Client) receive(ctx context.Context, f File, out io.Writer) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(c.Stall, func() { cancel(fmt.Errorf("the server sent nothing for %v", c.Stall)) })
+	defer watchdog.Stop()
+
+	response, err := c.get(ctx, f.URL)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	limit, total := c.MaxSize, response.ContentLength
+	if f.Size > 0 {
+		limit, total = f.Size, f.Size
+	}
+	buffer := make([]byte, 64<<10)
+	for done := int64(0); ; {
+		n, err := response.Body.Read(buffer)
+		watchdog.Reset(c.Stall)
+		if done += int64(n); done > limit {
+			return permanent{fmt.Errorf("the server sent more than the %d bytes expected", limit)}
+		}
+		if _, err := out.Write(buffer[:n]); err != nil {
+			return permanent{err}
+		}
+		if n > 0 {
+			c.Progress(done, total)
+		}
+		switch {
+		case errors.Is(err, io.EOF) && done < total:
+			return fmt.Errorf("got %d of %d bytes", done, total)
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return fmt.Errorf("the download broke off after %d bytes: %w", done, err)
+		}
+	}
+}
+
+func (c *Client) get(ctx context.Context, address string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, permanent{err}
+	}
+	response, err := c.HTTP.Do(request)
+	if urlErr := (*url.Error)(nil); errors.As(err, &urlErr) {
+		err = urlErr.Err // The caller names the address.
+	}
+	if err != nil {
+		return nil, err
+	}
+	code := response.StatusCode
+	if code == http.StatusOK {
+		return response, nil
+	}
+	response.Body.Close()
+	err = fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
+	if code < 500 && code != http.StatusTooManyRequests && code != http.StatusRequestTimeout {
+		return nil, permanent{err}
+	}
+	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After")) // Without a number, our own pause applies.
+	return nil, busy{err, time.Duration(min(max(seconds, 0), 60)) * time.Second}
+}
