@@ -17,6 +17,13 @@ type exam struct {
 	records   []Record
 }
 
+// Check returns the error that [Run] would for a target that names an absent dialogue or turn, or
+// that is in its own support set.
+func Check(dialogues []episodes.Dialogue, targets []episodes.Target) error {
+	_, err := newExam(dialogues, targets, 0)
+	return err
+}
+
 // newExam checks every target, also those that a limit then leaves out. A limit of 0 keeps all.
 func newExam(dialogues []episodes.Dialogue, targets []episodes.Target, limit int) (*exam, error) {
 	if len(targets) == 0 {

@@ -1,0 +1,49 @@
+package eval
+
+import (
+	"os"
+	"testing"
+
+	"metatrain/episodes"
+	"metatrain/episodes/corpus"
+)
+
+// The fingerprints pin the suites: published scores stop comparing if a change to a reader or to the
+// drawing moves them. The TF-IDF scores pin the baseline and the metrics on real text.
+func TestRealCorpusSuites(t *testing.T) {
+	data := os.Getenv("METATRAIN_DATA")
+	if data == "" {
+		t.Skip("set METATRAIN_DATA to the folder of the real corpora")
+	}
+	for _, c := range []struct {
+		corpus, fingerprint        string
+		domains, episodes, targets int
+		bleu1                      float64
+	}{
+		{"metalwoz", "fa4752d36470", 8, 40, 2000, 11.42},
+		{"star", "73eead8d166e", 3, 24, 600, 12.54},
+		{"crosswoz", "618f31902c61", 1, 15, 565, 23.30},
+	} {
+		all, err := corpus.Load(data, c.corpus)
+		if err != nil {
+			t.Fatal(err)
+		}
+		e := sit(t)(Suite{Corpus: c.corpus, Support: 10}.Draw(all))
+		for _, r := range e.records {
+			for _, d := range append(e.support(r), *e.dialogues[r.Dialogue]) {
+				if episodes.SplitOf(d) == episodes.Train {
+					t.Fatalf("%s: dialogue %s is one to train on", c.corpus, d.ID)
+				}
+			}
+		}
+		s := sitting{exam: e, Options: Options{SkipTFIDF: true}}
+		s.retrieveAll()
+		m := s.result(TFIDF).Metrics
+		if set := m.TestSet; set.Fingerprint[:12] != c.fingerprint || len(set.Domains) != c.domains || set.Episodes != c.episodes || set.Targets != c.targets {
+			t.Errorf("%s is %+v", c.corpus, set)
+		}
+		if got := m.Overall["bleu1"].Value; !(c.bleu1-0.01 < got && got < c.bleu1+0.01) {
+			t.Errorf("%s: TF-IDF has a BLEU-1 of %.2f, want %.2f", c.corpus, got, c.bleu1)
+		}
+	}
+}
