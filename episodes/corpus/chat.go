@@ -85,7 +85,7 @@ func restoreOwn(d *draft, v gjson.Result, o object) {
 func (doc *document) readMessage(item gjson.Result, fields object) (message, error) {
 	m := message{line: doc.lineOf(item), speaker: fields.name(keysOr(doc.options.SpeakerColumn, speakerKeys)...)}
 	if m.speaker == "" {
-		return m, doc.errorf(m.line, `the message %.40q has no "role" or "speaker"; add one, or name its key with --speaker-column`, item.Raw)
+		return m, doc.errorf(m.line, `a message has no "role" or "speaker"; add one, or name its key with --speaker-column`)
 	}
 	content := fields.get(keysOr(doc.options.TextColumn, textKeys)...)
 	calls := firstElement(fields.get("toolcalls")).Exists() || fields.has("functioncall")

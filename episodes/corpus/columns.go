@@ -62,6 +62,7 @@ func (c column) matches(header row, chosen string) []int {
 // layout is where a table has each column, or -1.
 type layout struct {
 	header                                      row // no cells if the table has none
+	width                                       int
 	dialogue, speaker, text, turn, domain, task int
 }
 
@@ -91,7 +92,7 @@ func (p *parser) findLayout(rows []row) (l layout, body []row, err error) {
 	if named == 0 {
 		at = max(0, slices.IndexFunc(rows, func(r row) bool { return r.width() > 1 }))
 	}
-	l.header, body = rows[at], rows[at+1:]
+	l.header, l.width, body = rows[at], len(rows[at].cells), rows[at+1:]
 	if l.speaker, err = p.require(speakerColumn, l.header, p.options.SpeakerColumn); err != nil {
 		return l, nil, err
 	}
@@ -108,11 +109,11 @@ func (p *parser) findLayout(rows []row) (l layout, body []row, err error) {
 
 	// Where flags gave the columns by number, the supposed header may be the first turn.
 	if p.roleOf(l.header.cell(l.speaker)) != unknownRole {
-		return layout{dialogue: l.dialogue, speaker: l.speaker, text: l.text, turn: -1, domain: -1, task: -1}, rows[at:], nil
+		l.header, l.turn, l.domain, l.task, body = row{}, -1, -1, -1, rows[at:]
 	}
 	for _, r := range rows[:at] {
 		if p.roleOf(r.cell(l.speaker)) != unknownRole && r.cell(l.text) != "" {
-			return l, nil, p.errorf(r.line, "a turn stands above the header on line %d; move the header to the top", l.header.line)
+			return l, nil, p.errorf(r.line, "a turn stands above the header on line %d; move the header to the top", rows[at].line)
 		}
 	}
 	return l, body, nil

@@ -63,8 +63,9 @@ func (p *parser) splitRows(content string, delimiter byte, limit int) ([]row, er
 			if !ok {
 				return rows, p.errorf(line, `a quoted text is not closed properly; end it with ", and double any " inside it`)
 			}
-			if cells++; cells > maxCells {
-				return rows, p.errorf(line, "more than %d cells, the limit; split the table", maxCells)
+			cells++
+			if err := p.checkTable(len(rows), cells, line); err != nil {
+				return rows, err
 			}
 			r.cells = append(r.cells, cell)
 			line += strings.Count(content[:end], "\n")

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -14,7 +13,7 @@ var (
 	textKeys    = []string{"content", "utterance", "value", "text", "message", "parts"}
 	groupKeys   = []string{"dialogueid", "dialogid", "conversationid", "convid", "chatid", "sessionid"}
 	idKeys      = append([]string{"id"}, groupKeys...)
-	wrapperKeys = []string{"dialogues", "dialogs", "conversations", "data"}
+	wrapperKeys = []string{"dialogues", "dialogs", "conversations", "messages", "turns", "utterances", "data"}
 )
 
 const jsonHint = `a dialogue is like {"messages": [{"role": "user", "content": "..."}]}`
@@ -33,7 +32,7 @@ func (p *parser) readJSON(content string) error {
 	switch {
 	case doc.stray == 0:
 		return nil
-	case len(p.found) == 0 && len(p.notes) == 0:
+	case doc.records == 0:
 		return foreignAt(p.name, doc.stray, "this JSON holds no dialogue; %s", jsonHint)
 	default:
 		return p.errorf(doc.stray, "this record is not a dialogue, unlike the others; repair or remove it")
@@ -45,52 +44,53 @@ const maxWrapping = 3
 
 // search reads the dialogues in v: v itself, or those that it lists or keys by id.
 func (doc *document) search(v gjson.Result, id string, depth int) error {
-	switch {
-	case depth > maxWrapping:
-	case v.IsObject():
-		return doc.searchObject(v, id, depth)
-	case doc.isMessageList(v):
-		return doc.readChat(v, nil, v, id)
-	case v.IsArray():
-		for _, item := range elements(v) {
-			if err := doc.search(item, "", depth+1); err != nil {
+	o := members(v)
+	if read := doc.recordReader(v, o, id); read != nil {
+		doc.records++
+		return read()
+	}
+	before := doc.records
+	if depth < maxWrapping {
+		for _, m := range contents(v, o) {
+			if err := doc.search(m.value, m.key, depth+1); err != nil {
 				return err
 			}
 		}
-		return nil
 	}
-	doc.stray = cmp.Or(doc.stray, doc.lineOf(v))
+	if doc.records == before && doc.stray == 0 {
+		doc.stray = doc.lineOf(v)
+	}
 	return nil
 }
 
-func (doc *document) searchObject(v gjson.Result, id string, depth int) error {
-	o := members(v)
+// recordReader returns the function that reads v, whose members are o, if it is a dialogue or a row.
+func (doc *document) recordReader(v gjson.Result, o object, id string) func() error {
 	if o.has("events") && o.has("completionlevel") {
-		return doc.readSTAR(v, o)
+		return func() error { return doc.readSTAR(v, o) }
 	}
-	if list, ok := doc.turnList(o); ok {
-		if firstElement(list).Type == gjson.String {
-			return doc.readMetaLWOz(v, o, list, id)
-		}
-		return doc.readChat(v, o, list, id)
-	}
-	if doc.isMessage(o) {
-		doc.addRow(o, doc.lineOf(v))
-		return nil
-	}
-	if inner := o.get(wrapperKeys...); inner.Type == gjson.JSON {
-		return doc.search(inner, "", depth+1)
-	}
-	containers := slices.DeleteFunc(o, func(m member) bool { return m.value.Type != gjson.JSON })
-	if len(containers) == 0 {
-		doc.stray = cmp.Or(doc.stray, doc.lineOf(v))
-	}
-	for _, m := range containers {
-		if err := doc.search(m.value, m.key, depth+1); err != nil {
-			return err
-		}
+	list, ok := doc.turnList(o)
+	switch {
+	case ok && firstElement(list).Type == gjson.String:
+		return func() error { return doc.readMetaLWOz(v, o, list, id) }
+	case ok:
+		return func() error { return doc.readChat(v, o, list, id) }
+	case doc.isMessageList(v):
+		return func() error { return doc.readChat(v, nil, v, id) }
+	case doc.isMessage(o):
+		return func() error { return doc.addRow(o, doc.lineOf(v)) }
 	}
 	return nil
+}
+
+// contents returns the values inside v that should be dialogues, with the keys that name them.
+func contents(v gjson.Result, o object) (inner object) {
+	if wrapped := o.get(wrapperKeys...); wrapped.Type == gjson.JSON {
+		return object{{value: wrapped}}
+	}
+	for _, item := range elements(v) {
+		inner = append(inner, member{value: item})
+	}
+	return append(inner, slices.DeleteFunc(o, func(m member) bool { return m.value.Type != gjson.JSON })...)
 }
 
 // turnList returns the list that holds o's turns, if o is a dialogue.
@@ -99,8 +99,10 @@ func (doc *document) turnList(o object) (gjson.Result, bool) {
 	for _, key := range turnsKeys {
 		list := o.get(key)
 		first := firstElement(list)
-		switch {
-		case !list.IsArray(), first.IsArray(), members(first).get(turnsKeys...).IsArray(): // a list of dialogues
+		switch fields := members(first); {
+		case !list.IsArray():
+		case first.IsArray(), fields.get(turnsKeys...).IsArray(): // a list of dialogues
+		case doc.namesDialogue(fields) && !o.has(idKeys...): // the turns of many
 		case first.Exists():
 			return list, true
 		default:
@@ -123,7 +125,11 @@ func (doc *document) turnList(o object) (gjson.Result, bool) {
 // isMessageList reports whether v lists one dialogue's messages, rather than the turns of many.
 func (doc *document) isMessageList(v gjson.Result) bool {
 	first := members(firstElement(v))
-	return doc.isMessage(first) && !first.has(keysOr(doc.options.DialogueColumn, groupKeys)...)
+	return doc.isMessage(first) && !doc.namesDialogue(first)
+}
+
+func (doc *document) namesDialogue(message object) bool {
+	return message.has(keysOr(doc.options.DialogueColumn, groupKeys)...)
 }
 
 func (doc *document) isMessage(o object) bool {
@@ -139,7 +145,7 @@ func keysOr(chosen string, usual []string) []string {
 }
 
 // addRow keeps a record that is one turn, as a data frame exports them, to be read as a table.
-func (doc *document) addRow(o object, line int) {
+func (doc *document) addRow(o object, line int) error {
 	if doc.rows == nil {
 		doc.rows = &table{rows: []row{{line: line}}}
 	}
@@ -158,6 +164,7 @@ func (doc *document) addRow(o object, line int) {
 		}
 	}
 	doc.rows.rows = append(doc.rows.rows, row{line, cells})
+	return doc.checkTable(len(doc.rows.rows), len(doc.rows.rows)*len(cells), line)
 }
 
 // maxRecordKeys bounds the columns made from records whose extra keys all differ.

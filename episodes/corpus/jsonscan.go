@@ -3,6 +3,7 @@ package corpus
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 // beforehand, a value must remember its line, and most of STAR and CrossWOZ can be stepped over.
 
 // jsonStart does not match a transcript that opens with "[10:02] User:" or "[Chat 1]".
-var jsonStart = regexp.MustCompile(`^[\s\x{feff}]*(\{|\[\s*([\[{\]"]|$))`)
+var jsonStart = regexp.MustCompile(`^(?:[\s\x{feff}]|(?://|#)[^\r\n]*[\r\n])*(\{|\[\s*([\[{\]"]|$))`)
 
 func looksLikeJSON(content string) bool {
 	return jsonStart.MatchString(content[:min(len(content), 4096)])
@@ -27,8 +28,9 @@ type document struct {
 	offset  int // where lineAt was last asked about,
 	line    int // and the line breaks before that
 
-	stray int    // the line of the first value that was not a dialogue
-	rows  *table // turns that stand alone, one a record
+	stray   int    // the line of the first value that was not a dialogue
+	records int    // the dialogues and rows met, whether or not they were kept
+	rows    *table // turns that stand alone, one a record
 }
 
 func (doc *document) lineAt(offset int) int {
@@ -51,14 +53,22 @@ func (doc *document) eachValue(visit func(gjson.Result) error) error {
 		if start == len(doc.content) {
 			return nil
 		}
-		if c := doc.content[start]; c != '{' && c != '[' {
-			return doc.errorf(doc.lineAt(start), "expected a JSON object, not %.30q; remove it", doc.content[start:])
+		switch rest := doc.content[start:]; {
+		case rest[0] == '#' || strings.HasPrefix(rest, "//"):
+			doc.warn(doc.lineAt(start), "left out a comment")
+			if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
+				start += end
+				continue
+			}
+			return nil
+		case rest[0] != '{' && rest[0] != '[':
+			return doc.errorf(doc.lineAt(start), "expected a JSON object, not %.30q; remove it", rest)
 		}
-		end, tooDeep := endOfValue(doc.content, start)
+		end, err := endOfValue(doc.content, start)
+		if err != nil {
+			return doc.errorf(doc.lineAt(end), "%v", err)
+		}
 		raw := doc.content[start:end]
-		if tooDeep {
-			return doc.errorf(doc.lineAt(end), "JSON is nested more than %d deep, the limit; is a closing bracket missing?", maxNesting)
-		}
 		if !gjson.Valid(raw) {
 			return doc.syntaxError(start, raw)
 		}
@@ -70,29 +80,34 @@ func (doc *document) eachValue(visit func(gjson.Result) error) error {
 }
 
 // endOfValue returns the offset after the bracket that closes the one at start, or len(s).
-func endOfValue(s string, start int) (end int, tooDeep bool) {
-	depth := 0
+func endOfValue(s string, start int) (end int, err error) {
+	depth, items := 0, [maxNesting + 1]int{}
 	for i := start; i < len(s); i++ {
 		switch s[i] {
 		case '"':
 			for i++; i < len(s) && s[i] != '"'; i++ {
 				if s[i] == '\n' { // No string spans lines, so the fault is here.
-					return i + 1, false
+					return i + 1, nil
 				} else if s[i] == '\\' {
 					i++
 				}
 			}
 		case '{', '[':
 			if depth++; depth > maxNesting {
-				return i, true
+				return i, fmt.Errorf("JSON is nested more than %d deep, the limit; is a closing bracket missing?", maxNesting)
+			}
+			items[depth] = 1
+		case ',':
+			if items[depth]++; items[depth] > maxItems {
+				return i, fmt.Errorf("more than %d items in one list or object, the limit; split the file", maxItems)
 			}
 		case '}', ']':
 			if depth--; depth == 0 {
-				return i + 1, false
+				return i + 1, nil
 			}
 		}
 	}
-	return len(s), false
+	return len(s), nil
 }
 
 // syntaxError asks encoding/json what is wrong, since gjson does not say.
@@ -105,6 +120,9 @@ func (doc *document) syntaxError(start int, raw string) error {
 	ranOn := at > 0 && raw[at-1] == '\n' && raw[at] == '{' && strings.Count(strings.TrimSpace(raw[:at]), "\n") == 0
 	if ranOn || strings.Contains(syntax.Error(), "unexpected end") {
 		return doc.errorf(doc.lineAt(start), "the JSON that starts here is cut short; complete or remove it")
+	}
+	if before := strings.TrimSpace(raw[:at]); strings.HasSuffix(before, ",") && (raw[at] == '}' || raw[at] == ']') {
+		return doc.errorf(doc.lineAt(start+len(before)), "JSON allows no comma before %c; remove it", raw[at])
 	}
 	return doc.errorf(doc.lineAt(start+at), "not valid JSON: %v; repair or remove this record", syntax)
 }

@@ -12,14 +12,15 @@ const DefaultMaxSize = 512
 
 // The other limits, all far above real use. docs/data.md states them.
 const (
-	totalSizeFactor = 4         // all files together may be this many times the limit on one
-	maxLineBytes    = 16 << 20  // a line; in JSON that is all on one line, a stretch without "}"
-	maxTurnBytes    = 256 << 10 // the longest turn of the built-in corpora has 2,067 characters
-	maxTurns        = 100_000   // in one dialogue
-	maxNesting      = 64        // JSON lists and objects inside each other
-	maxArchiveDepth = 4         // archives inside each other; the DSTC8 bundle has 2
-	maxFiles        = 500_000   // in one folder or archive; STAR has 6,726
-	maxCells        = 1 << 24   // in one table
+	totalSizeFactor = 4          // all files together may be this many times the limit on one
+	maxLineBytes    = 16 << 20   // a line; in JSON that is all on one line, a stretch without "}"
+	maxTurnBytes    = 256 << 10  // the longest turn of the built-in corpora has 2,067 characters
+	maxTurns        = 100_000    // in one dialogue
+	maxNesting      = 64         // JSON lists and objects inside each other
+	maxArchiveDepth = 4          // archives inside each other; the DSTC8 bundle has 2
+	maxFiles        = 500_000    // in one folder or archive; STAR has 6,726
+	maxItems        = 2_000_000  // dialogues or rows in one file, and items in one JSON list or object
+	maxCells        = 10_000_000 // in one table, and lines in one transcript
 )
 
 // charge counts a file of this size against the limits on size.

@@ -29,8 +29,8 @@ func (p *parser) readParquet(data []byte, r *reader) (err error) {
 	if err := r.charge(p.name, size); err != nil {
 		return err
 	}
-	if values > maxCells {
-		return p.errorf(0, "more than %d values, the limit; split the file", maxCells)
+	if err := p.checkTable(int(min(f.NumRows(), maxItems+1)), int(min(values, maxCells+1)), 0); err != nil {
+		return err
 	}
 
 	var lines bytes.Buffer

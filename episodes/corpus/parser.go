@@ -28,10 +28,22 @@ func (p *parser) readText(data []byte) error {
 		return err
 	case strings.TrimSpace(content) == "":
 		return foreignAt(p.name, 0, "the file is empty")
-	case looksLikeJSON(content):
+	}
+	if content = unfence(content); looksLikeJSON(content) {
 		return p.readJSON(content)
 	}
 	return p.readPlain(content)
+}
+
+// unfence removes the Markdown fence around text that was copied from a chat, keeping its lines.
+func unfence(content string) string {
+	const fence = "```"
+	trimmed := strings.TrimSpace(content)
+	firstEnd := strings.IndexAny(trimmed, "\r\n")
+	if !strings.HasPrefix(trimmed, fence) || !strings.HasSuffix(trimmed, fence) || firstEnd < 0 || firstEnd > 20 {
+		return content
+	}
+	return content[:strings.Index(content, fence)] + strings.TrimSuffix(trimmed[firstEnd:], fence)
 }
 
 func (p *parser) decode(data []byte) (string, error) {
@@ -63,8 +75,11 @@ func (p *parser) decode(data []byte) (string, error) {
 
 // add checks a finished dialogue, which starts on the given line, and keeps it.
 func (p *parser) add(d episodes.Dialogue, line int) error {
-	if len(d.Turns) > maxTurns {
-		return p.errorf(line, "the dialogue has %d turns and the limit is %d; is a break between dialogues missing?", len(d.Turns), maxTurns)
+	if len(p.found) == maxItems {
+		return p.errorf(line, "more than %d dialogues in one file, the limit; split it", maxItems)
+	}
+	if err := p.checkLength(len(d.Turns), line); err != nil {
+		return err
 	}
 	for i, t := range d.Turns {
 		if len(t.Text) > maxTurnBytes {
@@ -78,6 +93,13 @@ func (p *parser) add(d episodes.Dialogue, line int) error {
 		p.warn(line, "a dialogue has no turns")
 	}
 	p.found = append(p.found, found{d, p.name, line})
+	return nil
+}
+
+func (p *parser) checkLength(turns, line int) error {
+	if turns > maxTurns {
+		return p.errorf(line, "the dialogue has %d turns and the limit is %d; is a break between dialogues missing?", turns, maxTurns)
+	}
 	return nil
 }
 
@@ -97,8 +119,16 @@ func fold(name string) string {
 		if r == '_' || r == '-' || r == '\ufeff' || r == '\u200b' || unicode.IsSpace(r) {
 			return -1
 		}
-		return unicode.ToLower(r)
+		return unicode.ToLower(narrow(r))
 	}, name)
+}
+
+// narrow turns the full-width letters and digits of Chinese keyboards into ASCII.
+func narrow(r rune) rune {
+	if '！' <= r && r <= '～' {
+		return r - '！' + '!'
+	}
+	return r
 }
 
 func (p *parser) warn(line int, message string) { p.note(p.name, line, message) }

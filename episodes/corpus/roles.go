@@ -45,7 +45,7 @@ var usualRoles = func() map[string]role {
 }()
 
 func (p *parser) roleOf(name string) role {
-	name = fold(strings.TrimRight(name, ":： "))
+	name = strings.TrimRight(fold(name), ":.")
 	among := func(names []string) bool {
 		return slices.ContainsFunc(names, func(s string) bool { return fold(s) == name })
 	}
@@ -71,9 +71,10 @@ type message struct {
 // draft is a dialogue whose messages are still to be made into turns.
 type draft struct {
 	episodes.Dialogue
-	line     int
-	messages []message
-	chat     bool // The format defines "system" as an instruction.
+	line         int
+	messages     []message
+	instructions []string
+	chat         bool // The format defines "system" as an instruction.
 }
 
 // addDrafts makes turns of the drafts' messages. Outside chat formats, "system" is the speaker
@@ -87,11 +88,17 @@ func (p *parser) addDrafts(drafts ...*draft) error {
 		}
 	}
 	for _, d := range drafts {
+		if err := p.checkLength(len(d.messages), d.line); err != nil {
+			return err
+		}
 		d.Turns = make([]episodes.Turn, 0, len(d.messages))
 		for _, m := range d.messages {
 			if err := p.addMessage(d, m, otherName); err != nil {
 				return err
 			}
+		}
+		if d.instructions != nil {
+			d.Instruction = strings.TrimPrefix(d.Instruction+"\n"+strings.Join(d.instructions, "\n"), "\n")
 		}
 		if err := p.add(d.Dialogue, d.line); err != nil {
 			return err
@@ -123,10 +130,8 @@ func (p *parser) addMessage(d *draft, m message, otherName string) error {
 		d.Turns = append(d.Turns, episodes.Turn{Speaker: episodes.User, Text: m.text, Notes: m.notes})
 	case r == systemRole:
 		d.Turns = append(d.Turns, episodes.Turn{Speaker: episodes.System, Text: m.text, Notes: m.notes})
-	case r == instructionRole && d.Instruction == "":
-		d.Instruction = m.text
 	case r == instructionRole:
-		d.Instruction += "\n" + m.text
+		d.instructions = append(d.instructions, m.text)
 	case r == unknownRole && strings.TrimSpace(m.speaker) == "":
 		return p.errorf(m.line, "a turn has no speaker (%.40q); fill it in", m.text)
 	case r == unknownRole:

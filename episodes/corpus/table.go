@@ -38,6 +38,13 @@ func (r row) width() int {
 	return n
 }
 
+func (p *parser) checkTable(rows, cells, line int) error {
+	if rows > maxItems || cells > maxCells {
+		return p.errorf(line, "more than %d rows or %d cells, the limits; split the table", maxItems, maxCells)
+	}
+	return nil
+}
+
 // tableReader gathers rows into dialogues.
 type tableReader struct {
 	*parser
@@ -55,8 +62,9 @@ func (p *parser) readTable(t *table) error {
 	}
 	tr := &tableReader{parser: p, layout: l, byID: map[string]*draft{}, order: map[*draft][]float64{}}
 	for _, r := range body {
-		if t.delimited && l.header.cells != nil && r.width() > len(l.header.cells) {
-			return p.errorf(r.line, "%d fields under a header of %d; put a text that holds the delimiter in double quotes", r.width(), len(l.header.cells))
+		spills := r.width() > l.width || r.cell(l.text+1) != "" && l.header.cells != nil && l.header.cell(l.text+1) == ""
+		if t.delimited && spills {
+			return p.errorf(r.line, "this row has a field that the header does not name; put a text that holds the delimiter in double quotes, or name the column")
 		}
 		if err := tr.readRow(r); err != nil {
 			return err
@@ -70,6 +78,12 @@ func (p *parser) readTable(t *table) error {
 		return p.errorf(l.header.line, "column %.40q differs in every row, so it does not seem to name dialogues; name the one that does with --dialogue-column", l.header.cell(l.dialogue))
 	}
 	for _, d := range tr.drafts {
+		if len(d.messages) == 1 {
+			p.warn(d.line, "a dialogue has just one row; is its id right?")
+		}
+		if rounded.MatchString(d.ID) {
+			p.warn(d.line, "an id is in scientific notation; if a spreadsheet rounded it, several dialogues may have become one")
+		}
 		tr.sortTurns(d)
 	}
 	return p.addDrafts(tr.drafts...)
@@ -108,12 +122,13 @@ var (
 	lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	// wholeNumber is how a data frame writes the ids of a column that has gaps.
 	wholeNumber = regexp.MustCompile(`^\d+\.0$`)
+	rounded     = regexp.MustCompile(`^\d[.,]\d+[eE]\+\d+$`)
 )
 
 // draftOf returns a row's dialogue. A row without an id continues the one above, as under merged
 // cells, and rows of one id need not be adjacent.
 func (tr *tableReader) draftOf(r row) (*draft, error) {
-	id := r.cell(tr.dialogue)
+	id := strings.Map(narrow, r.cell(tr.dialogue))
 	if wholeNumber.MatchString(id) {
 		id = strings.TrimSuffix(id, ".0")
 	}

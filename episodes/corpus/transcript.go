@@ -8,9 +8,19 @@ import (
 	"metatrain/internal/text"
 )
 
+// What may stand around a speaker's name.
+const (
+	emphasis = `(?:\*\*|\x1b\[[\d;]*m)*` // Markdown's bold, or a terminal's colours
+	stamp    = `[\[(]?\d[\d :./,TZ+-]*(?i:[ap]m)?[\])]?[\s-]+`
+	bullet   = `[-*>]\s+`
+	aside    = `[\[(（][^\])）]{0,40}[\])）]` // as in "Agent (Maria):"
+	space    = `[\s\p{Zs}\x{feff}]*`
+)
+
 var (
-	// labelledLine is "Name: text", perhaps after a time or a bullet, or with the name in bold.
-	labelledLine = regexp.MustCompile(`^[\s\x{feff}]*(?:[\[(][\d\s:./,APMapmTZ+-]+[\])]\s*|[-*>]\s+)?(?:\*\*)?([\pL\pN][\pL\pM\pN_.' -]{0,29}?)(?:\*\*)?[\s\p{Zs}]*(?:[\[(][\d\s:./,APMapmTZ+-]+[\])]\s*)?[:：](?:\*\*\s)?(.*)$`)
+	// labelledLine is "Name: text", perhaps after a time, a number or a bullet.
+	labelledLine = regexp.MustCompile(`^` + space + emphasis + `(?:` + stamp + `|` + bullet + `)?` + emphasis +
+		`([\pL\pN][\pL\pM\pN_.' -]{0,29}?)` + emphasis + space + `(?:` + aside + space + `)?[:：](?:\*\*\s|\x1b\[0?m)?(.*)$`)
 	// rule is a line such as "-----", which parts dialogues as an empty line does.
 	rule = regexp.MustCompile(`^\s*([-=*_#~]\s*){3,}$`)
 )
@@ -18,6 +28,9 @@ var (
 // splitLabel returns the name that a line starts with, or "", and the rest of the line.
 func splitLabel(line string) (name, rest string) {
 	head := line[:min(len(line), 200)]
+	if !strings.ContainsAny(head, ":：") {
+		return "", line
+	}
 	m := labelledLine.FindStringSubmatchIndex(head)
 	if m == nil {
 		return "", line
@@ -52,6 +65,9 @@ func (p *parser) countLabels(content string) (known int, fewNames bool) {
 
 // readTranscript reads "User: ..." lines, with an empty line between dialogues.
 func (p *parser) readTranscript(content string) error {
+	if strings.Count(content, "\n") > maxCells {
+		return p.errorf(0, "more than %d lines, the limit; split the file", maxCells)
+	}
 	var drafts []*draft
 	for _, block := range splitBlocks(content) {
 		d, err := p.readBlock(block, len(drafts) == 0)
@@ -104,6 +120,9 @@ func (p *parser) readBlock(b block, top bool) (*draft, error) {
 			d.messages, texts = append(d.messages, message{speaker: name, line: b.line + i}), append(texts, []string{strings.TrimSpace(rest)})
 		case len(texts) > 0 && (name == "" || indented || strings.TrimSpace(rest) == "" || strings.Count(name, " ") > 1):
 			texts[len(texts)-1] = append(texts[len(texts)-1], strings.TrimSpace(line))
+			if !indented {
+				p.warn(b.line+i, "a line names no speaker, so it continues the turn above")
+			}
 		case len(texts) == 0 && (heading.MatchString(line) || top && (name == "" || titleField.MatchString(name))):
 			p.warn(b.line+i, "left out a line above a dialogue, as a title")
 		case name != "":

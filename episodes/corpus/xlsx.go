@@ -86,8 +86,9 @@ func (p *parser) sheetRows(book *excelize.File, sheet string) ([]row, error) {
 		if err != nil {
 			return nil, damaged(p.name, "sheet", err)
 		}
-		if count += len(cells); count > maxCells || len(rows) == excelize.TotalRows {
-			return nil, p.errorf(len(rows)+1, "more than %d cells or %d rows, the limits; split the table", maxCells, excelize.TotalRows)
+		count += len(cells)
+		if err := p.checkTable(len(rows), count, len(rows)+1); err != nil {
+			return nil, err
 		}
 		rows = append(rows, row{len(rows) + 1, cells})
 	}

@@ -70,7 +70,9 @@ func unmarkedUTF16(head []byte) string {
 	count := func(order binary.ByteOrder) (ascii int) {
 		for i := 0; i+1 < len(head); i += 2 {
 			switch unit := order.Uint16(head[i:]); {
-			case unit == '\t' || unit == '\n' || unit == '\r' || ' ' <= unit && unit <= '~':
+			case unit == '\n':
+				ascii += 10 // Turned round it is no character, whereas "N" is the Chinese "一".
+			case unit == '\t' || unit == '\r' || ' ' <= unit && unit <= '~':
 				ascii++
 			case unit < '\a':
 				return 0
