@@ -1,0 +1,80 @@
+"""Our tokenizer and Hugging Face's give the same ids from the same tokenizer.json."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from tokenizers import Tokenizer
+
+ROOT = Path(__file__).resolve().parents[2]
+CORPORA = [
+    "metalwoz-v1.zip",
+    "metalwoz-test-v1.zip",
+    "star.zip",
+    "crosswoz/val.json.zip",
+    "crosswoz/test.json.zip",
+]
+
+
+def assert_same_ids(texts, folder, size):
+    """Learn a vocabulary from the texts themselves, so that merges reach all their scripts."""
+    path = str(folder / "tokenizer.json")
+    done = subprocess.run(
+        ["go", "run", "./interop/encode", "-train", str(size), path],
+        input=json.dumps(texts).encode(),
+        stdout=subprocess.PIPE,
+        cwd=ROOT,
+        check=True,
+    )
+    ours = json.loads(done.stdout)["ids"]
+    theirs = Tokenizer.from_file(path)
+    assert theirs.get_vocab_size() == size
+    assert len(ours) == len(texts)
+    for first in range(0, len(texts), 10_000):
+        batch = texts[first : first + 10_000]
+        for i, encoding in enumerate(theirs.encode_batch_fast(batch), first):
+            assert ours[i] == encoding.ids, repr(texts[i])
+
+
+def test_awkward_texts(tmp_path):
+    rng = random.Random(1)
+    pieces = [*"aaamm   \t\n\r''sdtS12.!<|>é\u0301船票½👍\u00a0\u3000\u0085\x00\x1c"]
+    pieces += [
+        "'ll",
+        "'re",
+        "'ve",
+        "<|endoftext|>",
+        "<|user|>",
+        "<|system|>",
+        "#version",
+    ]
+    texts = ["".join(rng.choices(pieces, k=rng.randrange(40))) for _ in range(20_000)]
+    assert_same_ids(texts, tmp_path, 2000)
+
+
+def test_every_character_beside_a_letter_a_digit_and_a_space(tmp_path):
+    points = [c for c in range(sys.maxunicode + 1) if not 0xD800 <= c < 0xE000]
+    # Planes 4 to 13 are unassigned and 15 and 16 private, so a sample of them will do.
+    points = [c for c in points if c >> 16 in (0, 1, 2, 3, 14) or c % 101 == 0]
+    texts = [f"a{chr(c)}1{chr(c)} {chr(c)}" for c in points]
+    assert_same_ids(texts, tmp_path, 2000)
+
+
+def test_every_turn_of_the_real_corpora(tmp_path):
+    data, binary = os.environ.get("METATRAIN_DATA"), os.environ.get("METATRAIN_BIN")
+    if not data or not binary:
+        pytest.skip(
+            "set METATRAIN_DATA to the real corpora and METATRAIN_BIN to the binary"
+        )
+    texts = []
+    for name in CORPORA:
+        lines = subprocess.check_output(
+            [binary, "data", "show", Path(data) / name]
+        ).splitlines()
+        texts += [turn["text"] for line in lines for turn in json.loads(line)["turns"]]
+    assert len(texts) > 550_000
+    assert_same_ids(texts, tmp_path, 8192)
