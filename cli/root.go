@@ -56,7 +56,9 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	// One line a verb.
+	root.AddCommand(newTrainCommand())
 	root.AddCommand(newDataCommand())
+	root.AddCommand(newEvalCommand())
 	root.AddCommand(newReportCommand())
 	root.AddCommand(newSyncCommand())
 	return root

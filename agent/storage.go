@@ -1,0 +1,100 @@
+package agent
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"metatrain/episodes"
+	"metatrain/internal/checkpoint"
+	"metatrain/model"
+)
+
+// The agent's files in a checkpoint, beside the model's. checkpoints/README.md describes them.
+const (
+	configFile   = "config.json"
+	licencesFile = "LICENCES.txt"
+	supportFile  = "support.jsonl"
+)
+
+type savedConfig struct {
+	Model     model.Config        `json:"model"`
+	Settings  Settings            `json:"settings"`
+	TrainedOn map[string][]string `json:"trained_on"`
+}
+
+// Load opens a checkpoint, or the best checkpoint of a training run, on the default device.
+func Load(dir string) (*Agent, error) { return LoadOn(dir, model.Device{}) }
+
+// LoadOn is Load on a chosen device.
+func LoadOn(dir string, device model.Device) (*Agent, error) {
+	for _, candidate := range []string{dir, filepath.Join(dir, "best"), filepath.Join(dir, "last")} {
+		if checkpoint.Exists(candidate) {
+			dir = candidate
+			break
+		}
+	}
+	contents, err := checkpoint.Read(dir)
+	if err != nil {
+		return nil, err
+	}
+	a, err := Restore(contents, device)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	return a, nil
+}
+
+// Save writes the agent to a folder atomically, replacing a checkpoint that is there. An adapted
+// agent's folder holds its support dialogues in plain text.
+func (a *Agent) Save(dir string) error {
+	contents, err := a.Contents()
+	if err != nil {
+		return err
+	}
+	return checkpoint.Write(dir, contents)
+}
+
+// Contents returns what Save writes, for a training run to add its own state to.
+func (a *Agent) Contents() (checkpoint.Contents, error) {
+	c := a.model.Contents()
+	config, err := json.MarshalIndent(savedConfig{a.model.Config(), a.settings, a.origin.domains}, "", "  ")
+	if err != nil {
+		return c, err
+	}
+	c.Files[configFile], c.Files[licencesFile] = append(config, '\n'), a.origin.licenceText()
+	for _, d := range a.Support() {
+		line, err := json.Marshal(d)
+		if err != nil {
+			return c, fmt.Errorf("support dialogue %q: %w", d.ID, err)
+		}
+		c.Files[supportFile] = append(append(c.Files[supportFile], line...), '\n')
+	}
+	return c, nil
+}
+
+// Restore is the reverse of Contents.
+func Restore(c checkpoint.Contents, device model.Device) (*Agent, error) {
+	var saved savedConfig
+	if err := json.Unmarshal(c.Files[configFile], &saved); err != nil {
+		return nil, fmt.Errorf("%s: %w", configFile, err)
+	}
+	m, err := model.Restore(saved.Model, c, device)
+	if err != nil {
+		return nil, err
+	}
+	a := &Agent{model: m, origin: origin{domains: saved.TrainedOn}, support: new(support)}
+	for line := range strings.Lines(string(c.Files[licencesFile])) {
+		a.origin.licences = append(a.origin.licences, strings.TrimSpace(line))
+	}
+	for line := range bytes.Lines(c.Files[supportFile]) {
+		var d episodes.Dialogue
+		if err := json.Unmarshal(line, &d); err != nil {
+			return nil, fmt.Errorf("%s: %w", supportFile, err)
+		}
+		a.support.dialogues = append(a.support.dialogues, d)
+	}
+	return a.With(saved.Settings)
+}

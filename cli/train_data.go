@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"metatrain/configs"
+	"metatrain/episodes"
+	"metatrain/episodes/corpus"
+)
+
+// trainingData is what a run may see. Test domains never get in.
+type trainingData struct {
+	train, validation []episodes.Dialogue
+	weights           map[string]float64 // by Dialogue.Corpus
+	paths             []string
+	fingerprints      map[string]string // by corpus or file
+}
+
+func loadTrainingData(c configs.Data, dataDir string, reading corpus.Options) (trainingData, error) {
+	data := trainingData{weights: map[string]float64{}, fingerprints: map[string]string{}}
+	for _, name := range slices.Sorted(maps.Keys(c.Corpora)) {
+		if c.Corpora[name] == 0 {
+			continue
+		}
+		dialogues, err := corpus.Load(dataDir, name)
+		if err != nil {
+			return data, err
+		}
+		if path, err := corpus.Find(dataDir, name); err == nil { // the demo's has none
+			data.paths = append(data.paths, path)
+		}
+		data.add(name, dialogues, c.Corpora[name])
+	}
+	for _, path := range c.Dialogues {
+		if c.DialoguesWeight == 0 {
+			break
+		}
+		dialogues, err := corpus.Read(path, reading)
+		if err != nil {
+			return data, err
+		}
+		if path != "-" {
+			data.paths = append(data.paths, path)
+		}
+		if heldOut := data.add(path, dialogues, c.DialoguesWeight); heldOut > 0 && reading.Warn != nil {
+			reading.Warn(fmt.Sprintf("%s: %d dialogues are of a public corpus's held-out domains, and are not trained on", path, heldOut))
+		}
+	}
+	if len(data.train) == 0 {
+		return data, errors.New("there is nothing to train on: set data.corpora or data.dialogues")
+	}
+	return data, nil
+}
+
+// add sorts dialogues into their splits, and returns how many are not for training.
+func (t *trainingData) add(source string, dialogues []episodes.Dialogue, weight float64) (heldOut int) {
+	hash, before := sha256.New(), len(t.train)
+	for _, d := range dialogues {
+		switch episodes.SplitOf(d) {
+		case episodes.Train:
+			if _, known := t.weights[d.Corpus]; !known {
+				t.weights[d.Corpus] = weight
+			}
+			t.train = append(t.train, d)
+		case episodes.Validation:
+			t.validation = append(t.validation, d)
+		default:
+			continue
+		}
+		fmt.Fprintf(hash, "%s\x00%s\x00%s\x00", d.ID, d.Domain, d.Task)
+		for _, turn := range d.Turns {
+			hash.Write([]byte(string(turn.Speaker) + "\x00" + turn.Text + "\x00"))
+		}
+	}
+	t.fingerprints[source] = fmt.Sprintf("%d dialogues (%x)", len(t.train)-before, hash.Sum(nil)[:8])
+	return len(dialogues) - (len(t.train) - before)
+}

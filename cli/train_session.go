@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"metatrain/agent"
+	"metatrain/internal/checkpoint"
+	"metatrain/internal/settings"
+	"metatrain/model"
+	"metatrain/train"
+)
+
+// session is a training run in progress. It is the run's train.Observer.
+type session struct {
+	trainJob
+	data    trainingData
+	agent   *agent.Agent
+	trainer *train.Trainer
+
+	record      *trackedRun
+	bar         *progress
+	loss, speed float64 // smoothed
+}
+
+// runFile, in last/, holds what a resumed run must have in common with the one that it continues.
+const runFile = "run.json"
+
+type runIdentity struct {
+	Settings map[string]string `json:"settings"`
+	Data     map[string]string `json:"data"`
+}
+
+func (s *session) identity() runIdentity {
+	flat := settings.Flatten(s.config)
+	for key := range flat {
+		if strings.HasPrefix(key, "track.") || key == "train.save_every" { // these change no weight
+			delete(flat, key)
+		}
+	}
+	return runIdentity{flat, s.data.fingerprints}
+}
+
+// open starts a new session, or resumes the saved one.
+func (j trainJob) open(data trainingData) (*session, error) {
+	s := &session{trainJob: j, data: data}
+	if j.resume && checkpoint.Exists(j.last()) {
+		return s, s.reopen()
+	}
+	m, err := model.New(j.config.Model, data.train, j.device, j.config.Seed)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.adopt(m)
+}
+
+func (s *session) adopt(m *model.Model) (err error) {
+	if s.agent, err = agent.New(m, s.config.Agent(), s.data.train); err != nil {
+		return err
+	}
+	s.trainer, err = train.New(m, s.data.train, s.data.weights, s.config.Agent().Recipe(), s.config.Train)
+	return err
+}
+
+func (s *session) reopen() error {
+	saved, err := checkpoint.Read(s.last())
+	if err != nil {
+		return err
+	}
+	var was runIdentity
+	if err := json.Unmarshal(saved.Files[runFile], &was); err != nil {
+		return fmt.Errorf("%s: %s: %w", s.last(), runFile, err)
+	}
+	now := s.identity()
+	if changes := settings.Diff(was.Settings, now.Settings); len(changes) > 0 {
+		return fmt.Errorf("cannot resume %s, since the settings changed: %s", s.out, strings.Join(changes, "; "))
+	}
+	if changes := settings.Diff(was.Data, now.Data); len(changes) > 0 {
+		return fmt.Errorf("cannot resume %s, since the data changed: %s", s.out, strings.Join(changes, "; "))
+	}
+	a, err := agent.Restore(saved, s.device)
+	if err == nil {
+		err = s.adopt(a.Model())
+	}
+	if err == nil {
+		err = s.trainer.Resume(saved)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.last(), err)
+	}
+	return nil
+}
+
+func (s *session) train(cmd *cobra.Command) (err error) {
+	var validator train.Validator
+	if len(s.data.validation) > 0 {
+		if validator, err = train.NewFewShot(s.data.validation, s.config.Agent().Recipe(), s.validated); err != nil {
+			return err
+		}
+	}
+	if s.overwrite { // so that neither half of the old run can be taken for part of the new one
+		if err := cmp.Or(s.SaveLast(), s.SaveBest()); err != nil {
+			return err
+		}
+	}
+	s.record, err = startRun(cmd, runSpec{
+		kind: "train", dir: s.out, config: s.config, tracking: s.config.Track, seed: s.config.Seed,
+		data: s.data.paths, resumeStep: s.trainer.Done(),
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { s.record.Finish(err) }()
+
+	params := s.agent.Model().Params()
+	fmt.Fprintf(cmd.ErrOrStderr(), "training %.2fM parameters on %d dialogues, from step %d to %d, on %s\n",
+		float64(params.Count())/1e6, len(s.data.train), s.trainer.Done(), s.trainer.Steps(), params.Device.Name())
+	s.bar = newProgress(cmd.ErrOrStderr(), "step", s.trainer.Steps())
+	defer s.bar.clear()
+	return s.trainer.Run(cmd.Context(), validator, s)
+}
+
+// Stepped implements train.Observer.
+func (s *session) Stepped(r train.Report) {
+	speed := float64(r.Tokens) / r.Duration.Seconds()
+	s.record.Log(r.Step, map[string]float64{
+		"train/loss": r.Loss, "train/lm_loss": r.LMLoss, "train/choice_loss": r.ChoiceLoss,
+		"train/grad_norm": r.GradNorm, "train/rate": r.Rate, "train/tokens_per_second": speed,
+	})
+	s.loss, s.speed = 0.9*cmp.Or(s.loss, r.Loss)+0.1*r.Loss, 0.9*cmp.Or(s.speed, speed)+0.1*speed
+	s.bar.update(r.Step, fmt.Sprintf("loss %.3f, %.0f tokens/s", s.loss, s.speed))
+}
+
+func (s *session) validated(step int, mean train.Gain, domains map[string]train.Gain) {
+	metrics := map[string]float64{"validation/before": mean.Before, "validation/after": mean.After}
+	for name, gain := range domains {
+		metrics["validation/"+name+"/before"], metrics["validation/"+name+"/after"] = gain.Before, gain.After
+	}
+	s.record.Log(step, metrics)
+	s.record.notify(fmt.Sprintf("step %d, unseen domains: %.3f bits a byte before adaptation, %.3f after", step, mean.Before, mean.After))
+}
+
+// SaveBest implements train.Observer.
+func (s *session) SaveBest() error { return s.agent.Save(s.best()) }
+
+// SaveLast implements train.Observer.
+func (s *session) SaveLast() error {
+	contents, err := s.agent.Contents()
+	if err != nil {
+		return err
+	}
+	contents.Files[runFile], err = json.MarshalIndent(s.identity(), "", "  ")
+	if err := cmp.Or(err, s.trainer.State(contents)); err != nil {
+		return err
+	}
+	return checkpoint.Write(s.last(), contents)
+}

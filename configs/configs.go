@@ -1,0 +1,111 @@
+// Package configs is the typed configuration of a training run, and its presets.
+package configs
+
+import (
+	"cmp"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"metatrain/agent"
+	"metatrain/episodes"
+	"metatrain/episodes/corpus"
+	"metatrain/internal/limits"
+	"metatrain/internal/settings"
+	"metatrain/internal/track"
+	"metatrain/model"
+	"metatrain/retrieval"
+	"metatrain/train"
+)
+
+// Config is everything that decides a run. small.yaml explains each key.
+type Config struct {
+	Seed    uint64             `yaml:"seed"`
+	Speaker episodes.Speaker   `yaml:"speaker"`
+	Data    Data               `yaml:"data"`
+	Model   model.Config       `yaml:"model"`
+	Loss    train.Loss         `yaml:"loss"`
+	Train   train.Schedule     `yaml:"train"`
+	Adapt   train.Adaptation   `yaml:"adapt"`
+	Reply   retrieval.Settings `yaml:"reply"`
+	Track   track.Settings     `yaml:"track"`
+}
+
+// Data says what to train on.
+type Data struct {
+	Corpora         map[string]float64 `yaml:"corpora"` // built-in ones, with their weights
+	Dialogues       []string           `yaml:"dialogues"`
+	DialoguesWeight float64            `yaml:"dialogues_weight"`
+}
+
+// Agent returns the settings that the trained model keeps.
+func (c Config) Agent() agent.Settings {
+	return agent.Settings{Seed: c.Seed, Speaker: c.Speaker, Loss: c.Loss, Adapt: c.Adapt, Reply: c.Reply}
+}
+
+// Validate returns an error that names the first impossible setting.
+func (c Config) Validate() error {
+	return cmp.Or(c.Data.validate(), c.Model.Validate(), c.Train.Validate(), c.Agent().Validate(), c.Track.Validate())
+}
+
+func (d Data) validate() error {
+	for _, name := range slices.Sorted(maps.Keys(d.Corpora)) {
+		if name != "metalwoz" && name != "star" && name != "demo" {
+			kind := "is no built-in corpus; put your own files in data.dialogues"
+			if slices.Contains(corpus.Names(), name) {
+				kind = "is held out for evaluation"
+			}
+			return fmt.Errorf("data.corpora takes metalwoz, star and demo: %q %s", name, kind)
+		}
+		if err := limits.Within("data.corpora."+name, d.Corpora[name], 0, 1000); err != nil {
+			return err
+		}
+	}
+	return limits.Within("data.dialogues_weight", d.DialoguesWeight, 0, 1000)
+}
+
+//go:embed *.yaml
+var presets embed.FS
+
+const defaults = "small"
+
+// Presets returns the names of the built-in configurations.
+func Presets() (names []string) {
+	files, _ := fs.Glob(presets, "*.yaml") // the pattern is well formed
+	for _, file := range files {
+		names = append(names, strings.TrimSuffix(file, ".yaml"))
+	}
+	return names
+}
+
+// Source returns the text of a preset or, if there is none of that name, of a file.
+func Source(name string) ([]byte, error) {
+	if slices.Contains(Presets(), name) {
+		return presets.ReadFile(name + ".yaml")
+	}
+	text, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is neither a file nor a preset (%s)", name, strings.Join(Presets(), ", "))
+	}
+	return text, err
+}
+
+// Load returns a preset or a YAML file, laid over the defaults. It is not yet validated, so that
+// the caller can change it first.
+func Load(name string) (c Config, err error) {
+	for _, layer := range []string{defaults, name} {
+		text, err := Source(layer)
+		if err != nil {
+			return c, err
+		}
+		if err := settings.Decode(layer, text, &c); err != nil {
+			return c, err
+		}
+	}
+	return c, nil
+}

@@ -1,0 +1,12 @@
+// Package limits checks that settings lie in their ranges.
+package limits
+
+import "fmt"
+
+// Within returns an error that names the key, unless low ≤ value ≤ high. NaN is never within.
+func Within[T int | float32 | float64](key string, value, low, high T) error {
+	if value >= low && value <= high {
+		return nil
+	}
+	return fmt.Errorf("%s is %v, but must be from %v to %v", key, value, low, high)
+}

@@ -1,0 +1,81 @@
+package ops
+
+import (
+	"slices"
+
+	"metatrain/internal/kernel"
+)
+
+// Arena hands out the memory of activations. It takes slabs from the device as needed and keeps
+// them, so a step allocates nothing once one as large has run. It always gives the first gap that
+// fits, which keeps the working set small and warm.
+type Arena struct {
+	dev   kernel.Device
+	slabs []slab
+}
+
+type slab struct {
+	buf  kernel.Buf
+	used []kernel.Span // in order
+}
+
+const (
+	slabFloats = 4 << 20
+	alignment  = 16 // floats in a cache line
+)
+
+// NewArena returns an empty arena.
+func NewArena(dev kernel.Device) *Arena { return &Arena{dev: dev} }
+
+// Bytes returns how much memory the arena holds.
+func (a *Arena) Bytes() (n int) {
+	for _, s := range a.slabs {
+		n += 4 * len(s.buf)
+	}
+	return n
+}
+
+func (a *Arena) take(n int) kernel.Buf {
+	if n == 0 {
+		return nil
+	}
+	for i := range a.slabs {
+		if buf := a.slabs[i].take(n); buf != nil {
+			return buf
+		}
+	}
+	// Slabs grow with the arena, so that few gaps are left at their ends. Pages that are never
+	// touched cost nothing.
+	a.slabs = append(a.slabs, slab{buf: a.dev.Alloc(max(slabFloats, 2*aligned(n), a.Bytes()/4))})
+	return a.slabs[len(a.slabs)-1].take(n)
+}
+
+func (s *slab) take(n int) kernel.Buf {
+	at, i := 0, 0
+	for ; i < len(s.used) && s.used[i].Lo-at < n; i++ {
+		at = s.used[i].Hi
+	}
+	if at+aligned(n) > len(s.buf) {
+		return nil
+	}
+	s.used = slices.Insert(s.used, i, kernel.Span{Lo: at, Hi: at + aligned(n)})
+	return s.buf[at : at+n]
+}
+
+func (a *Arena) give(buf kernel.Buf) {
+	if len(buf) == 0 {
+		return
+	}
+	for i := range a.slabs {
+		s := &a.slabs[i]
+		s.used = slices.DeleteFunc(s.used, func(u kernel.Span) bool { return &s.buf[u.Lo] == &buf[0] })
+	}
+}
+
+func (a *Arena) reset() {
+	for i := range a.slabs {
+		a.slabs[i].used = a.slabs[i].used[:0]
+	}
+}
+
+func aligned(n int) int { return (n + alignment - 1) / alignment * alignment }

@@ -1,0 +1,199 @@
+package ops
+
+import "metatrain/internal/kernel"
+
+// Lookup is an embedding table and the rows to take from it.
+type Lookup struct {
+	Table *Param
+	Rows  *[]int32
+}
+
+// Embed sums lookups of equal length and width.
+func (g *Graph) Embed(lookups ...Lookup) *Node {
+	var tables []*Node
+	for _, l := range lookups {
+		tables = append(tables, g.use(l.Table))
+	}
+	y := g.apply("embed", tables[0].cols(), func(in []kernel.Mat) kernel.Mat {
+		y := g.zeros(len(*lookups[0].Rows), in[0].Cols)
+		for i, l := range lookups {
+			g.dev.AddGathered(y, in[i], *l.Rows)
+		}
+		return y
+	}, tables...)
+	y.derive = func(dy *Node) []*Node {
+		return []*Node{g.apply("embed'", 0, func(in []kernel.Mat) kernel.Mat {
+			for _, l := range lookups {
+				g.dev.AddScattered(l.Table.Grad, in[0], *l.Rows)
+			}
+			return kernel.Mat{}
+		}, dy)}
+	}
+	return y
+}
+
+// Affine is a weight and a bias: a matrix [in, out] for Linear, a gain for LayerNorm.
+type Affine struct{ Weight, Bias *Param }
+
+// Linear returns x·W + b + residual. The bias and the residual may be nil.
+func (g *Graph) Linear(x *Node, layer Affine, residual *Node) *Node {
+	weight := g.use(layer.Weight)
+	inputs := []*Node{x}
+	if residual != nil {
+		inputs = append(inputs, residual)
+	}
+	at := len(inputs)
+	inputs = append(inputs, weight)
+	if layer.Bias != nil {
+		inputs = append(inputs, g.use(layer.Bias))
+	}
+	y := g.apply("linear", weight.cols(), func(in []kernel.Mat) kernel.Mat {
+		var bias, addend kernel.Buf
+		if layer.Bias != nil {
+			bias = in[at+1].Buf
+		}
+		if residual != nil {
+			addend = in[1].Buf
+		}
+		y := g.matrix(in[0].Rows, in[at].Cols)
+		g.dev.MatMul(y, in[0], g.operand(layer.Weight, in[at]), bias, addend)
+		return y
+	}, inputs...)
+	y.derive = func(dy *Node) []*Node {
+		dx := g.apply("linear'", x.cols(), func(in []kernel.Mat) kernel.Mat {
+			dy, x, w := in[0], in[1], in[2]
+			if layer.Bias != nil {
+				g.dev.AddColumnSums(layer.Bias.Grad.Buf, dy)
+			}
+			g.addProduct(layer.Weight, x.T(), dy)
+			dx := g.like(x)
+			g.dev.MatMul(dx, dy, w.T(), nil, nil)
+			return dx
+		}, dy, x, weight)
+		return []*Node{dx, dy}
+	}
+	return y
+}
+
+// addProduct adds a·b to a parameter's gradient.
+func (g *Graph) addProduct(p *Param, a, b kernel.Mat) {
+	if !p.Frozen {
+		g.dev.MatMul(p.Grad, a, b, nil, p.Grad.Buf)
+	}
+}
+
+// LayerNorm standardises each row, then scales and shifts it.
+func (g *Graph) LayerNorm(x *Node, layer Affine) *Node {
+	var stats kernel.Buf
+	gain := g.use(layer.Weight)
+	y := g.apply("layer norm", x.cols(), func(in []kernel.Mat) kernel.Mat {
+		y := g.like(in[0])
+		stats = g.arena.take(2 * y.Rows)
+		g.dev.LayerNorm(y, in[0], in[1].Buf, in[2].Buf, stats)
+		return y
+	}, x, gain, g.use(layer.Bias))
+	y.derive = func(dy *Node) []*Node {
+		return []*Node{g.apply("layer norm'", x.cols(), func(in []kernel.Mat) kernel.Mat {
+			dx := g.like(in[0])
+			g.dev.LayerNormGrad(dx, in[0], in[1], in[2].Buf, stats, layer.Weight.Grad.Buf, layer.Bias.Grad.Buf)
+			return dx
+		}, dy, x, gain)}
+	}
+	return y
+}
+
+// GELU is GPT-2's activation.
+func (g *Graph) GELU(x *Node) *Node {
+	y := g.apply("gelu", x.cols(), func(in []kernel.Mat) kernel.Mat {
+		y := g.like(in[0])
+		g.dev.GELU(y.Buf, in[0].Buf)
+		return y
+	}, x)
+	y.derive = func(dy *Node) []*Node {
+		return []*Node{g.apply("gelu'", x.cols(), func(in []kernel.Mat) kernel.Mat {
+			dx := g.like(in[0])
+			g.dev.GELUGrad(dx.Buf, in[0].Buf, in[1].Buf)
+			return dx
+		}, dy, x)}
+	}
+	return y
+}
+
+// Normalize scales each row to length 1.
+func (g *Graph) Normalize(x *Node) *Node {
+	var scales kernel.Buf
+	y := g.apply("normalize", x.cols(), func(in []kernel.Mat) kernel.Mat {
+		y := g.like(in[0])
+		scales = g.arena.take(y.Rows)
+		g.dev.Normalize(y, in[0], scales)
+		return y
+	}, x)
+	y.derive = func(dy *Node) []*Node {
+		return []*Node{g.apply("normalize'", x.cols(), func(in []kernel.Mat) kernel.Mat {
+			dx := g.like(in[0])
+			g.dev.NormalizeGrad(dx, in[0], in[1], scales)
+			return dx
+		}, dy, y)}
+	}
+	return y
+}
+
+// Add returns a + b.
+func (g *Graph) Add(a, b *Node) *Node {
+	y := g.apply("add", a.cols(), func(in []kernel.Mat) kernel.Mat {
+		y := g.like(in[0])
+		g.dev.Axpby(y.Buf, 1, in[0].Buf, 1, in[1].Buf)
+		return y
+	}, a, b)
+	y.derive = func(dy *Node) []*Node { return []*Node{dy, dy} }
+	return y
+}
+
+// Dropout zeroes a share of x. The same seed drops the same elements again.
+func (g *Graph) Dropout(x *Node, rate float32, seed *uint64) *Node {
+	salt := uint64(len(g.nodes)) * 0xd1342543de82ef95
+	drop := func(in []kernel.Mat) kernel.Mat {
+		y := g.like(in[0])
+		g.dev.Dropout(y.Buf, in[0].Buf, rate, *seed+salt)
+		return y
+	}
+	y := g.apply("dropout", x.cols(), drop, x)
+	y.derive = func(dy *Node) []*Node { return []*Node{g.apply("dropout'", x.cols(), drop, dy)} }
+	return y
+}
+
+// Gather returns the given rows of x.
+func (g *Graph) Gather(x *Node, rows *[]int32) *Node {
+	var height int
+	y := g.apply("gather", x.cols(), func(in []kernel.Mat) kernel.Mat {
+		y := g.zeros(len(*rows), in[0].Cols)
+		height = in[0].Rows
+		g.dev.AddGathered(y, in[0], *rows)
+		return y
+	}, x)
+	y.derive = func(dy *Node) []*Node {
+		return []*Node{g.apply("gather'", x.cols(), func(in []kernel.Mat) kernel.Mat {
+			dx := g.zeros(height, in[0].Cols)
+			g.dev.AddScattered(dx, in[0], *rows)
+			return dx
+		}, dy)}
+	}
+	return y
+}
+
+// Columns returns n columns of x, starting at from.
+func (g *Graph) Columns(x *Node, from, n int) *Node {
+	y := g.apply("columns", n, func(in []kernel.Mat) kernel.Mat {
+		y := g.matrix(in[0].Rows, n)
+		g.dev.CopyColumns(y, 0, in[0], from, n)
+		return y
+	}, x)
+	y.derive = func(dy *Node) []*Node {
+		return []*Node{g.apply("columns'", x.cols(), func(in []kernel.Mat) kernel.Mat {
+			dx := g.zeros(in[0].Rows, x.cols())
+			g.dev.CopyColumns(dx, from, in[0], 0, n)
+			return dx
+		}, dy)}
+	}
+	return y
+}

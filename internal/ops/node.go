@@ -1,0 +1,168 @@
+package ops
+
+import (
+	"cmp"
+	"fmt"
+	"hash"
+	"hash/fnv"
+	"slices"
+
+	"github.com/chewxy/hm"
+	"gorgonia.org/gorgonia"
+	"gorgonia.org/tensor"
+
+	"metatrain/internal/kernel"
+)
+
+// Node is a matrix in a graph: a parameter, or the result of an op.
+type Node struct {
+	graph *Graph
+	node  *gorgonia.Node
+	name  string // unique in the graph
+	value value
+	param *Param
+
+	inputs []*Node
+	run    func(in []kernel.Mat) kernel.Mat
+	// derive adds the op's backward pass to the graph. It returns the gradients of the leading
+	// inputs; the rest are parameters, whose gradients the first of those nodes accumulates.
+	derive func(dy *Node) []*Node
+
+	// Where a value has several readers, Grad would sum their gradients with its stock Add. So only
+	// the first reader tells Grad of its input, and the others leave their gradients in late.
+	firstReader    []bool
+	late           []lateGradient
+	forwardReaders int
+}
+
+type lateGradient struct{ reader, gradient *Node }
+
+// Keep makes the node a result of the graph, which Read can then fetch.
+func (n *Node) Keep() *Node {
+	n.value.kept = true
+	return n
+}
+
+// Mat returns a kept node's value on the device.
+func (n *Node) Mat() kernel.Mat { return n.value.Mat }
+
+// Read downloads a kept node's value, into dst if that has room.
+func (n *Node) Read(dst []float32) []float32 {
+	dst = slices.Grow(dst[:0], len(n.value.Buf))[:len(n.value.Buf)]
+	n.graph.dev.Download(dst, n.value.Buf)
+	return dst
+}
+
+func (n *Node) cols() int { return n.value.cols }
+
+// op presents a Node to Gorgonia.
+type op struct{ *Node }
+
+var _ gorgonia.SDOp = op{}
+
+// Do runs the op, and returns to the arena the inputs that nothing else will read.
+func (o op) Do(values ...gorgonia.Value) (_ gorgonia.Value, err error) {
+	defer func() { // the machine runs ops on a goroutine where a panic would end the program
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%s: %v", o.name, cause)
+		}
+	}()
+	in := make([]kernel.Mat, len(values))
+	for i, v := range values {
+		in[i] = v.(*value).Mat
+	}
+	o.value.Mat, o.value.unread = o.run(in), o.value.readers
+	for _, input := range o.inputs {
+		if input.value.unread--; input.value.unread == 0 && input.param == nil && !input.value.kept {
+			o.graph.arena.give(input.value.Buf)
+		}
+	}
+	return &o.value, nil
+}
+
+// DiffWRT implements gorgonia.SDOp.
+func (o op) DiffWRT(int) []bool { return o.firstReader }
+
+// SymDiff implements gorgonia.SDOp.
+func (o op) SymDiff(_ gorgonia.Nodes, _, grad *gorgonia.Node) (gorgonia.Nodes, error) {
+	if o.derive == nil {
+		return nil, fmt.Errorf("%s has no gradient", o.name)
+	}
+	if 1+len(o.late) < o.forwardReaders {
+		return nil, fmt.Errorf("a reader of %s was not differentiated: it must be the first reader of some input", o.name)
+	}
+	dy := o.graph.nodes[grad] // nil for a loss, whose gradient is Gorgonia's constant 1
+	slices.SortFunc(o.late, func(a, b lateGradient) int { return cmp.Compare(a.reader.name, b.reader.name) })
+	for _, late := range o.late {
+		dy = o.graph.Add(dy, late.gradient)
+	}
+	grads, result := o.derive(dy), make(gorgonia.Nodes, len(o.inputs))
+	for i, input := range o.inputs {
+		switch {
+		case len(grads) == 0:
+			result[i] = grad
+		case input.param != nil:
+			result[i] = grads[0].node
+		case o.firstReader[i]:
+			result[i] = grads[i].node
+		default:
+			input.late = append(input.late, lateGradient{o.Node, grads[i]})
+		}
+	}
+	return result, o.graph.err
+}
+
+func (o op) Arity() int { return len(o.inputs) }
+
+// Type returns a fresh type on each call, since Gorgonia recycles it.
+func (o op) Type() hm.Type {
+	var types []hm.Type
+	for _, in := range o.inputs {
+		types = append(types, in.value.Type())
+	}
+	return hm.NewFnType(append(types, o.value.Type())...)
+}
+
+func (o op) InferShape(...gorgonia.DimSizer) (tensor.Shape, error) { return o.value.Shape(), nil }
+func (o op) ReturnsPtr() bool                                      { return false }
+func (o op) CallsExtern() bool                                     { return false }
+func (o op) OverwritesInput() int                                  { return -1 }
+func (o op) String() string                                        { return o.name }
+func (o op) WriteHash(h hash.Hash)                                 { fmt.Fprint(h, o.name) }
+
+func (o op) Hashcode() uint32 {
+	h := fnv.New32a()
+	o.WriteHash(h)
+	return h.Sum32()
+}
+
+// value presents a matrix on any device to Gorgonia.
+type value struct {
+	kernel.Mat
+	cols            int // known before the first run; 0 for a scalar
+	readers, unread int
+	kept            bool
+}
+
+// Shape gives a nominal number of rows: Gorgonia's shapes are static, and batches are not.
+func (v *value) Shape() tensor.Shape {
+	const nominalRows = 2
+	if v.cols == 0 {
+		return tensor.ScalarShape()
+	}
+	return tensor.Shape{nominalRows, v.cols}
+}
+
+func (v *value) Type() hm.Type {
+	if v.cols == 0 {
+		return tensor.Float32
+	}
+	return gorgonia.TensorType{Dims: 2, Of: tensor.Float32}
+}
+
+func (v *value) Size() int                  { return len(v.Buf) }
+func (v *value) Data() any                  { return v.Buf }
+func (v *value) Dtype() tensor.Dtype        { return tensor.Float32 }
+func (v *value) Uintptr() uintptr           { return 0 }
+func (v *value) MemSize() uintptr           { return 4 * uintptr(len(v.Buf)) }
+func (v *value) Format(s fmt.State, _ rune) { fmt.Fprintf(s, "[%d×%d]", v.Rows, v.Cols) }

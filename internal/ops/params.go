@@ -1,0 +1,94 @@
+package ops
+
+import "metatrain/internal/kernel"
+
+// Param is a named matrix of weights. A vector is a matrix of one row.
+type Param struct {
+	Name   string
+	Shape  []int
+	Value  kernel.Mat
+	Grad   kernel.Mat // empty until Params.ZeroGrad
+	Frozen bool       // not to be trained: its Grad is then meaningless
+
+	offset   int
+	prepared kernel.Mat
+}
+
+// In returns the parameter's share of a buffer that is laid out like Params.Values.
+func (p *Param) In(flat kernel.Buf) kernel.Buf {
+	return flat[p.offset:][:p.Value.Rows*p.Value.Cols]
+}
+
+// Params is a model's parameters, laid end to end so that arithmetic on all of them is one call.
+type Params struct {
+	Device        kernel.Device
+	List          []*Param
+	Values, Grads kernel.Buf
+	size          int
+}
+
+// Declare adds a parameter of one or two dimensions. Allocate must follow the last one.
+func (ps *Params) Declare(name string, shape ...int) *Param {
+	p := &Param{Name: name, Shape: shape, offset: ps.size, Value: kernel.Mat{Rows: 1, Cols: shape[len(shape)-1]}}
+	if len(shape) == 2 {
+		p.Value.Rows = shape[0]
+	}
+	ps.List, ps.size = append(ps.List, p), ps.size+aligned(p.Value.Rows*p.Value.Cols)
+	return p
+}
+
+// Allocate gives the declared parameters their memory, filled with zeros.
+func (ps *Params) Allocate() {
+	ps.Values = ps.Device.Alloc(ps.size)
+	for _, p := range ps.List {
+		p.Value.Buf = p.In(ps.Values)
+	}
+}
+
+// Count returns the number of weights.
+func (ps *Params) Count() (n int) {
+	for _, p := range ps.List {
+		n += len(p.Value.Buf)
+	}
+	return n
+}
+
+// ZeroGrad readies the gradients for a new batch.
+func (ps *Params) ZeroGrad() {
+	if ps.Grads != nil {
+		ps.Device.Zero(ps.Grads)
+		return
+	}
+	ps.Grads = ps.Device.Alloc(ps.size)
+	for _, p := range ps.List {
+		p.Grad = kernel.NewMat(p.In(ps.Grads), p.Value.Rows, p.Value.Cols)
+	}
+}
+
+// DropGrad frees the gradients of a model whose training is over.
+func (ps *Params) DropGrad() {
+	ps.Grads = nil
+	for _, p := range ps.List {
+		p.Grad = kernel.Mat{}
+	}
+}
+
+// Changed must be called after the values are written to.
+func (ps *Params) Changed() {
+	for _, p := range ps.List {
+		p.prepared = kernel.Mat{}
+	}
+}
+
+// operand returns a view of p as the right operand of a product. Outside training the weights
+// stand still, so the device's preparation is kept. A parameter must always be asked for in the
+// same view.
+func (g *Graph) operand(p *Param, view kernel.Mat) kernel.Mat {
+	if g.train {
+		return view
+	}
+	if p.prepared.Buf == nil {
+		p.prepared = g.dev.Prepare(view)
+	}
+	return p.prepared
+}

@@ -1,0 +1,83 @@
+package model
+
+// Objective says how the losses are weighed.
+type Objective struct {
+	// LMShare is the share of the token loss that scores the language model alone, which keeps it
+	// useful without a memory. The rest scores its mixture with the memory.
+	LMShare      float32
+	ChoiceWeight float32 // of the next-utterance loss
+	// TokenBudget bounds the memory of a step. An episode with more tokens is run in parts, whose
+	// gradients add up; each part is a memory of its own.
+	TokenBudget int
+}
+
+// Loss holds the sums of a batch, in nats, so that batches add up.
+type Loss struct {
+	Mixed, LM, Weight float64 // Σ weight·−log p, Σ weight·−log p_LM and Σ weight, over tokens
+	Choice            float64 // summed over choices
+	Choices           int
+	Tokens            int // computed, rivals and context included
+}
+
+// Means returns the mean losses: for a token with and without the memory, and for a choice.
+func (l Loss) Means() (mixed, lm, choice float64) {
+	weight := max(l.Weight, 1e-30)
+	return l.Mixed / weight, l.LM / weight, l.Choice / float64(max(l.Choices, 1))
+}
+
+// Gradient sets the parameters' gradients to those of a batch's mean loss. In an episode, each
+// dialogue is a query whose memory is all the others. The same seed gives the same dropout.
+func (m *Model) Gradient(batch [][]Tree, o Objective, seed uint64) (Loss, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var loss Loss
+	var runs [][]window
+	for _, episode := range batch {
+		runs = append(runs, passes(episode, m.Config().Context, o.TokenBudget)...)
+	}
+	for _, run := range runs {
+		for _, w := range run {
+			loss.count(w.tree)
+		}
+	}
+	m.params.ZeroGrad()
+	for i, run := range runs {
+		b := &m.in
+		b.pack(run, m.Config().Context)
+		b.attendToEachOther()
+		b.seed, b.targets.LMShare = seed+uint64(i)<<32, o.LMShare
+		b.choices.Weight = o.ChoiceWeight / float32(max(loss.Choices, 1))
+		for row := range b.targets.Weights {
+			b.targets.Weights[row] /= float32(loss.Weight)
+		}
+		out, err := m.run(training)
+		if err != nil {
+			return Loss{}, err
+		}
+		loss.add(b, out)
+	}
+	return loss, nil
+}
+
+func (l *Loss) count(t Tree) {
+	for _, s := range t {
+		l.Weight += float64(s.Weight) * float64(len(s.Tokens))
+		if !s.continues {
+			l.Weight -= float64(s.Weight)
+		}
+		l.Choices += min(1, len(s.Rivals))
+	}
+}
+
+// add takes in a run whose weights were divided by l.Weight.
+func (l *Loss) add(b *batch, out outputs) {
+	terms := out.tokens.Read(nil)
+	for row, weight := range b.targets.Weights {
+		l.Mixed += l.Weight * float64(weight*terms[2*row])
+		l.LM += l.Weight * float64(weight*terms[2*row+1])
+	}
+	for _, term := range out.choices.Read(nil) {
+		l.Choice += float64(term)
+	}
+	l.Tokens += len(b.tokens)
+}

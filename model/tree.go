@@ -1,0 +1,131 @@
+package model
+
+import (
+	"slices"
+
+	"metatrain/episodes"
+)
+
+// Tree is a dialogue as the model reads it. Its segments are the trunk, and their rivals are
+// branches, so that every turn and every rival is scored in one pass.
+type Tree []Segment
+
+// Segment is one turn of a Tree.
+type Segment struct {
+	Speaker episodes.Speaker
+	Tokens  []int32 // the speaker's mark, the text, and the end mark
+	Weight  float32 // of each token but the first in the loss; 0 for mere context
+	// Rivals are other replies, in the form of Tokens, for the next-utterance head to tell from
+	// this one. Each branches off after the speaker's mark.
+	Rivals [][]int32
+
+	continues bool // the rest of a turn that was too long for one segment, with no mark of its own
+}
+
+// Tree tokenises turns. Their weights are 0.
+func (m *Model) Tree(turns []episodes.Turn) Tree {
+	tree := make(Tree, len(turns))
+	for i, turn := range turns {
+		tree[i] = Segment{Speaker: turn.Speaker, Tokens: m.Tokens(turn)}
+	}
+	return tree
+}
+
+// Tokens returns a turn as a Segment holds it.
+func (m *Model) Tokens(turn episodes.Turn) []int32 {
+	mark := m.tokenizer.User()
+	if turn.Speaker == episodes.System {
+		mark = m.tokenizer.System()
+	}
+	return slices.Concat([]int32{mark}, m.tokenizer.Encode(turn.Text), []int32{m.tokenizer.End()})
+}
+
+const speakerCount = 2
+
+// speakerIndex returns a speaker's row of the speaker embeddings.
+func speakerIndex(s episodes.Speaker) int32 {
+	if s == episodes.System {
+		return 1
+	}
+	return 0
+}
+
+// rows returns the number of tokens that the model computes for the tree.
+func (t Tree) rows() (n int) {
+	for _, s := range t {
+		n += len(s.Tokens)
+		for _, rival := range s.Rivals {
+			n += len(rival) - 1
+		}
+	}
+	return n
+}
+
+// windows cuts a tree into trees that fit the context, each dropping the oldest turns. Every token
+// and rival is scored in exactly one of them, and windows that would score nothing are left out.
+func (t Tree) windows(context int) (windows []Tree) {
+	pieces := t.split(context / 2)
+	for end := len(pieces); end > 0; {
+		start, room := end-1, context-pieces[end-1].longest(context/2)
+		for ; start > 0 && len(pieces[start-1].Tokens) <= room; start-- {
+			room -= len(pieces[start-1].Tokens)
+		}
+		window := slices.Clone(pieces[start:end])
+		// Where turns were dropped, the first quarter is only context, and is scored further back.
+		end = start
+		for i, position := 0, 0; start > 0 && position < context/4 && i < len(window)-1; i++ {
+			window[i].Weight, window[i].Rivals = 0, nil
+			position, end = position+len(window[i].Tokens), end+1
+		}
+		if slices.ContainsFunc(window, func(s Segment) bool { return s.Weight > 0 || len(s.Rivals) > 0 }) {
+			windows = append(windows, window)
+		}
+	}
+	slices.Reverse(windows)
+	return windows
+}
+
+// longest returns the length of the longest of the segment and its rivals, up to a limit.
+func (s Segment) longest(limit int) int {
+	n := len(s.Tokens)
+	for _, rival := range s.Rivals {
+		n = max(n, len(rival))
+	}
+	return min(n, limit)
+}
+
+// split cuts segments that are longer than limit into pieces, which have no rivals.
+func (t Tree) split(limit int) (pieces Tree) {
+	for _, s := range t {
+		if len(s.Tokens) <= limit {
+			pieces = append(pieces, s)
+			continue
+		}
+		for at := 0; at < len(s.Tokens); at += limit {
+			tokens := s.Tokens[at:min(at+limit, len(s.Tokens))]
+			pieces = append(pieces, Segment{Speaker: s.Speaker, Tokens: tokens, Weight: s.Weight, continues: at > 0})
+		}
+	}
+	return pieces
+}
+
+// latest returns the newest turns that fit in room tokens, or the end of the last if none does.
+func (t Tree) latest(room int) Tree {
+	start := len(t)
+	for ; start > 0 && len(t[start-1].Tokens) <= room; start-- {
+		room -= len(t[start-1].Tokens)
+	}
+	if start > 0 && start == len(t) {
+		last := t[start-1]
+		return Tree{{Speaker: last.Speaker, Tokens: last.Tokens[len(last.Tokens)-room:], continues: true}}
+	}
+	return t[start:]
+}
+
+// clip shortens a turn's tokens to at most n, keeping its end mark.
+func clip(tokens []int32, n int) []int32 {
+	if len(tokens) <= n {
+		return tokens
+	}
+	return append(slices.Clone(tokens[:n-1]), tokens[len(tokens)-1])
+}

@@ -1,0 +1,93 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"metatrain/model"
+)
+
+// Validator scores a model on domains that it is not trained on. Lower is better.
+type Validator interface {
+	Validate(ctx context.Context, m *model.Model, step int) (float64, error)
+}
+
+// Observer follows a run and keeps its checkpoints.
+type Observer interface {
+	Stepped(Report)
+	// SaveBest is called when the model is the best so far, and SaveLast when the run should be
+	// made resumable from here: see Trainer.State.
+	SaveBest() error
+	SaveLast() error
+}
+
+// Run trains to the end of the schedule. If ctx is cancelled, it saves and returns ctx's error.
+// Without a validator, the final model counts as the best.
+func (t *Trainer) Run(ctx context.Context, v Validator, o Observer) error {
+	for !t.Finished() {
+		err := t.advance(ctx, v, o)
+		if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+			return cmp.Or(t.save(o.SaveLast), err)
+		}
+		if err == nil && t.due(t.schedule.SaveEvery) {
+			err = t.save(o.SaveLast)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Trainer) due(every int) bool {
+	return t.Done() == t.Steps() || every > 0 && t.Done()%every == 0
+}
+
+// advance takes a step and validates if that is due. A validation that was interrupted comes
+// first, so that a resumed run keeps the same best model as an unbroken one.
+func (t *Trainer) advance(ctx context.Context, v Validator, o Observer) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if !t.unvalidated {
+		report, err := t.Step()
+		if err != nil {
+			return err
+		}
+		o.Stepped(report)
+		t.unvalidated = t.due(t.schedule.ValidateEvery)
+	}
+	if !t.unvalidated {
+		return nil
+	}
+	return t.validate(ctx, v, o)
+}
+
+func (t *Trainer) validate(ctx context.Context, v Validator, o Observer) error {
+	score := -float64(t.Done())
+	if v != nil {
+		var err error
+		if score, err = v.Validate(ctx, t.model, t.Done()); err != nil {
+			return err
+		}
+	}
+	if !finite(score) {
+		return fmt.Errorf("%w in validation after step %d", ErrDiverged, t.Done())
+	}
+	if t.unvalidated = false; t.best != nil && score >= *t.best {
+		return nil
+	}
+	t.best = &score
+	return t.save(o.SaveBest)
+}
+
+// save keeps weights that have overflowed from replacing a good checkpoint.
+func (t *Trainer) save(write func() error) error {
+	params := t.model.Params()
+	if !finite(params.Device.Dot(params.Values, params.Values)) {
+		return fmt.Errorf("%w after step %d", ErrDiverged, t.Done())
+	}
+	return write()
+}

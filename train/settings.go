@@ -1,0 +1,105 @@
+// Package train meta-trains a model on episodes, and adapts one to a support set.
+package train
+
+import (
+	"cmp"
+	"fmt"
+
+	"metatrain/episodes"
+	"metatrain/internal/limits"
+	"metatrain/model"
+)
+
+// Recipe is what meta-training and adaptation have in common. Its keys, and those of the types
+// below, are explained in the preset small.
+type Recipe struct {
+	Seed    uint64           `yaml:"seed" json:"seed"`
+	Speaker episodes.Speaker `yaml:"speaker" json:"speaker"` // whose turns are to be predicted
+	Loss    Loss             `yaml:"loss" json:"loss"`
+	Adapt   Adaptation       `yaml:"adapt" json:"adapt"`
+}
+
+// Loss weighs the parts of the loss.
+type Loss struct {
+	LMShare      float32 `yaml:"lm_share" json:"lm_share"`
+	OtherSpeaker float32 `yaml:"other_speaker" json:"other_speaker"`
+	Choice       float32 `yaml:"choice" json:"choice"`
+	Distractors  int     `yaml:"distractors" json:"distractors"`
+	TokenBudget  int     `yaml:"token_budget" json:"token_budget"`
+}
+
+func (l Loss) objective() model.Objective {
+	return model.Objective{LMShare: l.LMShare, ChoiceWeight: l.Choice, TokenBudget: l.TokenBudget}
+}
+
+// Adaptation says how to fine-tune on a support set.
+type Adaptation struct {
+	Steps     int      `yaml:"steps" json:"steps"`
+	Rate      float64  `yaml:"rate" json:"rate"`
+	Dialogues int      `yaml:"dialogues" json:"dialogues"` // at most, in a step
+	Frozen    []string `yaml:"frozen" json:"frozen"`       // prefixes of parameters' names
+}
+
+// Validate returns an error that names the first impossible setting.
+func (r Recipe) Validate() error {
+	if r.Speaker != episodes.User && r.Speaker != episodes.System && r.Speaker != episodes.Both {
+		return fmt.Errorf("speaker is %q, but must be user, system or both", r.Speaker)
+	}
+	return cmp.Or(
+		limits.Within("loss.lm_share", r.Loss.LMShare, 0, 1),
+		limits.Within("loss.other_speaker", r.Loss.OtherSpeaker, 0, 100),
+		limits.Within("loss.choice", r.Loss.Choice, 0, 100),
+		limits.Within("loss.distractors", r.Loss.Distractors, 0, 100),
+		limits.Within("loss.token_budget", r.Loss.TokenBudget, 16, 1<<24),
+		limits.Within("adapt.steps", r.Adapt.Steps, 0, 1<<24),
+		limits.Within("adapt.rate", r.Adapt.Rate, 0, 1e38),
+		limits.Within("adapt.dialogues", r.Adapt.Dialogues, 1, 1<<16),
+	)
+}
+
+// Schedule says how to meta-train.
+type Schedule struct {
+	Passes      float64 `yaml:"passes"`
+	Steps       int     `yaml:"steps"` // if not 0, in place of Passes
+	Episodes    int     `yaml:"episodes"`
+	EpisodeSize int     `yaml:"episode_size"`
+	PureShare   float64 `yaml:"pure_share"`
+
+	Rate        float64 `yaml:"rate"`
+	Warmup      int     `yaml:"warmup"`
+	Beta1       float64 `yaml:"beta1"`
+	Beta2       float64 `yaml:"beta2"`
+	WeightDecay float64 `yaml:"weight_decay"`
+	Clip        float64 `yaml:"clip"`
+
+	ValidateEvery int `yaml:"validate_every"`
+	SaveEvery     int `yaml:"save_every"`
+}
+
+// Validate returns an error that names the first impossible setting.
+func (s Schedule) Validate() error {
+	return cmp.Or(
+		limits.Within("train.passes", s.Passes, 1e-6, 1e6),
+		limits.Within("train.steps", s.Steps, 0, 1<<30),
+		limits.Within("train.episodes", s.Episodes, 1, 1<<16),
+		limits.Within("train.episode_size", s.EpisodeSize, 2, 1<<16),
+		limits.Within("train.pure_share", s.PureShare, 0, 1),
+		limits.Within("train.rate", s.Rate, 0, 1e38),
+		limits.Within("train.warmup", s.Warmup, 0, 1<<30),
+		limits.Within("train.beta1", s.Beta1, 0, 0.9999),
+		limits.Within("train.beta2", s.Beta2, 0, 0.99999),
+		limits.Within("train.weight_decay", s.WeightDecay, 0, 100),
+		limits.Within("train.clip", s.Clip, 0, 1e38),
+		limits.Within("train.validate_every", s.ValidateEvery, 0, 1<<30),
+		limits.Within("train.save_every", s.SaveEvery, 0, 1<<30),
+	)
+}
+
+// rate rises linearly through the warm-up, and then falls linearly to 0 just after the last step.
+func (s Schedule) rate(step, steps int) float64 {
+	warmup := min(s.Warmup, steps/2)
+	if step < warmup {
+		return s.Rate * float64(step+1) / float64(warmup)
+	}
+	return s.Rate * float64(steps-step) / float64(steps-warmup)
+}
