@@ -42,7 +42,7 @@ func (p Plot) axes() (x, y axis) {
 		x.low, x.high = x.scale(x.ticks[0])-0.05, x.scale(x.ticks[len(x.ticks)-1])+0.05
 		return x, y
 	}
-	x.low, x.high = min(0, xs[0]), max(1, xs[len(xs)-1])
+	x.low, x.high = min(0, xs[0]), max(1, 1.01*xs[len(xs)-1]) // a mean of steps ends just short of the last
 	x.ticks = slices.DeleteFunc(roundTicks(x.low, x.high, 1), func(t float64) bool { return t < x.low || t > x.high })
 	return x, y
 }

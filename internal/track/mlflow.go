@@ -110,6 +110,7 @@ func (m *mlflow) connect(ctx context.Context, r *Record) (string, error) {
 	m.artifacts, m.status = run.Info.Artifacts, run.Info.Status
 	m.sent.save()
 	link := m.base + "/#/experiments/" + url.PathEscape(m.sent.Experiment) + "/runs/" + url.PathEscape(m.sent.Run)
+	link += "?workflowType=machine_learning" // or the page opens among MLflow's tools for tracing agents
 	return link, m.describe(ctx, r, run.Data.Params)
 }
 
@@ -129,7 +130,7 @@ func (m *mlflow) findOrCreate(ctx context.Context, r *Record) (*mlflowRun, error
 	var created struct{ Run mlflowRun }
 	err = m.call(ctx, mlflowAPI+"runs/create", map[string]any{
 		"experiment_id": experiment, "run_name": r.Name, "start_time": r.Started.UnixMilli(),
-		"tags": []mlflowPair{{"metatrain.id", r.ID}},
+		"tags": []mlflowPair{{"metatrain.id", r.ID}, {"mlflow.note.content", mlflowNote(r)}}, // a note is the user's to edit later
 	}, &created)
 	return &created.Run, err
 }
@@ -177,7 +178,6 @@ func (m *mlflow) experiment(ctx context.Context) (string, error) {
 	lookUp := mlflowAPI + "experiments/get-by-name?experiment_name=" + url.QueryEscape(name)
 	err := m.call(ctx, lookUp, nil, &answer)
 	if refusedWith(err, mlflowNotFound) {
-		// Without the tag, MLflow opens the experiment on its page for tracing agents, which lists no runs.
 		kind := []mlflowPair{{"mlflow.experimentKind", "custom_model_development"}}
 		err = m.call(ctx, mlflowAPI+"experiments/create", map[string]any{"name": name, "tags": kind}, &answer)
 	}

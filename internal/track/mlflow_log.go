@@ -30,41 +30,6 @@ type mlflowMetric struct {
 	Step      int    `json:"step"`
 }
 
-// describe sends the params that the server lacks, and the tags.
-func (m *mlflow) describe(ctx context.Context, r *Record, existing []mlflowPair) error {
-	all, err := r.Params()
-	if err != nil {
-		return err
-	}
-	params, tags := map[string]string{}, map[string]string{}
-	for key, v := range all {
-		params[mlflowKey(key)] = clip(v, mlflowValueLength)
-	}
-	for _, p := range existing {
-		// A param cannot change, so what a resumed run does differently becomes a tag.
-		if v, ok := params[p.Key]; ok && v != p.Value {
-			tags["resumed."+p.Key] = v
-		}
-		delete(params, p.Key)
-	}
-	maps.Copy(tags, m.settings.Tags)
-	for key, v := range r.facts() {
-		tags["metatrain."+key] = v
-	}
-	tags["mlflow.source.name"], tags["mlflow.source.type"] = "metatrain "+r.Kind, "LOCAL"
-	parent, err := m.modelRun(ctx, r)
-	if err != nil {
-		return err
-	}
-	if parent != nil {
-		tags["mlflow.parentRunId"] = parent.Info.ID
-	}
-	if err := m.logPairs(ctx, "params", params); err != nil {
-		return err
-	}
-	return m.logPairs(ctx, "tags", tags)
-}
-
 func (m *mlflow) logPairs(ctx context.Context, field string, values map[string]string) error {
 	var pairs []mlflowPair
 	for _, key := range slices.Sorted(maps.Keys(values)) {

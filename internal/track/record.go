@@ -6,7 +6,6 @@
 package track
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -195,9 +194,6 @@ func (r *Record) Params() (map[string]string, error) {
 // facts is what a dashboard shows about a run besides its configuration.
 func (r *Record) facts() map[string]string {
 	facts := map[string]string{"id": r.ID, "kind": r.Kind, "version": r.Version, "hardware": r.Hardware.String()}
-	for i, d := range r.Data {
-		facts[fmt.Sprintf("data.%d", i+1)] = filepath.Base(d.Path) + " sha256:" + cmp.Or(d.SHA256, "unknown")
-	}
 	if r.Model != nil && r.Model.ID != "" {
 		facts["model_run"] = r.Model.ID
 	}

@@ -120,6 +120,7 @@ func (s *standIn) answer(r *http.Request, body []byte) (int, string) {
 	case "/graphql":
 		return 200, fmt.Sprintf(`{"data": {"upsertBucket": {"inserted": %t, "bucket": {"project": {"name": "p", "entity": {"name": "e"}}}}}}`,
 			s.history == nil)
+	case "runs/log-inputs":
 	default:
 		s.stream(in)
 	}

@@ -112,7 +112,8 @@ func (w *wandb) describe(r *Record) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	wrapped := map[string]any{"seed": map[string]any{"value": r.Seed}, "metatrain": map[string]any{"value": r.facts()}}
+	about := map[string]any{"run": r.facts(), "data": r.Data}
+	wrapped := map[string]any{"seed": map[string]any{"value": r.Seed}, "metatrain": map[string]any{"value": about}}
 	for key, v := range config {
 		wrapped[key] = map[string]any{"value": forJSON(v)}
 	}
