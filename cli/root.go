@@ -8,9 +8,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"metatrain/internal/text"
 )
 
 // Main runs the command line and returns its exit status: 0 on success, 1 on a failure and 2 on
@@ -40,10 +43,13 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	case err == nil:
 		return 0
 	case !started || errors.As(err, new(usageError)):
-		fmt.Fprintf(stderr, "metatrain: %v (see '%s --help')\n", err, cmd.CommandPath())
+		fmt.Fprintf(stderr, "metatrain: %s (see '%s --help')\n", text.OneLine(strings.Join(strings.Fields(err.Error()), " ")), cmd.CommandPath())
 		return 2
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(stderr, "metatrain: interrupted")
+		return 1
 	default:
-		fmt.Fprintf(stderr, "metatrain: %v\n", err)
+		fmt.Fprintln(stderr, "metatrain:", text.OneLine(err.Error()))
 		return 1
 	}
 }
@@ -52,15 +58,14 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "metatrain",
 		Short:         "Teach a dialogue model a new domain from about ten dialogues",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	// One line a verb.
-	root.AddCommand(newTrainCommand())
-	root.AddCommand(newDataCommand())
-	root.AddCommand(newEvalCommand())
-	root.AddCommand(newReportCommand())
-	root.AddCommand(newSyncCommand())
+	root.AddCommand(
+		newDemoCommand(), newDataCommand(), newConfigCommand(), newTrainCommand(), newAdaptCommand(),
+		newRespondCommand(), newEvalCommand(), newReportCommand(), newSyncCommand(), newBenchCommand(),
+	)
 	return root
 }
 

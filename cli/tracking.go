@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -50,7 +49,7 @@ func startRun(cmd *cobra.Command, s runSpec) (*trackedRun, error) {
 	}
 	notify := notifier(cmd)
 	run, err := track.Start(track.Spec{
-		Kind: s.kind, Dir: s.dir, Config: s.config, Settings: s.tracking, Seed: s.seed, Version: recordedVersion(),
+		Kind: s.kind, Dir: s.dir, Config: s.config, Settings: s.tracking, Seed: s.seed, Version: version(),
 		Data: s.data, Model: s.model, ResumeStep: s.resumeStep, Notify: notify,
 	})
 	if err != nil {
@@ -99,14 +98,6 @@ func (s *sharedWriter) Write(p []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.w.Write(p)
-}
-
-// recordedVersion is the module's version, which Go derives from the tag or the commit.
-func recordedVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.Main.Version + " " + info.GoVersion
-	}
-	return "unknown"
 }
 
 // addTrackFlag gives a verb without a configuration file the keys of its track section.

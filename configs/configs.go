@@ -72,7 +72,8 @@ func (d Data) validate() error {
 //go:embed *.yaml
 var presets embed.FS
 
-const defaults = "small"
+// Default is the preset that supplies whatever another configuration leaves out.
+const Default = "small"
 
 // Presets returns the names of the built-in configurations.
 func Presets() (names []string) {
@@ -98,7 +99,7 @@ func Source(name string) ([]byte, error) {
 // Load returns a preset or a YAML file, laid over the defaults. It is not yet validated, so that
 // the caller can change it first.
 func Load(name string) (c Config, err error) {
-	for _, layer := range []string{defaults, name} {
+	for _, layer := range []string{Default, name} {
 		text, err := Source(layer)
 		if err != nil {
 			return c, err

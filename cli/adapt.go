@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"metatrain/agent"
+	"metatrain/episodes"
+	"metatrain/episodes/corpus"
+	"metatrain/internal/checkpoint"
+	"metatrain/internal/track"
+	"metatrain/train"
+)
+
+// adaptJob is a call of the verb adapt.
+type adaptJob struct {
+	base         *agentFlags
+	reading      *corpus.Options
+	support, out string
+	overwrite    bool
+	tracking     track.Settings
+}
+
+func newAdaptCommand() *cobra.Command {
+	j := new(adaptJob)
+	cmd := &cobra.Command{
+		Use:   "adapt --model DIR --support PATH --out DIR",
+		Short: "Teach a model a new domain from a few dialogues",
+		Long: `Fine-tune a model on a few dialogues of a new domain, and save it with them as its support set.
+The saved model holds those dialogues, and may repeat names and numbers from them.`,
+		Example: `  metatrain adapt --model checkpoints/small --support ten-dialogues.jsonl --out checkpoints/mine
+  metatrain adapt --model checkpoints/small --support tickets.xlsx --speaker system --out checkpoints/bot`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return j.run(cmd) },
+	}
+	j.base, j.reading = addAgentFlags(cmd), addReadFlags(cmd)
+	cmd.Flags().StringVar(&j.support, "support", "", "the dialogues: a `path` to a file, a folder or an archive, or - for standard input")
+	cmd.Flags().StringVar(&j.out, "out", "", "the `folder` to save the adapted model in")
+	cmd.Flags().BoolVar(&j.overwrite, "overwrite", false, "replace a model that --out already holds")
+	addTrackFlag(cmd, &j.tracking)
+	return cmd
+}
+
+func (j *adaptJob) run(cmd *cobra.Command) error {
+	if j.support == "" || j.out == "" {
+		return usagef("--support and --out are needed")
+	}
+	base, err := j.base.load()
+	if err := cmp.Or(err, j.checkFolder()); err != nil {
+		return err
+	}
+	support, err := corpus.Read(j.support, *j.reading)
+	if err != nil {
+		return err
+	}
+	speaker := base.Settings().Speaker
+	if !slices.ContainsFunc(support, func(d episodes.Dialogue) bool {
+		return slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return speaker.Includes(t.Speaker) })
+	}) {
+		return fmt.Errorf("%s has no turn of the speaker %q to learn from: check --speaker", j.support, speaker)
+	}
+	unlock, err := checkpoint.Lock(j.out)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := j.checkFolder(); err != nil { // again, now that no other process can be writing
+		return err
+	}
+	if err := j.adapt(cmd, base, support); err != nil {
+		return err
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), j.out)
+	return nil
+}
+
+func (j *adaptJob) checkFolder() error {
+	switch {
+	case checkpoint.Exists(filepath.Join(j.out, "last")) || checkpoint.Exists(filepath.Join(j.out, "best")):
+		return fmt.Errorf("%s holds a training run: choose another --out", j.out)
+	case checkpoint.Exists(j.out) && !j.overwrite:
+		return fmt.Errorf("%s already holds a model: choose another --out, or pass --overwrite", j.out)
+	}
+	return checkpoint.Writable(j.out)
+}
+
+func (j *adaptJob) adapt(cmd *cobra.Command, base *agent.Agent, support []episodes.Dialogue) (err error) {
+	settings := base.Settings()
+	spec := runSpec{kind: "adapt", dir: j.out, config: settings, tracking: j.tracking, seed: settings.Seed, model: j.base.model}
+	if j.support != "-" {
+		spec.data = []string{j.support}
+	}
+	record, err := startRun(cmd, spec)
+	if err != nil {
+		return err
+	}
+	defer func() { record.Finish(err) }()
+
+	fmt.Fprintf(cmd.ErrOrStderr(), "adapting to %d dialogues, to speak as %s\n", len(support), settings.Speaker)
+	bar := newProgress(cmd.ErrOrStderr(), "step", settings.Adapt.Steps)
+	defer bar.clear()
+	adapted, err := base.Adapt(cmd.Context(), support, func(r train.Report) {
+		record.Log(r.Step, map[string]float64{"adapt/loss": r.Loss})
+		bar.update(r.Step, fmt.Sprintf("loss %.3f", r.Loss))
+	})
+	if err != nil {
+		return err
+	}
+	return adapted.Save(j.out)
+}

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"metatrain/eval"
+	"metatrain/internal/text"
+	"metatrain/model"
+)
+
+func newDemoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "See the whole pipeline work, on a built-in generated corpus",
+		Long: `Meta-train a tiny model on a built-in corpus, adapt it to a domain that it never saw, and show its
+scores and replies before and after. It needs no network and no data. The corpus is generated from
+templates, so its scores say nothing about real dialogues.`,
+		Example: `  metatrain demo
+  metatrain demo --out my-demo`,
+		Args: cobra.NoArgs,
+	}
+	var changes overrides
+	var device model.Device
+	changes.register(cmd)
+	addDeviceFlags(cmd, &device)
+	out := cmd.Flags().String("out", "", "the `folder` for the model, the results and the report (default: a new one in the user's cache)")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if *out == "" {
+			if *out, err = scratchRunDir("demo"); err != nil {
+				return err
+			}
+		}
+		return demo{cmd, *out, device}.run(changes)
+	}
+	return cmd
+}
+
+// demo runs the real verbs, one after another.
+type demo struct {
+	cmd    *cobra.Command
+	dir    string
+	device model.Device
+}
+
+func (d demo) run(changes overrides) error {
+	w := d.cmd.OutOrStdout()
+	run, results, page := filepath.Join(d.dir, "model"), filepath.Join(d.dir, "results"), filepath.Join(d.dir, "report.html")
+	training := []string{"--config", "tiny", "--out", run}
+	for _, assignment := range changes.assignments {
+		training = append(training, "--set", assignment)
+	}
+	fmt.Fprintln(w, "1. Meta-training a tiny model on a generated corpus (templates, not real conversations).")
+	if err := d.call(newTrainCommand(), io.Discard, training...); err != nil {
+		return err
+	}
+	fmt.Fprint(w, "\n2. Adapting it to ten dialogues of plant_care, a domain that it never trained on.\n\n")
+	if err := d.call(newEvalCommand(), w, "--model", run, "--suite", "demo", "--limit", "100", "--out", results); err != nil {
+		return err
+	}
+	result, err := eval.Read(results)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(w, "\n3. Some replies, before and after adapting.")
+	showReplies(w, result.Records)
+	if _, err := writeReport(page, run, results); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "\nThe report:  %s\nThe model:   %s\n", page, run)
+	return err
+}
+
+func (d demo) call(verb *cobra.Command, out io.Writer, args ...string) error {
+	verb.SetArgs(append(args, "--device", cmp.Or(d.device.Kind, "auto"), "--threads", strconv.Itoa(d.device.Threads)))
+	verb.SetOut(out)
+	verb.SetErr(d.cmd.ErrOrStderr())
+	verb.SilenceErrors, verb.SilenceUsage = true, true
+	return verb.ExecuteContext(d.cmd.Context())
+}
+
+// showReplies prints evenly spaced targets, whatever their quality.
+func showReplies(w io.Writer, records []eval.Record) {
+	const shown = 4
+	for i := range min(shown, len(records)) {
+		r := records[i*len(records)/shown]
+		fmt.Fprintln(w)
+		for _, turn := range r.Context[max(0, len(r.Context)-2):] {
+			fmt.Fprintf(w, "   %-11s %s\n", turn.Speaker+":", turn.Text)
+		}
+		after := r.Replies[eval.Adapted]
+		fmt.Fprintf(w, "   true reply: %s\n   before:     %s\n   after:      %s  [%s]\n",
+			r.Reference, text.OneLine(r.Replies[eval.Unadapted].Text), text.OneLine(after.Text), after.Source)
+	}
+}

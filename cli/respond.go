@@ -1,0 +1,169 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"metatrain/agent"
+	"metatrain/episodes"
+	"metatrain/episodes/corpus"
+	"metatrain/internal/text"
+	"metatrain/retrieval"
+)
+
+func newRespondCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "respond --model DIR",
+		Short: "Chat with a model, or have it continue dialogues from a pipe",
+		Long: `On a terminal, chat with a model: you play the other speaker. On a pipe, read one dialogue a line, as
+'data show' prints them, and write the next turn of each. A bad line gets an error and does not end
+the stream, but the exit status is then 1.`,
+		Example: `  metatrain respond --model checkpoints/mine
+  echo '{"turns": [{"speaker": "system", "text": "How can I help?"}]}' | metatrain respond --model checkpoints/mine --json`,
+		Args: cobra.NoArgs,
+	}
+	flags := addAgentFlags(cmd)
+	asJSON := cmd.Flags().Bool("json", false, "write each reply as JSON, with its source and the other candidates")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		a, err := flags.load()
+		if err != nil {
+			return err
+		}
+		r := responder{a, *asJSON, cmd.OutOrStdout(), cmd.ErrOrStderr()}
+		if isTerminal(cmd.InOrStdin()) {
+			return r.chat(cmd.Context(), cmd.InOrStdin())
+		}
+		return r.stream(cmd.Context(), cmd.InOrStdin())
+	}
+	return cmd
+}
+
+type responder struct {
+	agent     *agent.Agent
+	json      bool
+	out, info io.Writer
+}
+
+// response is a line of output with --json.
+type response struct {
+	ID         string                `json:"id"`
+	Response   *string               `json:"response,omitempty"`
+	Source     string                `json:"source,omitempty"`
+	Candidates []retrieval.Candidate `json:"candidates,omitempty"`
+	Error      string                `json:"error,omitempty"`
+}
+
+func (r responder) writeJSON(line response) error {
+	encoded, err := json.Marshal(line)
+	if err == nil {
+		_, err = r.out.Write(append(text.PrintableJSON(encoded), '\n'))
+	}
+	return err
+}
+
+// stream writes one line for each line that is not blank, so that input and output stay aligned.
+func (r responder) stream(ctx context.Context, in io.Reader) error {
+	number, bad := 0, 0
+	for line, err := range readLines(ctx, in) {
+		if number++; err != nil && !errors.Is(err, errLongLine) {
+			return err
+		}
+		if err == nil && len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		var d episodes.Dialogue
+		if err == nil {
+			d, err = corpus.ParseLine(line)
+		}
+		if err != nil {
+			bad++
+			err = r.refuse(number, err)
+		} else {
+			err = r.continueDialogue(ctx, cmp.Or(d.ID, strconv.Itoa(number)), d.Turns)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if bad > 0 {
+		return fmt.Errorf(`lines not read: %d; each must be a dialogue such as {"turns": [{"speaker": "system", "text": "Hello"}]}`, bad)
+	}
+	return nil
+}
+
+func (r responder) refuse(number int, cause error) error {
+	message := fmt.Sprintf("line %d: %v", number, cause)
+	fmt.Fprintln(r.info, "metatrain:", text.OneLine(message))
+	if r.json {
+		return r.writeJSON(response{ID: strconv.Itoa(number), Error: message})
+	}
+	_, err := fmt.Fprintln(r.out)
+	return err
+}
+
+func (r responder) continueDialogue(ctx context.Context, id string, history []episodes.Turn) error {
+	reply, err := r.agent.Respond(ctx, history)
+	if err != nil {
+		return err
+	}
+	if r.json {
+		return r.writeJSON(response{ID: id, Response: &reply.Text, Source: reply.Source, Candidates: reply.Candidates})
+	}
+	_, err = fmt.Fprintln(r.out, text.OneLine(reply.Text))
+	return err
+}
+
+func (r responder) chat(ctx context.Context, in io.Reader) error {
+	model := r.agent.Settings().Speaker
+	if model == episodes.Both {
+		model = episodes.System
+	}
+	person := model.Other()
+	fmt.Fprintf(r.info, "You are the %s and the model is the %s. An empty line lets it speak, /new starts over, and Ctrl-D ends.\n", person, model)
+	prompt := func() { fmt.Fprintf(r.info, "%s> ", person) }
+	defer fmt.Fprintln(r.info)
+
+	var history []episodes.Turn
+	prompt()
+	for line, err := range readLines(ctx, in) {
+		said := strings.TrimSpace(string(line))
+		if err == nil && said != "/new" {
+			if said != "" {
+				history = append(history, episodes.Turn{Speaker: person, Text: said})
+			}
+			history, err = r.answer(ctx, model, history)
+		} else {
+			history = nil
+		}
+		if errors.Is(err, context.Canceled) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		prompt()
+	}
+	return nil
+}
+
+// answer shows the model's next turn, and returns the history with that turn added.
+func (r responder) answer(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) ([]episodes.Turn, error) {
+	reply, err := r.agent.RespondAs(ctx, speaker, history)
+	if err != nil {
+		return nil, err
+	}
+	if r.json {
+		err = r.writeJSON(response{ID: "chat", Response: &reply.Text, Source: reply.Source, Candidates: reply.Candidates})
+	} else {
+		_, err = fmt.Fprintf(r.out, "%s> %s  [%s]\n", speaker, text.OneLine(reply.Text), reply.Source)
+	}
+	return append(history, episodes.Turn{Speaker: speaker, Text: reply.Text}), err
+}
