@@ -1,6 +1,10 @@
 package eval
 
-import "math"
+import (
+	"math"
+
+	"metatrain/retrieval"
+)
 
 // segment is one system's reply to one target, beside the true reply.
 type segment struct {
@@ -124,7 +128,7 @@ func recallAt1(d domainReplies) statistics {
 }
 
 func shareRetrieved(d domainReplies) statistics {
-	return d.tabulate(percent, func(s segment) []float64 { return share(s.Source != "", s.Source == retrieved) })
+	return d.tabulate(percent, func(s segment) []float64 { return share(s.Source != "", s.Source == retrieval.Retrieved) })
 }
 
 func replyLength(d domainReplies) statistics {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -84,7 +85,7 @@ func parsePrediction(line []byte) (Prediction, error) {
 
 // ScorePredictions scores another system's replies as [Run] scores a model's, beside TF-IDF retrieval.
 // Every target needs a prediction. A turn that is asked for several times takes its own in order.
-func ScorePredictions(predictions []Prediction, dialogues []episodes.Dialogue, targets []episodes.Target, o Options) (Result, error) {
+func ScorePredictions(ctx context.Context, predictions []Prediction, dialogues []episodes.Dialogue, targets []episodes.Target, o Options) (Result, error) {
 	s, err := newSitting(dialogues, targets, o)
 	if err != nil {
 		return Result{}, err
@@ -110,5 +111,5 @@ func ScorePredictions(predictions []Prediction, dialogues []episodes.Dialogue, t
 	if spare := len(predictions) - len(targets); spare > 0 {
 		s.warn(fmt.Sprintf("%d of the %d predictions repeat a target or answer none, and are not scored", spare, len(predictions)))
 	}
-	return s.result(Predictions), nil
+	return s.result(ctx, Predictions)
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/retrieval"
 )
@@ -28,12 +29,12 @@ type Options struct {
 type model interface {
 	// adapt returns a new model and leaves its receiver as it was.
 	adapt(ctx context.Context, support []episodes.Dialogue) (model, error)
-	// respond fills in a reply's Text, Source and Candidates.
-	respond(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) (Reply, error)
-	score(ctx context.Context, history []episodes.Turn, reply episodes.Turn) (bits float64, tokens int, err error)
-	rank(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn, replies []string) ([]float64, error)
-	saw(d episodes.Dialogue) bool
 	speaker() episodes.Speaker
+	RespondAs(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) (agent.Reply, error)
+	Score(ctx context.Context, history []episodes.Turn, reply episodes.Turn) (agent.Likelihood, error)
+	Rank(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn, replies []string) ([]float64, error)
+	Saw(d episodes.Dialogue) bool
+	Support() []episodes.Dialogue
 }
 
 // sitting is one evaluation under way.
@@ -58,14 +59,11 @@ func run(ctx context.Context, base model, dialogues []episodes.Dialogue, targets
 	if err != nil {
 		return Result{}, err
 	}
-	for _, r := range s.records {
-		if !base.speaker().Includes(r.Speaker) {
-			return Result{}, fmt.Errorf("turn %d of dialogue %.40q is the %s's, and the model is set to speak as the %s: set the speaker to %[3]s or both",
-				r.Turn, r.Dialogue, r.Speaker, base.speaker())
-		}
+	if err := s.admit(base); err != nil {
+		return Result{}, err
 	}
 	s.warnOf("the model was trained on what it is tested on, so the scores are not few-shot", s.domainsWhere(func(rs []Record) bool {
-		return slices.ContainsFunc(rs, func(r Record) bool { return base.saw(*s.dialogues[r.Dialogue]) })
+		return slices.ContainsFunc(rs, func(r Record) bool { return base.Saw(*s.dialogues[r.Dialogue]) })
 	}))
 	pool := newDistractorPool(dialogues)
 	s.warnOf("recall at 1 of 20 is left out, for want of 20 different replies", s.domainsWhere(func(rs []Record) bool {
@@ -75,9 +73,28 @@ func run(ctx context.Context, base model, dialogues []episodes.Dialogue, targets
 		return Result{}, err
 	}
 	if o.SkipUnadapted {
-		return s.result(Adapted), nil
+		return s.result(ctx, Adapted)
 	}
-	return s.result(Adapted, Unadapted), nil
+	return s.result(ctx, Adapted, Unadapted)
+}
+
+// admit refuses a model that cannot sit this exam: one that speaks for the other side, or one that
+// was adapted to a target's dialogue, under whatever id.
+func (s *sitting) admit(base model) error {
+	known := map[string]bool{}
+	for _, d := range base.Support() {
+		known[transcript(d)] = true
+	}
+	for _, r := range s.records {
+		if !base.speaker().Includes(r.Speaker) {
+			return fmt.Errorf("turn %d of dialogue %.40q is the %s's, and the model is set to speak as the %s: set the speaker to %[3]s or both",
+				r.Turn, r.Dialogue, r.Speaker, base.speaker())
+		}
+		if known[transcript(*s.dialogues[r.Dialogue])] {
+			return fmt.Errorf("the model is already adapted to dialogue %.40q, so it knows the answers: evaluate the model that it was adapted from", r.Dialogue)
+		}
+	}
+	return nil
 }
 
 // askAll adapts the base model afresh to each support set, and asks for the targets that share it.
@@ -125,12 +142,17 @@ func ask(ctx context.Context, m model, turns []episodes.Turn, distractors []stri
 	}
 	last := len(turns) - 1
 	history, truth := turns[:last:last], turns[last]
-	reply, err := m.respond(ctx, truth.Speaker, history)
+	said, err := m.RespondAs(ctx, truth.Speaker, history)
 	if err != nil {
 		return Reply{}, err
 	}
-	if reply.Bits, reply.Tokens, err = m.score(ctx, history, truth); err != nil {
+	likelihood, err := m.Score(ctx, history, truth)
+	if err != nil {
 		return Reply{}, err
+	}
+	reply := Reply{Text: said.Text, Source: said.Source, Bits: likelihood.Bits, Tokens: likelihood.Tokens}
+	for _, c := range said.Candidates {
+		reply.Candidates = append(reply.Candidates, Candidate{c.Text, c.Source, c.Score})
 	}
 	if math.IsNaN(reply.Bits) || math.IsInf(reply.Bits, 0) {
 		return Reply{}, fmt.Errorf("the model scores the true reply at %v bits, so its weights have diverged: lower the adaptation's rate", reply.Bits)
@@ -138,7 +160,7 @@ func ask(ctx context.Context, m model, turns []episodes.Turn, distractors []stri
 	if distractors == nil {
 		return reply, nil
 	}
-	fits, err := m.rank(ctx, truth.Speaker, history, append([]string{truth.Text}, distractors...))
+	fits, err := m.Rank(ctx, truth.Speaker, history, append([]string{truth.Text}, distractors...))
 	if err != nil {
 		return Reply{}, err
 	}
@@ -152,32 +174,38 @@ func ask(ctx context.Context, m model, turns []episodes.Turn, distractors []stri
 }
 
 // retrieveAll gives every target the reply of the TF-IDF baseline.
-func (s *sitting) retrieveAll() {
+func (s *sitting) retrieveAll(ctx context.Context) error {
 	for _, members := range s.byEpisode() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		indexes := map[episodes.Speaker]*retrieval.Lexical{}
 		for _, i := range members {
 			r := s.records[i]
 			if indexes[r.Speaker] == nil {
 				indexes[r.Speaker] = retrieval.NewLexical(s.support(r), r.Speaker)
 			}
-			reply := Reply{Source: retrieved}
+			reply := Reply{Source: retrieval.Retrieved}
 			if nearest := indexes[r.Speaker].Nearest(r.Context, 1); len(nearest) > 0 {
 				reply.Text = nearest[0]
 			}
 			r.Replies[TFIDF] = reply
 		}
 	}
+	return nil
 }
 
 // result adds the TF-IDF baseline to the systems that have answered, and scores them all.
-func (s *sitting) result(systems ...string) Result {
+func (s *sitting) result(ctx context.Context, systems ...string) (Result, error) {
 	if !s.SkipTFIDF {
-		s.retrieveAll()
+		if err := s.retrieveAll(ctx); err != nil {
+			return Result{}, err
+		}
 		systems = append(systems, TFIDF)
 	}
 	m := summarise(s.records, s.describe(s.Name), systems)
 	m.Model, m.Settings, m.Warnings = s.Model, map[string]any{}, s.warnings
-	return Result{m, s.records}
+	return Result{m, s.records}, nil
 }
 
 func (s *sitting) report(done int) {

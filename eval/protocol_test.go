@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"metatrain/agent"
 	"metatrain/episodes"
 )
 
@@ -32,7 +33,7 @@ func madeUp(n int, domains ...string) []episodes.Dialogue {
 
 // witness is a model that says which dialogues it has been adapted to, and how much history it got.
 type witness struct {
-	seen        []string
+	seen        []episodes.Dialogue
 	adaptations *int
 	trainedOn   string
 	bits        float64
@@ -45,19 +46,19 @@ func newWitness() witness {
 
 func (w witness) adapt(_ context.Context, support []episodes.Dialogue) (model, error) {
 	*w.adaptations++
-	w.seen, w.bits = slices.Concat(w.seen, ids(support)), w.bits/2
+	w.seen, w.bits = slices.Concat(w.seen, support), w.bits/2
 	return w, nil
 }
 
-func (w witness) respond(_ context.Context, _ episodes.Speaker, history []episodes.Turn) (Reply, error) {
-	return Reply{Text: fmt.Sprint(w.seen, cap(history)), Source: "generated"}, nil
+func (w witness) RespondAs(_ context.Context, _ episodes.Speaker, history []episodes.Turn) (agent.Reply, error) {
+	return agent.Reply{Text: fmt.Sprint(ids(w.seen), cap(history)), Source: "generated"}, nil
 }
 
-func (w witness) score(context.Context, []episodes.Turn, episodes.Turn) (float64, int, error) {
-	return w.bits, 2, nil
+func (w witness) Score(context.Context, []episodes.Turn, episodes.Turn) (agent.Likelihood, error) {
+	return agent.Likelihood{Bits: w.bits, Tokens: 2}, nil
 }
 
-func (w witness) rank(_ context.Context, _ episodes.Speaker, _ []episodes.Turn, replies []string) ([]float64, error) {
+func (w witness) Rank(_ context.Context, _ episodes.Speaker, _ []episodes.Turn, replies []string) ([]float64, error) {
 	fits := make([]float64, len(replies))
 	for i := range fits {
 		fits[i] = w.fit(i, replies)
@@ -65,7 +66,8 @@ func (w witness) rank(_ context.Context, _ episodes.Speaker, _ []episodes.Turn, 
 	return fits, nil
 }
 
-func (w witness) saw(d episodes.Dialogue) bool { return d.Domain == w.trainedOn }
+func (w witness) Saw(d episodes.Dialogue) bool { return d.Domain == w.trainedOn }
+func (w witness) Support() []episodes.Dialogue { return w.seen }
 func (w witness) speaker() episodes.Speaker    { return episodes.User }
 
 func target(id string, turn int, support ...string) episodes.Target {
@@ -211,6 +213,10 @@ func TestBadTargetsAreRefusedBeforeAnyWork(t *testing.T) {
 	wantError(t, err, `two dialogues have the id "a1"`)
 	_, err = run(t.Context(), newWitness(), ds, nil, Options{})
 	wantError(t, err, "no target")
+	adapted := newWitness()
+	adapted.seen = []episodes.Dialogue{{ID: "renamed", Turns: ds[0].Turns}}
+	_, err = run(t.Context(), adapted, ds, []episodes.Target{target("a0", 1, "a1")}, Options{})
+	wantError(t, err, `already adapted to dialogue "a0"`)
 }
 
 func TestRunStops(t *testing.T) {

@@ -36,9 +36,11 @@ func TestRealCorpusSuites(t *testing.T) {
 				}
 			}
 		}
-		s := sitting{exam: e, Options: Options{SkipTFIDF: true}}
-		s.retrieveAll()
-		m := s.result(TFIDF).Metrics
+		result, err := (&sitting{exam: e}).result(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		m := result.Metrics
 		if set := m.TestSet; set.Fingerprint[:12] != c.fingerprint || len(set.Domains) != c.domains || set.Episodes != c.episodes || set.Targets != c.targets {
 			t.Errorf("%s is %+v", c.corpus, set)
 		}

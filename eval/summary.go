@@ -2,9 +2,6 @@ package eval
 
 import "slices"
 
-// retrieved is the Source of a reply that was taken from the support set.
-const retrieved = "retrieved"
-
 // summarise scores the replies of the first system, and of the others as its baselines.
 func summarise(records []Record, set TestSet, systems []string) Metrics {
 	domains, members := byDomain(records)

@@ -1,0 +1,183 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"metatrain/episodes"
+	"metatrain/episodes/corpus"
+	"metatrain/eval"
+)
+
+// testSetFlags say what eval asks: a suite, a spec, or cross-validation on the user's own dialogues.
+type testSetFlags struct {
+	data, spec, dialogues string
+	suite                 eval.Suite
+	read                  *corpus.Options
+}
+
+// testSet is targets, the dialogues that they name, and the files that both came from.
+type testSet struct {
+	name      string
+	dialogues []episodes.Dialogue
+	targets   []episodes.Target
+	files     []string
+}
+
+func addTestSetFlags(cmd *cobra.Command) *testSetFlags {
+	t := &testSetFlags{read: addReadFlags(cmd)}
+	f := cmd.Flags()
+	f.StringVar(&t.data, "data", "data", "the `folder` of the public corpora")
+	f.StringVar(&t.spec, "spec", "", "ask for the targets in this DSTC8 test spec `file`")
+	f.StringVar(&t.dialogues, "dialogues", "", "cross-validate on your own dialogues at this `path`; with --spec, look its ids up there")
+	f.StringVar(&t.suite.Corpus, "suite", "metalwoz", "the `name` of a built-in test set: "+strings.Join(eval.SuiteNames(), ", "))
+	f.StringVar((*string)(&t.suite.Split), "split", string(episodes.Test), "a suite's held-out `domains`: test, or validation to tune on")
+	f.IntVar(&t.suite.Support, "support-size", 10, "the `number` of dialogues to adapt on; with --dialogues, all the others unless given")
+	f.BoolVar(&t.suite.Cross, "cross", false, "take a suite's support from the domain's other tasks")
+	f.StringVar(&t.suite.SupportPart, "support-split", "val", "the `file` of CrossWOZ that gives the support: val or train")
+	return t
+}
+
+// check refuses a flag that would have no effect, and a value that cannot be meant.
+func (t *testSetFlags) check(cmd *cobra.Command) error {
+	suiteOnly, mode := []string{"suite", "split", "cross", "support-split"}, "--dialogues"
+	switch {
+	case t.spec != "":
+		suiteOnly, mode = append(suiteOnly, "support-size"), "--spec"
+	case t.dialogues != "":
+	case t.suite.Corpus != "crosswoz":
+		suiteOnly, mode = []string{"support-split"}, "--suite "+t.suite.Corpus
+	default:
+		suiteOnly = nil
+	}
+	if i := slices.IndexFunc(suiteOnly, cmd.Flags().Changed); i >= 0 {
+		return usagef("--%s does not go with %s", suiteOnly[i], mode)
+	}
+	if t.suite.Support < 0 || t.suite.Support == 0 && t.dialogues != "" {
+		return usagef("--support-size is %d; it must be 1 or more, or 0 for a suite", t.suite.Support)
+	}
+	if t.dialogues != "" && !cmd.Flags().Changed("support-size") {
+		t.suite.Support = 0
+	}
+	return cmp.Or(
+		oneOf("suite", t.suite.Corpus, eval.SuiteNames()...),
+		oneOf("split", t.suite.Split, episodes.Test, episodes.Validation),
+		oneOf("support-split", t.suite.SupportPart, "val", "train"))
+}
+
+func oneOf[T ~string](flag string, value T, choices ...T) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	return usagef("--%s is %q; it must be one of %v", flag, value, choices)
+}
+
+func (t *testSetFlags) load(speaker episodes.Speaker) (testSet, error) {
+	switch {
+	case t.spec != "":
+		return t.loadSpec()
+	case t.dialogues != "":
+		return t.loadFolds(speaker)
+	default:
+		return t.loadSuite(speaker)
+	}
+}
+
+func (t *testSetFlags) loadSuite(speaker episodes.Speaker) (testSet, error) {
+	suite := t.suite
+	suite.Speaker = speaker
+	all, err := corpus.Load(t.data, suite.Corpus)
+	if err != nil {
+		return testSet{}, err
+	}
+	set := testSet{name: suite.String()}
+	if path, err := corpus.Find(t.data, suite.Corpus); err == nil { // the demo corpus has no file
+		set.files = []string{path}
+	}
+	set.dialogues, set.targets, err = suite.Draw(all)
+	return set, err
+}
+
+func (t *testSetFlags) loadFolds(speaker episodes.Speaker) (testSet, error) {
+	own, err := corpus.Read(t.dialogues, *t.read)
+	if err != nil {
+		return testSet{}, err
+	}
+	set := testSet{name: "cross-validation on " + filepath.Base(t.dialogues), files: []string{t.dialogues}}
+	if t.dialogues == "-" {
+		set.name = "cross-validation on standard input"
+	}
+	set.dialogues, set.targets, err = eval.CrossValidation{Speaker: speaker, Support: t.suite.Support}.Draw(own)
+	if err != nil {
+		return testSet{}, fmt.Errorf("%s: %w", t.dialogues, err)
+	}
+	return set, nil
+}
+
+func (t *testSetFlags) loadSpec() (set testSet, err error) {
+	set = testSet{name: filepath.Base(t.spec), files: []string{t.spec}}
+	if set.targets, err = episodes.ReadSpec(t.spec); err != nil {
+		return testSet{}, err
+	}
+	source := t.dialogues
+	if source != "" {
+		set.dialogues, err = corpus.Read(source, *t.read)
+	} else {
+		source, set.dialogues, err = findSpecCorpus(t.data, set.targets)
+	}
+	if err != nil {
+		return testSet{}, err
+	}
+	if err := eval.Check(set.dialogues, set.targets); err != nil {
+		return testSet{}, fmt.Errorf("%s: %w (looked in %s)", t.spec, err, source)
+	}
+	set.files = append(set.files, source)
+	return set, nil
+}
+
+// findSpecCorpus returns the public corpus that has the most of the dialogues a spec names. A spec
+// does not say which it was made for, and two corpora may use the same id.
+func findSpecCorpus(data string, targets []episodes.Target) (path string, best []episodes.Dialogue, err error) {
+	named := map[string]bool{}
+	for _, t := range targets {
+		named[t.Dialogue] = true
+		for _, id := range t.Support {
+			named[id] = true
+		}
+	}
+	most := 0
+	for _, name := range corpus.Names() {
+		place, err := corpus.Find(data, name)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		all, err := corpus.Load(data, name)
+		if err != nil {
+			return "", nil, err
+		}
+		found := 0
+		for _, d := range all {
+			if named[d.ID] {
+				found++
+			}
+		}
+		if found > most {
+			path, best, most = place, all, found
+		}
+		if most == len(named) {
+			break
+		}
+	}
+	if most == 0 {
+		return "", nil, fmt.Errorf("no corpus in %s has the spec's dialogues, such as %.40q: point --data at the corpora ('metatrain data fetch' downloads them) or --dialogues at your own",
+			data, targets[0].Dialogue)
+	}
+	return path, best, nil
+}
