@@ -1,6 +1,9 @@
 package episodes
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Split is the use that a dialogue may be put to.
 type Split string
@@ -25,6 +28,7 @@ var domainSplits = map[string]map[Split][]string{
 			"RESTAURANT_PICKER", "SCAM_LOOKUP", "SHOPPING", "SPORTS_INFO", "STORE_DETAILS",
 			"UPDATE_CALENDAR", "UPDATE_CONTACT",
 		},
+		//nolint:misspell // The corpus spells it so.
 		Validation: {
 			"AGREEMENT_BOT", "GUINESS_CHECK", "INSURANCE", "ORDER_PIZZA", "PROMPT_GENERATOR",
 			"TIME_ZONE", "WEATHER_CHECK", "WHAT_IS_IT",
@@ -57,8 +61,9 @@ func SplitOf(d Dialogue) Split {
 	case "crosswoz":
 		return map[string]Split{"val": Validation, "validation": Validation, "test": Test}[d.Part]
 	}
-	for _, domain := range d.Domains {
-		if splitOfDomain(d.Corpus, domain) != Train {
+	domains := strings.Split(d.Domain, "+")
+	for _, domain := range domains {
+		if len(domains) > 1 && splitOfDomain(d.Corpus, domain) != Train {
 			return ""
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"compress/flate"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -60,7 +61,7 @@ func (r *reader) readZip(name string, data []byte, depth int) (*harvest, error) 
 		files = append(files, file{name + "/" + entry, int64(f.UncompressedSize64), depth, f.Open})
 	}
 	h, err := r.readFiles(files)
-	if errors.Is(err, zip.ErrChecksum) || errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF) {
+	if errors.Is(err, zip.ErrChecksum) || errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, new(flate.CorruptInputError)) {
 		return nil, damaged(name, "zip file", errors.Unwrap(err))
 	}
 	return h, err

@@ -64,16 +64,16 @@ func describe(o object, id string) episodes.Dialogue {
 	return d
 }
 
-// restoreOwn brings back the further fields of a line that Write wrote. In any other record,
-// fields of those names are the user's own business.
+// restoreOwn brings back the further fields of a line that Write wrote. In a record of another
+// shape, or with other types, fields of those names are the user's own business.
 func restoreOwn(d *draft, v gjson.Result, o object) {
-	if len(o) < 4 || o[0].key != "id" || o[1].key != "domain" || o[2].key != "task" || o[3].key != "turns" {
-		return
+	for _, key := range []string{"id", "domain", "task", "turns"} {
+		if !slices.ContainsFunc(o, func(m member) bool { return m.key == key }) {
+			return
+		}
 	}
-	decoder := json.NewDecoder(strings.NewReader(v.Raw))
-	decoder.DisallowUnknownFields()
 	var own episodes.Dialogue
-	if decoder.Decode(&own) != nil || len(own.Turns) != len(d.messages) {
+	if json.Unmarshal([]byte(v.Raw), &own) != nil || len(own.Turns) != len(d.messages) {
 		return
 	}
 	d.Dialogue = own

@@ -26,7 +26,7 @@ type (
 	obj       = map[string]any
 )
 
-type format struct {
+type savedAs struct {
 	name  string
 	write func(dialogues) []byte
 	text  bool // It can be saved in other encodings and with other line ends.
@@ -34,7 +34,7 @@ type format struct {
 	botFirstOnly, bareText bool
 }
 
-var formats = []format{
+var formats = []savedAs{
 	{name: "own", text: true, write: func(ds dialogues) []byte {
 		var b bytes.Buffer
 		check(Write(&b, ds))

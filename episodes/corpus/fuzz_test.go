@@ -43,8 +43,8 @@ func FuzzParquet(f *testing.F) {
 }
 
 func seed(f *testing.F, wanted func([]byte) bool) {
-	for _, format := range formats {
-		if data := format.write(format.expressible(script([]string{"u:Hé, \"a\"", "s:b\n1"}, []string{"s:c", "u:d"}))); wanted(data) {
+	for _, saved := range formats {
+		if data := saved.write(saved.expressible(script([]string{"u:Hé, \"a\"", "s:b\n1"}, []string{"s:c", "u:d"}))); wanted(data) {
 			f.Add(data)
 		}
 	}

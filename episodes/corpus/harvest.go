@@ -134,7 +134,7 @@ func sameTurn(a, b episodes.Turn) bool { return a.Speaker == b.Speaker && a.Text
 func commonFolder(all []*found) string {
 	folder := all[0].file
 	for _, f := range all {
-		for folder != "" && !(strings.HasPrefix(f.file, folder) && strings.ContainsAny(folder[len(folder)-1:], `/\`)) {
+		for folder != "" && (!strings.HasPrefix(f.file, folder) || !strings.ContainsAny(folder[len(folder)-1:], `/\`)) {
 			folder = folder[:len(folder)-1]
 		}
 	}

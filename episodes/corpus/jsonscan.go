@@ -88,7 +88,8 @@ func endOfValue(s string, start int) (end int, err error) {
 			for i++; i < len(s) && s[i] != '"'; i++ {
 				if s[i] == '\n' { // No string spans lines, so the fault is here.
 					return i + 1, nil
-				} else if s[i] == '\\' {
+				}
+				if s[i] == '\\' {
 					i++
 				}
 			}

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -9,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
 )
 
 // readParquet reads each row as if it were a line of JSON, so that every shape of record works
@@ -19,17 +22,7 @@ func (p *parser) readParquet(data []byte, r *reader) (err error) {
 	if err != nil {
 		return damaged(p.name, "Parquet file", err)
 	}
-	var size, values int64
-	for _, group := range f.Metadata().RowGroups {
-		for _, chunk := range group.Columns {
-			size += min(max(chunk.MetaData.TotalUncompressedSize, 0), r.maxBytes+1)
-			values += min(max(chunk.MetaData.NumValues, 0), maxCells+1)
-		}
-	}
-	if err := r.charge(p.name, size); err != nil {
-		return err
-	}
-	if err := p.checkTable(int(min(f.NumRows(), maxItems+1)), int(min(values, maxCells+1)), 0); err != nil {
+	if err := p.checkPages(f, data, r); err != nil {
 		return err
 	}
 
@@ -38,6 +31,9 @@ func (p *parser) readParquet(data []byte, r *reader) (err error) {
 	rows := parquet.NewReader(f)
 	defer rows.Close()
 	for number := 1; ; number++ {
+		if err := p.checkTable(number-1, 0, number); err != nil {
+			return err
+		}
 		record := map[string]any{}
 		if err := rows.Read(&record); errors.Is(err, io.EOF) {
 			return p.readJSON(lines.String())
@@ -52,6 +48,37 @@ func (p *parser) readParquet(data []byte, r *reader) (err error) {
 			return p.errorf(number, "this row cannot be read: %v", err)
 		}
 	}
+}
+
+// checkPages holds what the pages' headers claim against the limits, because the library allocates
+// by those claims.
+func (p *parser) checkPages(f *parquet.File, data []byte, r *reader) error {
+	var size, values int64
+	for _, group := range f.Metadata().RowGroups {
+		for _, chunk := range group.Columns {
+			start := cmp.Or(chunk.MetaData.DictionaryPageOffset, chunk.MetaData.DataPageOffset)
+			if start < 0 || start > int64(len(data)) || chunk.MetaData.TotalCompressedSize < 0 {
+				return damaged(p.name, "Parquet file", errors.New("a column lies outside the file"))
+			}
+			pages := data[start:][:min(chunk.MetaData.TotalCompressedSize, int64(len(data))-start)]
+			for len(pages) > 0 {
+				var h format.PageHeader
+				in := new(thrift.CompactProtocol).NewReaderFromBytes(pages)
+				if err := thrift.NewDecoder(in).Decode(&h); err != nil {
+					return damaged(p.name, "Parquet file", err)
+				}
+				if size += int64(uint32(h.UncompressedPageSize)) + int64(in.BytesRead()); size > r.maxBytes {
+					return r.charge(p.name, size)
+				}
+				values += int64(max(h.DataPageHeader.V.NumValues, h.DataPageHeaderV2.V.NumValues, h.DictionaryPageHeader.V.NumValues, 0))
+				if pages = pages[in.BytesRead():]; h.CompressedPageSize < 0 || int(h.CompressedPageSize) > len(pages) {
+					return damaged(p.name, "Parquet file", errors.New("a page lies outside its column"))
+				}
+				pages = pages[h.CompressedPageSize:]
+			}
+		}
+	}
+	return cmp.Or(r.charge(p.name, size), p.checkTable(0, int(min(values, maxCells+1)), 0))
 }
 
 // weigh returns the bytes of text in v.

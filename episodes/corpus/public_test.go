@@ -137,6 +137,7 @@ func TestHeldOutStaysHeldOutInAUsersFile(t *testing.T) {
 		string(metalwozLine("a", "TOURISM", "")): episodes.Test,
 		string(metalwozLine("a", "hotel", "")):   episodes.Train, // the user's own, not MultiWOZ's or STAR's
 		`{"dataset": "metalwoz", "domains": ["TOURISM"], "turns": [{"speaker": "user", "utterance": "Hi"}]}`:   episodes.Test,
+		`{"corpus": "star", "domain": "bank+hotel", "turns": []}`:                                              "",
 		`{"dataset": "star", "domains": ["bank", "hotel"], "turns": [{"speaker": "user", "utterance": "Hi"}]}`: "",
 	} {
 		if got := episodes.SplitOf(must(ParseLine([]byte(line)))); got != want {

@@ -56,7 +56,7 @@ func said(ds dialogues) dialogues {
 }
 
 // expressible returns ds as the format can hold it.
-func (f format) expressible(ds dialogues) dialogues {
+func (f savedAs) expressible(ds dialogues) dialogues {
 	ds = said(ds)
 	for _, d := range ds {
 		for i := range d.Turns {

@@ -144,8 +144,9 @@ func isLitter(rel string) bool {
 	return false
 }
 
-// paperwork matches the files that come with a corpus, whose examples must not be taken for data.
-var paperwork = regexp.MustCompile(`(?i)^(readme|licen[cs]e|attribution|changelog)(\.\w+)?$`)
+// paperwork matches the notes, scripts and settings that come with a corpus, whose examples and
+// "model:" lines must not be taken for dialogues.
+var paperwork = regexp.MustCompile(`(?i)^(readme|licen[cs]e|attribution|changelog)(\.\w+)?$|\.(py|sh|ipynb|ya?ml|toml|ini|cfg)$`)
 
 // readFiles reads the files of a folder or an archive, a few at a time. A file in no known format
 // is passed over and listed; a faulty one in a known format is an error.

@@ -4,7 +4,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
+	"encoding/xml"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -17,6 +20,9 @@ func (p *parser) readWorkbook(data []byte, archive *zip.Reader, r *reader) (err 
 		if err := r.charge(p.name, int64(f.UncompressedSize64)); err != nil {
 			return err
 		}
+		if err := checkEntry(f); err != nil {
+			return damaged(p.name, "workbook", err)
+		}
 	}
 	defer p.recoverDamage("workbook", &err)
 	// With the two limits equal, excelize keeps everything in memory and writes no temporary file.
@@ -25,7 +31,10 @@ func (p *parser) readWorkbook(data []byte, archive *zip.Reader, r *reader) (err 
 		return damaged(p.name, "workbook", err)
 	}
 	defer book.Close()
+	return p.readSheets(book, r)
+}
 
+func (p *parser) readSheets(book *excelize.File, r *reader) error {
 	sheets := book.GetSheetList()
 	if chosen := p.options.Sheet; chosen != "" {
 		i := slices.IndexFunc(sheets, func(s string) bool { return fold(s) == fold(chosen) })
@@ -37,7 +46,7 @@ func (p *parser) readWorkbook(data []byte, archive *zip.Reader, r *reader) (err 
 	var firstErr error
 	for _, sheet := range sheets {
 		sp := &parser{name: p.name + "[" + sheet + "]", options: p.options}
-		rows, err := sp.sheetRows(book, sheet)
+		rows, err := sp.sheetRows(book, sheet, r)
 		if err != nil {
 			return err
 		}
@@ -61,6 +70,36 @@ func (p *parser) readWorkbook(data []byte, archive *zip.Reader, r *reader) (err 
 	return nil
 }
 
+// checkEntry verifies a part's checksum and, if it is a sheet, its XML: excelize's row iterator
+// takes a fault in a sheet for its end.
+func checkEntry(f *zip.File) error {
+	in, err := f.Open()
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	if !strings.HasPrefix(f.Name, "xl/worksheets/") || !strings.HasSuffix(f.Name, ".xml") {
+		_, err := io.Copy(io.Discard, in)
+		return err
+	}
+	decoder := xml.NewDecoder(&lineGuard{Reader: in})
+	for depth := 0; depth <= maxNesting; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		switch token.(type) {
+		case xml.StartElement:
+			depth++
+		case xml.EndElement:
+			depth--
+		}
+	}
+	return fmt.Errorf("XML nested more than %d deep", maxNesting)
+}
+
 // readSheet reads a table, or a transcript that was pasted into the first column.
 func (p *parser) readSheet(rows []row) error {
 	if slices.ContainsFunc(rows, func(r row) bool { return r.width() > 1 }) {
@@ -74,14 +113,14 @@ func (p *parser) readSheet(rows []row) error {
 }
 
 // sheetRows returns the cells as the spreadsheet shows them.
-func (p *parser) sheetRows(book *excelize.File, sheet string) ([]row, error) {
+func (p *parser) sheetRows(book *excelize.File, sheet string, r *reader) ([]row, error) {
 	iterator, err := book.Rows(sheet)
 	if err != nil {
 		return nil, damaged(p.name, "sheet", err)
 	}
 	defer iterator.Close()
 	var rows []row
-	for count := 0; iterator.Next(); {
+	for count, size := 0, int64(0); iterator.Next(); {
 		cells, err := iterator.Columns()
 		if err != nil {
 			return nil, damaged(p.name, "sheet", err)
@@ -89,6 +128,12 @@ func (p *parser) sheetRows(book *excelize.File, sheet string) ([]row, error) {
 		count += len(cells)
 		if err := p.checkTable(len(rows), count, len(rows)+1); err != nil {
 			return nil, err
+		}
+		for _, cell := range cells {
+			size += int64(len(cell)) // Cells share their texts, so a small file may hold much.
+		}
+		if size > r.maxBytes {
+			return nil, r.charge(p.name, size)
 		}
 		rows = append(rows, row{len(rows) + 1, cells})
 	}
