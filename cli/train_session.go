@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -76,6 +77,8 @@ func (s *session) reopen() error {
 		return fmt.Errorf("%s: %s: %w", s.last(), runFile, err)
 	}
 	now := s.identity()
+	// A setting that the saved run lacks is newer than the run, or belongs to a corpus that is.
+	maps.DeleteFunc(now.Settings, func(key, _ string) bool { _, known := was.Settings[key]; return !known })
 	if changes := settings.Diff(was.Settings, now.Settings); len(changes) > 0 {
 		return fmt.Errorf("cannot resume %s, since the settings changed: %s", s.out, strings.Join(changes, "; "))
 	}
