@@ -12,6 +12,7 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/eval"
+	"metatrain/internal/checkpoint"
 	"metatrain/internal/track"
 )
 
@@ -74,15 +75,15 @@ func (c *evalCall) check(cmd *cobra.Command) error {
 
 // checkOut comes before the work, which may take an hour.
 func (c *evalCall) checkOut() error {
-	out, err := os.Stat(c.out)
-	if err != nil {
-		return nil //nolint:nilerr // the run record creates the folder, or says why it cannot
+	if c.out == "" {
+		return nil
 	}
-	if submission, err := os.Stat(c.predictions); err == nil && os.SameFile(out, submission) {
+	out, _ := os.Stat(c.out) // SameFile is false for what is not there
+	if submission, _ := os.Stat(c.predictions); os.SameFile(out, submission) {
 		return usagef("--out would replace the submission in %s: name another folder", c.out)
 	}
-	if r, err := track.Open(c.out); err == nil && r.Kind != "eval" {
-		return fmt.Errorf("%s holds the record of a run of %s: give --out a folder of its own", c.out, r.Kind)
+	if r, err := track.Open(c.out); err == nil && r.Kind != "eval" || checkpoint.Exists(c.out) {
+		return fmt.Errorf("%s holds a model or its run: give --out a folder of its own", c.out)
 	}
 	if eval.Exists(c.out) && !c.overwrite {
 		return fmt.Errorf("%s already holds a result: choose another --out, or pass --overwrite", c.out)
