@@ -76,7 +76,7 @@ func (doc *document) recordReader(v gjson.Result, o object, id string) func() er
 		return func() error { return doc.readChat(v, o, list, id) }
 	case doc.isMessageList(v):
 		return func() error { return doc.readChat(v, nil, v, id) }
-	case doc.isMessage(o):
+	case id == "" && doc.isMessage(o): // Under a key, it is more likely an ontology's slots.
 		return func() error { return doc.addRow(o, doc.lineOf(v)) }
 	}
 	return nil

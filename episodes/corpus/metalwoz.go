@@ -2,11 +2,15 @@ package corpus
 
 import (
 	"cmp"
+	"regexp"
 
 	"github.com/tidwall/gjson"
 
 	"metatrain/episodes"
 )
+
+// multiWOZID tells the DSTC8 bundle's MultiWOZ lines from a user's own of a domain such as "hotel".
+var multiWOZID = regexp.MustCompile(`^(S?SNG|WOZ|P?MUL)\d+$`)
 
 // readMetaLWOz reads a dialogue whose turns are bare texts, which the two sides take in turn.
 func (doc *document) readMetaLWOz(v gjson.Result, o object, list gjson.Result, id string) error {
@@ -21,8 +25,7 @@ func (doc *document) readMetaLWOz(v gjson.Result, o object, list gjson.Result, i
 		return doc.errorf(line, "the turns name no speaker; say who opens with --first-speaker user or --first-speaker system")
 	}
 
-	// The DSTC8 bundle's MultiWOZ lines differ from a user's own "hotel" only in these two ids.
-	if o.name("userid") == "user" && o.name("botid") == "bot" && o.has("annotations") {
+	if o.name("userid") == "user" && o.name("botid") == "bot" && multiWOZID.MatchString(d.ID) {
 		d.Corpus, d.Part = metalwozTest, "multiwoz"
 	} else if official {
 		d.Corpus = episodes.MetaLWOzCorpus(d.Domain)

@@ -46,7 +46,7 @@ var publicFiles = map[string]map[string][]byte{
 	"metalwoz-test-v1.zip": {
 		"dstc8_metalwoz_heldout.zip": zipOf(map[string][]byte{"dialogues/TOURISM.txt": metalwozLine("c", "TOURISM", "")}),
 		"dstc8_multiwoz2.0.zip": zipOf(map[string][]byte{
-			"dialogues/taxi.txt": metalwozLine("d", "taxi", `, "user_id": "user", "bot_id": "bot", "annotations": [{}, {}]`),
+			"dialogues/taxi.txt": metalwozLine("SNG1", "taxi", `, "user_id": "user", "bot_id": "bot", "annotations": [{}, {}]`),
 		}),
 		"test_spec.jsonl": []byte(`{"target_dlg": "c", "support_dlgs": [], "predict_turn": 1}`),
 	},
@@ -77,7 +77,7 @@ func TestLoadZippedAndUnpacked(t *testing.T) {
 		},
 		"metalwoz-test": {
 			{ID: "c", Domain: "TOURISM", Task: "t", Turns: greeting, Corpus: "metalwoz-test", Part: "heldout"},
-			{ID: "d", Domain: "taxi", Task: "t", Turns: greeting, Corpus: "metalwoz-test", Part: "multiwoz"},
+			{ID: "SNG1", Domain: "taxi", Task: "t", Turns: greeting, Corpus: "metalwoz-test", Part: "multiwoz"},
 		},
 		"star": {{
 			ID: "7", Domain: "trivia+weather", Task: "trivia+weather", Corpus: "star", Kind: "multi-task",
