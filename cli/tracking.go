@@ -32,6 +32,7 @@ type runSpec struct {
 // trackedRun is a run in progress. A verb calls Log and Artifact as it works, and Finish once.
 type trackedRun struct {
 	*track.Run
+	kind   string
 	dir    string // the output folder
 	notify func(string)
 }
@@ -55,11 +56,17 @@ func startRun(cmd *cobra.Command, s runSpec) (*trackedRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &trackedRun{run, s.dir, notify}, nil
+	if s.kind == "train" { // from the start, so that sync can send the model of a run that was killed
+		run.Artifact("model", filepath.Join(s.dir, "best"), track.Checkpoint)
+	}
+	return &trackedRun{run, s.kind, s.dir, notify}, nil
 }
 
 // Finish ends the run as finished, failed or, if err is a cancellation, killed.
 func (r *trackedRun) Finish(err error) {
+	if r.kind == "adapt" && err == nil { // an adapted model carries its support set
+		r.Artifact("model", r.dir, track.Checkpoint, track.Dialogues)
+	}
 	r.Run.Finish(err, func(record *track.Record) {
 		if err := writeRecordReport(record); err != nil {
 			r.notify(fmt.Sprintf("warning: the record has no report: %v", err))
