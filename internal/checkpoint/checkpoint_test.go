@@ -15,18 +15,27 @@ import (
 
 // sample returns contents that differ in every file, and in one file's name, for each n.
 func sample(n int) Contents {
-	weights := make([]float32, 3*100_000) // more than one chunk
+	weights := make([]float32, 3*100)
 	for i := range weights {
 		weights[i] = float32(n + i)
 	}
 	return Contents{
 		Files: map[string][]byte{"config.json": fmt.Append(nil, n), fmt.Sprintf("only-%d.txt", n): {}},
 		Tensors: map[string][]Tensor{"model.safetensors": {
-			{"weight", []int{3, 100_000}, weights},
+			{"weight", []int{3, 100}, weights},
 			{"empty", []int{0, 4}, []float32{}},
 			{"scalar", []int{}, []float32{float32(math.Inf(-1))}},
 		}},
 	}
+}
+
+// large returns contents of a few chunks.
+func large() Contents {
+	weights := make([]float32, 600_000)
+	for i := range weights {
+		weights[i] = float32(i)
+	}
+	return Contents{Tensors: map[string][]Tensor{"model.safetensors": {{"weight", []int{len(weights)}, weights}}}}
 }
 
 func must(t testing.TB, err error) {
@@ -69,6 +78,16 @@ func wantError(t *testing.T, err error, want string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
 		t.Errorf("got %v, want one line with %q", err, want)
+	}
+}
+
+func TestALargeTensorComesBack(t *testing.T) {
+	dir, want := t.TempDir(), large()
+	must(t, Write(dir, want))
+	got, err := Read(dir)
+	must(t, err)
+	if !slices.Equal(got.Tensors["model.safetensors"][0].Data, want.Tensors["model.safetensors"][0].Data) {
+		t.Error("the values differ")
 	}
 }
 

@@ -15,7 +15,7 @@ func TestAFullDiskLeavesTheOldCheckpoint(t *testing.T) {
 	var usual syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: usual.Max}))
-	err := Write(dir, sample(2))
+	err := Write(dir, large())
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
 
 	wantError(t, err, "model.safetensors: file too large")
