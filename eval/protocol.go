@@ -17,7 +17,7 @@ type Options struct {
 	Model string // the name of what is evaluated, likewise
 	// Limit keeps this many targets, from every domain and from as few episodes as will do. 0 keeps all.
 	Limit int
-	// SkipUnadapted and SkipTFIDF switch a baseline off. The unadapted model takes nearly half the time.
+	// SkipUnadapted and SkipTFIDF switch a baseline off. The first halves the replies to generate.
 	SkipUnadapted, SkipTFIDF bool
 	// Progress, if set, is called before the first target and after each.
 	Progress func(done, total int)
