@@ -23,30 +23,34 @@ type head struct {
 	*worker
 	tree       kernel.Tree
 	index      int
+	first      int // the first row that is a query
+	size       int
 	scoreScale float32
 }
 
-func (d *Device) eachHead(a kernel.Attention, run func(head)) {
+func (d *Device) eachHead(a kernel.Attention, run func(*head)) {
 	scale := inverseRoot(float32(a.HeadSize()))
 	d.each(len(a.Forest.Trees)*a.Heads, func(w *worker, task int) {
-		run(head{a, w, a.Forest.Trees[task/a.Heads], task % a.Heads, scale})
+		run(&head{a, w, a.Forest.Trees[task/a.Heads], task % a.Heads, a.First(), a.HeadSize(), scale})
 	})
 }
 
 // columns views this head's share of one part of m, for n rows starting at lo.
-func (h head) columns(m kernel.Mat, part, lo, n int) view {
-	return viewOf(m).block(lo, part*h.Out.Cols+h.index*h.HeadSize(), n, h.HeadSize())
+func (h *head) columns(m *kernel.Mat, part, lo, n int) view {
+	return viewOf(*m).block(lo, part*h.Out.Cols+h.index*h.size, n, h.size)
 }
 
-func (h head) trunk(m kernel.Mat, part int) view {
+func (h *head) trunk(m *kernel.Mat, part int) view {
 	return h.columns(m, part, h.tree.Start, h.tree.Branches-h.tree.Start)
 }
 
-func (h head) vector(m kernel.Mat, row, part int) []float32 { return h.Head(m, row, part, h.index) }
+func (h *head) vector(m *kernel.Mat, row, part int) []float32 {
+	return m.Buf[row*m.Cols+part*h.Out.Cols+h.index*h.size:][:h.size]
+}
 
 // eachBlock calls run for blocks of n queries starting at lo, which see at most seen trunk rows.
-func (h head) eachBlock(run func(lo, n, seen int)) {
-	for lo := max(h.tree.Start, h.First()); lo < h.tree.End; lo += queryBlock {
+func (h *head) eachBlock(run func(lo, n, seen int)) {
+	for lo := max(h.tree.Start, h.first); lo < h.tree.End; lo += queryBlock {
 		n, seen := min(queryBlock, h.tree.End-lo), int32(0)
 		for _, sees := range h.Forest.Sees[lo : lo+n] {
 			seen = max(seen, sees)
@@ -56,7 +60,7 @@ func (h head) eachBlock(run func(lo, n, seen int)) {
 }
 
 // scores returns the first seen columns of a·b, in a scratch slot.
-func (h head) scores(slot int, a view, b panels, seen int) view {
+func (h *head) scores(slot int, a view, b panels, seen int) view {
 	padded := roundUp(seen, h.tileWidth)
 	stride := padded + 16 // rows a power of two apart would compete for cache sets
 	s := view{h.scratch(slot, a.rows*stride), a.rows, padded, stride, 1}
@@ -66,26 +70,26 @@ func (h head) scores(slot int, a view, b panels, seen int) view {
 }
 
 // branchScores sets h.chain to the branch rows that a row sees, and returns its scores for them.
-func (h head) branchScores(row int) []float32 {
+func (h *head) branchScores(row int) []float32 {
 	h.chain = h.Forest.Chain(h.chain[:0], h.tree, row)
 	scores := h.scratch(slotChain, len(h.chain))
 	for k, j := range h.chain {
-		scores[k] = h.dot(h.vector(h.QKV, row, kernel.Query), h.vector(h.QKV, j, kernel.Key))
+		scores[k] = h.dot(h.vector(&h.QKV, row, kernel.Query), h.vector(&h.QKV, j, kernel.Key))
 	}
 	return scores
 }
 
-func (h head) axpy(y []float32, a float32, x []float32) { h.axpby(y, x, y, a, 1) }
+func (h *head) axpy(y []float32, a float32, x []float32) { h.axpby(y, x, y, a, 1) }
 
 // Attention implements kernel.Device.
-func (d *Device) Attention(a kernel.Attention) { d.eachHead(a, head.forward) }
+func (d *Device) Attention(a kernel.Attention) { d.eachHead(a, (*head).forward) }
 
-func (h head) forward() {
-	keysT := h.packScratch(slotKeysT, h.trunk(h.QKV, kernel.Key).t())
-	values := h.packScratch(slotValues, h.trunk(h.QKV, kernel.Value))
+func (h *head) forward() {
+	keysT := h.packScratch(slotKeysT, h.trunk(&h.QKV, kernel.Key).t())
+	values := h.packScratch(slotValues, h.trunk(&h.QKV, kernel.Value))
 	h.eachBlock(func(lo, n, seen int) {
-		weights := h.scores(slotScores, h.columns(h.QKV, kernel.Query, lo, n), keysT, seen)
-		out := h.columns(h.Out, 0, lo-h.First(), n)
+		weights := h.scores(slotScores, h.columns(&h.QKV, kernel.Query, lo, n), keysT, seen)
+		out := h.columns(&h.Out, 0, lo-h.first, n)
 		var sums [queryBlock]float32
 		for i := range n {
 			sums[i] = h.weigh(lo+i, weights.line(i), out.line(i))
@@ -99,7 +103,7 @@ func (h head) forward() {
 
 // weigh turns a row's trunk scores into unnormalised weights, sets out to its branch's share of
 // the result, and returns the sum of all its weights.
-func (h head) weigh(row int, scores, out []float32) float32 {
+func (h *head) weigh(row int, scores, out []float32) float32 {
 	trunk, branch := scores[:h.Forest.Sees[row]], h.branchScores(row)
 	clear(scores[len(trunk):])
 	clear(out)
@@ -113,29 +117,29 @@ func (h head) weigh(row int, scores, out []float32) float32 {
 		sum += h.exp(branch, branch, h.scoreScale, -top)
 	}
 	for k, j := range h.chain {
-		h.axpy(out, branch[k], h.vector(h.QKV, j, kernel.Value))
+		h.axpy(out, branch[k], h.vector(&h.QKV, j, kernel.Value))
 	}
-	h.LogSum[(row-h.First())*h.Heads+h.index] = top + ln(sum)
+	h.LogSum[(row-h.first)*h.Heads+h.index] = top + ln(sum)
 	return sum
 }
 
 // AttentionGrad implements kernel.Device. It computes the weights again instead of keeping them.
 func (d *Device) AttentionGrad(a kernel.Attention, dQKV, dOut kernel.Mat) {
-	d.eachHead(a, func(h head) { h.backward(dQKV, dOut) })
+	d.eachHead(a, func(h *head) { h.backward(&dQKV, &dOut) })
 }
 
-func (h head) backward(dQKV, dOut kernel.Mat) {
+func (h *head) backward(dQKV, dOut *kernel.Mat) {
 	for row := h.tree.Start; row < h.tree.End; row++ {
 		for part := range 3 {
 			clear(h.vector(dQKV, row, part))
 		}
 	}
-	keys := h.packScratch(slotKeys, h.trunk(h.QKV, kernel.Key))
-	keysT := h.packScratch(slotKeysT, h.trunk(h.QKV, kernel.Key).t())
-	valuesT := h.packScratch(slotValues, h.trunk(h.QKV, kernel.Value).t())
+	keys := h.packScratch(slotKeys, h.trunk(&h.QKV, kernel.Key))
+	keysT := h.packScratch(slotKeysT, h.trunk(&h.QKV, kernel.Key).t())
+	valuesT := h.packScratch(slotValues, h.trunk(&h.QKV, kernel.Value).t())
 	accumulate := func(c, a view, b panels) { h.multiply(c, a, b, nil, c.data) }
 	h.eachBlock(func(lo, n, seen int) {
-		queries, dy := h.columns(h.QKV, kernel.Query, lo, n), h.columns(dOut, 0, lo, n)
+		queries, dy := h.columns(&h.QKV, kernel.Query, lo, n), h.columns(dOut, 0, lo, n)
 		weights, dScores := h.scores(slotScores, queries, keysT, seen), h.scores(slotDScores, dy, valuesT, seen)
 		for i := range n {
 			h.differentiate(lo+i, weights.line(i), dScores.line(i), dy.line(i), dQKV)
@@ -148,9 +152,9 @@ func (h head) backward(dQKV, dOut kernel.Mat) {
 
 // differentiate turns a row's trunk scores into weights and the weights' gradient into the
 // scores', and adds its branch's share to dQKV.
-func (h head) differentiate(row int, scores, dWeights, dy []float32, dQKV kernel.Mat) {
+func (h *head) differentiate(row int, scores, dWeights, dy []float32, dQKV *kernel.Mat) {
 	sees, logSum := h.Forest.Sees[row], h.LogSum[row*h.Heads+h.index]
-	mean := h.dot(dy, h.vector(h.Out, row, 0))
+	mean := h.dot(dy, h.vector(&h.Out, row, 0))
 	h.exp(scores[:sees], scores, h.scoreScale, -logSum)
 	clear(scores[sees:])
 	h.product(dWeights[:sees], scores, dWeights, h.scoreScale, -h.scoreScale*mean)
@@ -161,9 +165,9 @@ func (h head) differentiate(row int, scores, dWeights, dy []float32, dQKV kernel
 	branch := h.branchScores(row)
 	h.exp(branch, branch, h.scoreScale, -logSum)
 	for k, j := range h.chain {
-		dScore := h.scoreScale * branch[k] * (h.dot(dy, h.vector(h.QKV, j, kernel.Value)) - mean)
-		h.axpy(h.vector(dQKV, row, kernel.Query), dScore, h.vector(h.QKV, j, kernel.Key))
-		h.axpy(h.vector(dQKV, j, kernel.Key), dScore, h.vector(h.QKV, row, kernel.Query))
+		dScore := h.scoreScale * branch[k] * (h.dot(dy, h.vector(&h.QKV, j, kernel.Value)) - mean)
+		h.axpy(h.vector(dQKV, row, kernel.Query), dScore, h.vector(&h.QKV, j, kernel.Key))
+		h.axpy(h.vector(dQKV, j, kernel.Key), dScore, h.vector(&h.QKV, row, kernel.Query))
 		h.axpy(h.vector(dQKV, j, kernel.Value), branch[k], dy)
 	}
 }

@@ -146,6 +146,9 @@ func (x x86) tile(w *writer, rows int) {
 				for j := range vectors {
 					w.op("VFMADD231PS %s, %s, %s", x.v(b+j), a, sum(i, j))
 				}
+				if at := 2 * line * i; x.lanes == 16 && at < vectors*size { // the processor fetches the lines between
+					w.op("PREFETCHT0 %d(SI)", (k+6)*vectors*size+at)
+				}
 			}
 			w.op("ADDQ DX, AX")
 		}
