@@ -1,6 +1,10 @@
 package cpu
 
-import "metatrain/internal/kernel"
+import (
+	"math"
+
+	"metatrain/internal/kernel"
+)
 
 // queryBlock is the number of queries whose scores exist at once.
 const queryBlock = 8 * tileRows
@@ -62,11 +66,21 @@ func (h *head) eachBlock(run func(lo, n, seen int)) {
 // scores returns the first seen columns of a·b, in a scratch slot.
 func (h *head) scores(slot int, a view, b panels, seen int) view {
 	padded := roundUp(seen, h.tileWidth)
-	stride := padded + 16 // rows a power of two apart would compete for cache sets
+	stride := padded + lineFloats // rows a power of two apart would compete for cache sets
 	s := view{h.scratch(slot, a.rows*stride), a.rows, padded, stride, 1}
 	h.multiply(s, a, b, nil, nil)
 	s.cols = seen
 	return s
+}
+
+// visible returns the first n of a row of scores, padded with negligible ones to whole vectors, since a vector
+// loop is slow on its remainder. The rows that scores returns have room for that.
+func visible(scores []float32, n int) []float32 {
+	scores = scores[:roundUp(n, lineFloats)]
+	for i := n; i < len(scores); i++ {
+		scores[i] = -math.MaxFloat32
+	}
+	return scores
 }
 
 // branchScores sets h.chain to the branch rows that a row sees, and returns its scores for them.
@@ -104,8 +118,8 @@ func (h *head) forward() {
 // weigh turns a row's trunk scores into unnormalised weights, sets out to its branch's share of
 // the result, and returns the sum of all its weights.
 func (h *head) weigh(row int, scores, out []float32) float32 {
-	trunk, branch := scores[:h.Forest.Sees[row]], h.branchScores(row)
-	clear(scores[len(trunk):])
+	sees := int(h.Forest.Sees[row])
+	trunk, branch := visible(scores, sees), h.branchScores(row)
 	clear(out)
 	top := h.largest(trunk)
 	for _, score := range branch {
@@ -113,6 +127,7 @@ func (h *head) weigh(row int, scores, out []float32) float32 {
 	}
 	top *= h.scoreScale
 	sum := h.exp(trunk, trunk, h.scoreScale, -top)
+	clear(scores[sees:])
 	if len(branch) > 0 {
 		sum += h.exp(branch, branch, h.scoreScale, -top)
 	}
@@ -153,11 +168,12 @@ func (h *head) backward(dQKV, dOut *kernel.Mat) {
 // differentiate turns a row's trunk scores into weights and the weights' gradient into the
 // scores', and adds its branch's share to dQKV.
 func (h *head) differentiate(row int, scores, dWeights, dy []float32, dQKV *kernel.Mat) {
-	sees, logSum := h.Forest.Sees[row], h.LogSum[row*h.Heads+h.index]
+	sees, logSum := int(h.Forest.Sees[row]), h.LogSum[row*h.Heads+h.index]
 	mean := h.dot(dy, h.vector(&h.Out, row, 0))
-	h.exp(scores[:sees], scores, h.scoreScale, -logSum)
+	trunk := visible(scores, sees)
+	h.exp(trunk, trunk, h.scoreScale, -logSum)
+	h.product(dWeights[:len(trunk)], trunk, dWeights[:len(trunk)], h.scoreScale, -h.scoreScale*mean)
 	clear(scores[sees:])
-	h.product(dWeights[:sees], scores, dWeights, h.scoreScale, -h.scoreScale*mean)
 	clear(dWeights[sees:])
 	if row < h.tree.Branches {
 		return

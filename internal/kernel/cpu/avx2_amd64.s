@@ -20,14 +20,13 @@ TEXT ·tile1AVX2(SB), NOSPLIT, $0-8
 	MOVQ tile_b(DI), SI
 	MOVQ tile_k(DI), CX
 	MOVQ tile_ahead(DI), BX
-	MOVQ tile_aheadStep(DI), R15
 	SUBQ $4, CX
 	JLT rest
 	PCALIGN $32
 
 unrolled:
 	PREFETCHT1 (BX)
-	ADDQ R15, BX
+	ADDQ $16, BX
 	VMOVUPS 0(SI), Y12
 	VMOVUPS 32(SI), Y13
 	VBROADCASTSS (R8)(AX*1), Y14
@@ -106,14 +105,13 @@ TEXT ·tile2AVX2(SB), NOSPLIT, $0-8
 	MOVQ tile_b(DI), SI
 	MOVQ tile_k(DI), CX
 	MOVQ tile_ahead(DI), BX
-	MOVQ tile_aheadStep(DI), R15
 	SUBQ $4, CX
 	JLT rest
 	PCALIGN $32
 
 unrolled:
 	PREFETCHT1 (BX)
-	ADDQ R15, BX
+	ADDQ $16, BX
 	VMOVUPS 0(SI), Y12
 	VMOVUPS 32(SI), Y13
 	VBROADCASTSS (R8)(AX*1), Y14
@@ -218,14 +216,13 @@ TEXT ·tile3AVX2(SB), NOSPLIT, $0-8
 	MOVQ tile_b(DI), SI
 	MOVQ tile_k(DI), CX
 	MOVQ tile_ahead(DI), BX
-	MOVQ tile_aheadStep(DI), R15
 	SUBQ $4, CX
 	JLT rest
 	PCALIGN $32
 
 unrolled:
 	PREFETCHT1 (BX)
-	ADDQ R15, BX
+	ADDQ $16, BX
 	VMOVUPS 0(SI), Y12
 	VMOVUPS 32(SI), Y13
 	VBROADCASTSS (R8)(AX*1), Y14
@@ -356,14 +353,13 @@ TEXT ·tile4AVX2(SB), NOSPLIT, $0-8
 	MOVQ tile_b(DI), SI
 	MOVQ tile_k(DI), CX
 	MOVQ tile_ahead(DI), BX
-	MOVQ tile_aheadStep(DI), R15
 	SUBQ $4, CX
 	JLT rest
 	PCALIGN $32
 
 unrolled:
 	PREFETCHT1 (BX)
-	ADDQ R15, BX
+	ADDQ $16, BX
 	VMOVUPS 0(SI), Y12
 	VMOVUPS 32(SI), Y13
 	VBROADCASTSS (R8)(AX*1), Y14
@@ -520,14 +516,13 @@ TEXT ·tile5AVX2(SB), NOSPLIT, $0-8
 	MOVQ tile_b(DI), SI
 	MOVQ tile_k(DI), CX
 	MOVQ tile_ahead(DI), BX
-	MOVQ tile_aheadStep(DI), R15
 	SUBQ $4, CX
 	JLT rest
 	PCALIGN $32
 
 unrolled:
 	PREFETCHT1 (BX)
-	ADDQ R15, BX
+	ADDQ $16, BX
 	VMOVUPS 0(SI), Y12
 	VMOVUPS 32(SI), Y13
 	VBROADCASTSS (R8)(AX*1), Y14
@@ -710,14 +705,13 @@ TEXT ·tile6AVX2(SB), NOSPLIT, $0-8
 	MOVQ tile_b(DI), SI
 	MOVQ tile_k(DI), CX
 	MOVQ tile_ahead(DI), BX
-	MOVQ tile_aheadStep(DI), R15
 	SUBQ $4, CX
 	JLT rest
 	PCALIGN $32
 
 unrolled:
 	PREFETCHT1 (BX)
-	ADDQ R15, BX
+	ADDQ $16, BX
 	VMOVUPS 0(SI), Y12
 	VMOVUPS 32(SI), Y13
 	VBROADCASTSS (R8)(AX*1), Y14

@@ -25,14 +25,13 @@ TEXT ·tile1AVX512(SB), NOSPLIT, $0-8
 	MOVQ tile_b(DI), SI
 	MOVQ tile_k(DI), CX
 	MOVQ tile_ahead(DI), BX
-	MOVQ tile_aheadStep(DI), R15
 	SUBQ $4, CX
 	JLT rest
 	PCALIGN $32
 
 unrolled:
 	PREFETCHT1 (BX)
-	ADDQ R15, BX
+	ADDQ $16, BX
 	VMOVUPS 0(SI), Z24
 	VMOVUPS 64(SI), Z25
 	VMOVUPS 128(SI), Z26
@@ -150,14 +149,13 @@ TEXT ·tile2AVX512(SB), NOSPLIT, $0-8
 	MOVQ tile_b(DI), SI
 	MOVQ tile_k(DI), CX
 	MOVQ tile_ahead(DI), BX
-	MOVQ tile_aheadStep(DI), R15
 	SUBQ $4, CX
 	JLT rest
 	PCALIGN $32
 
 unrolled:
 	PREFETCHT1 (BX)
-	ADDQ R15, BX
+	ADDQ $16, BX
 	VMOVUPS 0(SI), Z24
 	VMOVUPS 64(SI), Z25
 	VMOVUPS 128(SI), Z26
@@ -325,14 +323,13 @@ TEXT ·tile3AVX512(SB), NOSPLIT, $0-8
 	MOVQ tile_b(DI), SI
 	MOVQ tile_k(DI), CX
 	MOVQ tile_ahead(DI), BX
-	MOVQ tile_aheadStep(DI), R15
 	SUBQ $4, CX
 	JLT rest
 	PCALIGN $32
 
 unrolled:
 	PREFETCHT1 (BX)
-	ADDQ R15, BX
+	ADDQ $16, BX
 	VMOVUPS 0(SI), Z24
 	VMOVUPS 64(SI), Z25
 	VMOVUPS 128(SI), Z26
@@ -545,14 +542,13 @@ TEXT ·tile4AVX512(SB), NOSPLIT, $0-8
 	MOVQ tile_b(DI), SI
 	MOVQ tile_k(DI), CX
 	MOVQ tile_ahead(DI), BX
-	MOVQ tile_aheadStep(DI), R15
 	SUBQ $4, CX
 	JLT rest
 	PCALIGN $32
 
 unrolled:
 	PREFETCHT1 (BX)
-	ADDQ R15, BX
+	ADDQ $16, BX
 	VMOVUPS 0(SI), Z24
 	VMOVUPS 64(SI), Z25
 	VMOVUPS 128(SI), Z26
@@ -810,14 +806,13 @@ TEXT ·tile5AVX512(SB), NOSPLIT, $0-8
 	MOVQ tile_b(DI), SI
 	MOVQ tile_k(DI), CX
 	MOVQ tile_ahead(DI), BX
-	MOVQ tile_aheadStep(DI), R15
 	SUBQ $4, CX
 	JLT rest
 	PCALIGN $32
 
 unrolled:
 	PREFETCHT1 (BX)
-	ADDQ R15, BX
+	ADDQ $16, BX
 	VMOVUPS 0(SI), Z24
 	VMOVUPS 64(SI), Z25
 	VMOVUPS 128(SI), Z26
@@ -1120,14 +1115,13 @@ TEXT ·tile6AVX512(SB), NOSPLIT, $0-8
 	MOVQ tile_b(DI), SI
 	MOVQ tile_k(DI), CX
 	MOVQ tile_ahead(DI), BX
-	MOVQ tile_aheadStep(DI), R15
 	SUBQ $4, CX
 	JLT rest
 	PCALIGN $32
 
 unrolled:
 	PREFETCHT1 (BX)
-	ADDQ R15, BX
+	ADDQ $16, BX
 	VMOVUPS 0(SI), Z24
 	VMOVUPS 64(SI), Z25
 	VMOVUPS 128(SI), Z26

@@ -29,7 +29,7 @@ func (d *Device) sumOverRows(rows int, add func(w *worker, sums []float32, row i
 	for _, total := range totals {
 		width += len(total)
 	}
-	size, stride := max(1, ceilDiv(rows, tasks)), roundUp(width, 16)
+	size, stride := max(1, ceilDiv(rows, tasks)), roundUp(width, lineFloats)
 	partial := d.partialSums(tasks * stride)
 	defer d.sums.Put(partial)
 	d.spans(rows, size, func(w *worker, lo, hi int) {

@@ -31,6 +31,7 @@ var neon = instructions{
 	tileWidth: 16,
 	tile:      [tileRows]func(*tile){tile1NEON, tile2NEON, tile3NEON, tile4NEON, tile5NEON, tile6NEON},
 	transpose: transposeVector,
+	copyLines: copyVector,
 	axpby:     axpbyNEON,
 	scale:     scaleNEON,
 	sum:       sumNEON,

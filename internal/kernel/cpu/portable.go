@@ -14,6 +14,7 @@ type instructions struct {
 	tileWidth int
 	tile      [tileRows]func(*tile) // by number of rows, less one
 	transpose func(dst []float32, dstRow int, src []float32, srcRow, cols int)
+	copyLines func(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 
 	axpby    func(dst, x, y []float32, a, b float32)
 	scale    func(dst, x []float32, a float32)
@@ -40,6 +41,7 @@ var portable = instructions{
 		tilePortable(1), tilePortable(2), tilePortable(3), tilePortable(4), tilePortable(5), tilePortable(6),
 	},
 	transpose: transposePortable,
+	copyLines: copyPortable,
 
 	axpby: func(dst, x, y []float32, a, b float32) { kernel.Plain{}.Axpby(dst, a, x, b, y) },
 	scale: func(dst, x []float32, a float32) {
@@ -149,5 +151,14 @@ func transposePortable(dst []float32, dstRow int, src []float32, srcRow, cols in
 		for i := range transposeRows {
 			dst[j*dstRow+i] = src[i*srcRow+j]
 		}
+	}
+}
+
+// lineFloats is the size of a cache line. copyLines takes at least one row, of whole lines.
+const lineFloats = 16
+
+func copyPortable(dst []float32, dstRow int, src []float32, srcRow, rows, cols int) {
+	for i := range rows {
+		copy(dst[i*dstRow:][:cols], src[i*srcRow:])
 	}
 }

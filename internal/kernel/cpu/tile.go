@@ -21,20 +21,7 @@ type tile struct {
 	b           *float32 // a panel: k rows of tileWidth floats
 	k           int
 	bias        *float32
-
-	// Every four steps along k, the kernel prefetches ahead and moves it on by aheadStep.
-	ahead     uintptr
-	aheadStep int
-}
-
-// aim has a tile prefetch some of the rows of a that come after its own: one whole row if they are
-// contiguous, and otherwise every fourth cache line of a column further on.
-func (t *tile) aim(rowTile, panel int) {
-	offset := (tileRows + panel%tileRows) * t.aRow
-	if t.aRow == 4 {
-		offset = 128 + (2*rowTile+panel)%4*t.aStep
-	}
-	t.ahead, t.aheadStep = uintptr(unsafe.Pointer(t.a))+uintptr(offset), 4*t.aStep
+	ahead       uintptr // the kernel prefetches k floats from here
 }
 
 var noBias [maxTileWidth]float32
@@ -81,9 +68,10 @@ func (w *worker) pack(dst []float32, b view) panels {
 		clear(dst[b.cols/width*p.stride:][:p.stride])
 	}
 	if b.col == 1 {
-		for k := range b.rows {
-			for j, at, row := 0, k*width, b.line(k); j < len(row); j, at = j+width, at+p.stride {
-				copy(dst[at:at+width], row[j:])
+		const together = 8 // rows, so that b is read nearly in order
+		for k := 0; k < b.rows; k += together {
+			for j := 0; j < b.cols; j += width {
+				w.copyBlock(dst[j/width*p.stride+k*width:], width, b.block(k, j, min(together, b.rows-k), min(width, b.cols-j)))
 			}
 		}
 		return p
@@ -103,6 +91,15 @@ func (w *worker) pack(dst []float32, b view) panels {
 	return p
 }
 
+// copyBlock copies a view whose rows are contiguous.
+func (w *worker) copyBlock(dst []float32, dstRow int, src view) {
+	if src.cols%lineFloats == 0 {
+		w.copyLines(dst, dstRow, src.data, src.row, src.rows, src.cols)
+	} else {
+		copyPortable(dst, dstRow, src.data, src.row, src.rows, src.cols)
+	}
+}
+
 // multiply sets c = a·b + bias + addend on this thread, where the addend has c's strides. It
 // takes as much of b as the shapes of c and a call for.
 func (w *worker) multiply(c, a view, b panels, bias, addend []float32) {
@@ -113,7 +110,7 @@ func (w *worker) multiply(c, a view, b panels, bias, addend []float32) {
 		t.a = &a.data[i*a.row]
 		for j, panel := 0, 0; j < c.cols; j, panel = j+width, panel+1 {
 			t.b = &b.data[panel*b.stride]
-			t.aim(i/tileRows, panel)
+			t.ahead = uintptr(unsafe.Pointer(t.a)) + uintptr((tileRows+panel%tileRows)*t.aRow) // a row of the next tile
 			at := i*c.row + j
 			if j+width > c.cols {
 				w.multiplyEdge(c.block(i, j, rows, c.cols-j), from(bias, j), from(addend, at))

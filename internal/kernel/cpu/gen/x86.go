@@ -118,7 +118,7 @@ func (x x86) tileVectors() int { return x.lanes / 4 }
 func (x x86) tileWidth() int   { return x.lanes * x.tileVectors() }
 
 // tile: R8 and up point at the rows of a, AX is the offset along them and DX its step. SI walks
-// b, CX counts k down, and BX, stepping by R15, is the address to prefetch.
+// b, CX counts k down, and BX is the address to prefetch.
 func (x x86) tile(w *writer, rows int) {
 	const unroll, line = 4, 64
 	name, _, _, _ := x.info()
@@ -168,9 +168,9 @@ func (x x86) tile(w *writer, rows int) {
 		w.op("LEAQ (%s)(DX*1), %s", x86Pointers[i-1], x86Pointers[i])
 	}
 	w.op("XORQ AX, AX\n\tMOVQ tile_aStep(DI), DX\n\tMOVQ tile_b(DI), SI\n\tMOVQ tile_k(DI), CX")
-	w.op("MOVQ tile_ahead(DI), BX\n\tMOVQ tile_aheadStep(DI), R15")
+	w.op("MOVQ tile_ahead(DI), BX")
 	w.op("SUBQ $%d, CX\n\tJLT rest\n\tPCALIGN $32\n\nunrolled:", unroll)
-	w.op("PREFETCHT1 (BX)\n\tADDQ R15, BX")
+	w.op("PREFETCHT1 (BX)\n\tADDQ $%d, BX", 4*unroll)
 	multiply(unroll)
 	w.op("SUBQ $%d, CX\n\tJGE unrolled\n\nrest:\n\tADDQ $%d, CX\n\tJZ add\n\nsingle:", unroll, unroll)
 	multiply(1)

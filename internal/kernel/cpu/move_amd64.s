@@ -41,3 +41,35 @@ test:
 	JGE  columns
 	VZEROUPPER
 	RET
+
+// Equals copyPortable. AX and DX are the bytes in a row of src and of dst, and BX those to copy.
+TEXT ·copyVector(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), DI
+	MOVQ dstRow+24(FP), DX
+	MOVQ src_base+32(FP), SI
+	MOVQ srcRow+56(FP), AX
+	MOVQ rows+64(FP), CX
+	MOVQ cols+72(FP), BX
+	SHLQ $2, AX
+	SHLQ $2, DX
+	SHLQ $2, BX
+
+row:
+	LEAQ (SI)(AX*8), R9
+	XORQ R8, R8
+
+line:
+	PREFETCHT1 (R9)(R8*1)
+	VMOVUPS    (SI)(R8*1), Y0
+	VMOVUPS    32(SI)(R8*1), Y1
+	VMOVUPS    Y0, (DI)(R8*1)
+	VMOVUPS    Y1, 32(DI)(R8*1)
+	ADDQ       $64, R8
+	CMPQ       R8, BX
+	JLT        line
+	ADDQ       AX, SI
+	ADDQ       DX, DI
+	DECQ       CX
+	JNZ        row
+	VZEROUPPER
+	RET

@@ -36,3 +36,27 @@ test:
 	SUBS $4, R4
 	BGE  columns
 	RET
+
+// Equals copyPortable. R1 and R3 are the floats in a row of dst (R0) and of src (R2).
+TEXT ·copyVector(SB), NOSPLIT, $0-80
+	MOVD dst_base+0(FP), R0
+	MOVD dstRow+24(FP), R1
+	MOVD src_base+32(FP), R2
+	MOVD srcRow+56(FP), R3
+	MOVD rows+64(FP), R4
+
+row:
+	MOVD R0, R5
+	MOVD R2, R6
+	MOVD cols+72(FP), R7
+
+line:
+	VLD1.P 64(R6), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R5)
+	SUBS   $16, R7
+	BGT    line
+	ADD    R1<<2, R0
+	ADD    R3<<2, R2
+	SUBS   $1, R4
+	BNE    row
+	RET
