@@ -41,8 +41,8 @@ func New(threads int) (*Device, error) {
 
 func newDevice(isa *instructions, threads int) *Device {
 	d := &Device{isa: isa}
-	for range threads {
-		d.workers = append(d.workers, &worker{instructions: isa})
+	for i := range threads {
+		d.workers = append(d.workers, &worker{instructions: isa, index: i})
 	}
 	return d
 }

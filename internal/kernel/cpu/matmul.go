@@ -1,6 +1,10 @@
 package cpu
 
-import "metatrain/internal/kernel"
+import (
+	"sync/atomic"
+
+	"metatrain/internal/kernel"
+)
 
 // A block of b stays in the second-level cache while the rows of a pass over it. Of all the
 // choices in this file, only its depth affects rounding.
@@ -12,35 +16,86 @@ func (isa *instructions) blockWidth() int { return max(256, 8*isa.tileWidth) }
 // stripRows of a transposed a are copied at a time: whole tiles, and whole cache lines.
 const stripRows = 8 * tileRows
 
+// product is a call of MatMul.
+type product struct {
+	c, a, b      view
+	prepared     *panels // all of b, if it was
+	bias, addend []float32
+}
+
 // MatMul implements kernel.Device.
 func (d *Device) MatMul(c, a, b kernel.Mat, bias, addend kernel.Buf) {
-	if len(c.Buf) == 0 || a.Cols == 0 {
+	p := &product{c: viewOf(c), a: viewOf(a), b: viewOf(b), bias: bias, addend: addend}
+	p.prepared, _ = b.Prepared.(*panels)
+	switch threads := len(d.workers); {
+	case len(c.Buf) == 0 || a.Cols == 0:
 		d.Plain.MatMul(c, a, b, bias, addend)
-		return
+	case threads > 1 && c.Rows >= 5*stripRows*threads:
+		d.shareRows(p)
+	default:
+		d.shareBlocks(p)
 	}
-	height, width := d.divide(c.Rows, c.Cols, a.Cols)
-	down := ceilDiv(c.Rows, height)
-	prepared, _ := b.Prepared.(*panels)
-	d.each(down*ceilDiv(c.Cols, width), func(w *worker, task int) {
+}
+
+// shareBlocks gives each task one block of the result.
+func (d *Device) shareBlocks(p *product) {
+	height, width := d.divide(p.c.rows, p.c.cols, p.a.cols)
+	down := ceilDiv(p.c.rows, height)
+	d.each(down*ceilDiv(p.c.cols, width), func(w *worker, task int) {
 		i, j := task%down*height, task/down*width
-		out := viewOf(c).block(i, j, min(height, c.Rows-i), min(width, c.Cols-j))
-		bias, addend := from(bias, j), from(addend, i*c.Cols+j)
-		for k := 0; k < a.Cols; k += blockDepth {
-			depth := min(blockDepth, a.Cols-k)
-			var right panels
-			if prepared != nil {
-				right = panels{prepared.data[j/w.tileWidth*prepared.stride+k*w.tileWidth:], prepared.stride}
-			} else {
-				right = w.packScratch(0, viewOf(b).block(k, j, depth, out.cols))
-			}
-			if left := viewOf(a).block(i, k, out.rows, depth); a.Transposed {
-				w.multiplyTransposed(out, left, right, bias, addend)
-			} else {
-				w.multiply(out, left, right, bias, addend)
-			}
-			bias, addend = nil, out.data
+		for k := 0; k < p.a.cols; k += blockDepth {
+			p.add(w, p.right(w, k, j, width), i, height, k, j, width)
 		}
 	})
+}
+
+// shareRows has the threads go through the blocks of b together, each taking the next strip of
+// rows. That suits a tall product, where packing every block once a thread costs little, and it
+// keeps a slow core from holding up a fast one.
+func (d *Device) shareRows(p *product) {
+	across := ceilDiv(p.c.cols, d.isa.blockWidth())
+	width := roundUp(ceilDiv(p.c.cols, across), d.isa.tileWidth)
+	strips, layers := ceilDiv(p.c.rows, stripRows), ceilDiv(p.a.cols, blockDepth)
+	finished := make([]atomic.Int32, strips) // the blocks that each strip has been through
+	packed := make([]struct {
+		panels
+		block int
+	}, len(d.workers))
+	d.each(ceilDiv(p.c.cols, width)*layers*strips, func(w *worker, task int) {
+		block, strip := task/strips, task%strips
+		k, j, mine := block%layers*blockDepth, block/layers*width, &packed[w.index]
+		if mine.data == nil || mine.block != block {
+			mine.panels, mine.block = p.right(w, k, j, width), block
+		}
+		for spins := 1; int(finished[strip].Load()) < block; spins++ { // sums keep their order
+			yieldSometimes(spins)
+		}
+		p.add(w, mine.panels, strip*stripRows, stripRows, k, j, width)
+		finished[strip].Add(1)
+	})
+}
+
+// right returns the packed block of b that starts at (k, j).
+func (p *product) right(w *worker, k, j, width int) panels {
+	if p.prepared != nil {
+		return panels{p.prepared.data[j/w.tileWidth*p.prepared.stride+k*w.tileWidth:], p.prepared.stride}
+	}
+	return w.packScratch(0, p.b.block(k, j, min(blockDepth, p.b.rows-k), min(width, p.b.cols-j)))
+}
+
+// add applies that block of b to the rows of the result that start at i.
+func (p *product) add(w *worker, right panels, i, height, k, j, width int) {
+	c := p.c.block(i, j, min(height, p.c.rows-i), min(width, p.c.cols-j))
+	a := p.a.block(i, k, c.rows, min(blockDepth, p.a.cols-k))
+	bias, addend := from(p.bias, j), from(p.addend, i*c.row+j)
+	if k > 0 {
+		bias, addend = nil, c.data
+	}
+	if a.col == 1 {
+		w.multiply(c, a, right, bias, addend)
+	} else {
+		w.multiplyTransposed(c, a, right, bias, addend)
+	}
 }
 
 // divide chooses the blocks of a result that make one task each, so that the threads get equal shares.

@@ -81,6 +81,7 @@ func yieldSometimes(spins int) bool {
 // worker is one thread's instructions and scratch memory.
 type worker struct {
 	*instructions
+	index   int
 	running atomic.Bool
 	args    tile
 	edge    [tileRows * maxTileWidth]float32
