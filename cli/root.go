@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -19,6 +20,11 @@ import (
 // Main runs the command line and returns its exit status: 0 on success, 1 on a failure and 2 on
 // a wrong call. The first Ctrl-C or SIGTERM asks the command to stop cleanly; a second kills it.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if os.Getenv("GOGC") == "" {
+		// The heap is mostly large arrays of floats, which cost a collection nothing. Go's default
+		// would let it grow to twice their size.
+		debug.SetGCPercent(25)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)

@@ -44,9 +44,9 @@ func (a *Arena) take(n int) kernel.Buf {
 			return buf
 		}
 	}
-	// Slabs grow with the arena, so that few gaps are left at their ends. Pages that are never
-	// touched cost nothing.
-	a.slabs = append(a.slabs, slab{buf: a.dev.Alloc(max(slabFloats, 2*aligned(n), a.Bytes()/4))})
+	// A slab adds a quarter to the arena, and holds several such buffers, so that little is left
+	// over at its end.
+	a.slabs = append(a.slabs, slab{buf: a.dev.Alloc(max(slabFloats, 2*aligned(n), a.Bytes()/4/4))})
 	return a.slabs[len(a.slabs)-1].take(n)
 }
 
