@@ -69,7 +69,7 @@ func (g *Graph) Linear(x *Node, layer Affine, residual *Node) *Node {
 			dx := g.like(x)
 			g.dev.MatMul(dx, dy, w.T(), nil, nil)
 			return dx
-		}, dy, x, weight)
+		}, dy, x.again(dy), weight)
 		return []*Node{dx, dy}
 	}
 	return y
@@ -92,6 +92,7 @@ func (g *Graph) LayerNorm(x *Node, layer Affine) *Node {
 		g.dev.LayerNorm(y, in[0], in[1].Buf, in[2].Buf, stats)
 		return y
 	}, x, gain, g.use(layer.Bias))
+	y.cheap = true
 	y.derive = func(dy *Node) []*Node {
 		return []*Node{g.apply("layer norm'", x.cols(), func(in []kernel.Mat) kernel.Mat {
 			dx := g.like(in[0])
@@ -109,6 +110,7 @@ func (g *Graph) GELU(x *Node) *Node {
 		g.dev.GELU(y.Buf, in[0].Buf)
 		return y
 	}, x)
+	y.cheap = true
 	y.derive = func(dy *Node) []*Node {
 		return []*Node{g.apply("gelu'", x.cols(), func(in []kernel.Mat) kernel.Mat {
 			dx := g.like(in[0])

@@ -27,6 +27,7 @@ type Node struct {
 	// derive adds the op's backward pass to the graph. It returns the gradients of the leading
 	// inputs; the rest are parameters, whose gradients the first of those nodes accumulates.
 	derive func(dy *Node) []*Node
+	cheap  bool // its inputs are kept for its gradient anyway, and it takes little time
 
 	// Where a value has several readers, Grad would sum their gradients with its stock Add. So only
 	// the first reader tells Grad of its input, and the others leave their gradients in late.
@@ -51,6 +52,15 @@ func (n *Node) Read(dst []float32) []float32 {
 	dst = slices.Grow(dst[:0], len(n.value.Buf))[:len(n.value.Buf)]
 	n.graph.dev.Download(dst, n.value.Buf)
 	return dst
+}
+
+// again returns n's value for a backward op, which must also read after. A cheap op is run a second
+// time, since holding on to those results would be over a third of a step's memory.
+func (n *Node) again(after *Node) *Node {
+	if !n.cheap {
+		return n
+	}
+	return n.graph.apply(n.name+" again", n.cols(), n.run, append(slices.Clip(n.inputs), after)...)
 }
 
 func (n *Node) cols() int { return n.value.cols }
