@@ -50,15 +50,16 @@ func (s Settings) Recipe() train.Recipe {
 // Validate returns an error that names the first impossible setting.
 func (s Settings) Validate() error { return cmp.Or(s.Recipe().Validate(), s.Reply.Validate()) }
 
-// New returns an agent for a model that was meta-trained on the given dialogues. It keeps only the
-// names of their domains and their licences.
+// New returns an agent for a model that was meta-trained on the given dialogues. It keeps only
+// their licences, the names of their domains and, of a user's own, hashes.
 func New(m *model.Model, s Settings, trainedOn []episodes.Dialogue) (*Agent, error) {
 	return (&Agent{model: m, origin: originOf(trainedOn), support: new(support)}).With(s)
 }
 
 // Settings returns a copy of the agent's settings.
-func (a *Agent) Settings() Settings {
-	s := a.settings
+func (a *Agent) Settings() Settings { return a.settings.clone() }
+
+func (s Settings) clone() Settings {
 	s.Adapt.Frozen = slices.Clone(s.Adapt.Frozen)
 	return s
 }
@@ -69,11 +70,11 @@ func (a *Agent) With(s Settings) (*Agent, error) {
 		return nil, err
 	}
 	changed := *a
-	changed.settings = s
+	changed.settings = s.clone()
 	return &changed, nil
 }
 
-// Model returns the agent's model.
+// Model returns the agent's model, which must not be changed while the agent is in use.
 func (a *Agent) Model() *model.Model { return a.model }
 
 // Support returns the dialogues that the agent was last adapted to. They must not be changed.
@@ -82,7 +83,9 @@ func (a *Agent) Support() []episodes.Dialogue { return a.support.dialogues }
 // Adapt returns a new agent that is fine-tuned on the dialogues and holds them as its support set,
 // in place of any earlier one. Observers hear of each step.
 func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observers ...func(train.Report)) (*Agent, error) {
-	for _, d := range dialogues {
+	dialogues = slices.Clone(dialogues)
+	for i, d := range dialogues {
+		dialogues[i].Turns = slices.Clone(d.Turns)
 		if err := checkTurns(d.Turns...); err != nil {
 			return nil, fmt.Errorf("dialogue %q: %w", d.ID, err)
 		}
@@ -95,7 +98,7 @@ func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observ
 	if err != nil {
 		return nil, err
 	}
-	return &Agent{m, a.settings, a.origin.with(dialogues), &support{dialogues: slices.Clone(dialogues)}}, nil
+	return &Agent{m, a.settings, a.origin.with(dialogues), &support{dialogues: dialogues}}, nil
 }
 
 func (a *Agent) index(ctx context.Context) (_ *retrieval.Index, err error) {
@@ -135,9 +138,7 @@ func (a *Agent) RespondAs(ctx context.Context, speaker episodes.Speaker, history
 		return Reply{}, err
 	}
 	hash := fnv.New64a()
-	for _, turn := range history {
-		fmt.Fprintln(hash, turn.Speaker, turn.Text)
-	}
+	writeTurns(hash, history)
 	candidates, err := index.Candidates(ctx, history, speaker, a.settings.Reply, rand.New(rand.NewPCG(a.settings.Seed, hash.Sum64())))
 	if err != nil {
 		return Reply{}, err

@@ -2,7 +2,10 @@ package agent
 
 import (
 	"cmp"
-	"maps"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -13,6 +16,7 @@ import (
 // origin is what a model has learned from.
 type origin struct {
 	domains  map[string][]string // meta-trained on, by corpus, sorted
+	own      []string            // hashes of the dialogues among them that are from no public corpus, sorted
 	licences []string            // of those and of every support set, sorted
 }
 
@@ -25,13 +29,29 @@ func originOf(trainedOn []episodes.Dialogue) origin {
 	o := origin{domains: map[string][]string{}}
 	for _, d := range trainedOn {
 		name := cmp.Or(d.Corpus, ownCorpus)
+		if d.Corpus == "" {
+			o.own = append(o.own, hashOf(d))
+		}
 		for _, domain := range domainsOf(d) {
 			if at, found := slices.BinarySearch(o.domains[name], domain); !found {
 				o.domains[name] = slices.Insert(o.domains[name], at, domain)
 			}
 		}
 	}
+	slices.Sort(o.own)
 	return o.with(trainedOn)
+}
+
+func hashOf(d episodes.Dialogue) string {
+	hash := sha256.New()
+	writeTurns(hash, d.Turns)
+	return hex.EncodeToString(hash.Sum(nil)[:8])
+}
+
+func writeTurns(w io.Writer, turns []episodes.Turn) {
+	for _, turn := range turns {
+		fmt.Fprintln(w, turn.Speaker, turn.Text)
+	}
 }
 
 // with adds the licences of the dialogues.
@@ -41,7 +61,7 @@ func (o origin) with(dialogues []episodes.Dialogue) origin {
 		corpora[d.Corpus] = true
 	}
 	o.licences = slices.Clone(o.licences)
-	for name := range maps.Keys(corpora) {
+	for name := range corpora {
 		o.licences = append(o.licences, cmp.Or(corpus.Licence(name), ownLicence))
 	}
 	slices.Sort(o.licences)
@@ -58,10 +78,10 @@ func domainsOf(d episodes.Dialogue) []string {
 	return []string{d.Domain}
 }
 
-// Saw reports whether the model was meta-trained on a domain that d belongs to. A dialogue that
-// names no domain belongs to none.
+// Saw reports whether the model was meta-trained on d, or on a named domain that d belongs to.
 func (a *Agent) Saw(d episodes.Dialogue) bool {
-	return slices.ContainsFunc(domainsOf(d), func(domain string) bool {
+	_, found := slices.BinarySearch(a.origin.own, hashOf(d))
+	return found || slices.ContainsFunc(domainsOf(d), func(domain string) bool {
 		return domain != "" && slices.Contains(a.origin.domains[cmp.Or(d.Corpus, ownCorpus)], domain)
 	})
 }

@@ -23,6 +23,7 @@ type savedConfig struct {
 	Model     model.Config        `json:"model"`
 	Settings  Settings            `json:"settings"`
 	TrainedOn map[string][]string `json:"trained_on"`
+	Own       []string            `json:"own_dialogues,omitempty"`
 }
 
 // Load opens a checkpoint, or the best checkpoint of a training run, on the default device.
@@ -60,7 +61,7 @@ func (a *Agent) Save(dir string) error {
 // Contents returns what Save writes, for a training run to add its own state to.
 func (a *Agent) Contents() (checkpoint.Contents, error) {
 	c := a.model.Contents()
-	config, err := json.MarshalIndent(savedConfig{a.model.Config(), a.settings, a.origin.domains}, "", "  ")
+	config, err := json.MarshalIndent(savedConfig{a.model.Config(), a.settings, a.origin.domains, a.origin.own}, "", "  ")
 	if err != nil {
 		return c, err
 	}
@@ -85,7 +86,7 @@ func Restore(c checkpoint.Contents, device model.Device) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Agent{model: m, origin: origin{domains: saved.TrainedOn}, support: new(support)}
+	a := &Agent{model: m, origin: origin{domains: saved.TrainedOn, own: saved.Own}, support: new(support)}
 	for line := range strings.Lines(string(c.Files[licencesFile])) {
 		a.origin.licences = append(a.origin.licences, strings.TrimSpace(line))
 	}

@@ -101,6 +101,9 @@ func (j *adaptJob) adapt(cmd *cobra.Command, base *agent.Agent, support []episod
 	defer func() { record.Finish(err) }()
 
 	fmt.Fprintf(cmd.ErrOrStderr(), "adapting to %d dialogues, to speak as %s\n", len(support), settings.Speaker)
+	if seen := settings.Adapt.Steps * settings.Adapt.Dialogues; seen > 0 && seen < len(support) {
+		record.notify(fmt.Sprintf("note: fine-tuning sees %d of them, and the memory all; raise adapt.steps to see more", seen))
+	}
 	bar := newProgress(cmd.ErrOrStderr(), "step", settings.Adapt.Steps)
 	defer bar.clear()
 	adapted, err := base.Adapt(cmd.Context(), support, func(r train.Report) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strconv"
 
@@ -51,6 +52,9 @@ type demo struct {
 func (d demo) run(changes overrides) error {
 	w := d.cmd.OutOrStdout()
 	run, results, page := filepath.Join(d.dir, "model"), filepath.Join(d.dir, "results"), filepath.Join(d.dir, "report.html")
+	if _, err := os.Stat(run); err == nil {
+		return fmt.Errorf("%s already holds a demo: choose another --out", d.dir)
+	}
 	training := []string{"--config", "tiny", "--out", run}
 	for _, assignment := range changes.assignments {
 		training = append(training, "--set", assignment)

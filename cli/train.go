@@ -81,7 +81,7 @@ func (j trainJob) run(cmd *cobra.Command) error {
 		return err
 	}
 	s, err := j.open(data)
-	if err != nil {
+	if err := cmp.Or(err, cmd.Context().Err()); err != nil { // Ctrl-C so far leaves --out as it was
 		return err
 	}
 	if s.trainer.Finished() {
@@ -98,6 +98,8 @@ func (j trainJob) checkFolder() error {
 		return fmt.Errorf("%s is a checkpoint, not a run's folder: choose another --out", j.out)
 	case (checkpoint.Exists(j.best()) || checkpoint.Exists(j.last())) && !j.resume && !j.overwrite:
 		return fmt.Errorf("%s already holds a run: continue it with --resume, replace it with --overwrite, or choose another --out", j.out)
+	case j.resume && checkpoint.Exists(j.best()) && !checkpoint.Exists(j.last()):
+		return fmt.Errorf("%s has a best/ but no last/ to resume from: replace it with --overwrite, or choose another --out", j.out)
 	}
 	return cmp.Or(checkpoint.Writable(j.best()), checkpoint.Writable(j.last()))
 }
@@ -108,7 +110,7 @@ func (j trainJob) explain(err error, step int) error {
 	case errors.Is(err, context.Canceled):
 		return fmt.Errorf("stopped after step %d and saved in %s; continue with --resume", step, j.out)
 	case errors.Is(err, train.ErrDiverged):
-		return fmt.Errorf("%w; the checkpoints in %s are untouched; try a lower train.rate", err, j.out)
+		return fmt.Errorf("%w; what was last saved in %s is intact; try a lower train.rate", err, j.out)
 	}
 	return err
 }

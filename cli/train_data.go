@@ -62,8 +62,11 @@ func (t *trainingData) add(source string, dialogues []episodes.Dialogue, weight 
 	for _, d := range dialogues {
 		switch episodes.SplitOf(d) {
 		case episodes.Train:
-			if _, known := t.weights[d.Corpus]; !known {
+			if _, known := t.weights[d.Corpus]; !known { // a public corpus keeps its weight in any file
 				t.weights[d.Corpus] = weight
+			}
+			if d.Corpus == "" { // two files may number their dialogues alike
+				d.ID = source + ":" + d.ID
 			}
 			t.train = append(t.train, d)
 		case episodes.Validation:

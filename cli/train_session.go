@@ -3,8 +3,10 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -105,8 +107,8 @@ func (s *session) train(cmd *cobra.Command) (err error) {
 			return err
 		}
 	}
-	if s.overwrite { // so that neither half of the old run can be taken for part of the new one
-		if err := cmp.Or(s.SaveLast(), s.SaveBest()); err != nil {
+	if s.overwrite { // at once, so that no part of the old run is taken for part of the new one
+		if err := errors.Join(os.RemoveAll(s.last()), os.RemoveAll(s.best())); err != nil {
 			return err
 		}
 	}

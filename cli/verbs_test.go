@@ -134,7 +134,7 @@ func TestBadInputGivesOneLine(t *testing.T) {
 	refuse(t, 1, "already holds a run", train()...)
 	refuse(t, 1, "train.rate: 0.01 -> 0.5", train("--resume", "--set", "train.rate=0.5")...)
 	refuse(t, 1, "missing.txt", "adapt", "--model", run, "--support", "missing.txt", "--out", filepath.Join(dir, "a"))
-	refuse(t, 1, "NaN", "adapt", "--model", run, "--support", microSupport, "--out", filepath.Join(dir, "b"), "--set", "adapt.rate=1e30")
+	refuse(t, 1, "NaN", "adapt", "--model", run, "--support", microSupport, "--out", filepath.Join(dir, "b"), "--set", "adapt.rate=1e30", "--set", "adapt.steps=1")
 	refuse(t, 1, "nowhere", "respond", "--model", filepath.Join(dir, "nowhere"))
 	refuse(t, 1, "NaN", "train", "--config", microConfig, "--out", filepath.Join(dir, "nan"), "--set", "train.rate=1e30")
 	if fileText(t, run, "last", "manifest.json") != last {
@@ -146,16 +146,25 @@ func TestBadInputGivesOneLine(t *testing.T) {
 	refuse(t, 1, "truncated", "respond", "--model", run)
 	writeText(t, weights[:len(weights)-4]+"oops", run, "best", "model.safetensors")
 	refuse(t, 1, "altered", "respond", "--model", run)
+	if err := os.RemoveAll(filepath.Join(run, "last")); err != nil {
+		t.Fatal(err)
+	}
+	refuse(t, 1, "no last/ to resume from", train("--resume")...)
+	refuse(t, 1, "no parameter starts so", train("--overwrite", "--set", "adapt.frozen=wet")...)
 	succeed(t, "", train("--overwrite")...)
 	succeed(t, oneHistory, "respond", "--model", run)
 }
 
 func TestOwnDialoguesJoinTrainingAndMayNotChange(t *testing.T) {
 	own := writeText(t, fileText(t, microSupport), t.TempDir(), "own.txt")
-	mix := []string{"--set", "data.dialogues=" + own}
+	other := writeText(t, strings.ReplaceAll(fileText(t, own), "Lighthouse", "Harbour"), t.TempDir(), "same-ids.txt")
+	mix := []string{"--set", "data.dialogues=" + own + "," + other}
 	run := trainMicro(t, mix...)
 	if config := fileText(t, run, "best", "config.json"); !strings.Contains(config, `"own"`) || !strings.Contains(config, `"demo"`) {
 		t.Errorf("want both corpora in %s", config)
+	}
+	if _, stderr, _ := callVerb(t, "", "eval", "--model", run, "--dialogues", own, "--out", t.TempDir()); !strings.Contains(stderr, "not few-shot") {
+		t.Errorf("no warning that the model trained on its test: %s", stderr)
 	}
 	writeText(t, strings.Replace(fileText(t, own), "storm", "flood", 1), own)
 	refuse(t, 1, "the data changed: "+own, append([]string{"train", "--config", microConfig, "--out", run, "--resume"}, mix...)...)

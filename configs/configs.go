@@ -6,6 +6,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -89,11 +90,14 @@ func Source(name string) ([]byte, error) {
 	if slices.Contains(Presets(), name) {
 		return presets.ReadFile(name + ".yaml")
 	}
-	text, err := os.ReadFile(name)
+	file, err := os.Open(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is neither a file nor a preset (%s)", name, strings.Join(Presets(), ", "))
+	} else if err != nil {
+		return nil, err
 	}
-	return text, err
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, 2<<20)) // enough for settings.Decode to find it too large
 }
 
 // Load returns a preset or a YAML file, laid over the defaults. It is not yet validated, so that

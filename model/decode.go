@@ -46,6 +46,9 @@ type beam struct {
 
 // Generate decodes all samples at once, as branches of one tree with a key-value cache.
 func (m *Model) Generate(ctx context.Context, r Request) (Candidates, error) {
+	if !(r.Temperature > 0) || r.Samples < 0 || r.Samples > 0 && r.Rand == nil || r.Nearest < 0 {
+		return Candidates{}, errors.New("a request needs a temperature above 0, no negative count, and a Rand if it samples")
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	bank := r.Memory.bank(r.Speaker)

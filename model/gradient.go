@@ -1,5 +1,7 @@
 package model
 
+import "errors"
+
 // Objective says how the losses are weighed.
 type Objective struct {
 	// LMShare is the share of the token loss that scores the language model alone, which keeps it
@@ -28,6 +30,9 @@ func (l Loss) Means() (mixed, lm, choice float64) {
 // Gradient sets the parameters' gradients to those of a batch's mean loss. In an episode, each
 // dialogue is a query whose memory is all the others. The same seed gives the same dropout.
 func (m *Model) Gradient(batch [][]Tree, o Objective, seed uint64) (Loss, error) {
+	if o.TokenBudget < 1 {
+		return Loss{}, errors.New("the objective has no token budget")
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var loss Loss

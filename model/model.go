@@ -1,7 +1,9 @@
 // Package model is the hybrid generative-retrieval transformer, as a Gorgonia graph over packed
 // trees of tokens. transformer.go is the whole network.
 //
-// Applications want package agent. This one is for code that trains or inspects a model.
+// Applications want package agent. This one is for code that trains or inspects a model. Here and
+// in packages train and agent, a function whose signature has a type from internal/ joins the
+// packages of this module, and may change with that type.
 package model
 
 import (

@@ -122,6 +122,7 @@ func (m *Model) Import(flat kernel.Buf, prefix string, tensors []checkpoint.Tens
 	for i := range data {
 		m.params.Device.Upload(m.params.List[i].In(flat), data[i])
 	}
+	m.params.Changed()
 	return err
 }
 

@@ -88,4 +88,8 @@ func (a *adam) update(rate, gradNorm float64) {
 	params.Changed()
 }
 
+func overflowed(m *model.Model) bool {
+	return !finite(m.Params().Device.Dot(m.Params().Values, m.Params().Values))
+}
+
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

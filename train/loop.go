@@ -62,6 +62,11 @@ func (t *Trainer) advance(ctx context.Context, v Validator, o Observer) error {
 	if !t.unvalidated {
 		return nil
 	}
+	if t.best == nil { // so that a run never has a best model and nothing to resume from
+		if err := t.save(o.SaveLast); err != nil {
+			return err
+		}
+	}
 	return t.validate(ctx, v, o)
 }
 
@@ -85,8 +90,7 @@ func (t *Trainer) validate(ctx context.Context, v Validator, o Observer) error {
 
 // save keeps weights that have overflowed from replacing a good checkpoint.
 func (t *Trainer) save(write func() error) error {
-	params := t.model.Params()
-	if !finite(params.Device.Dot(params.Values, params.Values)) {
+	if overflowed(t.model) {
 		return fmt.Errorf("%w after step %d", ErrDiverged, t.Done())
 	}
 	return write()

@@ -26,7 +26,7 @@ type Trainer struct {
 // New returns a trainer that changes m. The weights are those of episodes.SamplerConfig. It refuses
 // any dialogue that is held out.
 func New(m *model.Model, dialogues []episodes.Dialogue, weights map[string]float64, r Recipe, s Schedule) (*Trainer, error) {
-	if err := cmp.Or(r.Validate(), s.Validate()); err != nil {
+	if err := cmp.Or(r.Validate(), r.Adapt.check(m), s.Validate()); err != nil {
 		return nil, err
 	}
 	for _, d := range dialogues {
@@ -38,7 +38,7 @@ func New(m *model.Model, dialogues []episodes.Dialogue, weights map[string]float
 		Support: s.EpisodeSize - 1, Query: 1, PureShare: s.PureShare, Weights: weights, Seed: r.Seed,
 	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("with train.episode_size %d: %w", s.EpisodeSize, err)
 	}
 	optimizer := newAdam(m, s.Beta1, s.Beta2, s.WeightDecay, s.Clip)
 	return &Trainer{model: m, recipe: r, schedule: s, dialogues: dialogues, sampler: sampler, optimizer: optimizer}, nil
