@@ -4,11 +4,14 @@ It shares nothing with the Go code but the names of the weights. There are no tr
 here: a dialogue is one causal sequence, and so is every rival reply together with its history.
 """
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Self
 
 import torch
+from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -24,6 +27,11 @@ class Shape:
     heads: int
     context: int
     vocabulary: int
+
+    @classmethod
+    def of(cls, checkpoint: Path) -> Self:
+        saved = json.loads((checkpoint / "config.json").read_bytes())["model"]
+        return cls(**{f.name: saved[f.name] for f in fields(cls)})
 
 
 @dataclass
@@ -198,6 +206,11 @@ class Network(nn.Module):
                         choices.append(-scores.log_softmax(0)[0])
         choice = torch.stack(choices).mean() if choices else torch.zeros(())
         return torch.cat([torch.stack(surprises).sum(0) / weight, choice[None]])
+
+
+def load(checkpoint: Path) -> Network:
+    """Return the network that a metatrain checkpoint holds."""
+    return Network(Shape.of(checkpoint)).load(load_file(checkpoint / "model.safetensors"))
 
 
 def total(losses: Tensor, lm_share: float, choice: float) -> Tensor:

@@ -1,0 +1,71 @@
+// Command driver is metatrain's side of interop/race.py. It stays alive between requests, so that
+// the race can alternate single steps of it and of PyTorch.
+//
+// It reads one JSON request a line, such as {"do": "step"}, and answers each with one JSON object.
+// It computes on GOMAXPROCS threads, and exits at the first error.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"time"
+
+	"metatrain/episodes"
+)
+
+// request names an action, and holds the arguments of all of them.
+type request struct {
+	Do           string
+	Path, Data   string
+	Split        episodes.Split
+	Corpora      []string
+	First, Count int
+	History      []episodes.Turn
+}
+
+// answer is an action's results. serve adds "seconds", unless the action timed itself.
+type answer map[string]any
+
+func main() {
+	log.SetFlags(0)
+	if err := serve(os.Stdin, os.Stdout); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func serve(in io.Reader, out io.Writer) error {
+	d := new(driver)
+	actions := map[string]func(request, answer) error{
+		"read": d.read, "write": d.write, "create": d.create, "load": d.load,
+		"start": d.start, "batches": d.batches, "step": d.step, "adapt": d.adapt, "respond": d.respond,
+		"gather": d.gather, "tokenise": d.tokenise, "multiply": multiply, "trim": trim,
+	}
+	requests := json.NewDecoder(in)
+	requests.DisallowUnknownFields()
+	for {
+		var r request
+		if err := requests.Decode(&r); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		action, known := actions[r.Do]
+		if !known {
+			return fmt.Errorf("there is no action %q", r.Do)
+		}
+		a, started := answer{}, time.Now()
+		if err := action(r, a); err != nil {
+			return fmt.Errorf("%s: %w", r.Do, err)
+		}
+		if a["seconds"] == nil {
+			a["seconds"] = time.Since(started).Seconds()
+		}
+		if err := json.NewEncoder(out).Encode(a); err != nil {
+			return err
+		}
+	}
+}

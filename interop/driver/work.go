@@ -1,0 +1,117 @@
+package main
+
+import (
+	"context"
+	"math"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"metatrain/episodes"
+	"metatrain/episodes/corpus"
+	"metatrain/internal/kernel"
+	"metatrain/internal/kernel/cpu"
+	"metatrain/internal/tokenizer"
+)
+
+// step takes a whole training step, from drawing the episodes to the optimiser's update.
+func (d *driver) step(_ request, a answer) error {
+	batch, started := d.trainer.Batch(d.trainer.Done()), time.Now()
+	report, err := d.trainer.Step()
+	a["seconds"] = time.Since(started).Seconds()
+	replies := 0
+	for _, segment := range slices.Concat(slices.Concat(batch...)...) {
+		if segment.Speaker == episodes.User {
+			replies++
+		}
+	}
+	a["losses"] = []float64{report.Loss, report.LMLoss, report.ChoiceLoss}
+	a["norm"], a["tokens"], a["replies"] = report.GradNorm, report.Tokens, replies
+	return err
+}
+
+// adapt takes Count steps on the dialogues in Path, and fills the memory with them.
+func (d *driver) adapt(r request, _ answer) error {
+	support, err := corpus.Read(r.Path, corpus.Options{})
+	if err != nil {
+		return err
+	}
+	settings := d.agent.Settings()
+	settings.Adapt.Steps = r.Count
+	base, err := d.agent.With(settings)
+	if err != nil {
+		return err
+	}
+	if d.agent, err = base.Adapt(context.Background(), support); err != nil {
+		return err
+	}
+	// An agent fills its memory when it first needs it.
+	_, err = d.agent.Score(context.Background(), nil, episodes.Turn{Speaker: episodes.User})
+	return err
+}
+
+// respond makes the user's hybrid reply to History.
+func (d *driver) respond(r request, _ answer) error {
+	_, err := d.agent.RespondAs(context.Background(), episodes.User, r.History)
+	return err
+}
+
+// tokenise encodes the gathered texts with the tokenizer.json at Path, from a cold cache.
+func (d *driver) tokenise(r request, a answer) error {
+	file, err := os.ReadFile(r.Path)
+	if err != nil {
+		return err
+	}
+	t, err := tokenizer.Parse(file)
+	if err != nil {
+		return err
+	}
+	const share = 256 // texts that a thread takes at once
+	var next, checksum atomic.Int64
+	var group sync.WaitGroup
+	started := time.Now()
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() {
+			var sum int64
+			for first := 0; first < len(d.texts); {
+				first = min(int(next.Add(share))-share, len(d.texts))
+				for _, text := range d.texts[first:min(first+share, len(d.texts))] {
+					for i, id := range t.Encode(text) {
+						sum += int64(i+1) * int64(id)
+					}
+				}
+			}
+			checksum.Add(sum)
+		})
+	}
+	group.Wait()
+	a["seconds"], a["checksum"] = time.Since(started).Seconds(), checksum.Load()
+	return nil
+}
+
+// multiply times the best of three products of two square matrices with Count rows.
+func multiply(r request, a answer) error {
+	device, err := cpu.New(0)
+	if err != nil {
+		return err
+	}
+	n := r.Count
+	var m [3]kernel.Mat
+	for i := range m {
+		m[i] = kernel.NewMat(device.Alloc(n*n), n, n)
+		for j := range m[i].Buf {
+			m[i].Buf[j] = float32(j%97)/97 - 0.5
+		}
+	}
+	best := math.Inf(1)
+	for range 3 {
+		started := time.Now()
+		device.MatMul(m[0], m[1], m[2], nil, nil)
+		best = min(best, time.Since(started).Seconds())
+	}
+	a["seconds"] = best
+	return nil
+}

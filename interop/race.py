@@ -1,0 +1,129 @@
+"""Race metatrain against PyTorch, in turn, on the same batches, weights and cores.
+
+    python interop/race.py --data DIR [--model DIR] [--only NAME,...] [--rounds N] [--json]
+
+interop/README.md says what each event measures. A missed target is reported, and is no failure;
+two sides that did not do the same work are.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import events_training as training
+import events_use as use
+import results
+from results import Row
+from venue import QUICK, REAL, Venue
+from workers import RaceError
+
+EVENTS: dict[str, Callable[[Venue], list[Row]]] = {
+    "step": partial(training.step, size="small", compiled=False),
+    "step-compiled": partial(training.step, size="small", compiled=True),
+    "gpt2": partial(training.step, size="gpt2", compiled=False),
+    "gpt2-compiled": partial(training.step, size="gpt2", compiled=True),
+    "recipe": training.recipe,
+    "adapt": use.adapt,
+    "reply": use.reply,
+    "threads": training.threads,
+    "tokenise": use.tokenise,
+    "corpus": use.corpus,
+    "support": use.support,
+}
+
+
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description="Race metatrain against PyTorch.")
+    add = parser.add_argument
+    add("--data", type=Path, metavar="DIR", help="the folder of the corpora")
+    add("--model", type=Path, metavar="DIR", help="a trained small (default: random weights)")
+    add("--only", metavar="NAME,...", help=f"some of {', '.join(EVENTS)}")
+    add(
+        "--rounds", type=int, metavar="N", help="pairs to time (default: 9); slow events take fewer"
+    )
+    add("--threads", type=int, metavar="N", help="for each side (default: all cores)")
+    add("--quick", action="store_true", help="check the race itself, on tiny models and no data")
+    add("--json", action="store_true", help="print every measurement as JSON")
+    args = parser.parse_args()
+
+    if sys.platform != "linux":
+        parser.error("the race runs on Linux only, since it reads memory from /proc")
+    if not args.quick and not (args.data and args.data.is_dir()):
+        parser.error("--data must name the folder of the corpora; `metatrain data fetch` fills it")
+    if any(n is not None and n < 1 for n in (args.rounds, args.threads)):
+        parser.error("--rounds and --threads must be at least 1")
+    if args.model:
+        places = (args.model / name for name in ("", "best", "last"))
+        args.model = next((p for p in places if (p / "model.safetensors").exists()), None)
+        if not args.model:
+            parser.error("--model must name a checkpoint or a training run")
+    names = [name for name in EVENTS if not (args.quick and name.endswith("-compiled"))]
+    names = args.only.split(",") if args.only else names
+    for name in set(names) - EVENTS.keys():
+        parser.error(f"there is no event {name!r}; choose from {', '.join(EVENTS)}")
+    # A compiled event races the eager step too.
+    args.only = [name for name in EVENTS if name in names and f"{name}-compiled" not in names]
+    return args
+
+
+def describe(venue: Venue) -> dict[str, str]:
+    with venue.stack:
+        kernels = venue.ours().ask("load", path=venue.model())["device"]
+    go = subprocess.check_output(["go", "version", venue.driver], text=True).split()[-1]
+    return results.machine(venue.threads, kernels, go)
+
+
+def race(venue: Venue, names: list[str]) -> tuple[list[Row], bool]:
+    """Return the events' rows, and whether all ran. One that fails does not lose the others."""
+    rows, complete = [], True
+    for name in names:
+        started = time.monotonic()
+        try:
+            with venue.stack:
+                found = EVENTS[name](venue)
+        except RaceError as error:
+            print(f"{name}: {error}", file=sys.stderr)
+            complete = False
+            continue
+        ratios = ", ".join(f"{row.name} {row.ratio:.2f}" for row in found)
+        print(f"{name} took {time.monotonic() - started:.0f} s: {ratios}", file=sys.stderr)
+        rows += found
+    return rows, complete
+
+
+def main() -> int:
+    args = parse()
+    with tempfile.TemporaryDirectory(prefix="race-") as folder:
+        venue = Venue(
+            course=QUICK if args.quick else REAL,
+            data=args.data,
+            trained=args.model,
+            rounds=args.rounds or (2 if args.quick else 9),
+            threads=args.threads or len(os.sched_getaffinity(0)),
+            folder=Path(folder),
+            stack=ExitStack(),
+        )
+        if args.quick:
+            venue.notes.append(
+                "--quick runs tiny models on generated dialogues: its figures mean nothing."
+            )
+        machine = describe(venue)
+        rows, complete = race(venue, args.only)
+    print((results.as_json if args.json else results.as_markdown)(rows, venue.notes, machine))
+    return 0 if complete else 1
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except RaceError as error:
+        sys.exit(f"race: {error}")
+    except KeyboardInterrupt:
+        sys.exit("race: interrupted")
