@@ -33,8 +33,8 @@ type candidate struct {
 	Count  int // of times that it was proposed
 }
 
-// pickExamples takes targets at even distances from each domain in turn. It never looks at a
-// reply, so the examples flatter no one.
+// pickExamples takes targets from each domain in turn, spread evenly from early turns to late
+// ones. It never looks at a reply, so the examples flatter no one.
 func pickExamples(result *eval.Result) []example {
 	byDomain := map[string][]eval.Record{}
 	for _, r := range result.Records {
@@ -43,6 +43,7 @@ func pickExamples(result *eval.Result) []example {
 	var examples []example
 	for _, domain := range slices.Sorted(maps.Keys(byDomain)) {
 		records := byDomain[domain]
+		slices.SortStableFunc(records, func(a, b eval.Record) int { return cmp.Compare(a.Turn, b.Turn) })
 		n := min(len(records), max(1, maxExamples/len(byDomain)))
 		for i := 0; i < n && len(examples) < maxExamples; i++ {
 			examples = append(examples, newExample(records[(2*i+1)*len(records)/(2*n)], result.Metrics))

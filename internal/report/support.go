@@ -114,5 +114,8 @@ func scoresOf(m eval.Metrics, system string) eval.Baseline {
 }
 
 func systemLabel(system string) string {
-	return cmp.Or(map[string]string{eval.Unadapted: "not adapted", eval.TFIDF: "TF-IDF retrieval"}[system], system)
+	if system == eval.TFIDF {
+		return "TF-IDF retrieval"
+	}
+	return system
 }

@@ -101,8 +101,7 @@ func systemsTable(m eval.Metrics, metrics []eval.Metric) table {
 		rows = append(rows, row{Labels: []string{systemLabel(name)}, scores: m.Baselines[name].Overall})
 	}
 	for _, name := range systems[1:] {
-		difference := systemLabel(m.System) + " minus " + systemLabel(name)
-		rows = append(rows, row{Labels: []string{difference}, Class: "gain", scores: m.Baselines[name].Gain})
+		rows = append(rows, row{Labels: []string{"gain over " + systemLabel(name)}, Class: "gain", scores: m.Baselines[name].Gain})
 	}
 	return newTable([]string{"system"}, metrics, rows)
 }

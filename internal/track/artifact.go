@@ -44,7 +44,10 @@ type upload struct{ name, path, stamp string }
 // uploads lists the files that may be sent, checkpoints last. One that has since been deleted is
 // left out. run.json is not among them: its error message may quote a dialogue.
 func (r *Record) uploads(s Settings) ([]upload, error) {
-	artifacts := []Artifact{{Name: configFile, Path: configFile}, {Name: ReportFile, Path: ReportFile}}
+	artifacts := []Artifact{{Name: configFile, Path: configFile}}
+	if s.SendDialogues || !r.Settings.SendDialogues { // it quotes what the run was allowed to send
+		artifacts = append(artifacts, Artifact{Name: ReportFile, Path: ReportFile})
+	}
 	var checkpoints []Artifact
 	for _, a := range r.Artifacts {
 		switch {

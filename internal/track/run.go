@@ -92,6 +92,7 @@ func (run *Run) open(dir string, spec Spec) error {
 	switch {
 	case err == nil && spec.ResumeStep > 0:
 		r.ResumedAt = append(r.ResumedAt, spec.ResumeStep)
+		_ = os.Remove(filepath.Join(dir, ReportFile)) // out of date, if there is one
 	case spec.ResumeStep > 0 && !errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%w; move %s away to resume with a new record", err, dir)
 	default:

@@ -157,8 +157,13 @@ func TestArtifactsAndLinks(t *testing.T) {
 	equal(t, "both", sent(Settings{SendDialogues: true, SendCheckpoint: true}), []string{"run1/model/replies", "run1/model/scores"})
 
 	r := open(t, dir)
-	r.Artifacts = []Artifact{{Name: "x", Path: "../../small/record/run.json"}}
+	r.Settings.SendDialogues = true
+	write(filepath.Join(r.Dir, ReportFile), "private")
 	_, err := Sync(t.Context(), r, Settings{})
+	equal(t, "once the permission is withdrawn", []any{len(s.files), err}, []any{0, nil})
+
+	r.Artifacts = []Artifact{{Name: "x", Path: "../../small/record/run.json"}}
+	_, err = Sync(t.Context(), r, Settings{})
 	mentions(t, err, "outside the run's folder")
 }
 
