@@ -3,9 +3,11 @@ package model
 import (
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"metatrain/episodes"
 )
@@ -229,6 +231,21 @@ func TestSamplingKeepsToTheNucleus(t *testing.T) {
 			t.Errorf("token %d came with the weight %.2f, want %g", token, counts[token], want)
 		}
 	}
+}
+
+func TestADroppedCloneIsFreed(t *testing.T) {
+	m := newTestModel(t, 64, 0)
+	clone := m.Clone()
+	must(clone.Gradient([][]Tree{m.weighted(testDialogues...)}, testObjective, 0))
+	must(clone.Generate(t.Context(), Request{Speaker: episodes.User, Temperature: 1, MaxTokens: 1}))
+	weights := weak.Make(&clone.params.Values[0])
+	for range 3 { // Gorgonia's pools take two collections to empty
+		runtime.GC()
+	}
+	if weights.Value() != nil {
+		t.Error("its weights are still held, so an evaluation would grow with every support set")
+	}
+	runtime.KeepAlive(m)
 }
 
 func TestRestoreChecksShapes(t *testing.T) {

@@ -10,6 +10,7 @@ package ops
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"gorgonia.org/gorgonia"
@@ -45,6 +46,9 @@ func Build(arena *Arena, define func(g *Graph) (loss *Node)) (*Graph, error) {
 		return nil, fmt.Errorf("building the graph: %w", err)
 	}
 	g.machine = gorgonia.NewTapeMachine(g.expr)
+	// The machine comes with a finalizer that does nothing. Our ops point back to the machine, and
+	// Go never collects a cycle through a finalizer: every model would stay in memory for good.
+	runtime.SetFinalizer(g.machine, nil)
 	return g, nil
 }
 
