@@ -41,9 +41,9 @@ def our_trainee(venue: Venue, size: str, threads: int = 0) -> Trainee:
     return trainee
 
 
-def their_trainee(venue: Venue, size: str, plan: Path, mode: str) -> Trainee:
+def their_trainee(venue: Venue, size: str, plan: Path, layout: int, mode: str) -> Trainee:
     model, worker = venue.model(size), venue.theirs("side_torch.py")
-    worker.ask("prepare", plan=plan, model=model, compiled=mode == "compiled")
+    worker.ask("prepare", plan=plan, model=model, layout=layout, compiled=mode == "compiled")
     return Trainee(worker, model)
 
 
@@ -70,10 +70,11 @@ def step(venue: Venue, size: str, compiled: bool) -> list[Row]:
     rounds = venue.rounds if size == "small" else venue.few_rounds
     ours = our_trainee(venue, size)
     plan = save_plan(venue, ours, rounds)
-    modes = ["eager", "compiled"] if compiled else ["eager"]
-    rivals = [their_trainee(venue, size, plan, mode) for mode in modes]
     # The products have processes of their own, to stay out of the steps' memory.
     multipliers = venue.ours(), venue.theirs("side_torch.py")
+    layout = multipliers[1].ask("choose", plan=plan, model=venue.model(size))["layout"]
+    modes = ["eager", "compiled"] if compiled else ["eager"]
+    rivals = [their_trainee(venue, size, plan, layout, mode) for mode in modes]
     sides = [asking(worker, "multiply", count=venue.course.product) for worker in multipliers]
     answers = alternate([*sides, ours.step, *(rival.step for rival in rivals)], rounds)
     products, our_steps, their_steps = answers[:2], answers[2], answers[3:]

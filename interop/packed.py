@@ -71,19 +71,18 @@ LAYOUTS: list[Layout] = [tree_by_tree, in_padded_trees, as_one_sequence]
 
 def fastest_layout(shape: Shape, runs: list[Run]) -> Layout:
     """Time attention's forward and backward pass over the runs in each layout, in turn."""
-    seconds = dict.fromkeys(LAYOUTS, 0.0)
-    for run in runs:
-        qkv = torch.randn(len(run.tokens), 3, shape.heads, shape.width // shape.heads)
-        qkv.requires_grad_()
+    seconds: dict[Layout, list[float]] = {layout: [] for layout in LAYOUTS}
+    size = (3, shape.heads, shape.width // shape.heads)
+    inputs = [torch.randn(len(run.tokens), *size, requires_grad=True) for run in runs]
+    for _ in range(4):
         for layout in LAYOUTS:
-            attend, tries = layout(run.sees), []
-            for _ in range(2):
-                started = time.perf_counter()
+            attends = [layout(run.sees) for run in runs]
+            started = time.perf_counter()
+            for attend, qkv in zip(attends, inputs, strict=True):
                 heard = attend(qkv)
                 torch.autograd.grad(heard, qkv, heard)
-                tries.append(time.perf_counter() - started)
-            seconds[layout] += min(tries)
-    return min(LAYOUTS, key=lambda layout: seconds[layout])
+            seconds[layout].append(time.perf_counter() - started)
+    return min(LAYOUTS, key=lambda layout: min(seconds[layout]))
 
 
 def lm_losses(network: Network, h: Tensor, targets: Tensor) -> Tensor:
@@ -125,8 +124,8 @@ class Packed:
             if block is network.blocks[-1]:
                 x, heard = x.index_select(0, run.kept), heard.index_select(0, run.kept)
             x = self.absorb(block, x, heard)
-        x = network.ln_f(x)
-        return x
+        h: Tensor = network.ln_f(x)
+        return h
 
     def sums(self, network: Network, run: Run) -> Tensor:
         """Return the run's sums of the three losses, those of tokens weighted."""

@@ -49,6 +49,7 @@ Dialogue = list[Segment]
 
 def encode(tokenizer: Tokenizer, speaker: str, text: str) -> list[int]:
     mark, end = tokenizer.token_to_id(f"<|{speaker}|>"), tokenizer.token_to_id("<|endoftext|>")
+    assert mark is not None and end is not None, "the vocabulary is not one of metatrain's"
     return [mark, *tokenizer.encode(text).ids, end]
 
 
@@ -79,8 +80,8 @@ class Block(nn.Module):
     def absorb(self, x: Tensor, heard: Tensor) -> Tensor:
         x = x + self.attn["c_proj"](heard.flatten(1))
         hidden = F.gelu(self.mlp["c_fc"](self.ln_2(x)), approximate="tanh")
-        x = x + self.mlp["c_proj"](hidden)
-        return x
+        update: Tensor = self.mlp["c_proj"](hidden)
+        return x + update
 
 
 class Memory(nn.Module):
@@ -155,8 +156,8 @@ class Network(nn.Module):
         x = self.embed(tokens, torch.arange(len(tokens)), speakers)
         for block in self.blocks:
             x = block.absorb(x, causal(*block.ask(x).unbind(1)))
-        x = self.ln_f(x)
-        return x
+        h: Tensor = self.ln_f(x)
+        return h
 
     def pairs(self, dialogue: Dialogue) -> list[Pairs]:
         """Return each turn's predictions. The speaker's mark is given, not predicted."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 
 import reference
-from packed import Packed, fastest_layout
+from packed import LAYOUTS, Packed, fastest_layout
 from packing import Run, pack
 from reference import Dialogue, Network, Segment, Shape
 from workers import Answer, Side
@@ -41,12 +41,17 @@ class Plan:
 
 
 class Torch(Side):
-    def prepare(self, plan: str, model: str, compiled: bool) -> None:
-        """Choose attention's layout, and warm up on two layers of a model that is then dropped."""
+    def choose(self, plan: str, model: str) -> Answer:
+        """Find the index of attention's fastest layout, on the first two batches."""
+        saved, shape = Plan(plan), Shape.of(Path(model))
+        runs = [run for step in range(2) for run in saved.runs(step, shape)]
+        return {"layout": LAYOUTS.index(fastest_layout(shape, runs))}
+
+    def prepare(self, plan: str, model: str, layout: int, compiled: bool) -> None:
+        """Compile, if asked to, on two layers of a model that is then dropped."""
         torch.set_flush_denormal(True)
         self.plan, self.shape = Plan(plan), Shape.of(Path(model))
-        layout = fastest_layout(self.shape, self.plan.runs(0, self.shape))
-        self.packed = Packed(self.plan.loss["lm_share"], self.plan.loss["choice"], layout)
+        self.packed = Packed(self.plan.loss["lm_share"], self.plan.loss["choice"], LAYOUTS[layout])
         # A first optimiser imports much of PyTorch, which must not count as a step's memory.
         reference.adamw(torch.nn.Linear(1, 1), betas=(0.0, 0.0), decay=0.0)
         if compiled:
