@@ -80,8 +80,7 @@ class Block(nn.Module):
     def absorb(self, x: Tensor, heard: Tensor) -> Tensor:
         x = x + self.attn["c_proj"](heard.flatten(1))
         hidden = F.gelu(self.mlp["c_fc"](self.ln_2(x)), approximate="tanh")
-        update: Tensor = self.mlp["c_proj"](hidden)
-        return x + update
+        return torch.add(x, self.mlp["c_proj"](hidden))
 
 
 class Memory(nn.Module):

@@ -42,7 +42,7 @@ func serve(in io.Reader, out io.Writer) error {
 	actions := map[string]func(request, answer) error{
 		"read": d.read, "write": d.write, "create": d.create, "load": d.load,
 		"start": d.start, "batches": d.batches, "step": d.step, "adapt": d.adapt, "respond": d.respond,
-		"gather": d.gather, "tokenise": d.tokenise, "multiply": multiply, "trim": trim,
+		"gather": d.gather, "tokenise": d.tokenise, "multiply": multiply, "trim": d.trim,
 	}
 	requests := json.NewDecoder(in)
 	requests.DisallowUnknownFields()

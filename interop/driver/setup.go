@@ -154,7 +154,7 @@ func writeJSON(path string, value any) error {
 }
 
 // trim hands unused memory back, so that what setting up needed is not counted as work's.
-func trim(request, answer) error {
+func (*driver) trim(request, answer) error {
 	debug.FreeOSMemory()
 	return nil
 }
