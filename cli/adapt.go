@@ -53,7 +53,7 @@ func (j *adaptJob) run(cmd *cobra.Command) error {
 	if err := cmp.Or(err, j.checkFolder()); err != nil {
 		return err
 	}
-	support, err := corpus.Read(j.support, *j.reading)
+	support, err := readDialogues(cmd.Context(), j.support, *j.reading)
 	if err != nil {
 		return err
 	}

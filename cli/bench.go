@@ -41,7 +41,7 @@ One step comes first and is not timed. Tokens include distractors; there is no p
 			return err
 		}
 		config.Train.Steps = max(config.Train.Steps, *steps+1)
-		data, err := loadTrainingData(config.Data, flags.dataDir, *reading)
+		data, err := loadTrainingData(cmd.Context(), config.Data, flags.dataDir, *reading)
 		if err != nil {
 			return err
 		}

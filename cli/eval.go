@@ -99,7 +99,7 @@ func (c *evalCall) run(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	set, err := c.test.load(s.speaker)
+	set, err := c.test.load(cmd.Context(), s.speaker)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -79,12 +80,12 @@ func oneOf[T ~string](flag string, value T, choices ...T) error {
 	return usagef("--%s is %q; it must be one of %v", flag, value, choices)
 }
 
-func (t *testSetFlags) load(speaker episodes.Speaker) (testSet, error) {
+func (t *testSetFlags) load(ctx context.Context, speaker episodes.Speaker) (testSet, error) {
 	switch {
 	case t.spec != "":
-		return t.loadSpec()
+		return t.loadSpec(ctx)
 	case t.dialogues != "":
-		return t.loadFolds(speaker)
+		return t.loadFolds(ctx, speaker)
 	default:
 		return t.loadSuite(speaker)
 	}
@@ -105,8 +106,8 @@ func (t *testSetFlags) loadSuite(speaker episodes.Speaker) (testSet, error) {
 	return set, err
 }
 
-func (t *testSetFlags) loadFolds(speaker episodes.Speaker) (testSet, error) {
-	own, err := corpus.Read(t.dialogues, *t.read)
+func (t *testSetFlags) loadFolds(ctx context.Context, speaker episodes.Speaker) (testSet, error) {
+	own, err := readDialogues(ctx, t.dialogues, *t.read)
 	if err != nil {
 		return testSet{}, err
 	}
@@ -121,14 +122,14 @@ func (t *testSetFlags) loadFolds(speaker episodes.Speaker) (testSet, error) {
 	return set, nil
 }
 
-func (t *testSetFlags) loadSpec() (set testSet, err error) {
+func (t *testSetFlags) loadSpec(ctx context.Context) (set testSet, err error) {
 	set = testSet{name: filepath.Base(t.spec), files: []string{t.spec}}
 	if set.targets, err = episodes.ReadSpec(t.spec); err != nil {
 		return testSet{}, err
 	}
 	source := t.dialogues
 	if source != "" {
-		set.dialogues, err = corpus.Read(source, *t.read)
+		set.dialogues, err = readDialogues(ctx, source, *t.read)
 	} else {
 		source, set.dialogues, err = findSpecCorpus(t.data, set.targets)
 	}

@@ -68,7 +68,7 @@ func (j trainJob) run(cmd *cobra.Command) error {
 	if err := j.checkFolder(); err != nil {
 		return err
 	}
-	data, err := loadTrainingData(j.config.Data, j.dataDir, j.reading)
+	data, err := loadTrainingData(cmd.Context(), j.config.Data, j.dataDir, j.reading)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ type trainingData struct {
 	fingerprints      map[string]string // by corpus or file
 }
 
-func loadTrainingData(c configs.Data, dataDir string, reading corpus.Options) (trainingData, error) {
+func loadTrainingData(ctx context.Context, c configs.Data, dataDir string, reading corpus.Options) (trainingData, error) {
 	data := trainingData{weights: map[string]float64{}, fingerprints: map[string]string{}}
 	for _, name := range slices.Sorted(maps.Keys(c.Corpora)) {
 		if c.Corpora[name] == 0 {
@@ -39,7 +40,7 @@ func loadTrainingData(c configs.Data, dataDir string, reading corpus.Options) (t
 		if c.DialoguesWeight == 0 {
 			break
 		}
-		dialogues, err := corpus.Read(path, reading)
+		dialogues, err := readDialogues(ctx, path, reading)
 		if err != nil {
 			return data, err
 		}

@@ -213,7 +213,7 @@ func TestEveryVerbHasAnExample(t *testing.T) {
 func TestRealCorpusTrainingSeesNoTestDialogue(t *testing.T) {
 	dir := realDataDir(t)
 	c, _ := configs.Load("small")
-	data, err := loadTrainingData(c.Data, dir, corpus.Options{})
+	data, err := loadTrainingData(t.Context(), c.Data, dir, corpus.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
