@@ -16,6 +16,8 @@ const (
 	testWidth = 6
 )
 
+func init() { chunkFloats, chunkRows = 1, 4 }
+
 // fixture is a little network around the op under test: an embedding before it, and after it a
 // projection to scores that a ChoiceLoss turns into a number.
 type fixture struct {

@@ -20,13 +20,13 @@ type Group struct {
 	Keys   kernel.Mat // [width, keys]; if empty, the rows are their own keys, as in training
 }
 
-// chunkFloats bounds the scores or logits that exist at once, so that memory stays linear.
-const chunkFloats = 4 << 20
+// Scores and logits exist about chunkFloats at a time, so that memory stays linear. A chunk may
+// always have chunkRows, which pays for packing the other operand of its products. Tests lower both.
+var chunkFloats, chunkRows = 12 << 20, 768
 
-// chunks cuts rows into equal runs of about chunkFloats floats. It keeps them tall enough to pay
-// for reading the other operand of a product.
+// chunks cuts rows of that width into equal runs.
 func chunks(rows kernel.Span, cols int) (runs []kernel.Span) {
-	height := max(chunkFloats/max(cols, 1), 384)
+	height := max(chunkFloats/max(cols, 1), chunkRows)
 	n := (rows.Len() + height - 1) / height
 	for i := range n {
 		runs = append(runs, kernel.Span{Lo: rows.Lo + i*rows.Len()/n, Hi: rows.Lo + (i+1)*rows.Len()/n})
