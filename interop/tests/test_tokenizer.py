@@ -67,14 +67,10 @@ def test_every_character_beside_a_letter_a_digit_and_a_space(tmp_path):
 def test_every_turn_of_the_real_corpora(tmp_path):
     data, binary = os.environ.get("METATRAIN_DATA"), os.environ.get("METATRAIN_BIN")
     if not data or not binary:
-        pytest.skip(
-            "set METATRAIN_DATA to the real corpora and METATRAIN_BIN to the binary"
-        )
+        pytest.skip("set METATRAIN_DATA to the real corpora and METATRAIN_BIN to the binary")
     texts = []
     for name in CORPORA:
-        lines = subprocess.check_output(
-            [binary, "data", "show", Path(data) / name]
-        ).splitlines()
+        lines = subprocess.check_output([binary, "data", "show", Path(data) / name]).splitlines()
         texts += [turn["text"] for line in lines for turn in json.loads(line)["turns"]]
     assert len(texts) > 550_000
     assert_same_ids(texts, tmp_path, 8192)
