@@ -27,7 +27,11 @@ func TestMain(m *testing.M) {
 	os.Exit(Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-var longRun = []string{"--set", "train.steps=400", "--set", "train.validate_every=100"}
+// longRun has many short steps, so that most of its time goes to saving.
+var longRun = []string{
+	"--threads", "1", "--set", "data.corpora.demo=0", "--set", "data.dialogues=" + microSupport,
+	"--set", "train.steps=600", "--set", "train.validate_every=10",
+}
 
 type process struct {
 	*exec.Cmd
@@ -86,7 +90,7 @@ func TestInterruptedRunsResumeToTheSameWeights(t *testing.T) {
 	startTraining(t, dir, "plain").stop(t, syscall.SIGKILL) // before there is any checkpoint
 	for range 20 {
 		p := startAndSave(t, dir)
-		time.Sleep(time.Duration(rng.IntN(12000)) * time.Microsecond) // saving takes most of the time
+		time.Sleep(time.Duration(rng.IntN(8000)) * time.Microsecond)
 		p.stop(t, syscall.SIGKILL)
 	}
 
