@@ -16,6 +16,7 @@ func addDeviceFlags(cmd *cobra.Command, d *model.Device) (announce func()) {
 	cmd.Flags().StringVar(&d.Kind, "device", "auto", "where to compute: auto, cpu or cuda")
 	cmd.Flags().IntVar(&d.Threads, "threads", 0, "CPU threads (default: all that the process may use)")
 	cmd.Flags().StringVar(&d.Precision, "precision", "bf16", "of a GPU's matrix products: bf16 or fp32")
+	cmd.Flags().StringVar(&d.CPUPrecision, "cpu-precision", "", "of a CPU's matrix products: fp32, bf16 or int8 (default: the model's own)")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if err := d.Validate(); err != nil {
 			return usageError{err}

@@ -76,7 +76,7 @@ func (j trainJob) last() string { return filepath.Join(j.out, "last") }
 // chooseDevice gives maml float32, since it takes differences of gradients that bfloat16 would lose.
 func (f *configFlags) chooseDevice(c configs.Config) model.Device {
 	if c.Train.Learner == "maml" {
-		f.device.Precision = "fp32"
+		f.device.Precision, f.device.CPUPrecision = "fp32", "fp32"
 	}
 	return f.device
 }

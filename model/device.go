@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"metatrain/internal/kernel"
 	"metatrain/internal/kernel/cpu"
@@ -17,14 +18,21 @@ type Device struct {
 	Threads int    // 0 for as many as the process may use
 	GPU     int    // which of the visible GPUs, counted from 0 and starting over after the last
 	// Precision is that of a GPU's matrix products: "bf16" or "", or "fp32". Weights, sums and all
-	// else are float32, as is everything on a CPU or on a card without bfloat16.
+	// else are float32, as is everything on a card without bfloat16.
 	Precision string
+	// CPUPrecision is that of a CPU's matrix products. With "fp32" or "" all is float32. With "bf16"
+	// their operands are rounded to bfloat16, if the processor has it; weights and sums stay float32.
+	// With "int8" the large matrices that are not being trained have 8 bits, and the rest is as "bf16".
+	CPUPrecision string
 }
 
 // Validate returns an error if there can be no such device.
 func (d Device) Validate() error {
 	if d.Precision != "" && d.Precision != "bf16" && d.Precision != "fp32" {
 		return fmt.Errorf("the precision is %q, but must be bf16 or fp32", d.Precision)
+	}
+	if !slices.Contains([]string{"", "fp32", "bf16", "int8"}, d.CPUPrecision) {
+		return fmt.Errorf("the CPU's precision is %q, but must be fp32, bf16 or int8", d.CPUPrecision)
 	}
 	switch d.Kind {
 	case "", "auto", "cpu", "cuda":

@@ -14,14 +14,38 @@ type Param struct {
 	Value  kernel.Mat
 	Grad   kernel.Mat // empty until Params.ZeroGrad
 	Frozen bool       // not to be trained: its Grad is then meaningless
+	// Large marks a matrix that bears 8 bits: a backbone's own, or its embedding table. A device that
+	// has such weights uses them for it, except while it is being trained.
+	Large bool
 
 	offset   int
+	compact  bool
 	prepared kernel.Mat
 	lender   *Param // of a borrowed parameter, which has no share of the flat buffers
 }
 
 // Borrowed reports whether the values belong to another model.
 func (p *Param) Borrowed() bool { return p.lender != nil }
+
+// Compact reports whether the parameter, or its lender, comes from Params.Compact. Its Value then
+// gives its shape, but may have no Buf.
+func (p *Param) Compact() bool { return p.compact }
+
+// Fill sets the values from host memory, which it does not keep. A table is a matrix that products
+// read transposed, as the output layer does the embeddings. Params.Changed must follow.
+func (p *Param) Fill(dev kernel.Device, values []float32, table bool) {
+	if p.compact {
+		p.Value.Buf = dev.Alloc(len(values))
+	}
+	dev.Upload(p.Value.Buf, values)
+}
+
+// Download returns the values, in host memory.
+func (p *Param) Download(dev kernel.Device) []float32 {
+	values := make([]float32, p.Value.Rows*p.Value.Cols)
+	dev.Download(values, p.Value.Buf)
+	return values
+}
 
 // In returns the parameter's share of a buffer that is laid out like Params.Values.
 func (p *Param) In(flat kernel.Buf) kernel.Buf {
@@ -49,12 +73,20 @@ func (ps *Params) Declare(name string, shape ...int) *Param {
 	return p
 }
 
+// Compact adds a large matrix that is never trained, and so has no share of the flat buffers. It has
+// no values until Fill. A device with 8-bit weights keeps nothing but those.
+func (ps *Params) Compact(name string, shape ...int) *Param {
+	p := &Param{Name: name, Shape: shape, Value: kernel.Mat{Rows: shape[0], Cols: shape[1]}, Frozen: true, Large: true, compact: true}
+	ps.List = append(ps.List, p)
+	return p
+}
+
 // Borrow adds a frozen parameter that shares another's values, which must not change from now on.
 func (ps *Params) Borrow(lender *Param) *Param {
 	if lender.Borrowed() {
 		lender = lender.lender
 	}
-	p := &Param{Name: lender.Name, Shape: lender.Shape, Value: lender.Value, Frozen: true, lender: lender}
+	p := &Param{Name: lender.Name, Shape: lender.Shape, Value: lender.Value, Frozen: true, Large: lender.Large, compact: lender.compact, lender: lender}
 	ps.List = append(ps.List, p)
 	return p
 }
@@ -99,7 +131,7 @@ func (ps *Params) Joined(alike func(a, b *Param) bool) iter.Seq[*Param] {
 func (ps *Params) StandFor(others *Params) (leave func()) {
 	for i, p := range ps.List {
 		o := others.List[i]
-		p.Value, p.Grad, p.Frozen, p.lender = o.Value, o.Grad, o.Frozen, cmp.Or(o.lender, o)
+		p.Value, p.Grad, p.Frozen, p.compact, p.lender = o.Value, o.Grad, o.Frozen, o.compact, cmp.Or(o.lender, o)
 	}
 	return func() {
 		for _, p := range ps.List {
@@ -112,7 +144,7 @@ func (ps *Params) StandFor(others *Params) (leave func()) {
 func (ps *Params) Allocate() {
 	ps.Values = ps.Device.Alloc(ps.size)
 	for _, p := range ps.List {
-		if !p.Borrowed() {
+		if !p.Borrowed() && !p.compact {
 			p.Value.Buf = p.In(ps.Values)
 		}
 	}
@@ -121,7 +153,7 @@ func (ps *Params) Allocate() {
 // Count returns the number of weights.
 func (ps *Params) Count() (n int) {
 	for _, p := range ps.List {
-		n += len(p.Value.Buf)
+		n += p.Value.Rows * p.Value.Cols
 	}
 	return n
 }
