@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -94,7 +96,7 @@ func (j *simulateJob) pursueGoals(cmd *cobra.Command) error {
 	if err := world.Teach(cmd.Context(), base, notifier(cmd)); err != nil {
 		return err
 	}
-	played, err := j.series.play(cmd, seed, func(number int, _ *rand.Rand) (simulate.Scene, error) { return world.Scene(number), nil })
+	played, err := j.series.play(cmd, seed, func(number int, _ *rand.Rand) (simulate.Scene, error) { return goalScene(world, number), nil })
 	if err != nil {
 		return err
 	}
@@ -108,6 +110,17 @@ func (j *simulateJob) pursueGoals(cmd *cobra.Command) error {
 		return writeFinishRates(cmd.ErrOrStderr(), verdicts)
 	}
 	return writeFinishRates(cmd.OutOrStdout(), verdicts)
+}
+
+func goalScene(world *crosswoz.World, number int) simulate.Scene {
+	about, user, system := world.Scene(number)
+	return simulate.Scene{About: about, System: system, User: simulate.SideFunc(func(ctx context.Context, history []episodes.Turn) (episodes.Turn, error) {
+		turn, err := user.Next(ctx, history)
+		if errors.Is(err, crosswoz.ErrDone) {
+			err = simulate.ErrDone
+		}
+		return turn, err
+	})}
 }
 
 func writeFinishRates(w io.Writer, verdicts []crosswoz.Verdict) error {

@@ -2,6 +2,7 @@ package crosswoz
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -9,7 +10,6 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
-	"metatrain/internal/simulate"
 	"metatrain/internal/tasks"
 )
 
@@ -237,12 +237,18 @@ func TestThePipelineFinishesGoalsLikeThoseOfItsLessons(t *testing.T) {
 		w := worldOf(t, requestFor(t, "testdata"), spoken)
 		w.student.useNearest(w.db.lessons(w.draw.supports[0], understand, track, decide, say, wish))
 		for number := 1; number <= 2; number++ {
-			c, err := w.Scene(number).Play(t.Context(), 28)
-			if err != nil {
-				t.Fatal(err)
+			d, user, system := w.Scene(number)
+			sides := map[episodes.Speaker]Side{episodes.User: user, episodes.System: system}
+			var ended error
+			for speaker := episodes.User; ended == nil && len(d.Turns) <= 28; speaker = speaker.Other() {
+				var turn episodes.Turn
+				if turn, ended = sides[speaker].Next(t.Context(), d.Turns); ended == nil {
+					turn.Speaker = speaker
+					d.Turns = append(d.Turns, turn)
+				}
 			}
-			if v := judge(t, w, c.Dialogue); !v.Fulfilled || c.Ending != simulate.Done || strings.HasPrefix(c.Turns[0].Text, "[") == spoken {
-				t.Errorf("spoken %v: %+v, %s, after %v", spoken, v, c.Ending, c.Turns)
+			if v := judge(t, w, d); !v.Fulfilled || !errors.Is(ended, ErrDone) || strings.HasPrefix(d.Turns[0].Text, "[") == spoken {
+				t.Errorf("spoken %v: %+v, %v, after %v", spoken, v, ended, d.Turns)
 			}
 		}
 	}

@@ -2,12 +2,12 @@ package crosswoz
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/simulate"
 	"metatrain/internal/tasks"
 )
 
@@ -61,14 +61,22 @@ func (w *World) Teach(ctx context.Context, base *agent.Agent, notify func(string
 	return nil
 }
 
-// Scene returns the conversation with a number, from 1. Goals recur only once all have been used.
-func (w *World) Scene(number int) simulate.Scene {
+// Side is one party to one conversation.
+type Side interface {
+	// Next returns the party's next turn, without its Speaker, or ErrDone.
+	Next(ctx context.Context, history []episodes.Turn) (episodes.Turn, error)
+}
+
+// ErrDone is how the user says that it has nothing more to say.
+var ErrDone = errors.New("done")
+
+// Scene returns the goal and the sides of the conversation with a number, from 1. The user opens.
+// Goals recur only once all have been used.
+func (w *World) Scene(number int) (about episodes.Dialogue, user, system Side) {
 	d := w.draw.tests[(number-1)%len(w.draw.tests)]
-	return simulate.Scene{
-		About:  episodes.Dialogue{Domain: d.Domain, Domains: d.Domains, Kind: d.Kind, Goal: d.Goal},
-		User:   &customer{party{w.student.listen(w.db), w.spoken}, d.agendaBefore(0)},
-		System: &clerk{party{w.student.listen(w.db), w.spoken}},
-	}
+	return episodes.Dialogue{Domain: d.Domain, Domains: d.Domains, Kind: d.Kind, Goal: d.Goal},
+		&customer{party{w.student.listen(w.db), w.spoken}, d.agendaBefore(0)},
+		&clerk{party{w.student.listen(w.db), w.spoken}}
 }
 
 // party is what both sides of a conversation can do.
@@ -110,7 +118,7 @@ func (c *customer) Next(ctx context.Context, history []episodes.Turn) (episodes.
 		}
 		reply.Notes.Acts = heard // An answer counts only if the user understood it.
 		if c.agenda.hear(episodes.System, heard); topicOf(c.scene.user) == "" {
-			return episodes.Turn{}, simulate.ErrDone
+			return episodes.Turn{}, ErrDone
 		}
 	}
 	acts, err := c.answer(ctx, wish, wanting(c.scene, c.agenda))
