@@ -14,8 +14,8 @@ import (
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
 	"metatrain/internal/checkpoint"
-	"metatrain/internal/tasks/star"
 	"metatrain/internal/track"
+	"metatrain/tasks/star"
 	"metatrain/train"
 )
 

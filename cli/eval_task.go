@@ -11,8 +11,8 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes/corpus"
 	"metatrain/eval"
-	"metatrain/internal/tasks"
-	"metatrain/internal/tasks/star"
+	"metatrain/tasks"
+	"metatrain/tasks/star"
 )
 
 // taskFlags are the flags that only benchmark tasks have.

@@ -16,7 +16,7 @@ import (
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
 	"metatrain/eval"
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 )
 
 // testSetFlags say what eval asks: a suite, a spec, or cross-validation on the user's own dialogues.

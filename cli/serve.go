@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"metatrain/agent"
+	"metatrain/cli/internal/serve"
 	"metatrain/internal/limits"
-	"metatrain/internal/serve"
 	"metatrain/internal/text"
 	"metatrain/model"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"metatrain/internal/serve"
+	"metatrain/cli/internal/serve"
 )
 
 const servedModel = "testdata/format1/adapted"

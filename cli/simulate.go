@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"metatrain/agent"
+	"metatrain/cli/internal/simulate"
 	"metatrain/episodes"
-	"metatrain/internal/simulate"
 )
 
 const againstKeyVariable = "METATRAIN_AGAINST_KEY"

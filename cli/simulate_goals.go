@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"metatrain/cli/internal/simulate"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
-	"metatrain/internal/simulate"
-	"metatrain/internal/tasks"
-	"metatrain/internal/tasks/crosswoz"
+	"metatrain/tasks"
+	"metatrain/tasks/crosswoz"
 )
 
 // goalTurns is the turn limit of the makers' simulation, in which the user hears 14 replies.

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-const crossWOZFixture = "../internal/tasks/crosswoz/testdata"
+const crossWOZFixture = "../tasks/crosswoz/testdata"
 
 func TestSimulationWithGoals(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "chats.jsonl")

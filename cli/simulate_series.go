@@ -19,8 +19,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"metatrain/agent"
+	"metatrain/cli/internal/simulate"
 	"metatrain/internal/limits"
-	"metatrain/internal/simulate"
 	"metatrain/internal/text"
 )
 

@@ -11,7 +11,7 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
-	"metatrain/internal/tasks/star"
+	"metatrain/tasks/star"
 )
 
 // trainingData is what a run may see. Test dialogues never get in.

@@ -10,7 +10,7 @@ import (
 
 	"metatrain/episodes/corpus"
 	"metatrain/internal/limits"
-	"metatrain/internal/tasks/star"
+	"metatrain/tasks/star"
 )
 
 // Data says what to train on.

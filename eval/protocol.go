@@ -7,8 +7,8 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/tasks"
 	"metatrain/retrieval"
+	"metatrain/tasks"
 )
 
 // Options says how to evaluate. The zero value scores every target, beside both baselines.

@@ -3,7 +3,7 @@ package eval
 import (
 	"slices"
 
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 )
 
 // summarise scores the replies of the first system, and of the others as its baselines.

@@ -7,15 +7,14 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/tasks"
-	"metatrain/internal/tasks/crosswoz"
-	"metatrain/internal/tasks/star"
+	"metatrain/tasks"
+	"metatrain/tasks/crosswoz"
+	"metatrain/tasks/star"
 )
 
 var allTasks = slices.Concat(star.Tasks, crosswoz.Tasks)
 
-// Tasks lists the benchmark tasks. Like [RunTask] it joins the packages of this module, and may
-// change with the types from internal/.
+// Tasks lists the benchmark tasks.
 func Tasks() []tasks.Task { return slices.Clone(allTasks) }
 
 // RunTask is [Run] for a benchmark task. The exam has its own baselines and has been cut to its limit,

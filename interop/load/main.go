@@ -19,7 +19,7 @@ import (
 	"syscall"
 	"time"
 
-	"metatrain/internal/serve/load"
+	"metatrain/internal/load"
 )
 
 const (

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 
 def write_corpus(data):
     """Copy the fixture, with some labels that no system can get right."""
-    shutil.copytree(ROOT / "internal/tasks/crosswoz/testdata", data)
+    shutil.copytree(ROOT / "tasks/crosswoz/testdata", data)
     path = data / "crosswoz/test.json"
     dialogues = json.loads(path.read_text("utf-8"))
     for d in dialogues.values():

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 )
 
 // Actions is next-action prediction.

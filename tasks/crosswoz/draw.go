@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"metatrain/episodes"
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 )
 
 // A small support set is a matter of luck, so up to maxSupportSets of them share the test dialogues,

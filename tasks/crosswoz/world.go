@@ -8,7 +8,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 )
 
 // World stages conversations in which a model pursues the corpus's goals as the user, and serves

@@ -10,7 +10,7 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 )
 
 func requestFor(t *testing.T, dir string) tasks.Request {

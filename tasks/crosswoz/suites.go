@@ -6,7 +6,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 	"metatrain/train"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"metatrain/episodes"
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 )
 
 // One test, so that the corpus is read once.

@@ -82,7 +82,7 @@ func TestAUserVariesAndDoesNotRepeatItself(t *testing.T) {
 
 // The model is all but untrained, so this holds the words' vote and the lengths to the rule.
 func TestClosingsAreRecognisedInUnseenDialogues(t *testing.T) {
-	a, err := agent.LoadOn("../../cli/testdata/format1/adapted", model.Device{Kind: "cpu", Threads: 1})
+	a, err := agent.LoadOn("../../testdata/format1/adapted", model.Device{Kind: "cpu", Threads: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

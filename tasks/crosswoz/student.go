@@ -6,8 +6,8 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/tasks"
 	"metatrain/retrieval"
+	"metatrain/tasks"
 )
 
 // student has had the lessons of some skills, and answers their questions. It is a model, or the

@@ -12,7 +12,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 )
 
 // event is a turn or else a lookup.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 )
 
 // quads are acts as the corpus writes them: lists of intent, domain, slot and value.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"metatrain/episodes"
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 )
 
 // skill is one of the five things that a model is taught.

@@ -9,7 +9,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 )
 
 const (

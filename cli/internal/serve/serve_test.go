@@ -19,14 +19,14 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/serve/load"
+	"metatrain/internal/load"
 	"metatrain/model"
 )
 
 // newServer serves one small model twice: as the system under "bot", and as the user under "customer".
 func newServer(t *testing.T, o Options) *Server {
 	t.Helper()
-	a, err := agent.LoadOn("../../cli/testdata/format1/adapted", model.Device{Kind: "cpu", Threads: 1})
+	a, err := agent.LoadOn("../../testdata/format1/adapted", model.Device{Kind: "cpu", Threads: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
-	"metatrain/internal/tasks"
+	"metatrain/tasks"
 )
 
 var booking = episodes.Dialogue{
