@@ -99,8 +99,8 @@ func (p pass) states() *ops.Node {
 			keep = func(x *ops.Node) *ops.Node { return p.Gather(x, &p.in.kept) }
 		}
 		residual := keep(x)
-		qkv := p.project(p.LayerNorm(x, b.attentionNorm), b.qkv, nil)       // [rows, 3·width]
-		heard := p.Attention(qkv, p.config.Heads, &p.in.forest, p.cache(i)) // [rows, width]
+		qkv := p.project(p.LayerNorm(x, b.attentionNorm), b.qkv, nil)                                                   // [rows, 3·width]
+		heard := p.Attention(qkv, ops.Heads{Query: p.config.Heads, KeyValue: p.config.Heads}, &p.in.forest, p.cache(i)) // [rows, width]
 		x = p.addBranch(residual, keep(heard), b.mix)
 		hidden := p.GELU(p.project(p.LayerNorm(x, b.mlpNorm), b.expand, nil)) // [rows, 4·width]
 		x = p.addBranch(x, hidden, b.contract)

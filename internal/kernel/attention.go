@@ -1,84 +1,133 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Forest says which rows may attend to which. Rows form trees that lie end to end: a trunk, then
-// its branches. A row sees a prefix of its trunk; a branch row also sees itself and its ancestors
-// in the branch.
+// its branches. A row sees a prefix of its trunk, which may reach past itself. A branch row also
+// sees its chain: itself, and the earlier rows that Prev leads through, which with a cache may be any.
 type Forest struct {
-	Trees []Tree
-	Sees  []int32 // for each row, how many trunk rows it sees; at least 1
-	Prev  []int32 // for each branch row, the branch row before it, or -1
+	Trees []Tree  // they need cover only the queries
+	Sees  []int32 // for each row, how many trunk rows it sees; 0 only in a branch, or after a Past
+	Prev  []int32 // for each row of a chain, the row before it, or -1
 }
 
 // Tree locates one tree: its trunk is the rows [Start, Branches), its branches [Branches, End).
 type Tree struct{ Start, Branches, End int }
 
-// Chain appends the branch rows that row sees, itself first, to dst.
+// Chain appends a row's chain, itself first, to dst. A trunk row has none.
 func (f *Forest) Chain(dst []int, t Tree, row int) []int {
-	for ; row >= t.Branches; row = int(f.Prev[row]) {
+	if row < t.Branches {
+		return dst
+	}
+	for ; row >= 0; row = int(f.Prev[row]) {
 		dst = append(dst, row)
 	}
 	return dst
 }
 
-// Attention is multi-head attention over a Forest. Only the last Out.Rows rows are queries, so the
-// rows before them serve as a key-value cache.
+// Heads counts attention heads. Each Query/KeyValue neighbouring query heads are a group, which
+// shares one head of keys and values (Ainslie et al., 2023).
+type Heads struct{ Query, KeyValue int }
+
+// Group returns the number of query heads in a group.
+func (h Heads) Group() int { return h.Query / h.KeyValue }
+
+// Size returns the width of one head, given that of queries, keys and values side by side.
+func (h Heads) Size(cols int) int { return cols / (h.Query + 2*h.KeyValue) }
+
+// Past is a block of one layer's keys and values, from Device.Seal. It never changes, so any number
+// of trees, runs and goroutines may share it.
+type Past struct {
+	Rows int
+	Buf  Buf // laid out as the device likes
+}
+
+// Attention is multi-head attention over a Forest, whose last QKV.Rows rows are the queries. A
+// query's result depends on what it sees alone, not on the other queries.
 type Attention struct {
 	Forest *Forest
-	Heads  int
-	QKV    Mat // [rows, 3·width]: queries, keys and values side by side
-	Out    Mat // [queries, width]
-	LogSum Buf // [queries, heads]: the log of each softmax's denominator
+	Heads  Heads
+	QKV    Mat      // [queries, ·]: queries, keys and values side by side
+	Cache  Mat      // [rows, ·]: keys and values of all rows, the queries' too; needed only if there are earlier ones
+	Past   [][]Past // nil, or for each tree the blocks that all its rows see too
+	Out    Mat      // [queries, query heads · head size]
+	LogSum Buf      // [queries, query heads]: the log of each softmax's denominator
 }
 
 // First returns the first row that is a query.
-func (a Attention) First() int { return a.QKV.Rows - a.Out.Rows }
+func (a Attention) First() int { return len(a.Forest.Sees) - a.QKV.Rows }
 
 // HeadSize returns the width of one head.
-func (a Attention) HeadSize() int { return a.Out.Cols / a.Heads }
+func (a Attention) HeadSize() int { return a.Out.Cols / a.Heads.Query }
 
-// The parts of a row of QKV.
-const (
-	Query = iota
-	Key
-	Value
-)
-
-// Head returns one head's share of one part of a row of m, which is shaped like QKV or like Out.
-func (a Attention) Head(m Mat, row, part, head int) Buf {
-	size := a.HeadSize()
-	return m.Buf[row*m.Cols+part*a.Out.Cols+head*size:][:size]
+// Keys returns the matrix that holds all rows' keys, and their first column. The values follow them.
+func (a Attention) Keys() (m Mat, col int) {
+	if a.Cache.Rows > 0 {
+		return a.Cache, 0
+	}
+	return a.QKV, a.Out.Cols
 }
 
-// eachQuery calls visit with every query, the rows that it sees, and its weight on each of them.
-func (a Attention) eachQuery(visit func(row, head int, seen []int, weights []float64, logSum float64)) {
+// PastOf returns the blocks that a tree sees.
+func (a Attention) PastOf(tree int) []Past {
+	if a.Past == nil {
+		return nil
+	}
+	return a.Past[tree]
+}
+
+// head returns one head of a row of heads.
+func (a Attention) head(row Buf, n int) Buf { return row[n*a.HeadSize():][:a.HeadSize()] }
+
+// key and value take a row of keys and values, and return what a query head reads of it.
+func (a Attention) key(row Buf, head int) Buf { return a.head(row, head/a.Heads.Group()) }
+func (a Attention) value(row Buf, head int) Buf {
+	return a.head(row, a.Heads.KeyValue+head/a.Heads.Group())
+}
+
+// eachQuery calls visit with each head of each query, the rows of the forest that it sees, the keys
+// and values of those and then of its past, and its weight on each.
+func (a Attention) eachQuery(visit func(query, head int, rows []int, seen []Buf, weights []float64, logSum float64)) {
 	scale := 1 / math.Sqrt(float64(a.HeadSize()))
-	for _, t := range a.Forest.Trees {
+	keys, col := a.Keys()
+	for n, t := range a.Forest.Trees {
 		for row := max(t.Start, a.First()); row < t.End; row++ {
-			seen := a.Forest.Chain(nil, t, row)
+			query, rows, seen := row-a.First(), a.Forest.Chain(nil, t, row), []Buf{}
 			for j := range int(a.Forest.Sees[row]) {
-				seen = append(seen, t.Start+j)
+				rows = append(rows, t.Start+j)
 			}
-			for head := range a.Heads {
+			for _, j := range rows {
+				seen = append(seen, keys.Row(j)[col:])
+			}
+			for _, past := range a.PastOf(n) {
+				seen = slices.AppendSeq(seen, slices.Chunk(past.Buf, keys.Cols-col))
+			}
+			for head := range a.Heads.Query {
 				weights := make([]float64, len(seen))
-				for k, j := range seen {
-					weights[k] = scale * dot(a.Head(a.QKV, row, Query, head), a.Head(a.QKV, j, Key, head))
+				for k := range seen {
+					weights[k] = scale * dot(a.head(a.QKV.Row(query), head), a.key(seen[k], head))
 				}
-				visit(row, head, seen, weights, softmax(weights))
+				visit(query, head, rows, seen, weights, softmax(weights))
 			}
 		}
 	}
 }
 
+// Seal implements Device.
+func (Plain) Seal(keysValues Mat, _ int) Past {
+	return Past{keysValues.Rows, slices.Clone(keysValues.Buf)}
+}
+
 // Attention implements Device.
 func (Plain) Attention(a Attention) {
 	clear(a.Out.Buf)
-	a.eachQuery(func(row, head int, seen []int, weights []float64, logSum float64) {
-		query := row - a.First()
-		a.LogSum[query*a.Heads+head] = float32(logSum)
-		for k, j := range seen {
-			axpy(a.Head(a.Out, query, 0, head), weights[k], a.Head(a.QKV, j, Value, head))
+	a.eachQuery(func(query, head int, _ []int, seen []Buf, weights []float64, logSum float64) {
+		a.LogSum[query*a.Heads.Query+head] = float32(logSum)
+		for k := range seen {
+			axpy(a.head(a.Out.Row(query), head), weights[k], a.value(seen[k], head))
 		}
 	})
 }
@@ -87,14 +136,15 @@ func (Plain) Attention(a Attention) {
 func (Plain) AttentionGrad(a Attention, dQKV, dOut Mat) {
 	clear(dQKV.Buf)
 	scale := 1 / math.Sqrt(float64(a.HeadSize()))
-	a.eachQuery(func(row, head int, seen []int, weights []float64, _ float64) {
-		dy := a.Head(dOut, row, 0, head)
-		mean := dot(dy, a.Head(a.Out, row, 0, head))
-		for k, j := range seen {
-			dScore := scale * weights[k] * (dot(dy, a.Head(a.QKV, j, Value, head)) - mean)
-			axpy(a.Head(dQKV, row, Query, head), dScore, a.Head(a.QKV, j, Key, head))
-			axpy(a.Head(dQKV, j, Key, head), dScore, a.Head(a.QKV, row, Query, head))
-			axpy(a.Head(dQKV, j, Value, head), weights[k], dy)
+	a.eachQuery(func(query, head int, rows []int, seen []Buf, weights []float64, _ float64) {
+		dy := a.head(dOut.Row(query), head)
+		mean := dot(dy, a.head(a.Out.Row(query), head))
+		for k, j := range rows {
+			dScore := scale * weights[k] * (dot(dy, a.value(seen[k], head)) - mean)
+			dSeen := dQKV.Row(j)[a.Out.Cols:]
+			axpy(a.head(dQKV.Row(query), head), dScore, a.key(seen[k], head))
+			axpy(a.key(dSeen, head), dScore, a.head(a.QKV.Row(query), head))
+			axpy(a.value(dSeen, head), weights[k], dy)
 		}
 	})
 }

@@ -41,20 +41,35 @@ type Device interface {
 	CopyColumns(dst Mat, to int, src Mat, from, n int)
 
 	// LayerNorm standardises each row of x, and keeps its mean and 1/deviation in stats.
-	LayerNorm(y, x Mat, gain, bias, stats Buf)
+	LayerNorm(y, x Mat, gain, bias, stats Buf, epsilon float32)
 	// LayerNormGrad sets dx, and adds to dGain and dBias.
 	LayerNormGrad(dx, dy, x Mat, gain, stats, dGain, dBias Buf)
+	// RMSNorm scales each row of x to a mean square of 1, and keeps the factors in scales.
+	RMSNorm(y, x Mat, gain, scales Buf, epsilon float32)
+	// RMSNormGrad sets dx, and adds to dGain unless that is nil.
+	RMSNormGrad(dx, dy, x Mat, gain, scales, dGain Buf)
 	// GELU is GPT-2's activation, the tanh approximation.
 	GELU(y, x Buf)
 	GELUGrad(dx, dy, x Buf)
+	// GELUErf is BERT's activation, x·Φ(x).
+	GELUErf(y, x Buf)
+	GELUErfGrad(dx, dy, x Buf)
+	// SwiGLU sets y = silu(gate)·up, where a row of x holds gate and up side by side.
+	SwiGLU(y, x Mat)
+	SwiGLUGrad(dx, dy, x Mat)
 	// Dropout zeroes the elements that seed picks and scales up the rest. It is its own gradient.
 	Dropout(y, x Buf, rate float32, seed uint64)
 	// Normalize scales each row to length 1, and keeps 1/length in scales.
 	Normalize(y, x Mat, scales Buf)
 	NormalizeGrad(dx, dy, y Mat, scales Buf)
 
+	// Rotate turns each pair (i, i + size/2) in the first heads of each row of x, and copies the other
+	// columns. A row of turns holds size/2 cosines, then as many sines. A sign of −1 turns back.
+	Rotate(y, x, turns Mat, heads int, sign float32)
+	// Seal copies keys and values, which lie side by side with that many heads each, into a Past.
+	Seal(keysValues Mat, heads int) Past
 	Attention(a Attention)
-	// AttentionGrad sets dQKV from the arguments and results of Attention over all rows.
+	// AttentionGrad sets dQKV from the arguments and results of an Attention with no Cache or Past.
 	AttentionGrad(a Attention, dQKV, dOut Mat)
 	// Recall sets r.Out, and replaces r.Scores with the attention weights.
 	Recall(r Recall)
@@ -123,6 +138,6 @@ type AdamStep struct{ GradScale, Beta1, Beta2, Keep, Rate, VScale, Epsilon float
 
 // Constants of the arithmetic, which every device shares.
 const (
-	LayerNormEpsilon = 1e-5
+	LayerNormEpsilon = 1e-5  // GPT-2's
 	NormalizeEpsilon = 1e-12 // added to the squared length
 )

@@ -105,7 +105,7 @@ func (Plain) CopyColumns(dst Mat, to int, src Mat, from, n int) {
 }
 
 // LayerNorm implements Device.
-func (Plain) LayerNorm(y, x Mat, gain, bias, stats Buf) {
+func (Plain) LayerNorm(y, x Mat, gain, bias, stats Buf, epsilon float32) {
 	for i := range x.Rows {
 		row, n := widen(x.Row(i)), float64(x.Cols)
 		mean, variance := 0.0, 0.0
@@ -115,7 +115,7 @@ func (Plain) LayerNorm(y, x Mat, gain, bias, stats Buf) {
 		for _, v := range row {
 			variance += (v - mean) * (v - mean) / n
 		}
-		scale := 1 / math.Sqrt(variance+LayerNormEpsilon)
+		scale := 1 / math.Sqrt(variance+float64(epsilon))
 		stats[2*i], stats[2*i+1] = float32(mean), float32(scale)
 		for j, v := range row {
 			y.Row(i)[j] = float32((v-mean)*scale)*gain[j] + bias[j]
@@ -140,13 +140,42 @@ func (Plain) LayerNormGrad(dx, dy, x Mat, gain, stats, dGain, dBias Buf) {
 	}
 }
 
+// RMSNorm implements Device.
+func (Plain) RMSNorm(y, x Mat, gain, scales Buf, epsilon float32) {
+	for i := range x.Rows {
+		scales[i] = float32(1 / math.Sqrt(dot(x.Row(i), x.Row(i))/float64(x.Cols)+float64(epsilon)))
+		for j, v := range x.Row(i) {
+			y.Row(i)[j] = v * scales[i] * gain[j]
+		}
+	}
+}
+
+// RMSNormGrad implements Device.
+func (Plain) RMSNormGrad(dx, dy, x Mat, gain, scales, dGain Buf) {
+	scaled, dScaled := make(Buf, x.Cols), make(Buf, x.Cols)
+	for i := range x.Rows {
+		for j, d := range dy.Row(i) {
+			scaled[j], dScaled[j] = x.Row(i)[j]*scales[i], d*gain[j]
+			if dGain != nil {
+				dGain[j] += d * scaled[j]
+			}
+		}
+		tilt := float32(dot(dScaled, scaled) / float64(x.Cols))
+		for j := range scaled {
+			dx.Row(i)[j] = scales[i] * (dScaled[j] - tilt*scaled[j])
+		}
+	}
+}
+
 // GELU(x) = x·sigmoid(GELULinear·x + GELUCubic·x³), which equals the usual form with tanh.
 const (
 	GELULinear = 2 * math.Sqrt2 / math.SqrtPi
 	GELUCubic  = 0.044715 * GELULinear
 )
 
-func geluSigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x*(GELULinear+GELUCubic*x*x))) }
+func sigmoid(x float64) float64     { return 1 / (1 + math.Exp(-x)) }
+func geluSigmoid(x float64) float64 { return sigmoid(x * (GELULinear + GELUCubic*x*x)) }
+func normalCDF(x float64) float64   { return math.Erfc(-x/math.Sqrt2) / 2 }
 
 // GELU implements Device.
 func (Plain) GELU(y, x Buf) {
@@ -161,6 +190,57 @@ func (Plain) GELUGrad(dx, dy, x Buf) {
 		v := float64(x[i])
 		s := geluSigmoid(v)
 		dx[i] = dy[i] * float32(s+v*s*(1-s)*(GELULinear+3*GELUCubic*v*v))
+	}
+}
+
+// GELUErf implements Device.
+func (Plain) GELUErf(y, x Buf) {
+	for i, v := range x {
+		y[i] = v * float32(normalCDF(float64(v)))
+	}
+}
+
+// GELUErfGrad implements Device.
+func (Plain) GELUErfGrad(dx, dy, x Buf) {
+	for i := range x {
+		v := float64(x[i])
+		dx[i] = dy[i] * float32(normalCDF(v)+v*math.Exp(-v*v/2)/(math.Sqrt2*math.SqrtPi))
+	}
+}
+
+// SwiGLU implements Device.
+func (Plain) SwiGLU(y, x Mat) {
+	for i := range y.Rows {
+		gate, up := x.Row(i)[:y.Cols], x.Row(i)[y.Cols:]
+		for j, g := range gate {
+			y.Row(i)[j] = g * float32(sigmoid(float64(g))) * up[j]
+		}
+	}
+}
+
+// SwiGLUGrad implements Device.
+func (Plain) SwiGLUGrad(dx, dy, x Mat) {
+	for i := range dy.Rows {
+		gate, up := x.Row(i)[:dy.Cols], x.Row(i)[dy.Cols:]
+		for j, d := range dy.Row(i) {
+			g, s := gate[j], float32(sigmoid(float64(gate[j])))
+			dx.Row(i)[j], dx.Row(i)[dy.Cols+j] = d*up[j]*(s+g*s*(1-s)), d*g*s
+		}
+	}
+}
+
+// Rotate implements Device.
+func (Plain) Rotate(y, x, turns Mat, heads int, sign float32) {
+	copy(y.Buf, x.Buf)
+	size, half := turns.Cols, turns.Cols/2
+	for i := range x.Rows {
+		for head := range heads {
+			v := y.Row(i)[head*size:]
+			for j := range half {
+				cos, sin := turns.Row(i)[j], sign*turns.Row(i)[half+j]
+				v[j], v[half+j] = v[j]*cos-v[half+j]*sin, v[half+j]*cos+v[j]*sin
+			}
+		}
 	}
 }
 

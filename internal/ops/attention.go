@@ -2,32 +2,54 @@ package ops
 
 import "metatrain/internal/kernel"
 
-// Cache keeps one layer's keys and values from run to run, for decoding.
-type Cache struct{ buf kernel.Buf }
+// Heads counts attention heads. A row of qkv holds the queries' heads, then the keys', then the values'.
+type Heads = kernel.Heads
 
-// extend writes the newest rows of a sequence that now has total rows, and returns all of them.
-func (c *Cache) extend(dev kernel.Device, newest kernel.Mat, total int) kernel.Mat {
-	size := total * newest.Cols
-	old := size - len(newest.Buf)
-	if size > len(c.buf) {
-		larger := dev.Alloc(max(2*size, 512*newest.Cols))
+// Cache keeps one layer's keys and values from run to run, for decoding.
+type Cache struct {
+	// Past is nil, or has for each tree of the next run the blocks that all its rows see.
+	Past [][]kernel.Past
+	// Transient says that the next run has no earlier rows, and that its own are not to be kept.
+	Transient bool
+
+	buf         kernel.Buf
+	cols, heads int
+}
+
+// extend writes the keys and values of the newest rows of the forest, and returns those of all rows.
+func (c *Cache) extend(dev kernel.Device, a kernel.Attention) kernel.Mat {
+	c.cols, c.heads = a.QKV.Cols-a.Out.Cols, a.Heads.KeyValue
+	rows := len(a.Forest.Sees)
+	if old := a.First() * c.cols; rows*c.cols > len(c.buf) {
+		larger := dev.Alloc(max(rows+rows/4, 2*a.First(), 256) * c.cols)
 		dev.Copy(larger[:old], c.buf[:old])
 		c.buf = larger
 	}
-	dev.Copy(c.buf[old:size], newest.Buf)
-	return kernel.NewMat(c.buf, total, newest.Cols)
+	all := kernel.NewMat(c.buf, rows, c.cols)
+	dev.CopyColumns(all.Slice(kernel.Span{Lo: a.First(), Hi: rows}), 0, a.QKV, a.Out.Cols, c.cols)
+	return all
 }
 
-// Attention is multi-head attention over a forest of token trees; qkv is [rows, 3·width]. With a
-// cache, qkv holds only the forest's newest rows, and there is no gradient.
-func (g *Graph) Attention(qkv *Node, heads int, forest *kernel.Forest, cache *Cache) *Node {
+// Seal copies some cached rows into a block that later runs can have as their Past.
+func (c *Cache) Seal(dev kernel.Device, rows kernel.Span) kernel.Past {
+	if rows.Len() == 0 {
+		return kernel.Past{}
+	}
+	return dev.Seal(kernel.NewMat(c.buf, rows.Hi, c.cols).Slice(rows), c.heads)
+}
+
+// Attention is multi-head attention over a forest of token trees. With a cache, qkv holds only the
+// forest's newest rows, and there is no gradient.
+func (g *Graph) Attention(qkv *Node, heads Heads, forest *kernel.Forest, cache *Cache) *Node {
 	var logSum kernel.Buf
-	width := qkv.cols() / 3
+	width := heads.Query * heads.Size(qkv.cols())
 	y := g.apply("attention", width, func(in []kernel.Mat) kernel.Mat {
-		logSum = g.arena.take(in[0].Rows * heads)
+		logSum = g.arena.take(in[0].Rows * heads.Query)
 		a := kernel.Attention{Forest: forest, Heads: heads, QKV: in[0], Out: g.matrix(in[0].Rows, width), LogSum: logSum}
 		if cache != nil {
-			a.QKV = cache.extend(g.dev, in[0], len(forest.Sees))
+			if a.Past = cache.Past; !cache.Transient {
+				a.Cache = cache.extend(g.dev, a)
+			}
 		}
 		g.dev.Attention(a)
 		return a.Out

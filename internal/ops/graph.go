@@ -24,12 +24,13 @@ type Graph struct {
 	arena *Arena
 	train bool
 
-	expr    *gorgonia.ExprGraph
-	nodes   map[*gorgonia.Node]*Node
-	params  []*Node
-	machine gorgonia.VM
-	failure error // of the device, in the present run
-	err     error // the first mistake in building, which Build reports
+	expr      *gorgonia.ExprGraph
+	nodes     map[*gorgonia.Node]*Node
+	params    []*Node
+	rotations []*rotation
+	machine   gorgonia.VM
+	failure   error // of the device, in the present run
+	err       error // the first mistake in building, which Build reports
 }
 
 // Build returns the compiled graph that define describes. If define returns a loss, each Run adds
@@ -75,6 +76,9 @@ func (g *Graph) check() error {
 // Run computes the graph on the current batch. Results stay valid until the arena's next Run.
 func (g *Graph) Run() error {
 	g.arena.reset()
+	for _, r := range g.rotations {
+		r.turns = kernel.Mat{}
+	}
 	for _, p := range g.params {
 		p.value.Mat = p.param.Value
 	}

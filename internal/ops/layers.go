@@ -1,6 +1,10 @@
 package ops
 
-import "metatrain/internal/kernel"
+import (
+	"cmp"
+
+	"metatrain/internal/kernel"
+)
 
 // Lookup is an embedding table and the rows to take from it.
 type Lookup struct {
@@ -37,6 +41,7 @@ func (g *Graph) Embed(lookups ...Lookup) *Node {
 // Affine is a weight and a bias: a matrix [in, out] for Linear, a gain for LayerNorm.
 type Affine struct {
 	Weight, Bias *Param
+	Epsilon      float32 // LayerNorm's; 0 means GPT-2's
 	// Opens marks the first linear layer of a residual branch. The backward pass is done with its
 	// result before it comes to any earlier layer, whose gradient can hold that until then: see Arena.Lend.
 	Opens bool
@@ -114,7 +119,7 @@ func (g *Graph) LayerNorm(x *Node, layer Affine) *Node {
 	y := g.apply("layer norm", x.cols(), func(in []kernel.Mat) kernel.Mat {
 		y := g.like(in[0])
 		stats = g.arena.take(2 * y.Rows)
-		g.dev.LayerNorm(y, in[0], in[1].Buf, in[2].Buf, stats)
+		g.dev.LayerNorm(y, in[0], in[1].Buf, in[2].Buf, stats, cmp.Or(layer.Epsilon, kernel.LayerNormEpsilon))
 		return y
 	}, x, gain, g.use(layer.Bias))
 	y.cheap = true
@@ -128,22 +133,63 @@ func (g *Graph) LayerNorm(x *Node, layer Affine) *Node {
 	return y
 }
 
-// GELU is GPT-2's activation.
-func (g *Graph) GELU(x *Node) *Node {
-	y := g.apply("gelu", x.cols(), func(in []kernel.Mat) kernel.Mat {
+// RMSNorm scales each row to a mean square of 1, then by the gain.
+func (g *Graph) RMSNorm(x *Node, gain *Param, epsilon float32) *Node {
+	var scales kernel.Buf
+	gains := g.use(gain)
+	y := g.apply("rms norm", x.cols(), func(in []kernel.Mat) kernel.Mat {
 		y := g.like(in[0])
-		g.dev.GELU(y.Buf, in[0].Buf)
+		scales = g.arena.take(y.Rows)
+		g.dev.RMSNorm(y, in[0], in[1].Buf, scales, epsilon)
+		return y
+	}, x, gains)
+	y.cheap = true
+	y.derive = func(dy *Node) []*Node {
+		return []*Node{g.apply("rms norm'", x.cols(), func(in []kernel.Mat) kernel.Mat {
+			dx, dGain := g.like(in[0]), gain.Grad.Buf
+			if gain.Frozen {
+				dGain = nil
+			}
+			g.dev.RMSNormGrad(dx, in[0], in[1], in[2].Buf, scales, dGain)
+			return dx
+		}, dy, x, gains)}
+	}
+	return y
+}
+
+// activation adds a cheap op with no parameters, whose result has that many columns.
+func (g *Graph) activation(name string, x *Node, cols int, forward func(y, x kernel.Mat), backward func(dx, dy, x kernel.Mat)) *Node {
+	y := g.apply(name, cols, func(in []kernel.Mat) kernel.Mat {
+		y := g.matrix(in[0].Rows, cols)
+		forward(y, in[0])
 		return y
 	}, x)
 	y.cheap = true
 	y.derive = func(dy *Node) []*Node {
-		return []*Node{g.apply("gelu'", x.cols(), func(in []kernel.Mat) kernel.Mat {
-			dx := g.like(in[0])
-			g.dev.GELUGrad(dx.Buf, in[0].Buf, in[1].Buf)
+		return []*Node{g.apply(name+"'", x.cols(), func(in []kernel.Mat) kernel.Mat {
+			dx := g.like(in[1])
+			backward(dx, in[0], in[1])
 			return dx
 		}, dy, x)}
 	}
 	return y
+}
+
+// GELU is GPT-2's activation, the tanh approximation.
+func (g *Graph) GELU(x *Node) *Node {
+	return g.activation("gelu", x, x.cols(),
+		func(y, x kernel.Mat) { g.dev.GELU(y.Buf, x.Buf) }, func(dx, dy, x kernel.Mat) { g.dev.GELUGrad(dx.Buf, dy.Buf, x.Buf) })
+}
+
+// GELUErf is BERT's activation, x·Φ(x).
+func (g *Graph) GELUErf(x *Node) *Node {
+	return g.activation("gelu erf", x, x.cols(),
+		func(y, x kernel.Mat) { g.dev.GELUErf(y.Buf, x.Buf) }, func(dx, dy, x kernel.Mat) { g.dev.GELUErfGrad(dx.Buf, dy.Buf, x.Buf) })
+}
+
+// SwiGLU is Llama's activation, silu(gate)·up, where x is [rows, 2·hidden]: gate, then up.
+func (g *Graph) SwiGLU(x *Node) *Node {
+	return g.activation("swiglu", x, x.cols()/2, g.dev.SwiGLU, g.dev.SwiGLUGrad)
 }
 
 // Normalize scales each row to length 1.

@@ -54,8 +54,17 @@ var opCases = map[string]func(f *fixture) *Node{
 	"gather":     func(f *fixture) *Node { return f.Gather(f.input(3), &[]int32{4, 0, 4, 7}) },
 	"columns":    func(f *fixture) *Node { return f.Columns(f.input(testWidth), 2, 3) },
 	"attention": func(f *fixture) *Node {
-		return f.Attention(f.input(3*testWidth), 2, kerneltest.RandomForest(f.rng, 3, 6), nil)
+		return f.Attention(f.input(3*testWidth), Heads{Query: 2, KeyValue: 2}, kerneltest.RandomForest(f.rng, 3, 6), nil)
 	},
+	"grouped attention": func(f *fixture) *Node {
+		return f.Attention(f.input(16), Heads{Query: 4, KeyValue: 2}, kerneltest.RandomForest(f.rng, 3, 6), nil)
+	},
+	"rotate": func(f *fixture) *Node {
+		return f.Rotate(f.input(16), Heads{Query: 2, KeyValue: 1}, []float32{1, 0.1}, &[]int32{0, 1, 2, 2, 0, 1, 2, 3, 4, 5, 3, 4, 900})
+	},
+	"rms norm": func(f *fixture) *Node { return f.RMSNorm(f.input(testWidth), f.param(testWidth), 0.01) },
+	"swiglu":   func(f *fixture) *Node { return f.SwiGLU(f.input(testWidth)) },
+	"gelu erf": func(f *fixture) *Node { return f.GELUErf(f.input(testWidth)) },
 	"a value read three times": func(f *fixture) *Node {
 		x := f.input(testWidth)
 		return f.Linear(x, f.affine(testWidth, testWidth), f.Linear(f.LayerNorm(x, f.norm()), f.affine(testWidth, testWidth), x))

@@ -112,11 +112,11 @@ func (d *Device) AddScattered(dst, src kernel.Mat, rows []int32) {
 }
 
 // LayerNorm implements kernel.Device.
-func (d *Device) LayerNorm(y, x kernel.Mat, gain, bias, stats kernel.Buf) {
+func (d *Device) LayerNorm(y, x kernel.Mat, gain, bias, stats kernel.Buf, epsilon float32) {
 	n := float32(x.Cols)
 	d.eachRow(x, func(w *worker, i int) {
 		mean := w.sum(x.Row(i)) / n
-		scale := inverseRoot(w.spread(x.Row(i), mean)/n + kernel.LayerNormEpsilon)
+		scale := inverseRoot(w.spread(x.Row(i), mean)/n + epsilon)
 		stats[2*i], stats[2*i+1] = mean, scale
 		w.norm(y.Row(i), x.Row(i), gain, bias, mean, scale)
 	})
@@ -130,6 +130,47 @@ func (d *Device) LayerNormGrad(dx, dy, x kernel.Mat, gain, stats, dGain, dBias k
 		tilt := w.normSums(sums[:x.Cols], sums[x.Cols:], dy.Row(i), x.Row(i), gain, mean, scale) / n
 		w.normGrad(dx.Row(i), dy.Row(i), x.Row(i), gain, mean, scale, w.dot(dy.Row(i), gain)/n, tilt)
 	}, dGain, dBias)
+}
+
+// RMSNorm implements kernel.Device.
+func (d *Device) RMSNorm(y, x kernel.Mat, gain, scales kernel.Buf, epsilon float32) {
+	d.eachRow(x, func(w *worker, i int) {
+		scales[i] = inverseRoot(w.dot(x.Row(i), x.Row(i))/float32(x.Cols) + epsilon)
+		w.product(y.Row(i), x.Row(i), gain, scales[i], 0)
+	})
+}
+
+// RMSNormGrad implements kernel.Device.
+func (d *Device) RMSNormGrad(dx, dy, x kernel.Mat, gain, scales, dGain kernel.Buf) {
+	d.sumOverRows(x.Rows, func(w *worker, sums []float32, i int) {
+		both := dx.Row(i) // until it is set
+		w.product(both, dy.Row(i), x.Row(i), scales[i], 0)
+		w.axpby(sums, sums, both, 1, 1)
+		w.normGrad(dx.Row(i), dy.Row(i), x.Row(i), gain, 0, scales[i], 0, w.dot(both, gain)/float32(x.Cols))
+	}, dGain)
+}
+
+// SwiGLU implements kernel.Device.
+func (d *Device) SwiGLU(y, x kernel.Mat) {
+	d.eachRow(x, func(w *worker, i int) { w.swiglu(y.Row(i), x.Row(i), x.Row(i)[y.Cols:]) })
+}
+
+// SwiGLUGrad implements kernel.Device.
+func (d *Device) SwiGLUGrad(dx, dy, x kernel.Mat) {
+	n := dy.Cols
+	d.eachRow(x, func(w *worker, i int) { w.swigluGrad(dx.Row(i)[:n], dx.Row(i)[n:], dy.Row(i), x.Row(i), x.Row(i)[n:]) })
+}
+
+// Rotate implements kernel.Device.
+func (d *Device) Rotate(y, x, turns kernel.Mat, heads int, sign float32) {
+	size, half := turns.Cols, turns.Cols/2
+	d.eachRow(x, func(w *worker, i int) {
+		dst, src, cos, sin := y.Row(i), x.Row(i), turns.Row(i), turns.Row(i)[half:]
+		for at := 0; at < heads*size; at += size {
+			w.rotate(dst[at:at+half], dst[at+half:], src[at:], src[at+half:], cos, sin, sign)
+		}
+		copy(dst[heads*size:], src[heads*size:])
+	})
 }
 
 // GELU implements kernel.Device.

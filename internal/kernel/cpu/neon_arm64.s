@@ -1173,6 +1173,306 @@ single:
 done:
 	RET
 
+// dst = silu(gate)·up
+TEXT ·swigluNEON(SB), NOSPLIT, $0-72
+	MOVD dst_base+0(FP), R8
+	MOVD gate_base+24(FP), R9
+	MOVD up_base+48(FP), R10
+	MOVD dst_len+8(FP), R0
+	MOVD $0x3f800000, R1
+	VDUP R1, V8.S4
+	MOVD $0xbf800000, R1
+	VDUP R1, V9.S4
+	MOVD $0x42380000, R1
+	VDUP R1, V10.S4
+	MOVD $0xc2380000, R1
+	VDUP R1, V11.S4
+	MOVD $0x3fb8aa3b, R1
+	VDUP R1, V12.S4
+	MOVD $0x4b40007f, R1
+	VDUP R1, V13.S4
+	MOVD $0xbf317218, R1
+	VDUP R1, V14.S4
+	MOVD $0x3ab60b61, R1
+	VDUP R1, V15.S4
+	MOVD $0x3c088889, R1
+	VDUP R1, V16.S4
+	MOVD $0x3d2aaaab, R1
+	VDUP R1, V17.S4
+	MOVD $0x3e2aaaab, R1
+	VDUP R1, V18.S4
+	MOVD $0x3f000000, R1
+	VDUP R1, V19.S4
+
+vector:
+	CMP $4, R0
+	BLT fold
+	FMOVQ (R9), F1
+	FMOVQ (R10), F2
+	WORD $0x6e22dc23 // fmul v3, v1, v2
+	WORD $0x6e29dc22 // fmul v2, v1, v9
+	WORD $0x4e22f561 // fmax v1, v11, v2
+	WORD $0x4ea1f542 // fmin v2, v10, v1
+	VMOV V13.B16, V1.B16
+	WORD $0x4e2ccc41 // fmla v1, v2, v12
+	WORD $0x4eadd424 // fsub v4, v1, v13
+	WORD $0x4e2ecc82 // fmla v2, v4, v14
+	VMOV V16.B16, V4.B16
+	WORD $0x4e22cde4 // fmla v4, v15, v2
+	VMOV V17.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5, v4, v2
+	VMOV V18.B16, V4.B16
+	WORD $0x4e22cca4 // fmla v4, v5, v2
+	VMOV V19.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5, v4, v2
+	VMOV V8.B16, V4.B16
+	WORD $0x4e22cca4 // fmla v4, v5, v2
+	VMOV V8.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5, v4, v2
+	WORD $0x4f375422 // shl #23 v2, v1
+	WORD $0x6e22dca1 // fmul v1, v5, v2
+	WORD $0x4e21d502 // fadd v2, v8, v1
+	WORD $0x6e22fc61 // fdiv v1, v3, v2
+	FMOVQ F1, (R8)
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	SUB $4, R0
+	B vector
+
+fold:
+	CBZ R0, done
+
+single:
+	VLD1R (R9), [V1.S4]
+	VLD1R (R10), [V2.S4]
+	WORD $0x6e22dc23 // fmul v3, v1, v2
+	WORD $0x6e29dc22 // fmul v2, v1, v9
+	WORD $0x4e22f561 // fmax v1, v11, v2
+	WORD $0x4ea1f542 // fmin v2, v10, v1
+	VMOV V13.B16, V1.B16
+	WORD $0x4e2ccc41 // fmla v1, v2, v12
+	WORD $0x4eadd424 // fsub v4, v1, v13
+	WORD $0x4e2ecc82 // fmla v2, v4, v14
+	VMOV V16.B16, V4.B16
+	WORD $0x4e22cde4 // fmla v4, v15, v2
+	VMOV V17.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5, v4, v2
+	VMOV V18.B16, V4.B16
+	WORD $0x4e22cca4 // fmla v4, v5, v2
+	VMOV V19.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5, v4, v2
+	VMOV V8.B16, V4.B16
+	WORD $0x4e22cca4 // fmla v4, v5, v2
+	VMOV V8.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5, v4, v2
+	WORD $0x4f375422 // shl #23 v2, v1
+	WORD $0x6e22dca1 // fmul v1, v5, v2
+	WORD $0x4e21d502 // fadd v2, v8, v1
+	WORD $0x6e22fc61 // fdiv v1, v3, v2
+	FMOVS F1, (R8)
+	ADD $4, R8
+	ADD $4, R9
+	ADD $4, R10
+	SUB $1, R0
+	CBNZ R0, single
+
+done:
+	RET
+
+// dGate = dy·up·silu'(gate); dUp = dy·silu(gate)
+TEXT ·swigluGradNEON(SB), NOSPLIT, $0-120
+	MOVD dGate_base+0(FP), R8
+	MOVD dUp_base+24(FP), R9
+	MOVD dy_base+48(FP), R10
+	MOVD gate_base+72(FP), R11
+	MOVD up_base+96(FP), R12
+	MOVD dGate_len+8(FP), R0
+	MOVD $0x3f800000, R1
+	VDUP R1, V8.S4
+	MOVD $0xbf800000, R1
+	VDUP R1, V9.S4
+	MOVD $0x42380000, R1
+	VDUP R1, V10.S4
+	MOVD $0xc2380000, R1
+	VDUP R1, V11.S4
+	MOVD $0x3fb8aa3b, R1
+	VDUP R1, V12.S4
+	MOVD $0x4b40007f, R1
+	VDUP R1, V13.S4
+	MOVD $0xbf317218, R1
+	VDUP R1, V14.S4
+	MOVD $0x3ab60b61, R1
+	VDUP R1, V15.S4
+	MOVD $0x3c088889, R1
+	VDUP R1, V16.S4
+	MOVD $0x3d2aaaab, R1
+	VDUP R1, V17.S4
+	MOVD $0x3e2aaaab, R1
+	VDUP R1, V18.S4
+	MOVD $0x3f000000, R1
+	VDUP R1, V19.S4
+
+vector:
+	CMP $4, R0
+	BLT fold
+	FMOVQ (R11), F1
+	WORD $0x6e29dc22 // fmul v2, v1, v9
+	WORD $0x4e22f563 // fmax v3, v11, v2
+	WORD $0x4ea3f542 // fmin v2, v10, v3
+	VMOV V13.B16, V3.B16
+	WORD $0x4e2ccc43 // fmla v3, v2, v12
+	WORD $0x4eadd464 // fsub v4, v3, v13
+	WORD $0x4e2ecc82 // fmla v2, v4, v14
+	VMOV V16.B16, V4.B16
+	WORD $0x4e22cde4 // fmla v4, v15, v2
+	VMOV V17.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5, v4, v2
+	VMOV V18.B16, V4.B16
+	WORD $0x4e22cca4 // fmla v4, v5, v2
+	VMOV V19.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5, v4, v2
+	VMOV V8.B16, V4.B16
+	WORD $0x4e22cca4 // fmla v4, v5, v2
+	VMOV V8.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5, v4, v2
+	WORD $0x4f375462 // shl #23 v2, v3
+	WORD $0x6e22dca3 // fmul v3, v5, v2
+	WORD $0x4e23d502 // fadd v2, v8, v3
+	WORD $0x6e22fd03 // fdiv v3, v8, v2
+	FMOVQ (R10), F2
+	WORD $0x6e23dc44 // fmul v4, v2, v3
+	WORD $0x6e21dc82 // fmul v2, v4, v1
+	FMOVQ F2, (R9)
+	FMOVQ (R12), F2
+	WORD $0x6e22dc85 // fmul v5, v4, v2
+	WORD $0x4ea3d502 // fsub v2, v8, v3
+	VMOV V8.B16, V3.B16
+	WORD $0x4e22cc23 // fmla v3, v1, v2
+	WORD $0x6e23dca1 // fmul v1, v5, v3
+	FMOVQ F1, (R8)
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	SUB $4, R0
+	B vector
+
+fold:
+	CBZ R0, done
+
+single:
+	VLD1R (R11), [V1.S4]
+	WORD $0x6e29dc22 // fmul v2, v1, v9
+	WORD $0x4e22f563 // fmax v3, v11, v2
+	WORD $0x4ea3f542 // fmin v2, v10, v3
+	VMOV V13.B16, V3.B16
+	WORD $0x4e2ccc43 // fmla v3, v2, v12
+	WORD $0x4eadd464 // fsub v4, v3, v13
+	WORD $0x4e2ecc82 // fmla v2, v4, v14
+	VMOV V16.B16, V4.B16
+	WORD $0x4e22cde4 // fmla v4, v15, v2
+	VMOV V17.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5, v4, v2
+	VMOV V18.B16, V4.B16
+	WORD $0x4e22cca4 // fmla v4, v5, v2
+	VMOV V19.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5, v4, v2
+	VMOV V8.B16, V4.B16
+	WORD $0x4e22cca4 // fmla v4, v5, v2
+	VMOV V8.B16, V5.B16
+	WORD $0x4e22cc85 // fmla v5, v4, v2
+	WORD $0x4f375462 // shl #23 v2, v3
+	WORD $0x6e22dca3 // fmul v3, v5, v2
+	WORD $0x4e23d502 // fadd v2, v8, v3
+	WORD $0x6e22fd03 // fdiv v3, v8, v2
+	VLD1R (R10), [V2.S4]
+	WORD $0x6e23dc44 // fmul v4, v2, v3
+	WORD $0x6e21dc82 // fmul v2, v4, v1
+	FMOVS F2, (R9)
+	VLD1R (R12), [V2.S4]
+	WORD $0x6e22dc85 // fmul v5, v4, v2
+	WORD $0x4ea3d502 // fsub v2, v8, v3
+	VMOV V8.B16, V3.B16
+	WORD $0x4e22cc23 // fmla v3, v1, v2
+	WORD $0x6e23dca1 // fmul v1, v5, v3
+	FMOVS F1, (R8)
+	ADD $4, R8
+	ADD $4, R9
+	ADD $4, R10
+	ADD $4, R11
+	ADD $4, R12
+	SUB $1, R0
+	CBNZ R0, single
+
+done:
+	RET
+
+// dstX + i·dstY = (x + i·y)·(cos + i·sign·sin)
+TEXT ·rotateNEON(SB), NOSPLIT, $0-148
+	MOVD dstX_base+0(FP), R8
+	MOVD dstY_base+24(FP), R9
+	MOVD x_base+48(FP), R10
+	MOVD y_base+72(FP), R11
+	MOVD cos_base+96(FP), R12
+	MOVD sin_base+120(FP), R13
+	MOVD dstX_len+8(FP), R0
+	FMOVS sign+144(FP), F8
+	VDUP V8.S[0], V8.S4
+
+vector:
+	CMP $4, R0
+	BLT fold
+	FMOVQ (R10), F1
+	FMOVQ (R11), F2
+	FMOVQ (R12), F3
+	FMOVQ (R13), F4
+	WORD $0x6e24dd05 // fmul v5, v8, v4
+	WORD $0x6e23dc24 // fmul v4, v1, v3
+	WORD $0x6e25dc46 // fmul v6, v2, v5
+	WORD $0x4ea6d487 // fsub v7, v4, v6
+	FMOVQ F7, (R8)
+	WORD $0x6e23dc44 // fmul v4, v2, v3
+	WORD $0x4e25cc24 // fmla v4, v1, v5
+	FMOVQ F4, (R9)
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	SUB $4, R0
+	B vector
+
+fold:
+	CBZ R0, done
+
+single:
+	VLD1R (R10), [V1.S4]
+	VLD1R (R11), [V2.S4]
+	VLD1R (R12), [V3.S4]
+	VLD1R (R13), [V4.S4]
+	WORD $0x6e24dd05 // fmul v5, v8, v4
+	WORD $0x6e23dc24 // fmul v4, v1, v3
+	WORD $0x6e25dc46 // fmul v6, v2, v5
+	WORD $0x4ea6d487 // fsub v7, v4, v6
+	FMOVS F7, (R8)
+	WORD $0x6e23dc44 // fmul v4, v2, v3
+	WORD $0x4e25cc24 // fmla v4, v1, v5
+	FMOVS F4, (R9)
+	ADD $4, R8
+	ADD $4, R9
+	ADD $4, R10
+	ADD $4, R11
+	ADD $4, R12
+	ADD $4, R13
+	SUB $1, R0
+	CBNZ R0, single
+
+done:
+	RET
+
 // dst = (x − mean)·scale·gain + bias
 TEXT ·normNEON(SB), NOSPLIT, $0-104
 	MOVD dst_base+0(FP), R8

@@ -17,21 +17,24 @@ type instructions struct {
 	copyLines func(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 	deal      func(dst, src []float32, srcRow, rows int)
 
-	axpby    func(dst, x, y []float32, a, b float32)
-	scale    func(dst, x []float32, a float32)
-	sum      func(x []float32) float32
-	dot      func(x, y []float32) float32
-	largest  func(x []float32) float32
-	spread   func(x []float32, mean float32) float32
-	exp      func(dst, x []float32, a, b float32) float32
-	power    func(dst, x []float32, a float32)
-	product  func(dst, x, y []float32, a, b float32)
-	gelu     func(dst, x []float32)
-	geluGrad func(dst, dy, x []float32)
-	norm     func(dst, x, gain, bias []float32, mean, scale float32)
-	normSums func(dGain, dBias, dy, x, gain []float32, mean, scale float32) float32
-	normGrad func(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
-	adam     func(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
+	axpby      func(dst, x, y []float32, a, b float32)
+	scale      func(dst, x []float32, a float32)
+	sum        func(x []float32) float32
+	dot        func(x, y []float32) float32
+	largest    func(x []float32) float32
+	spread     func(x []float32, mean float32) float32
+	exp        func(dst, x []float32, a, b float32) float32
+	power      func(dst, x []float32, a float32)
+	product    func(dst, x, y []float32, a, b float32)
+	gelu       func(dst, x []float32)
+	geluGrad   func(dst, dy, x []float32)
+	swiglu     func(dst, gate, up []float32)
+	swigluGrad func(dGate, dUp, dy, gate, up []float32)
+	rotate     func(dstX, dstY, x, y, cos, sin []float32, sign float32)
+	norm       func(dst, x, gain, bias []float32, mean, scale float32)
+	normSums   func(dGain, dBias, dy, x, gain []float32, mean, scale float32) float32
+	normGrad   func(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
+	adam       func(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
 }
 
 // portable is the fallback in plain Go, and says what the assembly computes.
@@ -93,6 +96,22 @@ var portable = instructions{
 	},
 	gelu:     func(dst, x []float32) { kernel.Plain{}.GELU(dst, x) },
 	geluGrad: func(dst, dy, x []float32) { kernel.Plain{}.GELUGrad(dst, dy, x) },
+	swiglu: func(dst, gate, up []float32) {
+		for i := range dst {
+			dst[i] = gate[i] * sigmoid(gate[i]) * up[i]
+		}
+	},
+	swigluGrad: func(dGate, dUp, dy, gate, up []float32) {
+		for i := range dGate {
+			g, s := gate[i], sigmoid(gate[i])
+			dGate[i], dUp[i] = dy[i]*up[i]*(s+g*s*(1-s)), dy[i]*g*s
+		}
+	},
+	rotate: func(dstX, dstY, x, y, cos, sin []float32, sign float32) {
+		for i := range dstX {
+			dstX[i], dstY[i] = x[i]*cos[i]-y[i]*sign*sin[i], y[i]*cos[i]+x[i]*sign*sin[i]
+		}
+	},
 	norm: func(dst, x, gain, bias []float32, mean, scale float32) {
 		for i := range dst {
 			dst[i] = (x[i]-mean)*scale*gain[i] + bias[i]
@@ -118,6 +137,8 @@ var portable = instructions{
 		})
 	},
 }
+
+func sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))) }
 
 const portableWidth = 8
 

@@ -118,13 +118,23 @@ func keyJobs(f *kernel.Forest, rows []row, tile int) (jobs []job) {
 
 func (d *Device) tiles(a kernel.Attention, jobs int) grid {
 	const chunk = 64 // columns in a tile
-	return grid{[3]int{jobs, a.Heads, ceilDiv(a.HeadSize(), chunk)}, [2]int{2 * d.tile(), 1}}
+	return grid{[3]int{jobs, a.Heads.Query, ceilDiv(a.HeadSize(), chunk)}, [2]int{2 * d.tile(), 1}}
+}
+
+// Seal implements kernel.Device.
+func (d *Device) Seal(keysValues kernel.Mat, _ int) kernel.Past {
+	past := kernel.Past{Rows: keysValues.Rows, Buf: d.Alloc(len(keysValues.Buf))}
+	d.Copy(past.Buf, keysValues.Buf)
+	return past
 }
 
 // Attention implements kernel.Device.
 func (d *Device) Attention(a kernel.Attention) {
 	d.enter()
 	defer d.leave()
+	if a.Heads.Group() > 1 || a.Past != nil || a.Cache.Rows > 0 {
+		panic("cuda: attention with groups or a cache is not written yet")
+	}
 	p := d.plan(a)
 	d.launch("attention", d.tiles(a, p.queryJobs), a.QKV.Buf, a.Out.Buf, a.LogSum, p.rows, p.jobs, a.First(), a.HeadSize())
 }
@@ -133,7 +143,7 @@ func (d *Device) Attention(a kernel.Attention) {
 func (d *Device) AttentionGrad(a kernel.Attention, dQKV, dOut kernel.Mat) {
 	d.enter()
 	defer d.leave()
-	p, count := d.plan(a), a.Out.Rows*a.Heads
+	p, count := d.plan(a), a.Out.Rows*a.Heads.Query
 	means := d.reserve(&d.results, 4*count)
 	d.launch("attention_means", warpEach(count), means, a.Out.Buf, dOut.Buf, count, a.HeadSize())
 	d.launch("attention_grad", d.tiles(a, p.allJobs), a.QKV.Buf, dQKV.Buf, dOut.Buf, a.LogSum, means, p.rows, p.jobs, p.queryJobs, a.HeadSize())

@@ -34,7 +34,7 @@ func sample(d kernel.Device) []float32 {
 	for row := range int32(rows) {
 		forest.Sees, forest.Prev = append(forest.Sees, row+1), append(forest.Prev, -1)
 	}
-	a := kernel.Attention{Forest: forest, Heads: 1, QKV: matrix(rows, 3*width), Out: matrix(rows, width), LogSum: d.Alloc(rows)}
+	a := kernel.Attention{Forest: forest, Heads: kernel.Heads{Query: 1, KeyValue: 1}, QKV: matrix(rows, 3*width), Out: matrix(rows, width), LogSum: d.Alloc(rows)}
 	d.MatMul(a.QKV, matrix(rows, width), matrix(width, 3*width), matrix(1, 3*width).Buf, nil)
 	d.Attention(a)
 	dQKV, result := matrix(rows, 3*width), make([]float32, rows*3*width)

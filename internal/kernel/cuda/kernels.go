@@ -39,6 +39,29 @@ func (d *Device) GELUGrad(dx, dy, x kernel.Buf) {
 	d.run("gelu_grad", setEach(len(x)), dx, dy, x, len(x))
 }
 
+// GELUErf implements kernel.Device.
+func (d *Device) GELUErf(y, x kernel.Buf) { d.run("gelu_erf", setEach(len(x)), y, x, len(x)) }
+
+// GELUErfGrad implements kernel.Device.
+func (d *Device) GELUErfGrad(dx, dy, x kernel.Buf) {
+	d.run("gelu_erf_grad", setEach(len(x)), dx, dy, x, len(x))
+}
+
+// SwiGLU implements kernel.Device.
+func (d *Device) SwiGLU(y, x kernel.Mat) {
+	d.run("swiglu", setEach(len(y.Buf)), y.Buf, x.Buf, len(y.Buf), y.Cols)
+}
+
+// SwiGLUGrad implements kernel.Device.
+func (d *Device) SwiGLUGrad(dx, dy, x kernel.Mat) {
+	d.run("swiglu_grad", threadEach(len(dy.Buf)), dx.Buf, dy.Buf, x.Buf, len(dy.Buf), dy.Cols)
+}
+
+// Rotate implements kernel.Device.
+func (d *Device) Rotate(y, x, turns kernel.Mat, heads int, sign float32) {
+	d.run("rotate", warpEach(x.Rows), y.Buf, x.Buf, turns.Buf, x.Rows, x.Cols, heads, turns.Cols, sign)
+}
+
 // Dropout implements kernel.Device.
 func (d *Device) Dropout(y, x kernel.Buf, rate float32, seed uint64) {
 	d.run("dropout", setEach(len(x)), y, x, len(x), 1/(1-rate), uint64(float64(rate)*(1<<32)), seed)
@@ -104,14 +127,27 @@ func (d *Device) CopyColumns(dst kernel.Mat, to int, src kernel.Mat, from, n int
 }
 
 // LayerNorm implements kernel.Device.
-func (d *Device) LayerNorm(y, x kernel.Mat, gain, bias, stats kernel.Buf) {
-	d.run("layer_norm", warpEach(x.Rows), y.Buf, x.Buf, gain, bias, stats, x.Rows, x.Cols)
+func (d *Device) LayerNorm(y, x kernel.Mat, gain, bias, stats kernel.Buf, epsilon float32) {
+	d.run("layer_norm", warpEach(x.Rows), y.Buf, x.Buf, gain, bias, stats, x.Rows, x.Cols, epsilon)
 }
 
 // LayerNormGrad implements kernel.Device.
 func (d *Device) LayerNormGrad(dx, dy, x kernel.Mat, gain, stats, dGain, dBias kernel.Buf) {
 	d.run("layer_norm_weights_grad", addDown(2, x.Rows, x.Cols), dGain, dBias, dy.Buf, x.Buf, stats, x.Rows, x.Cols)
 	d.run("layer_norm_grad", warpEach(x.Rows), dx.Buf, dy.Buf, x.Buf, gain, stats, x.Rows, x.Cols)
+}
+
+// RMSNorm implements kernel.Device.
+func (d *Device) RMSNorm(y, x kernel.Mat, gain, scales kernel.Buf, epsilon float32) {
+	d.run("rms_norm", warpEach(x.Rows), y.Buf, x.Buf, gain, scales, x.Rows, x.Cols, epsilon)
+}
+
+// RMSNormGrad implements kernel.Device.
+func (d *Device) RMSNormGrad(dx, dy, x kernel.Mat, gain, scales, dGain kernel.Buf) {
+	if dGain != nil {
+		d.run("rms_norm_gain_grad", addDown(1, x.Rows, x.Cols), dGain, dy.Buf, x.Buf, scales, x.Rows, x.Cols)
+	}
+	d.run("rms_norm_grad", warpEach(x.Rows), dx.Buf, dy.Buf, x.Buf, gain, scales, x.Rows, x.Cols)
 }
 
 // Normalize implements kernel.Device.

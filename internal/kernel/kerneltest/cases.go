@@ -21,11 +21,11 @@ func cases() map[string]func(*trial) {
 		all[fmt.Sprint("recall/", s)] = func(t *trial) { recall(t, s[0], s[1]) }
 		all[fmt.Sprint("losses/", s)] = func(t *trial) { losses(t, s[0], s[1]) }
 	}
-	for _, s := range [][2]int{{1, 5}, {3, 16}, {2, 64}} {
-		all[fmt.Sprint("attention/", s)] = func(t *trial) { attention(t, s[0], s[1], 1, 7, 75) }
+	for _, s := range [][3]int{{1, 1, 5}, {3, 3, 16}, {6, 2, 64}} {
+		all[fmt.Sprint("attention/", s)] = func(t *trial) { attention(t, kernel.Heads{Query: s[0], KeyValue: s[1]}, s[2], 1, 7, 75) }
 	}
-	all["attention/wide"] = func(t *trial) { attention(t, 2, 81, 47) }
-	all["attention/long"] = func(t *trial) { attention(t, 1, 4, 270) }
+	all["attention/wide"] = func(t *trial) { attention(t, kernel.Heads{Query: 2, KeyValue: 2}, 81, 47) }
+	all["attention/long"] = func(t *trial) { attention(t, kernel.Heads{Query: 2, KeyValue: 1}, 4, 270) }
 	return all
 }
 
@@ -38,6 +38,9 @@ func vectors(t *trial, n int) {
 	t.GELU(t.out(n), x)
 	t.GELUGrad(t.out(n), y, x)
 	t.GELU(t.out(n), t.normal(n, 100))
+	t.GELUErf(t.out(n), x)
+	t.GELUErfGrad(t.out(n), y, x)
+	t.GELUErf(t.out(n), t.normal(n, 100))
 	t.Dropout(t.out(n), x, 0.25, 7)
 	t.Adam(t.vec(n), y, t.vec(n), t.filled(n, t.rng.Float64),
 		kernel.AdamStep{GradScale: 0.5, Beta1: 0.9, Beta2: 0.98, Keep: 0.99, Rate: 0.1, VScale: 3, Epsilon: 1e-2})
@@ -57,9 +60,17 @@ func products(t *trial, m, n, k int) {
 
 func rows(t *trial, n, width int) {
 	x, dy, gain, stats := t.mat(n, width), t.mat(n, width), t.vec(width), t.out(2*n)
-	t.LayerNorm(t.outMat(n, width), x, gain, t.vec(width), stats)
+	t.LayerNorm(t.outMat(n, width), x, gain, t.vec(width), stats, 0.01)
 	t.LayerNormGrad(t.outMat(n, width), dy, x, gain, stats, t.vec(width), t.vec(width))
 	y, scales := t.outMat(n, width), t.out(n)
+	t.RMSNorm(t.outMat(n, width), x, gain, scales, 0.01)
+	t.RMSNormGrad(t.outMat(n, width), dy, x, gain, scales, t.vec(width))
+	t.RMSNormGrad(t.outMat(n, width), dy, x, gain, scales, nil)
+	gated := kernel.NewMat(t.normal(2*n*width, 4), n, 2*width)
+	t.SwiGLU(t.outMat(n, width), gated)
+	t.SwiGLUGrad(t.outMat(n, 2*width), dy, gated)
+	t.Rotate(t.outMat(n, width), x, t.mat(n, width/5*2), 2, float32(1-n%2*2))
+	scales = t.out(n)
 	t.Normalize(y, x, scales)
 	t.NormalizeGrad(t.outMat(n, width), dy, y, scales)
 	t.AddColumnSums(t.vec(width), x)
@@ -120,12 +131,28 @@ func RandomForest(rng *rand.Rand, trunks ...int) *kernel.Forest {
 	return f
 }
 
-func attention(t *trial, heads, size int, trunks ...int) {
+func (t *trial) attention(forest *kernel.Forest, heads kernel.Heads, size, queries int) kernel.Attention {
+	return kernel.Attention{
+		Forest: forest, Heads: heads, QKV: t.mat(queries, (heads.Query+2*heads.KeyValue)*size),
+		Out: t.outMat(queries, heads.Query*size), LogSum: t.out(queries * heads.Query),
+	}
+}
+
+func attention(t *trial, heads kernel.Heads, size int, trunks ...int) {
 	forest := RandomForest(t.rng, trunks...)
-	n, width := len(forest.Sees), heads*size
-	a := kernel.Attention{Forest: forest, Heads: heads, QKV: t.mat(n, 3*width), Out: t.outMat(n, width), LogSum: t.out(n * heads)}
+	n, cached := len(forest.Sees), 2*heads.KeyValue*size
+	a := t.attention(forest, heads, size, n)
 	t.Attention(a)
-	t.AttentionGrad(a, t.outMat(n, 3*width), t.mat(n, width))
-	a.Out, a.LogSum = t.outMat(5, width), t.out(5*heads) // as in decoding
+	t.AttentionGrad(a, t.outMat(n, a.QKV.Cols), t.mat(n, a.Out.Cols))
+
+	a = t.attention(forest, heads, size, 5) // as in decoding
+	a.Cache = t.mat(n, cached)
+	t.Attention(a)
+
+	a = t.attention(forest, heads, size, n)
+	shared := t.Seal(t.mat(67, cached), heads.KeyValue)
+	for i := range trunks {
+		a.Past = append(a.Past, []kernel.Past{shared, t.Seal(t.mat(i, cached), heads.KeyValue)})
+	}
 	t.Attention(a)
 }

@@ -50,6 +50,22 @@ func loops() []*loop {
 			slope := l.mul(x, polynomial(l, square, kernel.GELULinear, 3*kernel.GELUCubic))
 			l.store("dst", l.mul(l.arg("dy"), l.fma(l.mul(s, l.sub(l.number(1), s)), slope, s)))
 		}),
+		newLoop("swiglu", "dst gate up", "", "dst = silu(gate)·up", func(l *loop) {
+			gate := l.arg("gate")
+			l.store("dst", l.div(l.mul(gate, l.arg("up")), sigmoidDenominator(l, gate)))
+		}),
+		newLoop("swigluGrad", "dGate dUp dy gate up", "", "dGate = dy·up·silu'(gate); dUp = dy·silu(gate)", func(l *loop) {
+			gate := l.arg("gate")
+			s := l.div(l.number(1), sigmoidDenominator(l, gate))
+			d := l.mul(l.arg("dy"), s)
+			l.store("dUp", l.mul(d, gate))
+			l.store("dGate", l.mul(l.mul(d, l.arg("up")), l.fma(gate, l.sub(l.number(1), s), l.number(1))))
+		}),
+		newLoop("rotate", "dstX dstY x y cos sin", "sign", "dstX + i·dstY = (x + i·y)·(cos + i·sign·sin)", func(l *loop) {
+			x, y, cos, sin := l.arg("x"), l.arg("y"), l.arg("cos"), l.mul(l.arg("sign"), l.arg("sin"))
+			l.store("dstX", l.sub(l.mul(x, cos), l.mul(y, sin)))
+			l.store("dstY", l.fma(x, sin, l.mul(y, cos)))
+		}),
 		newLoop("norm", "dst x gain bias", "mean scale", "dst = (x − mean)·scale·gain + bias", func(l *loop) {
 			l.store("dst", l.fma(standardised(l), l.arg("gain"), l.arg("bias")))
 		}),
@@ -83,6 +99,10 @@ func adam(l *loop) {
 }
 
 func standardised(l *loop) value { return l.mul(l.sub(l.arg("x"), l.arg("mean")), l.arg("scale")) }
+
+func sigmoidDenominator(l *loop, x value) value {
+	return l.add(l.number(1), exp(l, l.mul(x, l.number(-1))))
+}
 
 func geluDenominator(l *loop, x, square value) value {
 	return l.add(l.number(1), exp(l, l.mul(x, polynomial(l, square, -kernel.GELULinear, -kernel.GELUCubic))))

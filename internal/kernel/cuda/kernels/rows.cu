@@ -1,6 +1,6 @@
 // Kernels that move, sum or normalise the rows of a matrix.
 
-constexpr float LAYER_NORM_EPSILON = 1e-5f, NORMALIZE_EPSILON = 1e-12f;
+constexpr float NORMALIZE_EPSILON = 1e-12f;
 
 KERNEL(1024) add_column_sums(float* dst, const float* x, int rows, i64 cols) {
   add_down(dst, cols, 0, rows, [&](int row, int col) { return x[row * cols + col]; });
@@ -38,13 +38,13 @@ template <class F> __device__ float sum_row(int cols, F f) {
 }
 
 KERNEL(128) layer_norm(float* __restrict__ y, const float* __restrict__ x, const float* __restrict__ gain,
-                       const float* __restrict__ bias, float* __restrict__ stats, int rows, int cols) {
+                       const float* __restrict__ bias, float* __restrict__ stats, int rows, int cols, float epsilon) {
   i64 row = warp_in_grid();
   if (row >= rows) return;
   x += row * cols, y += row * cols;
   float mean = sum_row(cols, [&](int j) { return x[j]; }) / cols;
   float variance = sum_row(cols, [&](int j) { return (x[j] - mean) * (x[j] - mean); }) / cols;
-  float scale = 1 / sqrtf(variance + LAYER_NORM_EPSILON);
+  float scale = 1 / sqrtf(variance + epsilon);
   if (lane() == 0) stats[2 * row] = mean, stats[2 * row + 1] = scale;
   along_row(cols, [&](int j) { y[j] = (x[j] - mean) * scale * gain[j] + bias[j]; });
 }
@@ -59,6 +59,40 @@ KERNEL(128) layer_norm_grad(float* __restrict__ dx, const float* __restrict__ dy
   float shift = sum_row(cols, [&](int j) { return dy[j] * gain[j]; }) / cols;
   float tilt = sum_row(cols, [&](int j) { return dy[j] * gain[j] * standard(j); }) / cols;
   along_row(cols, [&](int j) { dx[j] = scale * (dy[j] * gain[j] - shift - tilt * standard(j)); });
+}
+
+KERNEL(128) rms_norm(float* __restrict__ y, const float* __restrict__ x, const float* __restrict__ gain,
+                     float* __restrict__ scales, int rows, int cols, float epsilon) {
+  i64 row = warp_in_grid();
+  if (row >= rows) return;
+  x += row * cols, y += row * cols;
+  float scale = 1 / sqrtf(sum_row(cols, [&](int j) { return x[j] * x[j]; }) / cols + epsilon);
+  if (lane() == 0) scales[row] = scale;
+  along_row(cols, [&](int j) { y[j] = x[j] * scale * gain[j]; });
+}
+
+KERNEL(128) rms_norm_grad(float* __restrict__ dx, const float* __restrict__ dy, const float* __restrict__ x,
+                          const float* __restrict__ gain, const float* __restrict__ scales, int rows, int cols) {
+  i64 row = warp_in_grid();
+  if (row >= rows) return;
+  dx += row * cols, dy += row * cols, x += row * cols;
+  float scale = scales[row], tilt = scale * sum_row(cols, [&](int j) { return dy[j] * gain[j] * x[j]; }) / cols;
+  along_row(cols, [&](int j) { dx[j] = scale * (dy[j] * gain[j] - tilt * scale * x[j]); });
+}
+
+KERNEL(128) rotate(float* __restrict__ y, const float* __restrict__ x, const float* __restrict__ turns, int rows, int cols,
+                   int heads, int size, float sign) {
+  i64 row = warp_in_grid();
+  if (row >= rows) return;
+  x += row * cols, y += row * cols, turns += row * size;
+  int half = size / 2, turned = heads * size;
+  along_row(heads * half, [&](int pair) {
+    int i = pair % half, j = pair / half * size + i;
+    float cosine = turns[i], sine = sign * turns[half + i];
+    y[j] = x[j] * cosine - x[half + j] * sine;
+    y[half + j] = x[half + j] * cosine + x[j] * sine;
+  });
+  along_row(cols - turned, [&](int j) { y[turned + j] = x[turned + j]; });
 }
 
 KERNEL(128) normalize(float* y, const float* x, float* scales, int rows, int cols) {
@@ -88,4 +122,8 @@ KERNEL(1024) layer_norm_weights_grad(float* d_gain, float* d_bias, const float* 
   } else {
     add_down(d_bias, cols, 0, rows, [&](int row, int col) { return dy[row * cols + col]; });
   }
+}
+
+KERNEL(1024) rms_norm_gain_grad(float* d_gain, const float* dy, const float* x, const float* scales, int rows, i64 cols) {
+  add_down(d_gain, cols, 0, rows, [&](int row, int col) { return dy[row * cols + col] * x[row * cols + col] * scales[row]; });
 }
