@@ -1,10 +1,6 @@
 package cpu
 
-import (
-	"sync/atomic"
-
-	"metatrain/internal/kernel"
-)
+import "metatrain/internal/kernel"
 
 // A block of b stays in the second-level cache while the rows of a pass over it. Of all the
 // choices in this file, only its depth affects rounding.
@@ -51,15 +47,6 @@ func (d *Device) shareBlocks(p *product) {
 		p.add(w, right, i, height, k, j, width)
 		blocks[block].Add(1)
 	})
-}
-
-// turn counts the tasks that have finished with a part of a result, so that sums keep their order.
-type turn struct{ atomic.Int32 }
-
-func (t *turn) await(n int) {
-	for spins := 1; int(t.Load()) < n; spins++ {
-		yieldSometimes(spins)
-	}
 }
 
 // shareRows has the threads go through the blocks of b together, each taking the next strip of

@@ -1,7 +1,6 @@
 package cpu
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,18 +15,17 @@ type pool struct {
 }
 
 type job struct {
-	run        func(w *worker, task int)
-	tasks      int64
-	next, done atomic.Int64
+	run   func(w *worker, task int)
+	tasks int32
+	next  atomic.Int32
+	done  turn
 }
 
-const helperPatience = time.Millisecond
-
-// each calls run for every task in [0, tasks), and returns when all have finished.
+// each calls run for every task in [0, tasks), and returns when all have finished. Tasks start in order.
 func (p *pool) each(tasks int, run func(w *worker, task int)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	j := &job{run: run, tasks: int64(tasks)}
+	j := &job{run: run, tasks: int32(tasks)}
 	if tasks > 1 {
 		p.current.Store(j)
 		defer p.current.Store(nil)
@@ -38,9 +36,7 @@ func (p *pool) each(tasks int, run func(w *worker, task int)) {
 		}
 	}
 	j.work(p.workers[0])
-	for spins := 1; j.done.Load() < j.tasks; spins++ {
-		yieldSometimes(spins)
-	}
+	j.done.await(tasks)
 }
 
 // spans calls run on consecutive pieces of [0, n). The pieces do not depend on the thread count.
@@ -50,15 +46,13 @@ func (p *pool) spans(n, size int, run func(w *worker, lo, hi int)) {
 
 func (p *pool) help(w *worker) {
 	defer w.running.Store(false)
-	lastBusy := time.Now()
-	for spins := 1; ; spins++ {
-		if j := p.current.Load(); j != nil && j.next.Load() < j.tasks {
-			j.work(w)
-			lastBusy = time.Now()
-		}
-		if yieldSometimes(spins) && time.Since(lastBusy) > helperPatience {
-			return
-		}
+	var j *job
+	hasWork := func() bool {
+		j = p.current.Load()
+		return j != nil && j.next.Load() < j.tasks
+	}
+	for spin(hasWork) {
+		j.work(w)
 	}
 }
 
@@ -69,13 +63,51 @@ func (j *job) work(w *worker) {
 	}
 }
 
-// yieldSometimes keeps a spinning goroutine from starving others that share its thread.
-func yieldSometimes(spins int) bool {
-	if spins%4096 != 0 {
-		return false
+// patience is how long a thread spins before it sleeps. On a busy machine the thread that it waits for
+// may have lost its core for milliseconds, and spinning that long would spend our share of the other.
+const patience = 100 * time.Microsecond
+
+// spin reports whether ready came true within patience.
+func spin(ready func() bool) bool {
+	if ready() {
+		return true
 	}
-	runtime.Gosched()
-	return true
+	for start := time.Now(); time.Since(start) < patience; {
+		for range 256 {
+			if ready() {
+				return true
+			}
+		}
+	}
+	return ready()
+}
+
+// turn counts the tasks that have finished with a part of a result, so that sums keep their order.
+type turn struct {
+	count atomic.Int32
+	bell  atomic.Pointer[chan struct{}] // set while someone sleeps, and closed to wake them
+}
+
+// Add counts n more tasks.
+func (t *turn) Add(n int32) {
+	t.count.Add(n)
+	if t.bell.Load() == nil {
+		return
+	}
+	if bell := t.bell.Swap(nil); bell != nil {
+		close(*bell)
+	}
+}
+
+// await returns once n tasks have been counted.
+func (t *turn) await(n int) {
+	ready := func() bool { return int(t.count.Load()) >= n }
+	for !spin(ready) {
+		t.bell.CompareAndSwap(nil, new(make(chan struct{})))
+		if bell := t.bell.Load(); bell != nil && !ready() {
+			<-*bell
+		}
+	}
 }
 
 // worker is one thread's instructions and scratch memory.
