@@ -44,7 +44,9 @@ func runSync(cmd *cobra.Command, dirs, overrides []string) error {
 		if _, err := os.Stat(filepath.Join(r.Dir, track.ReportFile)); err != nil && r.Status == track.Killed {
 			_ = writeRecordReport(r) // the run had no time to; a folder that is read-only goes without
 		}
-		links, err := track.Sync(cmd.Context(), r, settings)
+		links, err := track.Sync(cmd.Context(), r, settings, func(message string) {
+			notifier(cmd)(fmt.Sprintf("warning: %s: %s", filepath.Dir(r.Dir), message))
+		})
 		for _, link := range links {
 			fmt.Fprintln(cmd.OutOrStdout(), text.OneLine(fmt.Sprintf("%s (%s, %s): %s", r.Name, r.Kind, r.Status, link)))
 		}

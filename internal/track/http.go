@@ -16,11 +16,14 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"metatrain/internal/retry"
 )
 
 const (
 	connectTimeout = 5 * time.Second
 	answerTimeout  = 15 * time.Second // from the end of a request to the start of its answer
+	rateLimitTries = 8
 )
 
 // server speaks JSON over HTTP to a tracker, and keeps the credentials out of every error.
@@ -72,11 +75,6 @@ func (s *server) useToken(scheme, token string) {
 	s.secrets = append(s.secrets, token)
 }
 
-// temporary marks a failure that may pass by itself.
-type temporary struct{ error }
-
-func (t temporary) Unwrap() error { return t.error }
-
 // refusal is an answer other than a success.
 type refusal struct {
 	status  int
@@ -86,15 +84,14 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.message }
 
-func refusedWith(err error, code string) bool {
-	var r refusal
-	return errors.As(err, &r) && r.code == code
+// refusalOf returns the zero refusal for any other error.
+func refusalOf(err error) (r refusal) {
+	errors.As(err, &r)
+	return r
 }
 
 // call sends in as JSON, or makes a GET if in is nil, and decodes the answer into out.
 func (s *server) call(ctx context.Context, path string, in, out any) error {
-	ctx, cancel := context.WithTimeout(ctx, 4*answerTimeout)
-	defer cancel()
 	method, body := http.MethodGet, []byte(nil)
 	if in != nil {
 		var err error
@@ -103,39 +100,62 @@ func (s *server) call(ctx context.Context, path string, in, out any) error {
 		}
 		method = http.MethodPost
 	}
-	answer, err := s.do(ctx, method, path, "application/json", bytes.NewReader(body), int64(len(body)))
+	answer, err := s.do(ctx, exchange{method, path, "application/json", bytes.NewReader(body), int64(len(body)), 4 * answerTimeout})
 	if err == nil && out != nil && json.Unmarshal(answer, out) != nil {
 		return errors.New("the answer is not that of a tracking server: check the address")
 	}
 	return err
 }
 
-func (s *server) do(ctx context.Context, method, path, contentType string, body io.Reader, size int64) ([]byte, error) {
-	if size == 0 {
-		body = http.NoBody
+// exchange is a request that can be sent more than once.
+type exchange struct {
+	method, path, contentType string
+	body                      io.ReaderAt
+	size                      int64
+	timeout                   time.Duration // of one attempt
+}
+
+// do waits out a rate limit, under which the server has done nothing. After any other failure it
+// may have acted, so the caller must look before it repeats a request.
+func (s *server) do(ctx context.Context, e exchange) (answer []byte, err error) {
+	limited := retry.Policy{Attempts: rateLimitTries, Pause: retryPause}.Do(ctx, func() error {
+		if answer, err = s.try(ctx, e); refusalOf(err).status == http.StatusTooManyRequests {
+			return err
+		}
+		return nil
+	})
+	if limited != nil {
+		return nil, errors.New(limited.Error()) // which is no longer temporary
 	}
-	req, err := http.NewRequestWithContext(ctx, method, s.base+path, body)
+	return answer, err
+}
+
+func (s *server) try(ctx context.Context, e exchange) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, e.timeout)
+	defer cancel()
+	body := io.Reader(http.NoBody)
+	if e.size > 0 {
+		body = io.NewSectionReader(e.body, 0, e.size)
+	}
+	req, err := http.NewRequestWithContext(ctx, e.method, s.base+e.path, body)
 	if err != nil {
 		return nil, err
 	}
-	req.Header, req.ContentLength = s.header.Clone(), size
-	req.Header.Set("Content-Type", contentType)
+	req.Header, req.ContentLength = s.header.Clone(), e.size
+	req.Header.Set("Content-Type", e.contentType)
 	resp, err := s.client.Do(req)
 	if err != nil {
-		return nil, temporary{fmt.Errorf("no answer (%s)", s.quote(errors.Unwrap(err).Error()))}
+		return nil, retry.Temporary(fmt.Errorf("no answer (%s)", s.quote(errors.Unwrap(err).Error())), 0)
 	}
 	defer resp.Body.Close()
 	answer, err := io.ReadAll(io.LimitReader(resp.Body, 16<<20))
 	switch {
 	case err != nil:
-		return nil, temporary{fmt.Errorf("the answer broke off (%s)", s.quote(err.Error()))}
+		return nil, retry.Temporary(fmt.Errorf("the answer broke off (%s)", s.quote(err.Error())), 0)
 	case resp.StatusCode/100 == 2:
 		return answer, nil
-	case resp.StatusCode >= 500 || resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusRequestTimeout:
-		return nil, temporary{s.explain(resp.StatusCode, answer)}
-	default:
-		return nil, s.explain(resp.StatusCode, answer)
 	}
+	return nil, retry.ByStatus(resp, s.explain(resp.StatusCode, answer))
 }
 
 func (s *server) explain(status int, answer []byte) refusal {
@@ -145,7 +165,7 @@ func (s *server) explain(status int, answer []byte) refusal {
 		Error   string
 		Errors  []struct{ Message string }
 	}
-	if json.Unmarshal(answer, &body) != nil && !bytes.Contains(answer, []byte("<")) {
+	if json.Unmarshal(answer, &body) != nil && !bytes.Contains(answer, []byte("</")) {
 		body.Message = string(answer) // plain text is worth showing, and a page of HTML is not
 	}
 	if len(body.Errors) > 0 {

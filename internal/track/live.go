@@ -2,16 +2,18 @@ package track
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"sync"
 	"time"
+
+	"metatrain/internal/retry"
 )
 
 // Variables, so that tests need not wait.
 var (
 	sendInterval = 2 * time.Second
-	longestPause = time.Minute
 
 	// How long the end of a run waits for its trackers.
 	finishWait     = 20 * time.Second
@@ -56,26 +58,38 @@ func startSenders(snapshot func() *Record, settings Settings, notify func(string
 
 // follow sends what is new every few seconds, and backs off while the tracker fails.
 func (s *senders) follow(requests, following context.Context, d *delivery) {
-	for pause, failing := time.Duration(0), false; sleep(following, pause); {
-		err := s.showingLink(d, func() error { return d.try(requests, s.snapshot()) })
-		switch {
-		case following.Err() != nil:
-		case err == nil && failing:
+	ticker := time.NewTicker(sendInterval)
+	defer ticker.Stop()
+	for following.Err() == nil {
+		failing := false
+		outage := retry.Policy{Pause: sendInterval, Notify: func(err error, _ time.Duration) {
+			if !failing {
+				s.notify(fmt.Sprintf("warning: %v: %v; the run goes on, and its local record keeps everything", d, err))
+			}
+			failing = true
+		}}
+		err := outage.Do(following, func() error {
+			if err := s.showingLink(d, func() error { return d.try(requests, s.snapshot()) }); err != nil {
+				return retry.Temporary(err, 0) // in a long run, even a refusal may be put right
+			}
+			return nil
+		})
+		if err == nil && failing {
 			s.notify(fmt.Sprintf("%v has caught up", d))
-		case err != nil && !failing:
-			s.notify(fmt.Sprintf("warning: %v: %v; the run goes on, and its local record keeps everything", d, err))
 		}
-		if failing = err != nil; failing {
-			pause = min(max(2*pause, sendInterval), longestPause)
-		} else {
-			pause = sendInterval
+		select {
+		case <-ticker.C:
+		case <-following.Done():
 		}
 	}
 }
 
 func (s *senders) sendRest(ctx context.Context, d *delivery) {
 	r := s.snapshot()
-	if err := s.showingLink(d, func() error { return d.insist(ctx, r) }); err != nil {
+	switch err := s.showingLink(d, func() error { return d.insist(ctx, r) }); {
+	case errors.As(err, new(omission)):
+		s.notify(fmt.Sprintf("warning: %v: %v", d, err))
+	case err != nil:
 		s.notify(fmt.Sprintf("warning: %v: %v; send the rest with: metatrain sync %s", d, err, filepath.Dir(r.Dir)))
 	}
 }

@@ -40,10 +40,15 @@ type mlflowRun struct {
 		Stage      string `json:"lifecycle_stage"`
 		Status     string
 	}
-	Data struct{ Params []mlflowPair }
+	Data struct {
+		Params  []mlflowPair
+		Metrics []mlflowMetric // the latest point of each
+	}
 }
 
-func openMLflow(settings Settings) (tracker, error) {
+func (r *mlflowRun) deleted() bool { return r.Info.Stage == "deleted" }
+
+func openMLflow(settings Settings, _ bool) (tracker, error) {
 	address := cmp.Or(settings.MLflow.URI, os.Getenv("MLFLOW_TRACKING_URI"))
 	if address == "" {
 		return nil, nil
@@ -103,8 +108,8 @@ func (m *mlflow) connect(ctx context.Context, r *Record) (string, error) {
 	if run.Info.ID == "" {
 		return "", errors.New("the answer names no run: check the address")
 	}
-	if run.Info.Stage == "deleted" {
-		return "", errors.New("the run has been deleted there: restore it to send more")
+	if run.deleted() {
+		return "", omission{errors.New("the run has been deleted there, so nothing is sent: restore it to send more")}
 	}
 	m.sent.Run, m.sent.Experiment = run.Info.ID, run.Info.Experiment
 	m.artifacts, m.status = run.Info.Artifacts, run.Info.Status
@@ -142,18 +147,18 @@ func (m *mlflow) get(ctx context.Context, id string) (*mlflowRun, error) {
 	}
 	var answer struct{ Run *mlflowRun }
 	err := m.call(ctx, mlflowAPI+"runs/get?run_id="+url.QueryEscape(id), nil, &answer)
-	if refusedWith(err, mlflowNotFound) {
+	if refusalOf(err).code == mlflowNotFound {
 		return nil, nil
 	}
 	return answer.Run, err
 }
 
-// search returns the run with a record's id, or nil.
+// search returns the run with a record's id, deleted or not, or nil.
 func (m *mlflow) search(ctx context.Context, experiment, id string) (*mlflowRun, error) {
 	var answer struct{ Runs []*mlflowRun }
 	err := m.call(ctx, mlflowAPI+"runs/search", map[string]any{
 		"experiment_ids": []string{experiment}, "filter": "tags.`metatrain.id` = '" + id + "'",
-		"order_by": []string{"attributes.run_id"}, "max_results": 1,
+		"order_by": []string{"attributes.run_id"}, "max_results": 1, "run_view_type": "ALL",
 	}, &answer)
 	if len(answer.Runs) == 0 {
 		return nil, err
@@ -177,11 +182,11 @@ func (m *mlflow) experiment(ctx context.Context) (string, error) {
 	}
 	lookUp := mlflowAPI + "experiments/get-by-name?experiment_name=" + url.QueryEscape(name)
 	err := m.call(ctx, lookUp, nil, &answer)
-	if refusedWith(err, mlflowNotFound) {
+	if refusalOf(err).code == mlflowNotFound {
 		kind := []mlflowPair{{"mlflow.experimentKind", "custom_model_development"}}
 		err = m.call(ctx, mlflowAPI+"experiments/create", map[string]any{"name": name, "tags": kind}, &answer)
 	}
-	if refusedWith(err, "RESOURCE_ALREADY_EXISTS") { // another run of a sweep was quicker
+	if refusalOf(err).code == "RESOURCE_ALREADY_EXISTS" { // another run of a sweep was quicker
 		err = m.call(ctx, lookUp, nil, &answer)
 	}
 	if answer.Experiment.Stage == "deleted" {

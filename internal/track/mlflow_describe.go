@@ -38,7 +38,7 @@ func (m *mlflow) describe(ctx context.Context, r *Record, existing []mlflowPair)
 	if err != nil {
 		return err
 	}
-	if parent != nil {
+	if parent != nil && !parent.deleted() {
 		tags["mlflow.parentRunId"] = parent.Info.ID
 	}
 	if err := m.logPairs(ctx, "params", params); err != nil {

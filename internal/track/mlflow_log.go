@@ -2,13 +2,9 @@ package track
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"maps"
-	"net/http"
-	"net/url"
-	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -85,9 +81,10 @@ func (m *mlflow) catchUp(ctx context.Context, r *Record) error {
 	return m.sendArtifacts(ctx, r)
 }
 
-// sendMetrics may repeat a batch whose answer was lost. MLflow drops a point that it already has
-// with the same value, step and time, and the record fixes all three.
+// sendMetrics first asks how far the server is, since a receipt lags when an answer is lost or
+// another process sends too, and MLflow's file store keeps a point as often as it gets it.
 func (m *mlflow) sendMetrics(ctx context.Context, r *Record) error {
+	var latest map[string]mlflowMetric
 	for more := true; more; {
 		var batch []mlflowMetric
 		end := m.sent.Offset
@@ -105,6 +102,15 @@ func (m *mlflow) sendMetrics(ctx context.Context, r *Record) error {
 		if err != nil || len(batch) == 0 {
 			return err
 		}
+		if latest == nil {
+			if latest, err = m.latestPoints(ctx); err != nil {
+				return err
+			}
+		}
+		batch = slices.DeleteFunc(batch, func(p mlflowMetric) bool {
+			has, known := latest[p.Key]
+			return known && p.Step <= has.Step // a metric's steps only go forward
+		})
 		if err := logBatches(ctx, m, "metrics", batch, mlflowMetricsPerBatch); err != nil {
 			return err
 		}
@@ -114,57 +120,13 @@ func (m *mlflow) sendMetrics(ctx context.Context, r *Record) error {
 	return nil
 }
 
-func (m *mlflow) sendArtifacts(ctx context.Context, r *Record) error {
-	files, err := r.uploads(m.settings)
-	if err != nil {
-		return err
-	}
-	root, err := m.artifactPath()
-	if err != nil {
-		return err
-	}
-	if m.sent.Files == nil {
-		m.sent.Files = map[string]string{}
-	}
-	for _, file := range files {
-		if m.sent.Files[file.name] == file.stamp {
-			continue
+func (m *mlflow) latestPoints(ctx context.Context) (map[string]mlflowMetric, error) {
+	latest := map[string]mlflowMetric{}
+	run, err := m.get(ctx, m.sent.Run)
+	if run != nil {
+		for _, p := range run.Data.Metrics {
+			latest[p.Key] = p
 		}
-		if err := m.put(ctx, (&url.URL{Path: path.Join(root, file.name)}).EscapedPath(), file.path); err != nil {
-			return fmt.Errorf("uploading %s: %w", file.name, err)
-		}
-		m.sent.Files[file.name] = file.stamp
-		m.sent.save()
 	}
-	return nil
-}
-
-// artifactPath returns where on the tracking server the run's files go.
-func (m *mlflow) artifactPath() (string, error) {
-	const proxy = "/api/2.0/mlflow-artifacts/artifacts"
-	u, err := url.Parse(m.artifacts)
-	if err == nil && u.Scheme == "mlflow-artifacts" {
-		return path.Join(proxy, u.Path), nil
-	}
-	if _, rest, ok := strings.Cut(m.artifacts, proxy); ok {
-		return proxy + rest, nil
-	}
-	return "", errors.New("it has the params, metrics and status, but takes no files for this experiment: " +
-		"use an experiment created while the server runs with --serve-artifacts")
-}
-
-func (m *mlflow) put(ctx context.Context, target, file string) error {
-	f, err := os.Open(file)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, 6*checkpointWait)
-	defer cancel()
-	_, err = m.do(ctx, http.MethodPut, target, "application/octet-stream", f, info.Size())
-	return err
+	return latest, err
 }

@@ -29,7 +29,8 @@ func TestMain(m *testing.M) {
 		must(self.Kill())
 		select {}
 	}
-	sendInterval, longestPause, retryPause = 2*time.Millisecond, 10*time.Millisecond, time.Millisecond
+	sendInterval, retryPause = 2*time.Millisecond, time.Millisecond
+	os.Setenv("WANDB_CONFIG_DIR", "testdata") // which has no settings
 	m.Run()
 }
 

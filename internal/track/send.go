@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"metatrain/internal/retry"
 )
 
 // A tracker is one dashboard's view of one run.
@@ -24,12 +26,8 @@ type tracker interface {
 // trackers returns the dashboards that the settings and the environment switch on. One that is
 // set up wrongly is an error, and does not hide the other.
 func trackers(s Settings, live bool) (found []tracker, errs []error) {
-	openers := []func(Settings) (tracker, error){openMLflow}
-	if mode := os.Getenv("WANDB_MODE"); mode != "disabled" && (mode != "offline" || !live) {
-		openers = append(openers, openWandB)
-	}
-	for _, open := range openers {
-		if t, err := open(s); err != nil {
+	for _, open := range []func(Settings, bool) (tracker, error){openMLflow, openWandB} {
+		if t, err := open(s, live); err != nil {
 			errs = append(errs, err)
 		} else if t != nil {
 			found = append(found, t)
@@ -41,17 +39,26 @@ func trackers(s Settings, live bool) (found []tracker, errs []error) {
 // errNoTracker means that neither the settings nor the environment name a dashboard.
 var errNoTracker = errors.New("no tracker is set up: set MLFLOW_TRACKING_URI or WANDB_API_KEY")
 
-// Sync sends what the dashboards lack of a record, and returns the links of those that have it all.
-func Sync(ctx context.Context, r *Record, s Settings) (links []string, err error) {
+// omission is what a dashboard will never take, however often it is asked. The rest has been sent.
+type omission struct{ error }
+
+// Sync sends what the dashboards lack of a record, and returns the links of those that have all
+// that they will take. What they will not is told to warn.
+func Sync(ctx context.Context, r *Record, s Settings, warn func(string)) (links []string, err error) {
 	found, errs := trackers(s, false)
 	if len(found)+len(errs) == 0 {
 		return nil, errNoTracker
 	}
 	for _, t := range found {
 		d := delivery{tracker: t}
-		if err := d.insist(ctx, r); err != nil {
+		switch err := d.insist(ctx, r); {
+		case errors.As(err, new(omission)):
+			warn(fmt.Sprintf("%v: %v", t, err))
+		case err != nil:
 			errs = append(errs, fmt.Errorf("%v: %w", t, err))
-		} else {
+			continue
+		}
+		if d.link != "" {
 			links = append(links, d.link)
 		}
 	}
@@ -82,20 +89,7 @@ func (d *delivery) try(ctx context.Context, r *Record) error {
 
 // insist rides out a hiccup, but not an outage.
 func (d *delivery) insist(ctx context.Context, r *Record) error {
-	err := d.try(ctx, r)
-	for pause := retryPause; pause <= 2*retryPause && errors.As(err, new(temporary)) && sleep(ctx, pause); pause *= 2 {
-		err = d.try(ctx, r)
-	}
-	return err
-}
-
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return ctx.Err() == nil
-	case <-ctx.Done():
-		return false
-	}
+	return retry.Policy{Attempts: 3, Pause: retryPause}.Do(ctx, func() error { return d.try(ctx, r) })
 }
 
 // receipt is what one destination is known to have of a record. It only saves work: without it

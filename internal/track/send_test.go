@@ -35,9 +35,11 @@ func useBoth(t *testing.T) *standIn {
 	return s
 }
 
+func noWarning(t *testing.T) func(string) { return func(message string) { t.Error(message) } }
+
 func syncOK(t *testing.T, dir string, s Settings) {
 	t.Helper()
-	if _, err := Sync(t.Context(), open(t, dir), s); err != nil {
+	if _, err := Sync(t.Context(), open(t, dir), s, noWarning(t)); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -91,7 +93,7 @@ func TestLostAnswersDoubleNothing(t *testing.T) {
 	equal(t, "sent while offline", len(s.runs)+len(s.history), 0)
 	s.loseAnswers = true
 	eventually(t, "a whole sync", func() bool {
-		_, err := Sync(t.Context(), open(t, dir), Settings{})
+		_, err := Sync(t.Context(), open(t, dir), Settings{}, noWarning(t))
 		return err == nil
 	})
 	s.holds(t, 1100)
@@ -159,11 +161,11 @@ func TestArtifactsAndLinks(t *testing.T) {
 	r := open(t, dir)
 	r.Settings.SendDialogues = true
 	write(filepath.Join(r.Dir, ReportFile), "private")
-	_, err := Sync(t.Context(), r, Settings{})
+	_, err := Sync(t.Context(), r, Settings{}, noWarning(t))
 	equal(t, "once the permission is withdrawn", []any{len(s.files), err}, []any{0, nil})
 
 	r.Artifacts = []Artifact{{Name: "x", Path: "../../small/record/run.json"}}
-	_, err = Sync(t.Context(), r, Settings{})
+	_, err = Sync(t.Context(), r, Settings{}, noWarning(t))
 	mentions(t, err, "outside the run's folder")
 }
 
@@ -226,12 +228,12 @@ func TestWrongAddresses(t *testing.T) {
 		"./mlruns": "not a server's address", "localhost:5000": "not a server's address", "http://me:12/3@x": "not a server's address",
 		other.URL + "/moved": "redirects", other.URL + "/page": "not that of a tracking server", other.URL: "check the address",
 	} {
-		_, err := Sync(t.Context(), r, Settings{MLflow: MLflowSettings{URI: address}})
+		_, err := Sync(t.Context(), r, Settings{MLflow: MLflowSettings{URI: address}}, noWarning(t))
 		mentions(t, err, want)
 	}
-	_, err := Sync(t.Context(), r, Settings{WandB: WandBSettings{Project: "p"}})
+	_, err := Sync(t.Context(), r, Settings{WandB: WandBSettings{Project: "p"}}, noWarning(t))
 	mentions(t, err, "set WANDB_API_KEY")
-	_, err = Sync(t.Context(), r, Settings{})
+	_, err = Sync(t.Context(), r, Settings{}, noWarning(t))
 	equal(t, "with nothing set", err, errNoTracker)
 }
 
@@ -245,7 +247,7 @@ func TestMLflowsVariables(t *testing.T) {
 	run.Finish(nil, nil)
 
 	t.Setenv("MLFLOW_TRACKING_URI", secure.URL+"/")
-	_, err := Sync(t.Context(), open(t, dir), Settings{})
+	_, err := Sync(t.Context(), open(t, dir), Settings{}, noWarning(t))
 	mentions(t, err, "certificate")
 	cert := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})
 	t.Setenv("MLFLOW_TRACKING_SERVER_CERT_PATH", write(filepath.Join(dir, "ca.pem"), string(cert)))

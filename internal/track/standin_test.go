@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -19,10 +21,13 @@ type standIn struct {
 	down        bool
 	loseAnswers bool // every other write is done, and then answered with an error
 	requests    int
-	auth        string
-	experiments map[string]bool
-	runs        []*remoteRun
-	files       map[string]string
+	// refuse, if set, may answer in the server's place.
+	refuse       func(http.ResponseWriter, *http.Request) bool
+	artifactRoot string
+	auth         string
+	experiments  map[string]bool
+	runs         []*remoteRun
+	files        map[string]string
 
 	history  []string // W&B's
 	summary  string
@@ -32,13 +37,15 @@ type standIn struct {
 type remoteRun struct {
 	status       string
 	params, tags map[string]string
-	points       map[string]bool // by key, value, time and step, as in MLflow's table
+	points       []mlflowMetric // as often as they came, as in MLflow's file store
+	stage        string
 }
 
 // request has the fields of every request.
 type request struct {
 	Name, Status, Filter string
 	Run                  string `json:"run_id"`
+	View                 string `json:"run_view_type"`
 	Params, Tags         []mlflowPair
 	Metrics              []mlflowMetric
 	Files                map[string]wandbChunk
@@ -46,7 +53,7 @@ type request struct {
 }
 
 func newStandIn(t *testing.T) *standIn {
-	s := &standIn{experiments: map[string]bool{}, files: map[string]string{}}
+	s := &standIn{experiments: map[string]bool{}, files: map[string]string{}, artifactRoot: "mlflow-artifacts:"}
 	s.Server = httptest.NewServer(s)
 	t.Cleanup(s.Close)
 	return s
@@ -64,6 +71,9 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer s.mu.Unlock()
 	if s.down || err != nil {
 		w.WriteHeader(http.StatusServiceUnavailable)
+		return
+	}
+	if s.refuse != nil && s.refuse(w, r) {
 		return
 	}
 	s.auth = r.Header.Get("Authorization")
@@ -102,14 +112,14 @@ func (s *standIn) answer(r *http.Request, body []byte) (int, string) {
 		s.experiments[in.Name] = true
 		return 200, `{"experiment_id": "1"}`
 	case "runs/create":
-		s.runs = append(s.runs, &remoteRun{"RUNNING", map[string]string{}, map[string]string{}, map[string]bool{}})
+		s.runs = append(s.runs, &remoteRun{"RUNNING", map[string]string{}, map[string]string{}, nil, "active"})
 		s.runs[len(s.runs)-1].log(in)
 		return 200, `{"run": ` + s.describe(len(s.runs)-1) + `}`
 	case "runs/get":
 		return 200, `{"run": ` + s.describe(index) + `}`
 	case "runs/search":
 		for i, run := range s.runs {
-			if strings.HasSuffix(in.Filter, "'"+run.tags["metatrain.id"]+"'") {
+			if strings.HasSuffix(in.Filter, "'"+run.tags["metatrain.id"]+"'") && (run.stage == "active" || in.View == "ALL") {
 				return 200, `{"runs": [` + s.describe(i) + `]}`
 			}
 		}
@@ -132,9 +142,15 @@ func (s *standIn) describe(index int) string {
 	for key, v := range s.runs[index].params {
 		params = append(params, mlflowPair{key, v})
 	}
-	encoded, _ := json.Marshal(params)
-	return fmt.Sprintf(`{"info": {"run_id": "run%d", "experiment_id": "1", "status": %q, "artifact_uri": "mlflow-artifacts:/run%[1]d"},
-		"data": {"params": %[3]s}}`, index, s.runs[index].status, encoded)
+	run, latest := s.runs[index], map[string]mlflowMetric{}
+	for _, p := range run.points {
+		if p.Step >= latest[p.Key].Step {
+			latest[p.Key] = p
+		}
+	}
+	data, _ := json.Marshal(map[string]any{"params": params, "metrics": slices.Collect(maps.Values(latest))})
+	return fmt.Sprintf(`{"info": {"run_id": "run%d", "experiment_id": "1", "status": %q, "lifecycle_stage": %q, "artifact_uri": "%s/run%[1]d"},
+		"data": %[5]s}`, index, run.status, run.stage, s.artifactRoot, data)
 }
 
 func (run *remoteRun) log(in request) (status int) {
@@ -150,9 +166,7 @@ func (run *remoteRun) log(in request) (status int) {
 	for _, p := range in.Tags {
 		run.tags[p.Key] = p.Value
 	}
-	for _, m := range in.Metrics {
-		run.points[fmt.Sprint(m)] = true
-	}
+	run.points = append(run.points, in.Metrics...)
 	return 200
 }
 

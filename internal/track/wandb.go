@@ -34,24 +34,31 @@ const (
 	wandbHeartbeat     = 30 * time.Second // a run that stays silent is shown as crashed
 )
 
-func openWandB(settings Settings) (tracker, error) {
+func openWandB(settings Settings, live bool) (tracker, error) {
 	key := strings.TrimSpace(os.Getenv("WANDB_API_KEY"))
-	project := cmp.Or(settings.WandB.Project, os.Getenv("WANDB_PROJECT"))
-	if key == "" && project == "" {
+	if key == "" && settings.WandB.Project == "" && os.Getenv("WANDB_PROJECT") == "" {
 		return nil, nil
 	}
+	saved, err := wandbSettings()
+	if err != nil {
+		return nil, err
+	}
+	if sends, err := wandbSends(saved["mode"], live); !sends {
+		return nil, err
+	}
+	project := cmp.Or(settings.WandB.Project, saved["project"], "metatrain")
 	if key == "" {
 		return nil, fmt.Errorf("the Weights & Biases project %q needs a key: set WANDB_API_KEY", project)
 	}
-	s, err := newServer(cmp.Or(os.Getenv("WANDB_BASE_URL"), wandbHosted), nil)
+	s, err := newServer(cmp.Or(saved["base_url"], wandbHosted), nil)
 	if err != nil {
-		return nil, fmt.Errorf("WANDB_BASE_URL %w", err)
+		return nil, fmt.Errorf("WANDB_BASE_URL, or the host given to `wandb login`, %w", err)
 	}
 	s.useBasic("api", key)
 	s.authHelp = "check WANDB_API_KEY, and that it may write to WANDB_ENTITY"
 	return &wandb{
 		server: s, settings: settings, summary: map[string]Value{},
-		entity: cmp.Or(settings.WandB.Entity, os.Getenv("WANDB_ENTITY")), project: cmp.Or(project, "metatrain"),
+		entity: cmp.Or(settings.WandB.Entity, saved["entity"]), project: project,
 	}, nil
 }
 

@@ -169,6 +169,21 @@ def test_a_failure_shows(program, client, tmp_path):
     remote(client, out, "FAILED")
 
 
+def test_files_for_a_bucket_and_a_deleted_run_fail_no_sync(program, client, tmp_path):
+    out = tmp_path / "run"
+    experiment = client.create_experiment("bucket", artifact_location="s3://bucket/runs")
+    program.run(*train(out, 2), "--set=track.offline=true", "--set=track.mlflow.experiment=bucket")
+    assert "but no files" in program.run("sync", out).stderr
+    (run,) = client.search_runs([experiment])
+    assert run.info.status == "FINISHED" and "train/loss" in run.data.metrics
+
+    client.delete_run(run.info.run_id)
+    for receipt in (out / "record" / "sent").iterdir():
+        receipt.unlink()
+    assert "has been deleted" in program.run("sync", out).stderr
+    assert client.search_runs([experiment]) == []
+
+
 def test_killing_the_server_and_the_run_loses_and_doubles_nothing(
     program, server, client, tmp_path
 ):

@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from collections import defaultdict
 
 import pytest
@@ -137,3 +139,16 @@ def test_exit_state(exchanges):
     for requests in exchanges:
         last = streams(requests)[-1].body
         assert (last["complete"], last["exitcode"]) == (True, 0)
+
+
+def test_wandb_offline_holds_a_run_back_until_sync(metatrain, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("WANDB_DIR")
+    subprocess.run([sys.executable, "-m", "wandb", "offline"], check=True)
+    with StandIn() as server:
+        program = Program(metatrain, {**ACCOUNT, "WANDB_BASE_URL": server.url})
+        program.run(*train(tmp_path / "run", 2))
+        assert server.requests == []
+        program.run("sync", tmp_path / "run")
+        assert streams(server.requests)[-1].body["complete"]
+        server.shutdown()
