@@ -10,8 +10,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 )
 
 // File is something to download, and what it must turn out to be.
@@ -47,50 +48,18 @@ func New() *Client {
 	}
 }
 
-// permanent marks a failure that another attempt would repeat.
-type permanent struct{ error }
-
-func (p permanent) Unwrap() error { return p.error }
-
-// busy is a server's refusal with the time that it asked us to wait, if any.
-type busy struct {
-	error
-	wait time.Duration
-}
-
 // Download saves f at path, which it creates or replaces only once the whole file has been verified.
 func (c *Client) Download(ctx context.Context, f File, path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	for attempt, pause := 1, c.Pause; ; attempt, pause = attempt+1, 2*pause {
-		err := c.try(ctx, f, path)
-		switch {
-		case err == nil:
-			return nil
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case errors.As(err, new(permanent)):
-			return err
-		case attempt >= c.Attempts:
-			return fmt.Errorf("gave up after %d attempts: %w", attempt, err)
-		}
-		var asked busy
-		errors.As(err, &asked)
-		wait := max(pause, asked.wait)
-		c.Retrying(err, wait)
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
+	return c.Retry(ctx, func() error { return c.try(ctx, f, path) })
 }
 
 func (c *Client) try(ctx context.Context, f File, path string) error {
 	part, kept, err := f.openPart(path)
 	if err != nil {
-		return permanent{err}
+		return backoff.Permanent(err)
 	}
 	if f.Partial == "" {
 		defer os.Remove(part.Name())
@@ -102,17 +71,17 @@ func (c *Client) try(ctx context.Context, f File, path string) error {
 		}
 	}
 	if err := errors.Join(part.Chmod(0o644), part.Sync(), part.Close()); err != nil {
-		return permanent{err}
+		return backoff.Permanent(err)
 	}
 	if err := f.Verify(part.Name()); err != nil {
 		err = errors.Join(fmt.Errorf("the download was discarded: %w", err), os.Remove(part.Name()))
 		if kept > 0 { // the fault may lie in the bytes that were kept
 			return err
 		}
-		return permanent{err}
+		return backoff.Permanent(err)
 	}
 	if err := os.Rename(part.Name(), path); err != nil {
-		return permanent{err}
+		return backoff.Permanent(err)
 	}
 	return nil
 }
@@ -147,7 +116,7 @@ func (c *Client) receive(ctx context.Context, f File, out *os.File, done int64) 
 	defer response.Body.Close()
 	if done > 0 && response.StatusCode == http.StatusOK { // the server starts again from the top
 		if done, err = out.Seek(0, io.SeekStart); errors.Join(err, out.Truncate(0)) != nil {
-			return permanent{fmt.Errorf("cannot empty %s", out.Name())}
+			return backoff.Permanent(fmt.Errorf("cannot empty %s", out.Name()))
 		}
 	}
 	limit, total := c.MaxSize, response.ContentLength
@@ -162,10 +131,10 @@ func (c *Client) receive(ctx context.Context, f File, out *os.File, done int64) 
 		n, err := response.Body.Read(buffer)
 		watchdog.Reset(c.Stall)
 		if done += int64(n); done > limit {
-			return permanent{fmt.Errorf("the server sent more than the %d bytes expected", limit)}
+			return backoff.Permanent(fmt.Errorf("the server sent more than the %d bytes expected", limit))
 		}
 		if _, err := out.Write(buffer[:n]); err != nil {
-			return permanent{err}
+			return backoff.Permanent(err)
 		}
 		if n > 0 {
 			c.Progress(done, total)
@@ -185,7 +154,7 @@ func (c *Client) receive(ctx context.Context, f File, out *os.File, done int64) 
 func (c *Client) get(ctx context.Context, address string, from int64) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return nil, permanent{err}
+		return nil, backoff.Permanent(err)
 	}
 	if from > 0 {
 		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
@@ -205,10 +174,5 @@ func (c *Client) get(ctx context.Context, address string, from int64) (*http.Res
 	if code == http.StatusRequestedRangeNotSatisfiable && from > 0 {
 		return c.get(ctx, address, 0)
 	}
-	err = fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
-	if code < 500 && code != http.StatusTooManyRequests && code != http.StatusRequestTimeout {
-		return nil, permanent{err}
-	}
-	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After")) // Without a number, our own pause applies.
-	return nil, busy{err, time.Duration(min(max(seconds, 0), 60)) * time.Second}
+	return nil, Refusal(response)
 }

@@ -83,13 +83,13 @@ func (s snapshot) getAs(ctx context.Context, name, etag string) (file, error) {
 
 // link makes a blob the snapshot's file of that name.
 func (s snapshot) link(name, blob string) error {
-	if err := os.MkdirAll(string(s.folder), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(s.path(name)), 0o755); err != nil {
 		return err
 	}
 	if err := os.Remove(s.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if os.Symlink(filepath.Join("..", "..", "blobs", filepath.Base(blob)), s.path(name)) == nil {
+	if os.Symlink(filepath.Join(strings.Repeat("../", 2+strings.Count(name, "/")), "blobs", filepath.Base(blob)), s.path(name)) == nil {
 		return nil
 	}
 	return os.Rename(blob, s.path(name)) // as the Python client does on Windows

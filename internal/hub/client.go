@@ -55,7 +55,7 @@ func expand(path string) string {
 
 // open returns a model from the cache if it is whole there, and else downloads what is lacking. Not
 // asking the hub for news keeps a name's meaning the same from one run to the next.
-func (c *client) open(ctx context.Context, name string) (*Model, error) {
+func (c *client) open(ctx context.Context, name string, gather gatherer) (*Model, error) {
 	repo, revision, _ := strings.Cut(name, "@")
 	revision = cmp.Or(revision, "main")
 	owned := cmp.Or(formerNames[repo], repo)
@@ -73,7 +73,7 @@ func (c *client) open(ctx context.Context, name string) (*Model, error) {
 		}
 	}
 	if c.offline {
-		return nil, fmt.Errorf("%w; HF_HUB_OFFLINE forbids a download, so unset it, or name a folder that holds the model", lack)
+		return nil, fmt.Errorf("%w; HF_HUB_OFFLINE forbids a download, so unset it, or %s", lack, byHand(owned))
 	}
 	r, err := c.remote(owned, revision)
 	if err != nil {

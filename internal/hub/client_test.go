@@ -18,7 +18,7 @@ func TestADownloadIsCachedAndTheTokenStaysWithTheHub(t *testing.T) {
 	s := newStandIn(t)
 	var reported int64
 	s.client.token, s.client.progress = "sesame", func(_ string, done, _ int64) { reported = done }
-	m := must(s.client.open(t.Context(), repo))
+	m := must(s.client.open(t.Context(), repo, gather))
 	requests := s.heard()
 	for _, request := range requests {
 		if strings.HasPrefix(request, "hub") != strings.HasSuffix(request, "Bearer sesame") {
@@ -52,10 +52,10 @@ func TestADownloadGoesOnWhereItStopped(t *testing.T) {
 			return true
 		}
 	})
-	_, err := s.client.open(t.Context(), repo)
+	_, err := s.client.open(t.Context(), repo, gather)
 	wantError(t, err, "run the command again")
 	s.change(func() { s.meddle, s.requests = nil, nil })
-	must(s.client.open(t.Context(), repo))
+	must(s.client.open(t.Context(), repo, gather))
 	if requests := s.heard(); !slices.Contains(requests, "store GET "+weightsFile+" bytes=1000-") || slices.Contains(requests, "hub GET "+tokenizerFile) {
 		t.Errorf("the second call asked for %q", requests)
 	}
@@ -68,20 +68,20 @@ func TestADownloadNeedsNoLock(t *testing.T) {
 	if err := errors.Join(os.MkdirAll(filepath.Join(cache.locks, etag+".lock"), 0o755), os.MkdirAll(cache.blob(etag)+".incomplete", 0o755)); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := s.client.open(t.Context(), repo); err != nil {
+	if _, err := s.client.open(t.Context(), repo, gather); err != nil {
 		t.Error(err)
 	}
 }
 
 func TestADamagedCacheIsMendedOrRefused(t *testing.T) {
 	s := newStandIn(t)
-	m := must(s.client.open(t.Context(), repo))
+	m := must(s.client.open(t.Context(), repo, gather))
 	for _, name := range []string{weightsFile, configFile} {
 		write(t, filepath.Join(filepath.Dir(m.shards[0]), name), append(bytes.Clone(s.files[name]), ' '))
 		s.client.offline = true
-		_, err := s.client.open(t.Context(), repo)
+		_, err := s.client.open(t.Context(), repo, gather)
 		wantError(t, err, name+" is damaged")
-		if s.client.offline = false; must(s.client.open(t.Context(), repo)).Digest != m.Digest {
+		if s.client.offline = false; must(s.client.open(t.Context(), repo, gather)).Digest != m.Digest {
 			t.Errorf("%s was not mended", name)
 		}
 	}
@@ -101,11 +101,11 @@ func TestRefusalsSayWhatToDo(t *testing.T) {
 		"gated: ask for access":   answer(http.StatusUnauthorized, "X-Error-Code", "GatedRepo"),
 		"no such model (401)":     answer(http.StatusUnauthorized, "X-Error-Code", "RepoNotFound"),
 		"no revision main":        answer(http.StatusNotFound, "X-Error-Code", "RevisionNotFound"),
-		"503":                     answer(http.StatusServiceUnavailable, "Retry-After", "1"),
+		"503":                     answer(http.StatusServiceUnavailable, "Retry-After", "0"),
 		"does not answer as":      answer(http.StatusOK, "Etag", `"../../elsewhere"`),
 		"HF_HUB_OFFLINE":          func(s *standIn) { s.client.offline = true },
 		"HF_ENDPOINT must be":     func(s *standIn) { s.client.endpoint = "mirror" },
-		`architecture is "llama"`: func(s *standIn) { s.files[configFile] = []byte(`{"model_type": "llama", "n_head": []}`) },
+		`architecture is "mamba"`: func(s *standIn) { s.files[configFile] = []byte(`{"model_type": "mamba", "n_head": []}`) },
 		"activation_function": func(s *standIn) {
 			s.files[configFile] = []byte(`{"model_type": "gpt2", "activation_function": "relu"}`)
 		},
@@ -122,7 +122,7 @@ func TestRefusalsSayWhatToDo(t *testing.T) {
 	} {
 		s := newStandIn(t)
 		s.change(func() { arrange(s) })
-		_, err := s.client.open(t.Context(), repo)
+		_, err := s.client.open(t.Context(), repo, gather)
 		wantError(t, err, want)
 		if want != "SHA-256" && slices.Contains(s.heard(), "store GET "+weightsFile) {
 			t.Errorf("%s: the weights were downloaded", want)

@@ -6,37 +6,60 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 )
 
-// Config is the shape of a GPT-2, under the names that config.json gives it.
+// The families of networks.
+const (
+	GPT2  = "gpt2"
+	Llama = "llama" // and Qwen2
+	BERT  = "bert"
+)
+
+// Config is the shape of a network, whatever names its family's config.json gives to that.
 type Config struct {
-	Layers     int `json:"n_layer"`
-	Width      int `json:"n_embd"`
-	Heads      int `json:"n_head"`
-	Context    int `json:"n_positions"`
-	Vocabulary int `json:"vocab_size"` // rows of wte, which may be more than there are tokens
+	Family        string
+	Layers        int
+	Width         int
+	Heads         int
+	KeyValueHeads int
+	HeadSize      int
+	Hidden        int // the width inside the feed-forward block
+	Context       int
+	Vocabulary    int     // rows of the embeddings, which may be more than there are tokens
+	Epsilon       float32 // of the norms
 
-	// Speakers is set in a model that we exported: the rows of wte that hold the embeddings of
+	// The Llama family's.
+	RopeTheta   float64
+	RopeScaling RopeScaling
+	Biases      bool // on the queries, keys and values, as in Qwen2
+	Untied      bool // the output layer is not the embeddings
+	Begin       int  // the token that starts a text
+
+	// Speakers is set in a GPT-2 that we exported: the rows of wte that hold the embeddings of
 	// the user and the system.
-	Speakers map[string]int `json:"speaker_token_type_ids,omitempty"`
+	Speakers map[string]int
+	Exported bool // we wrote the files
 }
 
-// options are the ways in which transformers' GPT-2 can differ from ours.
-type options struct {
-	Type           string  `json:"model_type"`
-	Activation     string  `json:"activation_function"`
-	Epsilon        float64 `json:"layer_norm_epsilon"`
-	Inner          *int    `json:"n_inner"`
-	Scaled         bool    `json:"scale_attn_weights"`
-	ScaledByLayer  bool    `json:"scale_attn_by_inverse_layer_idx"`
-	CrossAttention bool    `json:"add_cross_attention"`
+// Parameters returns about how many weights the network has: all but its norms and biases.
+func (c Config) Parameters() int64 {
+	width, products, rows := int64(c.Width), int64(2), int64(c.Vocabulary+c.Context)
+	if c.Family == Llama {
+		products, rows = 3, int64(c.Vocabulary)
+	}
+	if c.Untied {
+		rows += int64(c.Vocabulary)
+	}
+	layer := 2*int64(c.Heads+c.KeyValueHeads)*int64(c.HeadSize) + products*int64(c.Hidden)
+	return width * (rows + int64(c.Layers)*layer)
 }
-
-var ourOptions = options{Type: "gpt2", Activation: "gelu_new", Epsilon: 1e-5, Scaled: true}
 
 // unsupported marks a model that transformers can run and we cannot.
 type unsupported struct{ error }
+
+var configReaders = map[string]func(data []byte) (Config, error){
+	"gpt2": readGPT2, "llama": readLlama, "qwen2": readLlama, "bert": readBERT,
+}
 
 func readConfig(path string) (Config, error) {
 	data, err := readSmall(path)
@@ -44,42 +67,53 @@ func readConfig(path string) (Config, error) {
 		return Config{}, err
 	}
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	// What the file leaves out is as in GPT-2 small, as transformers has it.
-	c, o := Config{Layers: 12, Width: 768, Heads: 12, Context: 1024, Vocabulary: 50257}, ourOptions
-	o.Type = ""
-	err = cmp.Or(json.Unmarshal(data, &o), json.Unmarshal(data, &c))
-	switch {
-	case o.Type != "" && o.Type != ourOptions.Type: // first, since its fields may have other types
-		err = fmt.Errorf("the architecture is %.40q, and only gpt2 is supported: "+
-			"choose a model of that family, such as openai-community/gpt2 or distilbert/distilgpt2", o.Type)
-	case o.Type == "":
-		return c, cmp.Or(err, errors.New("it has no model_type, so transformers did not write it"))
-	case err == nil:
-		err = o.check(c)
+	var kind struct {
+		Type         string         `json:"model_type"`
+		Quantisation map[string]any `json:"quantization_config"`
 	}
-	if err != nil {
+	if err := json.Unmarshal(data, &kind); kind.Type == "" {
+		return Config{}, cmp.Or(err, errors.New("it has no model_type, so transformers did not write it"))
+	}
+	read := configReaders[kind.Type]
+	if read == nil {
+		return Config{}, unsupported{fmt.Errorf("the architecture is %.40q, and only gpt2, llama, qwen2 and bert are supported: "+
+			"choose a model such as HuggingFaceTB/SmolLM2-135M or distilbert/distilgpt2", kind.Type)}
+	} else if kind.Quantisation != nil {
+		return Config{}, unsupported{errors.New("the model is quantised: choose the one that it was made from")}
+	}
+	c, err := read(data)
+	if err = cmp.Or(err, c.check()); err != nil {
 		return c, unsupported{err}
 	}
 	return c, nil
 }
 
-func (o options) check(c Config) error {
-	differs := func(key string, value any) error {
-		return fmt.Errorf("%s is %v, and only the value that GPT-2 has is supported: choose another model", key, value)
+// check refuses sizes that no network has, so that sums and products of them can be trusted.
+func (c Config) check() error {
+	for _, size := range []struct {
+		name        string
+		value, most int
+	}{
+		{"layers", c.Layers, 1 << 12}, {"width", c.Width, 1 << 18}, {"heads", c.Heads, 1 << 12},
+		{"key-value heads", c.KeyValueHeads, c.Heads}, {"head size", c.HeadSize, 1 << 14}, {"inner width", c.Hidden, 1 << 20},
+		{"context", c.Context, 1 << 30}, {"vocabulary", c.Vocabulary, 1 << 24},
+	} {
+		if size.value < 1 || size.value > size.most {
+			return fmt.Errorf("it gives %d for the %s, which must be from 1 to %d", size.value, size.name, size.most)
+		}
 	}
 	switch {
-	case !slices.Contains([]string{"gelu_new", "gelu_fast", "gelu_pytorch_tanh"}, o.Activation): // one function
-		return differs("activation_function", fmt.Sprintf("%.40q", o.Activation))
-	case float32(o.Epsilon) != float32(ourOptions.Epsilon):
-		return differs("layer_norm_epsilon", o.Epsilon)
-	case o.Inner != nil && *o.Inner != 4*c.Width:
-		return differs("n_inner", *o.Inner)
-	case !o.Scaled:
-		return differs("scale_attn_weights", false)
-	case o.ScaledByLayer:
-		return differs("scale_attn_by_inverse_layer_idx", true)
-	case o.CrossAttention:
-		return differs("add_cross_attention", true)
+	case c.Heads%c.KeyValueHeads != 0:
+		return fmt.Errorf("its %d heads cannot share %d key-value heads", c.Heads, c.KeyValueHeads)
+	case c.Family != Llama && c.Width%c.Heads != 0:
+		return fmt.Errorf("its width of %d cannot be divided among %d heads", c.Width, c.Heads)
+	case c.Epsilon <= 0:
+		return fmt.Errorf("the epsilon of its norms is %v, and must be above 0", c.Epsilon)
 	}
 	return nil
+}
+
+// differs is the error for an option that we do not compute.
+func differs(key string, value, supported any) error {
+	return fmt.Errorf("%s is %.40s, and only %v is supported: choose another model", key, fmt.Sprintf("%#v", value), supported)
 }

@@ -1,5 +1,5 @@
-// Package hub finds, reads and writes models of the GPT-2 family as Hugging Face keeps them: in a
-// folder, or on the hub by way of a cache that it shares with the Python client.
+// Package hub finds, reads and writes models of the GPT-2, Llama and BERT families as Hugging Face
+// keeps them: in a folder, or on the hub by way of the Python client's cache.
 package hub
 
 import (
@@ -27,6 +27,8 @@ const (
 	mergesFile    = "merges.txt"
 	weightsFile   = "model.safetensors"
 	indexFile     = "model.safetensors.index.json"
+	sentenceFile  = "sentence_bert_config.json"
+	poolingFile   = "1_Pooling/config.json"
 	licencesFile  = "LICENCES.txt" // in an export
 )
 
@@ -81,13 +83,26 @@ func Claims(name string) bool {
 }
 
 // Open returns the model in a folder or, failing that, on the hub as the environment describes it.
-func Open(ctx context.Context, name string, progress Progress) (m *Model, err error) {
+func Open(ctx context.Context, name string, progress Progress) (*Model, error) {
+	return open(ctx, name, progress, gather)
+}
+
+// OpenConfig is Open for config.json alone, by which a caller can refuse a model before its download.
+func OpenConfig(ctx context.Context, name string) (Config, error) {
+	m, err := open(ctx, name, func(string, int64, int64) {}, gatherConfig)
+	if err != nil {
+		return Config{}, err
+	}
+	return m.Config, nil
+}
+
+func open(ctx context.Context, name string, progress Progress, gather gatherer) (m *Model, err error) {
 	if isName(name) {
-		m, err = fromEnvironment(progress).open(ctx, name)
+		m, err = fromEnvironment(progress).open(ctx, name, gather)
 	} else if _, err = os.Stat(name); errors.Is(err, fs.ErrNotExist) {
 		err = errors.New("there is no such folder, so it is not a checkpoint; a model on the hub is named like openai-community/gpt2")
 	} else {
-		m, err = folder(name).open(ctx)
+		m, err = folder(name).open(ctx, gather)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot load %s: %w", name, err)
@@ -104,19 +119,32 @@ type source interface {
 
 type file struct{ path, sha256 string }
 
-// gather gets the files that a model needs, the small ones first, so that an unusable model is
-// refused before its weights are downloaded.
-func gather(ctx context.Context, from source) (*Model, error) {
-	g, m := &gathering{source: from}, new(Model)
+// gatherer reads some or all of a model from a source.
+type gatherer func(context.Context, source) (*Model, error)
+
+func gatherConfig(ctx context.Context, from source) (*Model, error) {
+	return (&gathering{source: from}).config(ctx)
+}
+
+func (g *gathering) config(ctx context.Context) (*Model, error) {
 	path, err := g.need(ctx, configFile)
 	if err != nil {
 		return nil, err
 	}
-	if m.Config, err = readConfig(path); err != nil {
-		return nil, fmt.Errorf("%s: %w", configFile, err)
+	config, err := readConfig(path)
+	return &Model{Config: config}, inFile(configFile, err)
+}
+
+// gather gets the files that a model needs, the small ones first, so that an unusable model is
+// refused before its weights are downloaded.
+func gather(ctx context.Context, from source) (*Model, error) {
+	g := &gathering{source: from}
+	m, err := g.config(ctx)
+	if err != nil {
+		return nil, err
 	}
 	// A cache may hold either form of one commit's tokenizer, so its files' own checksums do not count.
-	if m.Tokenizer, m.Known, err = (&gathering{source: from}).tokenizer(ctx); err != nil {
+	if m.Tokenizer, m.Known, err = (&gathering{source: from}).tokenizer(ctx, m.Config.Family); err != nil {
 		return nil, err
 	}
 	g.sums = append(g.sums, m.Tokenizer.Digest())
@@ -160,12 +188,17 @@ func (g *gathering) read(ctx context.Context, name string) ([]byte, error) {
 
 func isMissing(err error) bool { return errors.As(err, new(missing)) }
 
-func (g *gathering) tokenizer(ctx context.Context) (t *tokenizer.Tokenizer, known int, err error) {
-	data, err := g.read(ctx, tokenizerFile)
-	if err == nil {
+func (g *gathering) tokenizer(ctx context.Context, family string) (t *tokenizer.Tokenizer, known int, err error) {
+	switch data, err := g.read(ctx, tokenizerFile); {
+	case err == nil && family == GPT2:
 		t, known, err = tokenizer.ParsePretrained(data)
 		return t, known, inFile(tokenizerFile, err)
-	} else if !isMissing(err) {
+	case err == nil:
+		if t, err = tokenizer.ParsePlain(data); err != nil {
+			return nil, 0, inFile(tokenizerFile, err)
+		}
+		return t, t.Size(), nil
+	case !isMissing(err) || family != GPT2:
 		return nil, 0, err
 	}
 	vocab, err := g.read(ctx, vocabFile)
@@ -220,7 +253,7 @@ func inFile(name string, err error) error {
 // folder is a source on this machine.
 type folder string
 
-func (f folder) open(ctx context.Context) (*Model, error) {
+func (f folder) open(ctx context.Context, gather gatherer) (*Model, error) {
 	m, err := gather(ctx, f)
 	if err != nil {
 		return nil, err
@@ -229,7 +262,7 @@ func (f folder) open(ctx context.Context) (*Model, error) {
 		return nil, err
 	}
 	m.Licences = []string{fmt.Sprintf("Pretrained weights from the folder %q, on their makers' terms.", filepath.Base(m.Name))}
-	if text, err := readSmall(filepath.Join(m.Name, licencesFile)); err == nil && m.Config.Speakers != nil {
+	if text, err := readSmall(filepath.Join(m.Name, licencesFile)); err == nil && m.Config.Exported {
 		m.Licences = append(m.Licences, strings.Split(strings.TrimSpace(string(text)), "\n")...)
 	}
 	return m, nil

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/gofrs/flock"
 
 	"metatrain/internal/fetch"
@@ -30,7 +31,7 @@ type remote struct {
 }
 
 func (r *remote) url(name string) string {
-	return fmt.Sprintf("%s/%s/resolve/%s/%s", r.endpoint, r.repo, url.PathEscape(r.revision), url.PathEscape(name))
+	return fmt.Sprintf("%s/%s/resolve/%s/%s", r.endpoint, r.repo, url.PathEscape(r.revision), (&url.URL{Path: name}).EscapedPath())
 }
 
 func (r *remote) has(ctx context.Context, name string) bool {
@@ -92,7 +93,7 @@ var etagPattern = regexp.MustCompile(`^\w[\w-]{0,127}$`)
 
 // describe asks the hub about a file. Its size is 0 if the hub does not say.
 func (r *remote) describe(ctx context.Context, name string) (etag string, size int64, err error) {
-	response, err := r.head(ctx, name)
+	response, err := r.ask(ctx, name)
 	if err != nil {
 		return "", 0, err
 	}
@@ -112,9 +113,24 @@ func (r *remote) describe(ctx context.Context, name string) (etag string, size i
 	return etag, max(size, 0), nil
 }
 
+// ask is head, but does without a token that the hub no longer knows: with one, it refuses even a
+// public model.
+func (r *remote) ask(ctx context.Context, name string) (*http.Response, error) {
+	response, err := r.head(ctx, name)
+	if err != nil || response.StatusCode != http.StatusUnauthorized || r.token == "" {
+		return response, err
+	}
+	authorised := r.fetch.HTTP
+	r.fetch.HTTP = &http.Client{Transport: authorising{hub: r.address}}
+	if public, err := r.head(ctx, name); err != nil || public.StatusCode != http.StatusUnauthorized {
+		return public, err
+	}
+	r.fetch.HTTP = authorised
+	return response, nil
+}
+
 // head makes a HEAD request, and tries again if the failure may pass.
-func (r *remote) head(ctx context.Context, name string) (*http.Response, error) {
-	const attempts = 3
+func (r *remote) head(ctx context.Context, name string) (response *http.Response, err error) {
 	// A redirect to where a file is stored describes it better than the store does.
 	asker := &http.Client{Transport: r.fetch.HTTP.Transport, Timeout: r.fetch.Stall}
 	asker.CheckRedirect = func(next *http.Request, via []*http.Request) error {
@@ -127,23 +143,32 @@ func (r *remote) head(ctx context.Context, name string) (*http.Response, error) 
 	if err != nil {
 		return nil, err
 	}
-	for attempt := 1; ; attempt++ {
-		response, err := asker.Do(request)
-		if err == nil {
-			response.Body.Close()
-			if code := response.StatusCode; attempt == attempts || code < 500 && code != http.StatusTooManyRequests {
-				return response, nil
-			}
-		} else if failure, ok := errors.AsType[*url.Error](err); ok && (attempt == attempts || failure.Timeout()) {
-			return nil, fmt.Errorf("there is no such folder, and %s cannot be reached (%w): connect to the network, set HF_ENDPOINT to a mirror, "+
-				"or name a folder that holds the model", r.address.Redacted(), failure.Err)
+	brief := *r.fetch
+	brief.Attempts = 3
+	err = brief.Retry(ctx, func() (err error) {
+		if response, err = asker.Do(request); os.IsTimeout(err) {
+			return backoff.Permanent(err)
+		} else if err != nil {
+			return err
 		}
-		select {
-		case <-time.After(r.fetch.Pause):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if response.Body.Close(); fetch.Passing(response.StatusCode) {
+			return fetch.Refusal(response)
 		}
+		return nil
+	})
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return nil, fmt.Errorf("there is no such folder, and %s cannot be reached (%w): connect to the network, set HF_ENDPOINT to a mirror, or %s",
+			r.address.Redacted(), failure.Err, byHand(r.repo))
+	} else if err != nil && ctx.Err() == nil {
+		return nil, fmt.Errorf("%s: %w; try again later, or set HF_TOKEN if you are over its rate limit", r.address.Redacted(), err)
 	}
+	return response, err
+}
+
+// byHand says how to do without a network.
+func byHand(repo string) string {
+	return fmt.Sprintf("copy %s, %s and %s (or its shards and their index; for an encoder also %s and %s) from https://huggingface.co/%s/tree/main "+
+		"into a folder, and name that folder in place of the model", configFile, tokenizerFile, weightsFile, sentenceFile, poolingFile, repo)
 }
 
 // refusal says what to do about an answer of 400 or more.

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/nlpodyssey/safetensors"
 )
@@ -37,9 +36,11 @@ func shardsOf(index []byte) ([]string, error) {
 	return shards, nil
 }
 
-// Weights are a model's tensors by name, without the prefix "transformer.". They stay on the disk,
-// to be read in pieces: the safetensors library would need each file whole in memory.
+// Weights are a model's tensors by name, without the prefix "transformer.", "model." or "bert.". They
+// stay on the disk, to be read in pieces: the safetensors library needs a whole file in memory.
 type Weights map[string]Tensor
+
+var prefixPattern = regexp.MustCompile(`^(transformer|model|bert)\.`)
 
 // Tensor is one array in a safetensors file.
 type Tensor struct {
@@ -91,7 +92,7 @@ func (w Weights) add(path string) error {
 		if start > end || end > uint64(max(size-data, 0)) || bytes != float64(end-start) {
 			return fmt.Errorf("the tensor %.80q is cut short", name)
 		}
-		w[strings.TrimPrefix(name, "transformer.")] = t
+		w[prefixPattern.ReplaceAllString(name, "")] = t
 	}
 	return nil
 }
@@ -113,9 +114,10 @@ func (t Tensor) Read(values []float32, offset int) error {
 		if _, err := section.ReadAt(raw[:size*len(part)], int64(size*offset)); err != nil {
 			return fmt.Errorf("the tensor %s: %w", t.name, err)
 		}
-		for i := range part {
-			if part[i] = widen(raw[size*i:]); part[i]-part[i] != 0 {
-				return fmt.Errorf("the tensor %s holds %v, so the model is broken: choose another", t.name, part[i])
+		widen(part, raw)
+		for _, x := range part {
+			if x-x != 0 {
+				return fmt.Errorf("the tensor %s holds %v, so the model is broken: choose another", t.name, x)
 			}
 		}
 		offset += len(part)
@@ -123,10 +125,22 @@ func (t Tensor) Read(values []float32, offset int) error {
 	return nil
 }
 
-var widenings = map[safetensors.DType]func([]byte) float32{
-	safetensors.F32:  func(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) },
-	safetensors.BF16: func(b []byte) float32 { return math.Float32frombits(uint32(binary.LittleEndian.Uint16(b)) << 16) },
-	safetensors.F16:  func(b []byte) float32 { return fromHalf(binary.LittleEndian.Uint16(b)) },
+var widenings = map[safetensors.DType]func(values []float32, raw []byte){
+	safetensors.F32: func(values []float32, raw []byte) {
+		for i := range values {
+			values[i] = math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i : 4*i+4]))
+		}
+	},
+	safetensors.BF16: func(values []float32, raw []byte) {
+		for i := range values {
+			values[i] = math.Float32frombits(uint32(binary.LittleEndian.Uint16(raw[2*i:2*i+2])) << 16)
+		}
+	},
+	safetensors.F16: func(values []float32, raw []byte) {
+		for i := range values {
+			values[i] = fromHalf(binary.LittleEndian.Uint16(raw[2*i : 2*i+2]))
+		}
+	},
 }
 
 // fromHalf widens an IEEE half. Moved into a float32's fields it is 2¹¹² times too small, subnormals

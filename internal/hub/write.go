@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,8 +23,12 @@ type Export struct {
 	Config    Config
 	Dropout   float32
 	Tokenizer *tokenizer.Tokenizer
-	Tensors   []checkpoint.Tensor
+	Tensors   []checkpoint.Tensor // under transformers' whole names, as in model.norm.weight
 	Licences  []byte
+
+	// For the Llama family, whose dialogues are plain text.
+	ChatTemplate string  // in Jinja; "" for none
+	Stops        []int32 // the tokens that end a reply, beside Config.Begin
 }
 
 const (
@@ -94,7 +97,7 @@ func checkReplaceable(dir string, replace bool) error {
 			return fmt.Errorf("it holds %q, which is no part of an export: choose a new or empty folder", entry.Name())
 		}
 	}
-	if c, err := readConfig(filepath.Join(dir, configFile)); err != nil || c.Speakers == nil {
+	if c, err := readConfig(filepath.Join(dir, configFile)); err != nil || !c.Exported {
 		return errors.New("it holds files that are not an export: choose a new or empty folder")
 	}
 	if !replace {
@@ -110,9 +113,14 @@ func (e Export) stage(dir string) error {
 	verbatim := func(data []byte) func(io.Writer) error {
 		return func(w io.Writer) error { _, err := w.Write(data); return err }
 	}
+	describe := e.describeGPT2
+	if e.Config.Family == Llama {
+		describe = e.describeLlama
+	}
+	config, generation, tokenizing := describe()
 	for name, write := range map[string]func(io.Writer) error{
-		configFile: asJSON(e.config()), generationConfigFile: asJSON(e.generationConfig()),
-		tokenizerFile: verbatim(e.Tokenizer.ChatJSON()), tokenizerConfigFile: asJSON(e.tokenizerConfig()),
+		configFile: asJSON(config), generationConfigFile: asJSON(generation),
+		tokenizerFile: verbatim(e.Tokenizer.ChatJSON()), tokenizerConfigFile: asJSON(tokenizing),
 		weightsFile: e.writeWeights, licencesFile: verbatim(e.Licences),
 	} {
 		out, err := os.Create(filepath.Join(dir, name))
@@ -132,52 +140,6 @@ func asJSON(value any) func(io.Writer) error {
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(value)
-	}
-}
-
-// specialIDs make the end of a turn the end of a generation.
-type specialIDs struct {
-	Begin int32 `json:"bos_token_id"`
-	End   int32 `json:"eos_token_id"`
-}
-
-func (e Export) specialIDs() specialIDs { return specialIDs{e.Tokenizer.End(), e.Tokenizer.End()} }
-
-func (e Export) config() any {
-	return struct {
-		Architectures []string `json:"architectures"`
-		options
-		Config
-		specialIDs
-		Tied             bool    `json:"tie_word_embeddings"`
-		EmbeddingDropout float32 `json:"embd_pdrop"`
-		ResidualDropout  float32 `json:"resid_pdrop"`
-		AttentionDropout float32 `json:"attn_pdrop"`
-	}{[]string{"GPT2LMHeadModel"}, ourOptions, e.Config, e.specialIDs(), false, e.Dropout, e.Dropout, 0}
-}
-
-func (e Export) generationConfig() any {
-	suppressed := []int{int(e.Tokenizer.User()), int(e.Tokenizer.System())}
-	return struct {
-		specialIDs
-		Padding    int32 `json:"pad_token_id"`
-		Suppressed []int `json:"suppress_tokens"`
-	}{e.specialIDs(), e.Tokenizer.End(), append(suppressed, slices.Sorted(maps.Values(e.Config.Speakers))...)}
-}
-
-// chatTemplate takes every role but the user's for the system, which Python calls the assistant.
-// The prompt is for whoever did not speak last.
-const chatTemplate = `{% for m in messages %}{{ 'USER' if m['role'] == 'user' else 'SYSTEM' }}{{ m['content'] }}END{% endfor %}` +
-	`{% if add_generation_prompt %}{{ 'USER' if messages and messages[-1]['role'] != 'user' else 'SYSTEM' }}{% endif %}`
-
-func (e Export) tokenizerConfig() any {
-	t := e.Tokenizer
-	end := t.Special(t.End())
-	return map[string]any{
-		"tokenizer_class": "GPT2Tokenizer", "model_max_length": e.Config.Context,
-		"bos_token": end, "eos_token": end, "unk_token": end, "pad_token": end,
-		"add_prefix_space": false, "clean_up_tokenization_spaces": false,
-		"chat_template": strings.NewReplacer("USER", t.Special(t.User()), "SYSTEM", t.Special(t.System()), "END", end).Replace(chatTemplate),
 	}
 }
 

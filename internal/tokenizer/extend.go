@@ -22,13 +22,13 @@ const minPairCount = 4
 // a character (GPT-2 has some, mostly after a space) only a frequent character is put together.
 func (t *Tokenizer) Extend(texts iter.Seq[string], most int) (*Tokenizer, [][]int32) {
 	e := &extension{old: t.Size(), most: most, taken: map[string]bool{}, Tokenizer: &Tokenizer{
-		tokens: slices.Clone(t.tokens), merges: maps.Clone(t.merges),
+		tokens: slices.Clone(t.tokens), merges: maps.Clone(t.merges), whole: maps.Clone(t.whole), scheme: t.scheme,
 		specials: t.specials, bytes: t.bytes, marks: t.marks, seed: maphash.MakeSeed(),
 	}}
 	for id, token := range t.tokens {
 		e.taken[cmp.Or(token, t.specials[int32(id)])] = true
 	}
-	counts := countWords(texts)
+	counts := t.countWords(texts)
 	for _, character := range foreignCharacters(counts) {
 		ids := e.appendMerged(nil, string(character))
 		for len(ids) > 1 && e.learn(pairOf(ids[0], ids[1])) {
@@ -44,7 +44,7 @@ func (t *Tokenizer) Extend(texts iter.Seq[string], most int) (*Tokenizer, [][]in
 			tr.replace(p, e.merges[p].id)
 		}
 	}
-	e.json = e.marshal(nil)
+	e.json = e.marshal(t.Plain())
 	return e.Tokenizer, e.spellings
 }
 

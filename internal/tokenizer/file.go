@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"maps"
 	"slices"
 	"strings"
 
 	sugarme "github.com/sugarme/tokenizer"
-	"github.com/sugarme/tokenizer/model/bpe"
-	"github.com/sugarme/tokenizer/pretrained"
 )
 
 // alphabet is how tokenizer.json spells bytes: a visible Latin-1 character stands for
@@ -50,45 +49,106 @@ func unspell(name string) (token string, ok bool) {
 	return string(raw), name != ""
 }
 
-// marshal writes tokenizer.json. Hugging Face finds the added tokens in any text.
-func (t *Tokenizer) marshal(added []sugarme.TokenConfig) []byte {
-	vocab := make(map[string]int32, len(t.tokens))
+// marshal writes tokenizer.json. If the special tokens are added, Hugging Face finds them in any text.
+func (t *Tokenizer) marshal(addSpecials bool) []byte {
+	vocab, added := make(map[string]int32, len(t.tokens)), []sugarme.TokenConfig{}
 	for id, token := range t.tokens {
 		if token != "" {
 			vocab[spell(token)] = int32(id)
 		}
 	}
-	for id, name := range t.specials {
-		vocab[spell(name)] = id
+	for _, id := range slices.Sorted(maps.Keys(t.specials)) {
+		name := t.specials[id]
+		if addSpecials {
+			added = append(added, sugarme.TokenConfig{Id: int64(id), Content: name, Special: true})
+		}
+		if !t.Plain() {
+			name = spell(name)
+		}
+		vocab[name] = id
 	}
 	merges := make([]string, len(t.merges))
 	for p, m := range t.merges {
 		merges[m.rank] = spell(t.tokens[p.left()]) + " " + spell(t.tokens[p.right()])
 	}
-	byteLevel := map[string]any{"type": "ByteLevel", "add_prefix_space": false, "trim_offsets": true, "use_regex": true}
+	config := sugarme.Config{
+		Version: "1.0", AddedTokens: added, Decoder: byteLevel(true),
+		Model: map[string]any{"type": "BPE", "vocab": vocab, "merges": merges},
+	}
+	if config.Normalizer, config.PreTokenizer = t.steps(); t.whole != nil {
+		config.Model["ignore_merges"] = true
+	}
 	var file bytes.Buffer
 	encoder := json.NewEncoder(&file)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(sugarme.Config{ // strings and integers always encode
-		Version:      "1.0",
-		AddedTokens:  append([]sugarme.TokenConfig{}, added...),
-		PreTokenizer: byteLevel,
-		Decoder:      byteLevel,
-		Model:        map[string]any{"type": "BPE", "vocab": vocab, "merges": merges},
-	})
+	_ = encoder.Encode(config) // strings and integers always encode
 	return file.Bytes()
 }
 
-// Parse reads a tokenizer.json file. It refuses one that Encode would not treat as
-// Hugging Face does.
-func Parse(data []byte) (*Tokenizer, error) {
-	var config sugarme.Config
-	if err := json.Unmarshal(data, &config); err != nil {
-		return nil, unusable(err)
+// bpeFile is tokenizer.json. sugarme's own loader takes several times the time and memory, and
+// passes over a merge that it cannot resolve.
+type bpeFile struct {
+	sugarme.Config
+	Model struct {
+		Type         string           `json:"type"`
+		Vocab        map[string]int32 `json:"vocab"`
+		Merges       []mergeText      `json:"merges"`
+		IgnoreMerges bool             `json:"ignore_merges"`
+		Dropout      float64          `json:"dropout"`
+		Prefix       string           `json:"continuing_subword_prefix"`
+		Suffix       string           `json:"end_of_word_suffix"`
+	} `json:"model"`
+}
+
+// mergeText is the two parts of a merge, which files hold as "a b" or as ["a", "b"].
+type mergeText [2]string
+
+func cutMerge(line string) (m mergeText) {
+	m[0], m[1], _ = strings.Cut(line, " ")
+	return m
+}
+
+func (m *mergeText) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return json.Unmarshal(data, (*[2]string)(m))
 	}
-	t, err := fromConfig(&config)
+	var line string
+	err := json.Unmarshal(data, &line)
+	*m = cutMerge(line)
+	return err
+}
+
+func readBPE(data []byte) (*bpeFile, error) {
+	f := new(bpeFile)
+	err := json.Unmarshal(data, f)
+	switch m := &f.Model; {
+	case m.Type != "BPE" && m.Type != "": // GPT-2's own file is older than the field
+		err = errors.New("its model is not BPE")
+	case err != nil:
+		err = fmt.Errorf("it is malformed: %w", err)
+	case m.Vocab == nil:
+		err = errors.New("it has no BPE vocab")
+	case m.Dropout != 0 || m.Prefix != "" || m.Suffix != "":
+		err = errors.New("the options dropout, continuing_subword_prefix and end_of_word_suffix are not supported")
+	default:
+		return f, nil
+	}
+	return nil, unusable(err)
+}
+
+// Parse reads a file that JSON returned. It refuses one that Encode would not treat as Hugging Face
+// does. The vocabulary is plain if it adds tokens, or has neither speaker's mark.
+func Parse(data []byte) (*Tokenizer, error) {
+	f, err := readBPE(data)
 	if err != nil {
-		return nil, unusable(err)
+		return nil, err
+	}
+	if f.Truncation != nil || f.Padding != nil || f.PostProcessor != nil && f.PostProcessor["type"] != "ByteLevel" {
+		return nil, unusable(errors.New("truncation, padding and a post_processor that adds tokens are not supported"))
+	}
+	t, err := f.tokenizer(len(f.AddedTokens) > 0 || !f.has(markNames[1]) && !f.has(markNames[2]))
+	if err != nil {
+		return nil, err
 	}
 	t.json = slices.Clone(data)
 	return t, nil
@@ -96,103 +156,129 @@ func Parse(data []byte) (*Tokenizer, error) {
 
 func unusable(err error) error { return fmt.Errorf("not a usable tokenizer: %w", err) }
 
-func fromConfig(config *sugarme.Config) (*Tokenizer, error) {
-	model, err := loadModel(config)
-	if err != nil {
-		return nil, err
+func (f *bpeFile) has(name string) bool {
+	_, ok := f.Model.Vocab[name]
+	return ok
+}
+
+func (f *bpeFile) tokenizer(plain bool) (*Tokenizer, error) {
+	t := &Tokenizer{specials: map[int32]string{}, marks: [...]int32{none, none, none}, seed: maphash.MakeSeed()}
+	if err := t.fill(f, plain); err != nil {
+		return nil, unusable(err)
 	}
-	t := &Tokenizer{specials: map[int32]string{}, seed: maphash.MakeSeed()}
-	if err := t.setVocabulary(*model.Vocab); err != nil {
-		return nil, err
-	}
-	if err := t.setMerges(*model.Merges); err != nil {
-		return nil, err
-	}
-	t.findSpecials()
 	return t, nil
 }
 
-func loadModel(config *sugarme.Config) (model *bpe.BPE, err error) {
-	if err := checkSupported(config); err != nil {
-		return nil, err
+func (t *Tokenizer) fill(f *bpeFile, plain bool) (err error) {
+	vocab := f.Model.Vocab
+	if t.scheme, err = readScheme(f.Normalizer, f.PreTokenizer); err != nil {
+		return err
 	}
-	defer func() {
-		if recover() != nil { // sugarme asserts the types of the fields without checking them
-			model, err = nil, errors.New("its vocab or merges are malformed")
-		}
-	}()
-	loaded, err := pretrained.CreateModel(config)
+	if plain {
+		err = t.setAdded(f)
+	} else {
+		err = t.setMarks(f)
+	}
 	if err != nil {
-		return nil, errors.New("its merges are malformed")
+		return err
 	}
-	model = loaded.(*bpe.BPE)
-	// sugarme passes over a merge that it cannot resolve.
-	if len(*model.Merges) != len(config.Model["merges"].([]any)) {
-		return nil, errors.New("a merge is repeated or names a token that is not in the vocab")
+	if err := t.setVocabulary(vocab); err != nil {
+		return err
 	}
-	return model, nil
+	if err := t.setMerges(f.Model.Merges, vocab); err != nil {
+		return err
+	}
+	if f.Model.IgnoreMerges {
+		t.whole = make(map[string]int32, len(t.tokens))
+		for id, token := range t.tokens {
+			if token != "" {
+				t.whole[token] = int32(id)
+			}
+		}
+	} else if !plain {
+		t.findSpecials()
+	}
+	return nil
 }
 
-func checkSupported(c *sugarme.Config) error {
-	pre := c.PreTokenizer
-	switch {
-	case c.Model["type"] != "BPE":
-		return errors.New("its model is not BPE")
-	case pre["type"] != "ByteLevel" || pre["add_prefix_space"] != false || pre["use_regex"] == false:
-		return errors.New("its pre_tokenizer is not GPT-2's")
-	case c.Normalizer != nil || c.Truncation != nil || c.Padding != nil || len(c.AddedTokens) > 0:
-		return errors.New("a normalizer, truncation, padding and added_tokens are not supported")
-	case c.PostProcessor != nil && c.PostProcessor["type"] != "ByteLevel":
-		return errors.New("a post_processor that adds tokens is not supported")
+// setAdded makes the added tokens special, and any marks. Qwen2.5 does not call <tool_call> so, but
+// a user should no more be able to type it.
+func (t *Tokenizer) setAdded(f *bpeFile) error {
+	for _, added := range f.AddedTokens {
+		name := added.Content
+		if name == "" || !added.Special && (name[0] != '<' || name[len(name)-1] != '>') {
+			return notSpecial(name)
+		}
+		f.Model.Vocab[name], t.specials[int32(added.Id)] = int32(added.Id), name
 	}
-	for _, option := range []string{"dropout", "continuing_subword_prefix", "end_of_word_suffix", "ignore_merges"} {
-		if v := c.Model[option]; v != nil && v != "" && v != false {
-			return fmt.Errorf("the option %s is not supported", option)
+	for _, name := range markNames {
+		if id, ok := f.Model.Vocab[name]; ok {
+			t.specials[id] = name
 		}
 	}
 	return nil
 }
 
-func (t *Tokenizer) setVocabulary(vocab map[string]int) error {
+func notSpecial(name string) error {
+	return fmt.Errorf("it adds the token %.40q, and only special ones may be added", name)
+}
+
+func (t *Tokenizer) setMarks(f *bpeFile) error {
+	names := markNames
+	if f.has(endOfTurn) {
+		names[0] = endOfTurn
+	}
+	for i, name := range names {
+		id, ok := f.Model.Vocab[name]
+		if !ok {
+			return fmt.Errorf("it lacks the mark %s", name)
+		}
+		t.marks[i], t.specials[id] = id, name
+	}
+	return nil
+}
+
+func (t *Tokenizer) setVocabulary(vocab map[string]int32) error {
 	t.tokens = make([]string, len(vocab))
+	taken := make([]bool, len(vocab))
 	for name, id := range vocab {
+		if id < 0 || int(id) >= len(vocab) || taken[id] {
+			return fmt.Errorf("its ids do not run from 0 to %d, each once", len(vocab)-1)
+		}
+		if taken[id] = true; t.Special(id) {
+			continue
+		}
 		token, ok := unspell(name)
 		if !ok {
 			return fmt.Errorf("the token %.40q is not spelled in byte-level characters", name)
-		}
-		if id < 0 || id >= len(vocab) || t.tokens[id] != "" {
-			return fmt.Errorf("its ids do not run from 0 to %d, each once", len(vocab)-1)
 		}
 		t.tokens[id] = token
 	}
 	for b, r := range alphabet {
 		id, ok := vocab[string(r)]
-		if !ok {
-			return fmt.Errorf("it has no token for the byte %#02x", b)
+		if !ok || t.Special(id) {
+			if id = none; !t.Plain() {
+				return fmt.Errorf("it has no token for the byte %#02x", b)
+			}
 		}
-		t.bytes[b] = int32(id)
-	}
-	names := markNames
-	if _, ok := vocab[endOfTurn]; ok {
-		names[0] = endOfTurn
-	}
-	for i, name := range names {
-		id, ok := vocab[name]
-		if !ok {
-			return fmt.Errorf("it lacks the mark %s", name)
-		}
-		t.marks[i], t.specials[int32(id)], t.tokens[id] = int32(id), name, ""
+		t.bytes[b] = id
 	}
 	return nil
 }
 
-func (t *Tokenizer) setMerges(merges bpe.Merges) error {
+func (t *Tokenizer) setMerges(merges []mergeText, vocab map[string]int32) error {
 	t.merges = make(map[pair]merge, len(merges))
-	for p, m := range merges {
-		if joined := t.tokens[m.NewId]; joined == "" || joined != t.tokens[p.C1]+t.tokens[p.C2] {
-			return fmt.Errorf("merge %d does not give the token that its two parts spell", m.Rank+1)
+	for rank, m := range merges {
+		var ids [3]int32
+		for i, name := range [...]string{m[0], m[1], m[0] + m[1]} {
+			var ok bool
+			if ids[i], ok = vocab[name]; !ok || t.tokens[ids[i]] == "" {
+				return fmt.Errorf("merge %d names a token that is not in the vocab, or is special", rank+1)
+			}
 		}
-		t.merges[pairOf(int32(p.C1), int32(p.C2))] = merge{int32(m.Rank), int32(m.NewId)}
+		if t.merges[pairOf(ids[0], ids[1])] = (merge{int32(rank), ids[2]}); len(t.merges) <= rank {
+			return fmt.Errorf("merge %d is repeated", rank+1)
+		}
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ func (p pair) right() int32 { return int32(p) }
 // merge says what a pair becomes. Lower ranks go first.
 type merge struct{ rank, id int32 }
 
-// none stands for a missing neighbour, and for the id of a symbol that was merged away.
+// none stands for a missing neighbour or token, and for the id of a symbol that was merged away.
 const none = -1
 
 // chain holds words as linked lists, so that a merge moves nothing.
@@ -19,12 +19,14 @@ type chain []symbol
 
 type symbol struct{ id, prev, next int32 }
 
-// appendWord adds a word of n symbols, at least one.
-func (c chain) appendWord(n int, id func(i int) int32) chain {
+func (c chain) appendWord(ids []int32) chain {
+	if len(ids) == 0 {
+		return c
+	}
 	first := len(c)
-	for i := range n {
+	for i, id := range ids {
 		at := int32(first + i)
-		c = append(c, symbol{id(i), at - 1, at + 1})
+		c = append(c, symbol{id, at - 1, at + 1})
 	}
 	c[first].prev, c[len(c)-1].next = none, none
 	return c
@@ -51,7 +53,19 @@ func (c chain) join(at, id int32) {
 // appendMerged encodes one word of n bytes in O(n log n). It takes the merge of lowest
 // rank, the leftmost among equals, until none is left.
 func (t *Tokenizer) appendMerged(ids []int32, word string) []int32 {
-	c := make(chain, 0, 2*maxCachedWord).appendWord(len(word), func(i int) int32 { return t.bytes[word[i]] })
+	if id, ok := t.whole[word]; ok {
+		return append(ids, id)
+	}
+	known := make([]int32, 0, 2*maxCachedWord)
+	for i := range len(word) {
+		if id := t.bytes[word[i]]; id != none {
+			known = append(known, id)
+		}
+	}
+	c := make(chain, 0, 2*maxCachedWord).appendWord(known)
+	if len(c) == 0 {
+		return ids
+	}
 	mergeAt := func(at int32) (merge, bool) {
 		p, ok := c.pairAt(at)
 		if !ok {

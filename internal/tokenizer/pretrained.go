@@ -17,68 +17,73 @@ import (
 // that it lacks; known is the number of ids before those. The file's special tokens keep their ids
 // but, like the marks, are ordinary text when typed.
 func ParsePretrained(data []byte) (t *Tokenizer, known int, err error) {
-	var config sugarme.Config
-	if err := json.Unmarshal(data, &config); err != nil {
-		return nil, 0, unusable(err)
+	f, err := readBPE(data)
+	if err != nil {
+		return nil, 0, err
 	}
-	return adopt(&config)
+	return f.withMarks()
+}
+
+// ParsePlain reads the tokenizer.json of a model of the Llama family, and adds no marks. The file's
+// added tokens keep their ids, but are ordinary text when typed.
+func ParsePlain(data []byte) (*Tokenizer, error) {
+	f, err := readBPE(data)
+	if err != nil {
+		return nil, err
+	}
+	t, err := f.tokenizer(true)
+	if err != nil {
+		return nil, err
+	}
+	t.json = t.marshal(true)
+	return t, nil
 }
 
 // ParseVocabulary is ParsePretrained for the older pair of files, vocab.json and merges.txt.
 func ParseVocabulary(vocabJSON, mergesText []byte) (t *Tokenizer, known int, err error) {
-	var vocab map[string]any
-	if err := json.Unmarshal(vocabJSON, &vocab); err != nil {
-		return nil, 0, unusable(err)
+	f := &bpeFile{Config: sugarme.Config{PreTokenizer: byteLevel(true)}}
+	if err := json.Unmarshal(vocabJSON, &f.Model.Vocab); err != nil || f.Model.Vocab == nil {
+		return nil, 0, unusable(cmp.Or(err, errors.New("it has no BPE vocab")))
 	}
-	merges := []any{}
 	for line := range strings.Lines(string(mergesText)) {
 		if line = strings.TrimRight(line, "\r\n"); line != "" && !strings.HasPrefix(line, "#version") {
-			merges = append(merges, line)
+			f.Model.Merges = append(f.Model.Merges, cutMerge(line))
 		}
 	}
-	return adopt(&sugarme.Config{
-		PreTokenizer: map[string]any{"type": "ByteLevel", "add_prefix_space": false},
-		Model:        map[string]any{"vocab": vocab, "merges": merges},
-	})
+	return f.withMarks()
 }
 
-func adopt(c *sugarme.Config) (t *Tokenizer, known int, err error) {
-	vocab, _ := c.Model["vocab"].(map[string]any)
-	if vocab == nil {
-		return nil, 0, unusable(errors.New("it has no BPE vocab"))
-	}
-	if c.Model["type"] == nil { // GPT-2's own file is older than the field
-		c.Model["type"] = "BPE"
-	}
-	for _, added := range c.AddedTokens {
+func (f *bpeFile) withMarks() (t *Tokenizer, known int, err error) {
+	vocab := f.Model.Vocab
+	for _, added := range f.AddedTokens {
 		if !added.Special {
-			return nil, 0, unusable(fmt.Errorf("it adds the token %.40q, and only special ones may be added", added.Content))
+			return nil, 0, unusable(notSpecial(added.Content))
 		}
-		vocab[spell(added.Content)] = float64(added.Id)
+		vocab[spell(added.Content)] = int32(added.Id)
 	}
-	// These frame a whole input, which the marks do here.
-	c.AddedTokens, c.PostProcessor, c.Truncation, c.Padding = nil, nil, nil, nil
-
 	known = len(vocab)
-	if vocab[markNames[1]] == nil || vocab[markNames[2]] == nil || vocab[markNames[0]] == nil {
+	if !f.has(markNames[0]) || !f.has(markNames[1]) || !f.has(markNames[2]) {
 		for _, name := range []string{endOfTurn, markNames[1], markNames[2]} {
-			if vocab[name] == nil {
-				vocab[name] = float64(len(vocab))
+			if !f.has(name) {
+				vocab[name] = int32(len(vocab))
 			}
 		}
 	}
-	if t, err = fromConfig(c); err != nil {
-		return nil, 0, unusable(err)
+	if t, err = f.tokenizer(false); err != nil {
+		return nil, 0, err
 	}
-	t.json = t.marshal(nil)
+	t.json = t.marshal(false)
 	return t, known, nil
 }
 
-// Digest returns a SHA-256 of what decides a text's ids, whichever files that came from: the marks,
-// the bytes of each token, and the merges in order. Saved models depend on it, so it must never change.
+// Digest returns a SHA-256 of what decides a text's ids, whichever files that came from: the marks, the
+// scheme, the bytes of each token, and the merges in order. Saved models depend on it, so it must never change.
 func (t *Tokenizer) Digest() string {
 	sum := sha256.New()
 	fmt.Fprintln(sum, t.End(), t.User(), t.System())
+	if t.scheme != (scheme{}) || t.whole != nil {
+		fmt.Fprintln(sum, t.nfc, t.pattern, t.whole != nil)
+	}
 	for _, token := range t.tokens {
 		fmt.Fprintf(sum, "%x\n", token)
 	}
@@ -91,10 +96,4 @@ func (t *Tokenizer) Digest() string {
 
 // ChatJSON returns a tokenizer.json in which the marks are special tokens, so that Hugging Face
 // finds them in the text that a chat template writes. ParsePretrained reads it.
-func (t *Tokenizer) ChatJSON() []byte {
-	var added []sugarme.TokenConfig
-	for _, id := range slices.Sorted(maps.Keys(t.specials)) {
-		added = append(added, sugarme.TokenConfig{Id: int64(id), Content: t.specials[id], Special: true})
-	}
-	return t.marshal(added)
-}
+func (t *Tokenizer) ChatJSON() []byte { return t.marshal(true) }

@@ -40,7 +40,7 @@ func TestPretrainedVocabulariesGainTheMarks(t *testing.T) {
 		if got := tok.Encode("hi hi!"); !slices.Equal(got, []int32{256, 257, 255 - '!'}) {
 			t.Errorf("got the ids %v", got)
 		}
-		if tok.Special(258) != "<|endoftext|>" || len(tok.Bytes(258)) > 0 {
+		if tok.Name(258) != "<|endoftext|>" || len(tok.Bytes(258)) > 0 {
 			t.Error("<|endoftext|> is text")
 		}
 		checkRoundTrip(t, tok, "<|endoftext|><|endofturn|>")
@@ -62,7 +62,7 @@ func TestChatJSONIsReadBackWithItsOwnMarks(t *testing.T) {
 
 func TestAddedTokensMustBeSpecial(t *testing.T) {
 	tok, known, err := ParsePretrained(foreignFile(t, `, {"id": 259, "content": "[a pad]", "special": true}`))
-	if err != nil || known != 260 || tok.Special(259) != "[a pad]" || tok.End() != 260 {
+	if err != nil || known != 260 || tok.Name(259) != "[a pad]" || tok.End() != 260 {
 		t.Errorf("with a special token: %d known, %v", known, err)
 	}
 	_, _, err = ParsePretrained(foreignFile(t, `, {"id": 259, "content": "ferry"}`))

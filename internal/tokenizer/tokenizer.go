@@ -1,7 +1,7 @@
-// Package tokenizer is byte-level BPE with GPT-2's pre-tokeniser. Its files are
+// Package tokenizer is byte-level BPE, as GPT-2 and the Llama family have it. Its files are
 // Hugging Face tokenizer.json files, and both sides give a text the same ids.
 //
-// sugarme/tokenizer only reads the file. Its encoder breaks ties differently from
+// sugarme/tokenizer only gives the file's layout. Its encoder breaks ties differently from
 // Hugging Face, panics on invalid UTF-8 and is quadratic in a word's length, and its
 // trainer is not deterministic, so those two are ours.
 package tokenizer
@@ -31,12 +31,14 @@ const (
 
 // Tokenizer turns text into ids and back. It is safe for concurrent use.
 type Tokenizer struct {
-	tokens   []string         // the bytes of each id, empty for a special one
-	specials map[int32]string // the names of the marks, and of other entries that no text reaches
-	bytes    [256]int32
-	marks    [len(markNames)]int32
+	tokens   []string              // the bytes of each id, empty for a special one
+	specials map[int32]string      // the names of the marks, and of other entries that no text reaches
+	bytes    [256]int32            // none for a byte that the vocabulary lacks
+	marks    [len(markNames)]int32 // none in a plain vocabulary
 	merges   map[pair]merge
+	whole    map[string]int32 // with ignore_merges, the ids of words that are tokens; else nil
 	json     []byte
+	scheme
 
 	// A word has one slot, and replaces whatever was there. That needs no lock.
 	cache [cacheSlots]atomic.Pointer[cachedWord]
@@ -51,6 +53,9 @@ type cachedWord struct {
 // Size returns the number of ids, marks included.
 func (t *Tokenizer) Size() int { return len(t.tokens) }
 
+// Plain reports whether the vocabulary has no marks, so that End, User and System return -1.
+func (t *Tokenizer) Plain() bool { return t.End() == none }
+
 // End returns the mark that closes a turn.
 func (t *Tokenizer) End() int32 { return t.marks[0] }
 
@@ -63,23 +68,28 @@ func (t *Tokenizer) System() int32 { return t.marks[2] }
 // Bytes returns the text of one token, which may be part of a character. A mark has none.
 func (t *Tokenizer) Bytes(id int32) []byte { return []byte(t.Decode([]int32{id})) }
 
-// Special returns the name of a mark, or of another entry that no text reaches, and else "".
-func (t *Tokenizer) Special(id int32) string { return t.specials[id] }
+// Special reports whether id is a mark, or another entry that no text reaches.
+func (t *Tokenizer) Special(id int32) bool { return t.specials[id] != "" }
+
+// Name returns how the file spells a special token, and "" for any other.
+func (t *Tokenizer) Name(id int32) string { return t.specials[id] }
 
 // JSON returns the tokenizer.json file that Parse reads.
 func (t *Tokenizer) JSON() []byte { return slices.Clone(t.json) }
 
-// Encode returns the ids of text, which may hold any bytes. None is a mark.
+// Encode returns the ids of text, which may hold any bytes. None is special. As in Hugging Face, a
+// byte that the vocabulary lacks is left out: SmolLM2 lacks six control codes, and bytes that no
+// assigned character has.
 func (t *Tokenizer) Encode(text string) []int32 {
 	ids := make([]int32, 0, len(text)/3+2)
-	for word := range words(text) {
+	for word := range t.words(text) {
 		ids = t.appendWord(ids, word)
 	}
 	return ids
 }
 
 func (t *Tokenizer) appendWord(ids []int32, word string) []int32 {
-	if len(word) == 1 {
+	if len(word) == 1 && t.bytes[word[0]] != none {
 		return append(ids, t.bytes[word[0]])
 	}
 	if len(word) > maxCachedWord {

@@ -64,7 +64,7 @@ func TestMatchesHuggingFace(t *testing.T) {
 	}
 	tok := fixture(t)
 	for _, c := range cases {
-		if got := slices.Collect(words(c.Text)); !slices.Equal(got, c.Words) {
+		if got := slices.Collect(scheme{}.words(c.Text)); !slices.Equal(got, c.Words) {
 			t.Errorf("words %q, want %q", got, c.Words)
 		}
 		if got := tok.Encode(c.Text); !slices.Equal(got, c.IDs) {
@@ -77,7 +77,7 @@ func TestMatchesHuggingFace(t *testing.T) {
 func slowMerges(texts []string) (learned []string) {
 	var all [][]int32
 	for _, text := range texts {
-		for word := range words(text) {
+		for word := range (scheme{}).words(text) {
 			all = append(all, []rune(word)) // the texts are ASCII
 		}
 	}
@@ -130,7 +130,7 @@ func TestTrainMatchesTheSlowWayAndStopsEarly(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, text := range texts {
-			if got, want := len(parsed.Encode(text)), len(slices.Collect(words(text))); got != want {
+			if got, want := len(parsed.Encode(text)), len(slices.Collect(scheme{}.words(text))); got != want {
 				t.Fatalf("%q has %d tokens, want one for each of %d words", text, got, want)
 			}
 		}
@@ -202,9 +202,9 @@ func TestParseRefuses(t *testing.T) {
 	for _, c := range []struct{ old, replacement, want string }{
 		{`"version"`, `version`, "invalid character"},
 		{`"BPE"`, `"WordPiece"`, "not BPE"},
-		{`"type":"BPE"`, `"type":"BPE","ignore_merges":true`, "ignore_merges"},
+		{`"type":"BPE"`, `"type":"BPE","dropout":0.1`, "dropout"},
 		{`"add_prefix_space":false`, `"add_prefix_space":true`, "pre_tokenizer"},
-		{`"normalizer":null`, `"normalizer":{"type":"NFC"}`, "normalizer"},
+		{`"normalizer":null`, `"normalizer":{"type":"Lowercase"}`, "normalizer"},
 		{`"post_processor":null`, `"post_processor":{"type":"BertProcessing"}`, "post_processor"},
 		{`"vocab":`, `"vocab":3,"x":`, "malformed"},
 		{`"merges":[`, `"merges":["zzz qqq",`, "not in the vocab"},
@@ -235,7 +235,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add(small.JSON())
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if tok, err := Parse(data); err == nil {
+		if tok, err := Parse(data); err == nil && !tok.Plain() {
 			checkRoundTrip(t, tok, "the ferry <|user|> \xff")
 		}
 	})

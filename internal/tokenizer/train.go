@@ -24,7 +24,7 @@ func Train(texts iter.Seq[string], size int) (*Tokenizer, error) {
 		t.marks[i] = int32(len(t.bytes) + i)
 		t.specials[t.marks[i]] = name
 	}
-	tr := newTrainer(countWords(texts), t)
+	tr := newTrainer(t.countWords(texts), t)
 	for len(t.tokens) < size {
 		p, ok := tr.commonest()
 		if !ok {
@@ -32,7 +32,7 @@ func Train(texts iter.Seq[string], size int) (*Tokenizer, error) {
 		}
 		tr.replace(p, t.add(p))
 	}
-	t.json = t.marshal(nil)
+	t.json = t.marshal(false)
 	return t, nil
 }
 
@@ -41,6 +41,9 @@ func (t *Tokenizer) add(p pair) int32 {
 	id := int32(len(t.tokens))
 	t.merges[p] = merge{rank: int32(len(t.merges)), id: id}
 	t.tokens = append(t.tokens, t.tokens[p.left()]+t.tokens[p.right()])
+	if t.whole != nil {
+		t.whole[t.tokens[id]] = id
+	}
 	return id
 }
 
@@ -58,10 +61,10 @@ type occurrences struct {
 	at    []int32 // ascending, and some may have been merged away
 }
 
-func countWords(texts iter.Seq[string]) map[string]int64 {
+func (s scheme) countWords(texts iter.Seq[string]) map[string]int64 {
 	counts := map[string]int64{}
 	for text := range texts {
-		for word := range words(text) {
+		for word := range s.words(text) {
 			counts[word]++
 		}
 	}
@@ -73,7 +76,7 @@ func newTrainer(counts map[string]int64, t *Tokenizer) *trainer {
 	tr := &trainer{pairs: map[pair]*occurrences{}}
 	for word, count := range counts {
 		ids := t.appendMerged(nil, word)
-		tr.chain = tr.chain.appendWord(len(ids), func(i int) int32 { return ids[i] })
+		tr.chain = tr.chain.appendWord(ids)
 		for range ids {
 			tr.weights = append(tr.weights, count)
 		}

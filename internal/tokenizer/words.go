@@ -1,34 +1,18 @@
 package tokenizer
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// words cuts text as GPT-2's pattern does. No token spans two words.
-//
-//	's|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+
-//
-// A byte that is not UTF-8 counts as punctuation.
-func words(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for rest := text; rest != ""; {
-			n := wordLength(rest)
-			if !yield(rest[:n]) {
-				return
-			}
-			rest = rest[n:]
-		}
-	}
-}
-
 var contractions = [...]string{"'s", "'t", "'re", "'ve", "'m", "'ll", "'d"}
 
-// wordLength returns the length in bytes of the first word of s, which is not empty.
-func wordLength(s string) int {
+// gpt2WordLength follows GPT-2's pattern, in which a byte that is not UTF-8 counts as punctuation.
+//
+//	's|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+
+func gpt2WordLength(s string) int {
 	if s[0] == '\'' {
 		for _, c := range contractions {
 			if strings.HasPrefix(s, c) {
