@@ -10,9 +10,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"metatrain/internal/retry"
 )
 
 // File is something to download, and what it must turn out to be.
@@ -53,13 +55,21 @@ func (c *Client) Download(ctx context.Context, f File, path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	return c.Retry(ctx, func() error { return c.try(ctx, f, path) })
+	attempts := 0
+	err := retry.Policy{Attempts: c.Attempts, Pause: c.Pause, Notify: c.Retrying}.Do(ctx, func() error {
+		attempts++
+		return c.try(ctx, f, path)
+	})
+	if err != nil && attempts > 1 {
+		return fmt.Errorf("gave up after %d attempts: %w", attempts, err)
+	}
+	return err
 }
 
 func (c *Client) try(ctx context.Context, f File, path string) error {
 	part, kept, err := f.openPart(path)
 	if err != nil {
-		return backoff.Permanent(err)
+		return err
 	}
 	if f.Partial == "" {
 		defer os.Remove(part.Name())
@@ -71,17 +81,17 @@ func (c *Client) try(ctx context.Context, f File, path string) error {
 		}
 	}
 	if err := errors.Join(part.Chmod(0o644), part.Sync(), part.Close()); err != nil {
-		return backoff.Permanent(err)
+		return err
 	}
 	if err := f.Verify(part.Name()); err != nil {
 		err = errors.Join(fmt.Errorf("the download was discarded: %w", err), os.Remove(part.Name()))
 		if kept > 0 { // the fault may lie in the bytes that were kept
-			return err
+			return retry.Temporary(err, 0)
 		}
-		return backoff.Permanent(err)
+		return err
 	}
 	if err := os.Rename(part.Name(), path); err != nil {
-		return backoff.Permanent(err)
+		return err
 	}
 	return nil
 }
@@ -116,7 +126,7 @@ func (c *Client) receive(ctx context.Context, f File, out *os.File, done int64) 
 	defer response.Body.Close()
 	if done > 0 && response.StatusCode == http.StatusOK { // the server starts again from the top
 		if done, err = out.Seek(0, io.SeekStart); errors.Join(err, out.Truncate(0)) != nil {
-			return backoff.Permanent(fmt.Errorf("cannot empty %s", out.Name()))
+			return fmt.Errorf("cannot empty %s", out.Name())
 		}
 	}
 	limit, total := c.MaxSize, response.ContentLength
@@ -131,21 +141,21 @@ func (c *Client) receive(ctx context.Context, f File, out *os.File, done int64) 
 		n, err := response.Body.Read(buffer)
 		watchdog.Reset(c.Stall)
 		if done += int64(n); done > limit {
-			return backoff.Permanent(fmt.Errorf("the server sent more than the %d bytes expected", limit))
+			return fmt.Errorf("the server sent more than the %d bytes expected", limit)
 		}
 		if _, err := out.Write(buffer[:n]); err != nil {
-			return backoff.Permanent(err)
+			return err
 		}
 		if n > 0 {
 			c.Progress(done, total)
 		}
 		switch {
 		case errors.Is(err, io.EOF) && done < total:
-			return fmt.Errorf("got %d of %d bytes", done, total)
+			return retry.Temporary(fmt.Errorf("got %d of %d bytes", done, total), 0)
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			return fmt.Errorf("the download broke off after %d bytes: %w", done, err)
+			return retry.Temporary(fmt.Errorf("the download broke off after %d bytes: %w", done, err), 0)
 		}
 	}
 }
@@ -154,7 +164,7 @@ func (c *Client) receive(ctx context.Context, f File, out *os.File, done int64) 
 func (c *Client) get(ctx context.Context, address string, from int64) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return nil, backoff.Permanent(err)
+		return nil, err
 	}
 	if from > 0 {
 		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
@@ -164,7 +174,7 @@ func (c *Client) get(ctx context.Context, address string, from int64) (*http.Res
 		err = urlErr.Err // The caller names the address.
 	}
 	if err != nil {
-		return nil, err
+		return nil, retry.Temporary(err, 0)
 	}
 	code := response.StatusCode
 	if code == http.StatusOK || code == http.StatusPartialContent && from > 0 {
@@ -175,4 +185,24 @@ func (c *Client) get(ctx context.Context, address string, from int64) (*http.Res
 		return c.get(ctx, address, 0)
 	}
 	return nil, Refusal(response)
+}
+
+// resetPattern finds the seconds in a RateLimit header, such as Hugging Face's "api";r=0;t=55.
+var resetPattern = regexp.MustCompile(`;\s*t\s*=\s*(\d{1,9})`)
+
+// Refusal returns the error for an unwanted answer, which tells package retry whether and when to
+// try again. If a rate limit lasts for more than a minute, the user is told how long instead.
+func Refusal(response *http.Response) error {
+	code := response.StatusCode
+	err := fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
+	reset := resetPattern.FindStringSubmatch(response.Header.Get("RateLimit"))
+	if reset == nil || code != http.StatusTooManyRequests {
+		return retry.ByStatus(response, err)
+	}
+	seconds, _ := strconv.Atoi(reset[1]) // the pattern saw to that
+	wait := time.Duration(seconds) * time.Second
+	if err = fmt.Errorf("%w, and its rate limit ends in %v", err, wait); wait > time.Minute {
+		return err
+	}
+	return retry.Temporary(err, wait)
 }

@@ -27,6 +27,7 @@ const (
 	mergesFile    = "merges.txt"
 	weightsFile   = "model.safetensors"
 	indexFile     = "model.safetensors.index.json"
+	modulesFile   = "modules.json" // these three are an encoder's
 	sentenceFile  = "sentence_bert_config.json"
 	poolingFile   = "1_Pooling/config.json"
 	licencesFile  = "LICENCES.txt" // in an export
@@ -37,9 +38,10 @@ type Model struct {
 	Name      string   // owner/model@commit, or an absolute path: Open finds the same files by it
 	Licences  []string // lines that name the model, and what an export of ours had learned from
 	Config    Config
-	Tokenizer *tokenizer.Tokenizer
-	Known     int    // the tokens that the files have; the rest are marks that were added
-	Digest    string // a SHA-256 of the config, tokenizer and weights, which saved models hold: it must never change
+	Tokenizer *tokenizer.Tokenizer // nil in the BERT family
+	Sentences *Sentences           // nil in the others
+	Known     int                  // the tokens that the files have; the rest are marks that were added
+	Digest    string               // a SHA-256 of the config, tokenizer and weights, which saved models hold: it must never change
 
 	shards []string // the paths of the weights
 }
@@ -143,11 +145,17 @@ func gather(ctx context.Context, from source) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A cache may hold either form of one commit's tokenizer, so its files' own checksums do not count.
-	if m.Tokenizer, m.Known, err = (&gathering{source: from}).tokenizer(ctx, m.Config.Family); err != nil {
-		return nil, err
+	if m.Config.Family == BERT {
+		if m.Sentences, err = g.sentences(ctx, m.Config); err != nil {
+			return nil, err
+		}
+	} else {
+		// A cache may hold either form of one commit's tokenizer, so its files' own checksums do not count.
+		if m.Tokenizer, m.Known, err = (&gathering{source: from}).tokenizer(ctx, m.Config.Family); err != nil {
+			return nil, err
+		}
+		g.sums = append(g.sums, m.Tokenizer.Digest())
 	}
-	g.sums = append(g.sums, m.Tokenizer.Digest())
 	if m.shards, err = g.weights(ctx); err != nil {
 		return nil, err
 	}

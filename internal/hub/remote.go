@@ -15,10 +15,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	"github.com/gofrs/flock"
 
 	"metatrain/internal/fetch"
+	"metatrain/internal/retry"
 )
 
 // remote is the source of one model on the hub. It downloads into the cache.
@@ -143,15 +143,13 @@ func (r *remote) head(ctx context.Context, name string) (response *http.Response
 	if err != nil {
 		return nil, err
 	}
-	brief := *r.fetch
-	brief.Attempts = 3
-	err = brief.Retry(ctx, func() (err error) {
+	err = retry.Policy{Attempts: 3, Pause: r.fetch.Pause}.Do(ctx, func() (err error) {
 		if response, err = asker.Do(request); os.IsTimeout(err) {
-			return backoff.Permanent(err)
-		} else if err != nil {
 			return err
+		} else if err != nil {
+			return retry.Temporary(err, 0)
 		}
-		if response.Body.Close(); fetch.Passing(response.StatusCode) {
+		if response.Body.Close(); response.StatusCode >= 500 || response.StatusCode == http.StatusTooManyRequests {
 			return fetch.Refusal(response)
 		}
 		return nil
@@ -167,8 +165,8 @@ func (r *remote) head(ctx context.Context, name string) (response *http.Response
 
 // byHand says how to do without a network.
 func byHand(repo string) string {
-	return fmt.Sprintf("copy %s, %s and %s (or its shards and their index; for an encoder also %s and %s) from https://huggingface.co/%s/tree/main "+
-		"into a folder, and name that folder in place of the model", configFile, tokenizerFile, weightsFile, sentenceFile, poolingFile, repo)
+	return fmt.Sprintf("copy %s, %s and %s (or its shards and their index; for an encoder also %s, %s and %s) from https://huggingface.co/%s/tree/main "+
+		"into a folder, and name that folder in place of the model", configFile, tokenizerFile, weightsFile, modulesFile, sentenceFile, poolingFile, repo)
 }
 
 // refusal says what to do about an answer of 400 or more.

@@ -1,5 +1,5 @@
-// Package tokenizer is byte-level BPE, as GPT-2 and the Llama family have it. Its files are
-// Hugging Face tokenizer.json files, and both sides give a text the same ids.
+// Package tokenizer is byte-level BPE, as GPT-2 and the Llama family have it, and for BERT's WordPiece
+// and Unigram. Its files are Hugging Face tokenizer.json files, and both sides give a text the same ids.
 //
 // sugarme/tokenizer only gives the file's layout. Its encoder breaks ties differently from
 // Hugging Face, panics on invalid UTF-8 and is quadratic in a word's length, and its
