@@ -6,121 +6,155 @@ import (
 	"metatrain/internal/kernel"
 )
 
-// queryBlock is the number of queries whose scores exist at once.
-const queryBlock = 8 * tileRows
+// Attention goes through the keys a chunk at a time, as FlashAttention does (Dao et al., 2022), and
+// through the queries in blocks of about blockRows heads. Only the chunk affects rounding.
+var (
+	keyChunk  = 512
+	blockRows = 8 * tileRows
+)
 
 // Scratch slots of an attention task.
 const (
 	slotKeysT = iota
 	slotValues
 	slotKeys
+	slotQueries
 	slotScores
+	slotPartial
+	slotOperand
 	slotDScores
-	slotBlock
-	slotChain
-	slotPast
+	slotDOut
+	slotDKeys
+	slotDValues
+	scratchSlots
 )
 
-// The parts of a row of QKV.
-const (
-	partQuery = iota
-	partKey
-	partValue
-)
+// mass is the denominator of a softmax, sum·2^exponent. The exponent is a whole number, so two masses
+// add without an exponential.
+type mass struct{ sum, exponent float32 }
 
-// head is one task: one head of one tree. Queries meet the trunk in matrix products, a block at a
-// time, and the few rows of their own branch one by one.
-type head struct {
-	kernel.Attention
-	*worker
-	tree       kernel.Tree
-	past       []kernel.Past
-	index      int
-	first      int // the first row that is a query
-	size       int
-	scoreScale float32
+// share returns m in units of 2^exponent, which is no less than its own, and the factor for that.
+func (m mass) share(exponent float32) (sum, factor float32) {
+	factor = math.Float32frombits(uint32(127+int32(max(m.exponent-exponent, -60))) << 23)
+	return m.sum * factor, factor
 }
 
-func (d *Device) eachHead(a kernel.Attention, run func(*head)) {
-	scale := inverseRoot(float32(a.HeadSize()))
-	d.each(len(a.Forest.Trees)*a.Heads.KeyValue, func(w *worker, task int) {
-		tree, group := task/a.Heads.KeyValue, a.Heads.Group()
-		for i := range group {
-			run(&head{a, w, a.Forest.Trees[tree], a.PastOf(tree), task%a.Heads.KeyValue*group + i, a.First(), a.HeadSize(), scale})
+// chunkFloats returns the size of a chunk of one head of a Past: its keys, then its values.
+func (isa *instructions) chunkFloats(keys, size int) (ofKeys, all int) {
+	ofKeys = size * roundUp(keys, isa.tileWidth)
+	return ofKeys, ofKeys + keys*roundUp(size, isa.tileWidth)
+}
+
+// chunkOf returns where a chunk of one head lies in a Past.
+func (isa *instructions) chunkOf(past *kernel.Past, heads, head, size int, rows kernel.Span) (keysT, values panels) {
+	_, whole := isa.chunkFloats(keyChunk, size)
+	ofKeys, _ := isa.chunkFloats(rows.Len(), size)
+	data := past.Buf[head*(len(past.Buf)/heads)+rows.Lo/keyChunk*whole:]
+	return panels{data, size * isa.tileWidth}, panels{data[ofKeys:], rows.Len() * isa.tileWidth}
+}
+
+// Seal implements kernel.Device. A past holds each head's chunks as right operands.
+func (d *Device) Seal(keysValues kernel.Mat, heads int) kernel.Past {
+	n, size := keysValues.Rows, keysValues.Cols/2/heads
+	_, whole := d.isa.chunkFloats(keyChunk, size)
+	_, rest := d.isa.chunkFloats(n%keyChunk, size)
+	past := kernel.Past{Rows: n, Buf: allocate(heads * (n/keyChunk*whole + rest))}
+	d.each(ceilDiv(n, keyChunk)*heads, func(w *worker, task int) {
+		head, lo := task%heads, task/heads*keyChunk
+		rows := kernel.Span{Lo: lo, Hi: min(lo+keyChunk, n)}
+		keysT, values := w.chunkOf(&past, heads, head, size, rows)
+		w.pack(keysT.data, viewOf(keysValues).block(lo, head*size, rows.Len(), size).t())
+		w.pack(values.data, viewOf(keysValues).block(lo, (heads+head)*size, rows.Len(), size))
+	})
+	return past
+}
+
+// Attention implements kernel.Device.
+func (d *Device) Attention(a kernel.Attention) { d.eachMeeting(a, keyChunk, (*head).forward) }
+
+func (h *head) forward() {
+	var keysT, values panels
+	switch {
+	case h.chains:
+		h.forwardInChains()
+		return
+	case h.past != nil:
+		keysT, values = h.chunkOf(h.past, h.Heads.KeyValue, h.index, h.size, h.keys)
+	default:
+		k, v := h.inTrunk(h.Keys())
+		keysT, values = h.packScratch(slotKeysT, k.t()), h.packScratch(slotValues, v)
+	}
+	h.eachBlock(ceilDiv(blockRows, h.group), func(rows kernel.Span, seen int) {
+		weights := h.times(slotScores, h.gather(slotQueries, &h.QKV, rows), keysT, seen)
+		h.found = zeroed(h.found, weights.rows)
+		for i := range h.found { // first all of these, which the processor can then overlap
+			h.found[i].exponent = h.exponent(weights.line(i), h.sees(rows.Lo+i/h.group))
+		}
+		for i := range h.found {
+			h.found[i].sum = h.weigh(weights.line(i), h.sees(rows.Lo+i/h.group), -math.Ln2*h.found[i].exponent)
+		}
+		partial := h.times(slotPartial, weights, values, h.size)
+		for row := rows.Lo; row < rows.Hi; row++ {
+			if at := (row - rows.Lo) * h.group; h.sees(row) > 0 {
+				h.merge(row, partial.block(at, 0, h.group, h.size), h.found[at:])
+			}
 		}
 	})
 }
 
-// columns views this head's share of one part of m, for n rows starting at lo.
-func (h *head) columns(m *kernel.Mat, part, lo, n int) view {
-	m, col := h.locate(m, part)
-	return viewOf(*m).block(lo, col, n, h.size)
-}
-
-func (h *head) locate(m *kernel.Mat, part int) (*kernel.Mat, int) {
-	if part == partQuery {
-		return m, h.index * h.size
-	}
-	col := ((part-partKey)*h.Heads.KeyValue + h.index/h.Heads.Group()) * h.size
-	if h.Cache.Rows > 0 {
-		return &h.Cache, col
-	}
-	return m, h.Out.Cols + col
-}
-
-// seen returns one part of the past's rows and the trunk's, end to end.
-func (h *head) seen(part int) view {
-	trunk, all := h.trunk(&h.QKV, part), h.scratch(slotPast, (h.pastRows()+h.tree.Branches-h.tree.Start)*h.size)[:0]
-	for _, p := range h.past {
-		for i := range p.Rows {
-			all = append(all, p.Buf[((2*i+part-partKey)*h.Heads.KeyValue+h.index/h.Heads.Group())*h.size:][:h.size]...)
+func (h *head) forwardInChains() {
+	keys, values := h.keysAndValues(h.Keys())
+	partial := view{h.scratch(slotPartial, h.group*h.size), h.group, h.size, h.size, 1}
+	h.found = zeroed(h.found, h.group)
+	for row := h.queries.Lo; row < h.queries.Hi; row++ {
+		h.chain = h.Forest.Chain(h.chain[:0], h.tree, row)
+		clear(partial.data)
+		for i := range h.group {
+			weights := h.chainScores(slotScores, h.heads(&h.QKV, row)[i*h.size:], keys)
+			exponent := h.exponent(weights, len(weights))
+			h.found[i] = mass{h.weigh(weights, len(weights), -math.Ln2*exponent), exponent}
+			h.rowKernels(h.size).sumRows(weights, partial.line(i), values.data, h.chain, values.row)
 		}
-	}
-	for i := range trunk.rows {
-		all = append(all, trunk.line(i)...)
-	}
-	return view{all, len(all) / h.size, h.size, h.size, 1}
-}
-
-func (h *head) pastRows() (n int) {
-	for _, p := range h.past {
-		n += p.Rows
-	}
-	return n
-}
-
-func (h *head) trunk(m *kernel.Mat, part int) view {
-	return h.columns(m, part, h.tree.Start, h.tree.Branches-h.tree.Start)
-}
-
-func (h *head) vector(m *kernel.Mat, row, part int) []float32 {
-	m, col := h.locate(m, part)
-	return m.Buf[row*m.Cols+col:][:h.size]
-}
-
-// eachBlock calls run for blocks of n queries starting at lo, which see at most seen trunk rows.
-func (h *head) eachBlock(run func(lo, n, seen int)) {
-	for lo := max(h.tree.Start, h.first); lo < h.tree.End; lo += queryBlock {
-		n, seen := min(queryBlock, h.tree.End-lo), int32(0)
-		for _, sees := range h.Forest.Sees[lo : lo+n] {
-			seen = max(seen, sees)
-		}
-		run(lo, n, h.pastRows()+int(seen))
+		h.merge(row, partial, h.found)
 	}
 }
 
-// scores returns the first seen columns of a·b, in a scratch slot.
-func (h *head) scores(slot int, a view, b panels, seen int) view {
-	padded := roundUp(seen, h.tileWidth)
-	stride := padded + lineFloats // rows a power of two apart would compete for cache sets
-	s := view{h.scratch(slot, a.rows*stride), a.rows, padded, stride, 1}
-	h.multiply(s, a, b, nil, nil)
-	s.cols = seen
-	return s
+// gather copies the group's heads of some queries into the rows of a matrix.
+func (h *head) gather(slot int, m *kernel.Mat, rows kernel.Span) view {
+	width := h.group * h.size
+	dst := h.scratch(slot, rows.Len()*width)
+	h.copyBlock(dst, width, viewOf(*m).block(rows.Lo-h.first, h.index*width, rows.Len(), width))
+	return view{dst, rows.Len() * h.group, h.size, h.size, 1}
 }
 
-// visible returns the first n of a row of scores, padded with negligible ones to whole vectors, since a vector
-// loop is slow on its remainder. The rows that scores returns have room for that.
+// room returns a scratch matrix whose rows have room for whole tiles and whole vectors.
+func (w *worker) room(slot, rows, cols int) view {
+	stride := roundUp(cols, w.tileWidth) + lineFloats // rows a power of two apart would compete for cache sets
+	return view{w.scratch(slot, rows*stride), rows, cols, stride, 1}
+}
+
+// padded widens a matrix from room to whole tiles.
+func (w *worker) padded(m view) view {
+	m.cols = roundUp(m.cols, w.tileWidth)
+	return m
+}
+
+// times returns the first columns of a·b, in a scratch slot.
+func (h *head) times(slot int, a view, b panels, cols int) view {
+	c := h.room(slot, a.rows, cols)
+	h.multiply(h.padded(c), a, b, nil, nil)
+	return c
+}
+
+// chainScores returns the products of a head with the rows of table that are in h.chain.
+func (h *head) chainScores(slot int, x []float32, table view) []float32 {
+	scores := h.room(slot, 1, len(h.chain)).line(0)
+	h.rowKernels(h.size).dotRows(scores, x[:h.size], table.data, h.chain, table.row)
+	return scores
+}
+
+// visible returns the first n of a row from room, padded with negligible scores to whole vectors,
+// since a vector loop is slow on its remainder.
 func visible(scores []float32, n int) []float32 {
 	scores = scores[:roundUp(n, lineFloats)]
 	for i := n; i < len(scores); i++ {
@@ -129,111 +163,39 @@ func visible(scores []float32, n int) []float32 {
 	return scores
 }
 
-// branchScores sets h.chain to the branch rows that a row sees, and returns its scores for them.
-func (h *head) branchScores(row int) []float32 {
-	h.chain = h.Forest.Chain(h.chain[:0], h.tree, row)
-	scores := h.scratch(slotChain, len(h.chain))
-	for k, j := range h.chain {
-		scores[k] = h.dot(h.vector(&h.QKV, row-h.first, partQuery), h.vector(&h.QKV, j, partKey))
-	}
-	return scores
+// exponent returns that of the mass of the first n scores.
+func (h *head) exponent(scores []float32, n int) float32 {
+	return float32(math.Ceil(float64(h.largest(visible(scores, n)) * (h.scoreScale * math.Log2E))))
 }
 
-func (h *head) axpy(y []float32, a float32, x []float32) { h.axpby(y, x, y, a, 1) }
-
-// Attention implements kernel.Device.
-func (d *Device) Attention(a kernel.Attention) { d.eachHead(a, (*head).forward) }
-
-func (h *head) forward() {
-	keysT := h.packScratch(slotKeysT, h.seen(partKey).t())
-	values := h.packScratch(slotValues, h.seen(partValue))
-	h.eachBlock(func(lo, n, seen int) {
-		weights := h.scores(slotScores, h.columns(&h.QKV, partQuery, lo-h.first, n), keysT, seen)
-		out := h.columns(&h.Out, 0, lo-h.first, n)
-		var sums [queryBlock]float32
-		for i := range n {
-			sums[i] = h.weigh(lo+i, weights.line(i), out.line(i))
-		}
-		if seen > 0 {
-			h.multiply(out, weights, values, nil, out.data)
-		}
-		for i := range n {
-			h.scale(out.line(i), out.line(i), 1/sums[i])
-		}
-	})
-}
-
-// weigh turns a row's trunk scores into unnormalised weights, sets out to its branch's share of
-// the result, and returns the sum of all its weights.
-func (h *head) weigh(row int, scores, out []float32) float32 {
-	sees := h.pastRows() + int(h.Forest.Sees[row])
-	trunk, branch := visible(scores, sees), h.branchScores(row)
-	clear(out)
-	top := h.largest(trunk)
-	for _, score := range branch {
-		top = max(top, score)
-	}
-	top *= h.scoreScale
-	sum := h.exp(trunk, trunk, h.scoreScale, -top)
-	clear(scores[sees:])
-	if len(branch) > 0 {
-		sum += h.exp(branch, branch, h.scoreScale, -top)
-	}
-	for k, j := range h.chain {
-		h.axpy(out, branch[k], h.vector(&h.QKV, j, partValue))
-	}
-	h.LogSum[(row-h.first)*h.Heads.Query+h.index] = top + ln(sum)
+// weigh replaces the first n scores with their exponentials, after a shift, and the rest with zeros.
+// It returns their sum.
+func (h *head) weigh(scores []float32, n int, shift float32) float32 {
+	seen := visible(scores, n)
+	sum := h.exp(seen, seen, h.scoreScale, shift)
+	clear(scores[n:])
 	return sum
 }
 
-// AttentionGrad implements kernel.Device. It computes the weights again instead of keeping them.
-func (d *Device) AttentionGrad(a kernel.Attention, dQKV, dOut kernel.Mat) {
-	d.eachHead(a, func(h *head) { h.backward(&dQKV, &dOut) })
-}
-
-func (h *head) backward(dQKV, dOut *kernel.Mat) {
-	for row := h.tree.Start; row < h.tree.End; row++ {
-		for part := range 3 {
-			if part == partQuery || h.index%h.Heads.Group() == 0 {
-				clear(h.vector(dQKV, row, part))
-			}
+// merge takes a chunk's weighted values, and their masses, into a query's result.
+func (h *head) merge(row int, partial view, found []mass) {
+	merged, first, last := h.await(row)
+	query := row - h.first
+	masses := h.masses[(h.index*h.QKV.Rows+query)*h.group:][:h.group]
+	for i, old := range masses {
+		out, total := h.heads(&h.Out, row)[i*h.size:][:h.size], found[i]
+		if first {
+			h.scale(out, partial.line(i), 1/total.sum)
+		} else {
+			total.exponent = max(total.exponent, old.exponent)
+			before, _ := old.share(total.exponent)
+			added, factor := found[i].share(total.exponent)
+			total.sum = before + added
+			h.axpby(out, out, partial.line(i), before/total.sum, factor/total.sum)
+		}
+		if masses[i] = total; last {
+			h.LogSum[query*h.Heads.Query+h.index*h.group+i] = math.Ln2*total.exponent + ln(total.sum)
 		}
 	}
-	keys := h.packScratch(slotKeys, h.trunk(&h.QKV, partKey))
-	keysT := h.packScratch(slotKeysT, h.trunk(&h.QKV, partKey).t())
-	valuesT := h.packScratch(slotValues, h.trunk(&h.QKV, partValue).t())
-	accumulate := func(c, a view, b panels) { h.multiply(c, a, b, nil, c.data) }
-	h.eachBlock(func(lo, n, seen int) {
-		queries, dy := h.columns(&h.QKV, partQuery, lo, n), h.columns(dOut, 0, lo, n)
-		weights, dScores := h.scores(slotScores, queries, keysT, seen), h.scores(slotDScores, dy, valuesT, seen)
-		for i := range n {
-			h.differentiate(lo+i, weights.line(i), dScores.line(i), dy.line(i), dQKV)
-		}
-		accumulate(h.columns(dQKV, partQuery, lo, n), dScores, keys)
-		accumulate(h.columns(dQKV, partKey, h.tree.Start, seen), dScores.t(), h.packScratch(slotBlock, queries))
-		accumulate(h.columns(dQKV, partValue, h.tree.Start, seen), weights.t(), h.packScratch(slotBlock, dy))
-	})
-}
-
-// differentiate turns a row's trunk scores into weights and the weights' gradient into the
-// scores', and adds its branch's share to dQKV.
-func (h *head) differentiate(row int, scores, dWeights, dy []float32, dQKV *kernel.Mat) {
-	sees, logSum := int(h.Forest.Sees[row]), h.LogSum[row*h.Heads.Query+h.index]
-	mean := h.dot(dy, h.vector(&h.Out, row, 0))
-	trunk := visible(scores, sees)
-	h.exp(trunk, trunk, h.scoreScale, -logSum)
-	h.product(dWeights[:len(trunk)], trunk, dWeights[:len(trunk)], h.scoreScale, -h.scoreScale*mean)
-	clear(scores[sees:])
-	clear(dWeights[sees:])
-	if row < h.tree.Branches {
-		return
-	}
-	branch := h.branchScores(row)
-	h.exp(branch, branch, h.scoreScale, -logSum)
-	for k, j := range h.chain {
-		dScore := h.scoreScale * branch[k] * (h.dot(dy, h.vector(&h.QKV, j, partValue)) - mean)
-		h.axpy(h.vector(dQKV, row, partQuery), dScore, h.vector(&h.QKV, j, partKey))
-		h.axpy(h.vector(dQKV, j, partKey), dScore, h.vector(&h.QKV, row, partQuery))
-		h.axpy(h.vector(dQKV, j, partValue), branch[k], dy)
-	}
+	merged.Add(1)
 }

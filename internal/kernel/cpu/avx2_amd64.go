@@ -21,37 +21,49 @@ func powerAVX2(dst, x []float32, a float32)
 func productAVX2(dst, x, y []float32, a, b float32)
 func geluAVX2(dst, x []float32)
 func geluGradAVX2(dst, dy, x []float32)
+func geluErfAVX2(dst, x []float32)
+func geluErfGradAVX2(dst, dy, x []float32)
 func swigluAVX2(dst, gate, up []float32)
 func swigluGradAVX2(dGate, dUp, dy, gate, up []float32)
 func rotateAVX2(dstX, dstY, x, y, cos, sin []float32, sign float32)
 func normAVX2(dst, x, gain, bias []float32, mean, scale float32)
 func normSumsAVX2(dGain, dBias, dy, x, gain []float32, mean, scale float32) float32
+func rmsSumsAVX2(dGain, dy, x, gain []float32, scale float32) float32
 func normGradAVX2(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
 func adamAVX2(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
+func dotRowsAVX2(scalars, vector, table []float32, rows []int, stride int)
+func sumRowsAVX2(scalars, vector, table []float32, rows []int, stride int)
+func addToRowsAVX2(scalars, vector, table []float32, rows []int, stride int)
 
 var avx2 = instructions{
-	name:       "avx2",
-	tileWidth:  16,
-	tile:       [tileRows]func(*tile){tile1AVX2, tile2AVX2, tile3AVX2, tile4AVX2, tile5AVX2, tile6AVX2},
-	transpose:  transposeVector,
-	copyLines:  copyVector,
-	deal:       dealVector,
-	axpby:      axpbyAVX2,
-	scale:      scaleAVX2,
-	sum:        sumAVX2,
-	dot:        dotAVX2,
-	largest:    largestAVX2,
-	spread:     spreadAVX2,
-	exp:        expAVX2,
-	power:      powerAVX2,
-	product:    productAVX2,
-	gelu:       geluAVX2,
-	geluGrad:   geluGradAVX2,
-	swiglu:     swigluAVX2,
-	swigluGrad: swigluGradAVX2,
-	rotate:     rotateAVX2,
-	norm:       normAVX2,
-	normSums:   normSumsAVX2,
-	normGrad:   normGradAVX2,
-	adam:       adamAVX2,
+	name:        "avx2",
+	tileWidth:   16,
+	tile:        [tileRows]func(*tile){tile1AVX2, tile2AVX2, tile3AVX2, tile4AVX2, tile5AVX2, tile6AVX2},
+	transpose:   transposeVector,
+	copyLines:   copyVector,
+	deal:        dealVector,
+	axpby:       axpbyAVX2,
+	scale:       scaleAVX2,
+	sum:         sumAVX2,
+	dot:         dotAVX2,
+	largest:     largestAVX2,
+	spread:      spreadAVX2,
+	exp:         expAVX2,
+	power:       powerAVX2,
+	product:     productAVX2,
+	gelu:        geluAVX2,
+	geluGrad:    geluGradAVX2,
+	geluErf:     geluErfAVX2,
+	geluErfGrad: geluErfGradAVX2,
+	swiglu:      swigluAVX2,
+	swigluGrad:  swigluGradAVX2,
+	rotate:      rotateAVX2,
+	norm:        normAVX2,
+	normSums:    normSumsAVX2,
+	rmsSums:     rmsSumsAVX2,
+	normGrad:    normGradAVX2,
+	adam:        adamAVX2,
+	dotRows:     dotRowsAVX2,
+	sumRows:     sumRowsAVX2,
+	addToRows:   addToRowsAVX2,
 }

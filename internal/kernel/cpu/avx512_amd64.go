@@ -21,37 +21,49 @@ func powerAVX512(dst, x []float32, a float32)
 func productAVX512(dst, x, y []float32, a, b float32)
 func geluAVX512(dst, x []float32)
 func geluGradAVX512(dst, dy, x []float32)
+func geluErfAVX512(dst, x []float32)
+func geluErfGradAVX512(dst, dy, x []float32)
 func swigluAVX512(dst, gate, up []float32)
 func swigluGradAVX512(dGate, dUp, dy, gate, up []float32)
 func rotateAVX512(dstX, dstY, x, y, cos, sin []float32, sign float32)
 func normAVX512(dst, x, gain, bias []float32, mean, scale float32)
 func normSumsAVX512(dGain, dBias, dy, x, gain []float32, mean, scale float32) float32
+func rmsSumsAVX512(dGain, dy, x, gain []float32, scale float32) float32
 func normGradAVX512(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
 func adamAVX512(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
+func dotRowsAVX512(scalars, vector, table []float32, rows []int, stride int)
+func sumRowsAVX512(scalars, vector, table []float32, rows []int, stride int)
+func addToRowsAVX512(scalars, vector, table []float32, rows []int, stride int)
 
 var avx512 = instructions{
-	name:       "avx512",
-	tileWidth:  64,
-	tile:       [tileRows]func(*tile){tile1AVX512, tile2AVX512, tile3AVX512, tile4AVX512, tile5AVX512, tile6AVX512},
-	transpose:  transposeVector,
-	copyLines:  copyVector,
-	deal:       dealVector,
-	axpby:      axpbyAVX512,
-	scale:      scaleAVX512,
-	sum:        sumAVX512,
-	dot:        dotAVX512,
-	largest:    largestAVX512,
-	spread:     spreadAVX512,
-	exp:        expAVX512,
-	power:      powerAVX512,
-	product:    productAVX512,
-	gelu:       geluAVX512,
-	geluGrad:   geluGradAVX512,
-	swiglu:     swigluAVX512,
-	swigluGrad: swigluGradAVX512,
-	rotate:     rotateAVX512,
-	norm:       normAVX512,
-	normSums:   normSumsAVX512,
-	normGrad:   normGradAVX512,
-	adam:       adamAVX512,
+	name:        "avx512",
+	tileWidth:   64,
+	tile:        [tileRows]func(*tile){tile1AVX512, tile2AVX512, tile3AVX512, tile4AVX512, tile5AVX512, tile6AVX512},
+	transpose:   transposeVector,
+	copyLines:   copyVector,
+	deal:        dealVector,
+	axpby:       axpbyAVX512,
+	scale:       scaleAVX512,
+	sum:         sumAVX512,
+	dot:         dotAVX512,
+	largest:     largestAVX512,
+	spread:      spreadAVX512,
+	exp:         expAVX512,
+	power:       powerAVX512,
+	product:     productAVX512,
+	gelu:        geluAVX512,
+	geluGrad:    geluGradAVX512,
+	geluErf:     geluErfAVX512,
+	geluErfGrad: geluErfGradAVX512,
+	swiglu:      swigluAVX512,
+	swigluGrad:  swigluGradAVX512,
+	rotate:      rotateAVX512,
+	norm:        normAVX512,
+	normSums:    normSumsAVX512,
+	rmsSums:     rmsSumsAVX512,
+	normGrad:    normGradAVX512,
+	adam:        adamAVX512,
+	dotRows:     dotRowsAVX512,
+	sumRows:     sumRowsAVX512,
+	addToRows:   addToRowsAVX512,
 }

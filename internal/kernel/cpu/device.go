@@ -22,8 +22,9 @@ import (
 type Device struct {
 	kernel.Plain // for the kernels that take no measurable time
 	pool
-	isa  *instructions
-	sums sync.Pool // of *[]float32, for sumOverRows
+	isa   *instructions
+	sums  sync.Pool // of *[]float32, for sumOverRows
+	plans sync.Pool // of *plan, for attention
 }
 
 // New returns a device with that many threads; 0 means as many as Go may use, which respects a

@@ -142,11 +142,12 @@ func (d *Device) RMSNorm(y, x kernel.Mat, gain, scales kernel.Buf, epsilon float
 
 // RMSNormGrad implements kernel.Device.
 func (d *Device) RMSNormGrad(dx, dy, x kernel.Mat, gain, scales, dGain kernel.Buf) {
+	if dGain == nil {
+		dGain = make(kernel.Buf, x.Cols) // the sums cost nothing beside reading the rows
+	}
 	d.sumOverRows(x.Rows, func(w *worker, sums []float32, i int) {
-		both := dx.Row(i) // until it is set
-		w.product(both, dy.Row(i), x.Row(i), scales[i], 0)
-		w.axpby(sums, sums, both, 1, 1)
-		w.normGrad(dx.Row(i), dy.Row(i), x.Row(i), gain, 0, scales[i], 0, w.dot(both, gain)/float32(x.Cols))
+		tilt := w.rmsSums(sums[:x.Cols], dy.Row(i), x.Row(i), gain, scales[i]) / float32(x.Cols)
+		w.normGrad(dx.Row(i), dy.Row(i), x.Row(i), gain, 0, scales[i], 0, tilt)
 	}, dGain)
 }
 
@@ -181,6 +182,16 @@ func (d *Device) GELU(y, x kernel.Buf) {
 // GELUGrad implements kernel.Device.
 func (d *Device) GELUGrad(dx, dy, x kernel.Buf) {
 	d.spans(len(x), taskSize, func(w *worker, lo, hi int) { w.geluGrad(dx[lo:hi], dy[lo:hi], x[lo:hi]) })
+}
+
+// GELUErf implements kernel.Device.
+func (d *Device) GELUErf(y, x kernel.Buf) {
+	d.spans(len(x), taskSize/2, func(w *worker, lo, hi int) { w.geluErf(y[lo:hi], x[lo:hi]) })
+}
+
+// GELUErfGrad implements kernel.Device.
+func (d *Device) GELUErfGrad(dx, dy, x kernel.Buf) {
+	d.spans(len(x), taskSize/2, func(w *worker, lo, hi int) { w.geluErfGrad(dx[lo:hi], dy[lo:hi], x[lo:hi]) })
 }
 
 // Normalize implements kernel.Device.

@@ -21,37 +21,49 @@ func powerNEON(dst, x []float32, a float32)
 func productNEON(dst, x, y []float32, a, b float32)
 func geluNEON(dst, x []float32)
 func geluGradNEON(dst, dy, x []float32)
+func geluErfNEON(dst, x []float32)
+func geluErfGradNEON(dst, dy, x []float32)
 func swigluNEON(dst, gate, up []float32)
 func swigluGradNEON(dGate, dUp, dy, gate, up []float32)
 func rotateNEON(dstX, dstY, x, y, cos, sin []float32, sign float32)
 func normNEON(dst, x, gain, bias []float32, mean, scale float32)
 func normSumsNEON(dGain, dBias, dy, x, gain []float32, mean, scale float32) float32
+func rmsSumsNEON(dGain, dy, x, gain []float32, scale float32) float32
 func normGradNEON(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
 func adamNEON(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
+func dotRowsNEON(scalars, vector, table []float32, rows []int, stride int)
+func sumRowsNEON(scalars, vector, table []float32, rows []int, stride int)
+func addToRowsNEON(scalars, vector, table []float32, rows []int, stride int)
 
 var neon = instructions{
-	name:       "neon",
-	tileWidth:  16,
-	tile:       [tileRows]func(*tile){tile1NEON, tile2NEON, tile3NEON, tile4NEON, tile5NEON, tile6NEON},
-	transpose:  transposeVector,
-	copyLines:  copyVector,
-	deal:       dealVector,
-	axpby:      axpbyNEON,
-	scale:      scaleNEON,
-	sum:        sumNEON,
-	dot:        dotNEON,
-	largest:    largestNEON,
-	spread:     spreadNEON,
-	exp:        expNEON,
-	power:      powerNEON,
-	product:    productNEON,
-	gelu:       geluNEON,
-	geluGrad:   geluGradNEON,
-	swiglu:     swigluNEON,
-	swigluGrad: swigluGradNEON,
-	rotate:     rotateNEON,
-	norm:       normNEON,
-	normSums:   normSumsNEON,
-	normGrad:   normGradNEON,
-	adam:       adamNEON,
+	name:        "neon",
+	tileWidth:   16,
+	tile:        [tileRows]func(*tile){tile1NEON, tile2NEON, tile3NEON, tile4NEON, tile5NEON, tile6NEON},
+	transpose:   transposeVector,
+	copyLines:   copyVector,
+	deal:        dealVector,
+	axpby:       axpbyNEON,
+	scale:       scaleNEON,
+	sum:         sumNEON,
+	dot:         dotNEON,
+	largest:     largestNEON,
+	spread:      spreadNEON,
+	exp:         expNEON,
+	power:       powerNEON,
+	product:     productNEON,
+	gelu:        geluNEON,
+	geluGrad:    geluGradNEON,
+	geluErf:     geluErfNEON,
+	geluErfGrad: geluErfGradNEON,
+	swiglu:      swigluNEON,
+	swigluGrad:  swigluGradNEON,
+	rotate:      rotateNEON,
+	norm:        normNEON,
+	normSums:    normSumsNEON,
+	rmsSums:     rmsSumsNEON,
+	normGrad:    normGradNEON,
+	adam:        adamNEON,
+	dotRows:     dotRowsNEON,
+	sumRows:     sumRowsNEON,
+	addToRows:   addToRowsNEON,
 }

@@ -1173,6 +1173,355 @@ single:
 done:
 	RET
 
+// dst = x·Φ(x)
+TEXT ·geluErfNEON(SB), NOSPLIT, $0-48
+	MOVD dst_base+0(FP), R8
+	MOVD x_base+24(FP), R9
+	MOVD dst_len+8(FP), R0
+	MOVD $0x41f20000, R1
+	VDUP R1, V8.S4
+	MOVD $0x3178ad65, R1
+	VDUP R1, V9.S4
+	MOVD $0xb48f809a, R1
+	VDUP R1, V10.S4
+	MOVD $0x370550cc, R1
+	VDUP R1, V11.S4
+	MOVD $0xb8e7da40, R1
+	VDUP R1, V12.S4
+	MOVD $0xb88a38de, R1
+	VDUP R1, V13.S4
+	MOVD $0x3d94d2de, R1
+	VDUP R1, V14.S4
+	MOVD $0x3fcc4229, R1
+	VDUP R1, V15.S4
+	MOVD $0x3f800000, R1
+	VDUP R1, V16.S4
+	MOVD $0xbf800000, R1
+	VDUP R1, V17.S4
+	MOVD $0x42380000, R1
+	VDUP R1, V18.S4
+	MOVD $0xc2380000, R1
+	VDUP R1, V19.S4
+	MOVD $0x3fb8aa3b, R1
+	VDUP R1, V20.S4
+	MOVD $0x4b40007f, R1
+	VDUP R1, V21.S4
+	MOVD $0xbf317218, R1
+	VDUP R1, V22.S4
+	MOVD $0x3ab60b61, R1
+	VDUP R1, V23.S4
+	MOVD $0x3c088889, R1
+	VDUP R1, V24.S4
+	MOVD $0x3d2aaaab, R1
+	VDUP R1, V25.S4
+	MOVD $0x3e2aaaab, R1
+	VDUP R1, V26.S4
+	MOVD $0x3f000000, R1
+	VDUP R1, V27.S4
+
+vector:
+	CMP $4, R0
+	BLT fold
+	FMOVQ (R9), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea2f503 // fmin v3, v8, v2
+	VMOV V10.B16, V2.B16
+	WORD $0x4e23cd22 // fmla v2, v9, v3
+	VMOV V11.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4, v2, v3
+	VMOV V12.B16, V2.B16
+	WORD $0x4e23cc82 // fmla v2, v4, v3
+	VMOV V13.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4, v2, v3
+	VMOV V14.B16, V2.B16
+	WORD $0x4e23cc82 // fmla v2, v4, v3
+	VMOV V15.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4, v2, v3
+	WORD $0x6e24dc22 // fmul v2, v1, v4
+	WORD $0x6e31dc43 // fmul v3, v2, v17
+	WORD $0x4e23f662 // fmax v2, v19, v3
+	WORD $0x4ea2f643 // fmin v3, v18, v2
+	VMOV V21.B16, V2.B16
+	WORD $0x4e34cc62 // fmla v2, v3, v20
+	WORD $0x4eb5d444 // fsub v4, v2, v21
+	WORD $0x4e36cc83 // fmla v3, v4, v22
+	VMOV V24.B16, V4.B16
+	WORD $0x4e23cee4 // fmla v4, v23, v3
+	VMOV V25.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	VMOV V26.B16, V4.B16
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	VMOV V27.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	VMOV V16.B16, V4.B16
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	VMOV V16.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	WORD $0x4f375443 // shl #23 v3, v2
+	WORD $0x6e23dca2 // fmul v2, v5, v3
+	WORD $0x4e22d603 // fadd v3, v16, v2
+	WORD $0x6e23fc22 // fdiv v2, v1, v3
+	FMOVQ F2, (R8)
+	ADD $16, R8
+	ADD $16, R9
+	SUB $4, R0
+	B vector
+
+fold:
+	CBZ R0, done
+
+single:
+	VLD1R (R9), [V1.S4]
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea2f503 // fmin v3, v8, v2
+	VMOV V10.B16, V2.B16
+	WORD $0x4e23cd22 // fmla v2, v9, v3
+	VMOV V11.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4, v2, v3
+	VMOV V12.B16, V2.B16
+	WORD $0x4e23cc82 // fmla v2, v4, v3
+	VMOV V13.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4, v2, v3
+	VMOV V14.B16, V2.B16
+	WORD $0x4e23cc82 // fmla v2, v4, v3
+	VMOV V15.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4, v2, v3
+	WORD $0x6e24dc22 // fmul v2, v1, v4
+	WORD $0x6e31dc43 // fmul v3, v2, v17
+	WORD $0x4e23f662 // fmax v2, v19, v3
+	WORD $0x4ea2f643 // fmin v3, v18, v2
+	VMOV V21.B16, V2.B16
+	WORD $0x4e34cc62 // fmla v2, v3, v20
+	WORD $0x4eb5d444 // fsub v4, v2, v21
+	WORD $0x4e36cc83 // fmla v3, v4, v22
+	VMOV V24.B16, V4.B16
+	WORD $0x4e23cee4 // fmla v4, v23, v3
+	VMOV V25.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	VMOV V26.B16, V4.B16
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	VMOV V27.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	VMOV V16.B16, V4.B16
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	VMOV V16.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	WORD $0x4f375443 // shl #23 v3, v2
+	WORD $0x6e23dca2 // fmul v2, v5, v3
+	WORD $0x4e22d603 // fadd v3, v16, v2
+	WORD $0x6e23fc22 // fdiv v2, v1, v3
+	FMOVS F2, (R8)
+	ADD $4, R8
+	ADD $4, R9
+	SUB $1, R0
+	CBNZ R0, single
+
+done:
+	RET
+
+// dst = dy·(Φ(x) + x·Φ'(x))
+TEXT ·geluErfGradNEON(SB), NOSPLIT, $0-72
+	MOVD dst_base+0(FP), R8
+	MOVD dy_base+24(FP), R9
+	MOVD x_base+48(FP), R10
+	MOVD dst_len+8(FP), R0
+	MOVD $0x3f800000, R1
+	VDUP R1, V8.S4
+	MOVD $0x41f20000, R1
+	VDUP R1, V9.S4
+	MOVD $0x3178ad65, R1
+	VDUP R1, V10.S4
+	MOVD $0xb48f809a, R1
+	VDUP R1, V11.S4
+	MOVD $0x370550cc, R1
+	VDUP R1, V12.S4
+	MOVD $0xb8e7da40, R1
+	VDUP R1, V13.S4
+	MOVD $0xb88a38de, R1
+	VDUP R1, V14.S4
+	MOVD $0x3d94d2de, R1
+	VDUP R1, V15.S4
+	MOVD $0x3fcc4229, R1
+	VDUP R1, V16.S4
+	MOVD $0xbf800000, R1
+	VDUP R1, V17.S4
+	MOVD $0x42380000, R1
+	VDUP R1, V18.S4
+	MOVD $0xc2380000, R1
+	VDUP R1, V19.S4
+	MOVD $0x3fb8aa3b, R1
+	VDUP R1, V20.S4
+	MOVD $0x4b40007f, R1
+	VDUP R1, V21.S4
+	MOVD $0xbf317218, R1
+	VDUP R1, V22.S4
+	MOVD $0x3ab60b61, R1
+	VDUP R1, V23.S4
+	MOVD $0x3c088889, R1
+	VDUP R1, V24.S4
+	MOVD $0x3d2aaaab, R1
+	VDUP R1, V25.S4
+	MOVD $0x3e2aaaab, R1
+	VDUP R1, V26.S4
+	MOVD $0x3f000000, R1
+	VDUP R1, V27.S4
+	MOVD $0xbf000000, R1
+	VDUP R1, V28.S4
+	MOVD $0xbf6b3f8e, R1
+	VDUP R1, V29.S4
+
+vector:
+	CMP $4, R0
+	BLT fold
+	FMOVQ (R10), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea2f523 // fmin v3, v9, v2
+	VMOV V11.B16, V4.B16
+	WORD $0x4e23cd44 // fmla v4, v10, v3
+	VMOV V12.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	VMOV V13.B16, V4.B16
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	VMOV V14.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	VMOV V15.B16, V4.B16
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	VMOV V16.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	WORD $0x6e25dc23 // fmul v3, v1, v5
+	WORD $0x6e31dc64 // fmul v4, v3, v17
+	WORD $0x4e24f663 // fmax v3, v19, v4
+	WORD $0x4ea3f644 // fmin v4, v18, v3
+	VMOV V21.B16, V3.B16
+	WORD $0x4e34cc83 // fmla v3, v4, v20
+	WORD $0x4eb5d465 // fsub v5, v3, v21
+	WORD $0x4e36cca4 // fmla v4, v5, v22
+	VMOV V24.B16, V5.B16
+	WORD $0x4e24cee5 // fmla v5, v23, v4
+	VMOV V25.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6, v5, v4
+	VMOV V26.B16, V5.B16
+	WORD $0x4e24ccc5 // fmla v5, v6, v4
+	VMOV V27.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6, v5, v4
+	VMOV V8.B16, V5.B16
+	WORD $0x4e24ccc5 // fmla v5, v6, v4
+	VMOV V8.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6, v5, v4
+	WORD $0x4f375464 // shl #23 v4, v3
+	WORD $0x6e24dcc3 // fmul v3, v6, v4
+	WORD $0x4e23d504 // fadd v4, v8, v3
+	WORD $0x6e24fd03 // fdiv v3, v8, v4
+	VMOV V29.B16, V4.B16
+	WORD $0x4e3ccc44 // fmla v4, v2, v28
+	WORD $0x4e24f662 // fmax v2, v19, v4
+	WORD $0x4ea2f644 // fmin v4, v18, v2
+	VMOV V21.B16, V2.B16
+	WORD $0x4e34cc82 // fmla v2, v4, v20
+	WORD $0x4eb5d445 // fsub v5, v2, v21
+	WORD $0x4e36cca4 // fmla v4, v5, v22
+	VMOV V24.B16, V5.B16
+	WORD $0x4e24cee5 // fmla v5, v23, v4
+	VMOV V25.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6, v5, v4
+	VMOV V26.B16, V5.B16
+	WORD $0x4e24ccc5 // fmla v5, v6, v4
+	VMOV V27.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6, v5, v4
+	VMOV V8.B16, V5.B16
+	WORD $0x4e24ccc5 // fmla v5, v6, v4
+	VMOV V8.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6, v5, v4
+	WORD $0x4f375444 // shl #23 v4, v2
+	WORD $0x6e24dcc2 // fmul v2, v6, v4
+	FMOVQ (R9), F4
+	WORD $0x4e22cc23 // fmla v3, v1, v2
+	WORD $0x6e23dc81 // fmul v1, v4, v3
+	FMOVQ F1, (R8)
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	SUB $4, R0
+	B vector
+
+fold:
+	CBZ R0, done
+
+single:
+	VLD1R (R10), [V1.S4]
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea2f523 // fmin v3, v9, v2
+	VMOV V11.B16, V4.B16
+	WORD $0x4e23cd44 // fmla v4, v10, v3
+	VMOV V12.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	VMOV V13.B16, V4.B16
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	VMOV V14.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	VMOV V15.B16, V4.B16
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	VMOV V16.B16, V5.B16
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	WORD $0x6e25dc23 // fmul v3, v1, v5
+	WORD $0x6e31dc64 // fmul v4, v3, v17
+	WORD $0x4e24f663 // fmax v3, v19, v4
+	WORD $0x4ea3f644 // fmin v4, v18, v3
+	VMOV V21.B16, V3.B16
+	WORD $0x4e34cc83 // fmla v3, v4, v20
+	WORD $0x4eb5d465 // fsub v5, v3, v21
+	WORD $0x4e36cca4 // fmla v4, v5, v22
+	VMOV V24.B16, V5.B16
+	WORD $0x4e24cee5 // fmla v5, v23, v4
+	VMOV V25.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6, v5, v4
+	VMOV V26.B16, V5.B16
+	WORD $0x4e24ccc5 // fmla v5, v6, v4
+	VMOV V27.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6, v5, v4
+	VMOV V8.B16, V5.B16
+	WORD $0x4e24ccc5 // fmla v5, v6, v4
+	VMOV V8.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6, v5, v4
+	WORD $0x4f375464 // shl #23 v4, v3
+	WORD $0x6e24dcc3 // fmul v3, v6, v4
+	WORD $0x4e23d504 // fadd v4, v8, v3
+	WORD $0x6e24fd03 // fdiv v3, v8, v4
+	VMOV V29.B16, V4.B16
+	WORD $0x4e3ccc44 // fmla v4, v2, v28
+	WORD $0x4e24f662 // fmax v2, v19, v4
+	WORD $0x4ea2f644 // fmin v4, v18, v2
+	VMOV V21.B16, V2.B16
+	WORD $0x4e34cc82 // fmla v2, v4, v20
+	WORD $0x4eb5d445 // fsub v5, v2, v21
+	WORD $0x4e36cca4 // fmla v4, v5, v22
+	VMOV V24.B16, V5.B16
+	WORD $0x4e24cee5 // fmla v5, v23, v4
+	VMOV V25.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6, v5, v4
+	VMOV V26.B16, V5.B16
+	WORD $0x4e24ccc5 // fmla v5, v6, v4
+	VMOV V27.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6, v5, v4
+	VMOV V8.B16, V5.B16
+	WORD $0x4e24ccc5 // fmla v5, v6, v4
+	VMOV V8.B16, V6.B16
+	WORD $0x4e24cca6 // fmla v6, v5, v4
+	WORD $0x4f375444 // shl #23 v4, v2
+	WORD $0x6e24dcc2 // fmul v2, v6, v4
+	VLD1R (R9), [V4.S4]
+	WORD $0x4e22cc23 // fmla v3, v1, v2
+	WORD $0x6e23dc81 // fmul v1, v4, v3
+	FMOVS F1, (R8)
+	ADD $4, R8
+	ADD $4, R9
+	ADD $4, R10
+	SUB $1, R0
+	CBNZ R0, single
+
+done:
+	RET
+
 // dst = silu(gate)·up
 TEXT ·swigluNEON(SB), NOSPLIT, $0-72
 	MOVD dst_base+0(FP), R8
@@ -1595,6 +1944,65 @@ done:
 	FMOVS F0, ret+128(FP)
 	RET
 
+// with z = x·scale: dGain += dy·z; Σ dy·z·gain
+TEXT ·rmsSumsNEON(SB), NOSPLIT, $0-108
+	MOVD dGain_base+0(FP), R8
+	MOVD dy_base+24(FP), R9
+	MOVD x_base+48(FP), R10
+	MOVD gain_base+72(FP), R11
+	MOVD dGain_len+8(FP), R0
+	FMOVS scale+96(FP), F8
+	VDUP V8.S[0], V8.S4
+	MOVD $0x00000000, R1
+	VDUP R1, V0.S4
+
+vector:
+	CMP $4, R0
+	BLT fold
+	FMOVQ (R9), F1
+	FMOVQ (R10), F2
+	WORD $0x6e28dc43 // fmul v3, v2, v8
+	WORD $0x6e23dc22 // fmul v2, v1, v3
+	FMOVQ (R8), F1
+	WORD $0x4e22d423 // fadd v3, v1, v2
+	FMOVQ F3, (R8)
+	FMOVQ (R11), F1
+	WORD $0x6e21dc43 // fmul v3, v2, v1
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	SUB $4, R0
+	B vector
+
+fold:
+	WORD $0x6e20d400 // faddp v0, v0, v0
+	WORD $0x6e20d400 // faddp v0, v0, v0
+	CBZ R0, done
+
+single:
+	VLD1R (R9), [V1.S4]
+	VLD1R (R10), [V2.S4]
+	WORD $0x6e28dc43 // fmul v3, v2, v8
+	WORD $0x6e23dc22 // fmul v2, v1, v3
+	VLD1R (R8), [V1.S4]
+	WORD $0x4e22d423 // fadd v3, v1, v2
+	FMOVS F3, (R8)
+	VLD1R (R11), [V1.S4]
+	WORD $0x6e21dc43 // fmul v3, v2, v1
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	ADD $4, R8
+	ADD $4, R9
+	ADD $4, R10
+	ADD $4, R11
+	SUB $1, R0
+	CBNZ R0, single
+
+done:
+	FMOVS F0, ret+104(FP)
+	RET
+
 // with z = (x − mean)·scale: dst = scale·(dy·gain − shift − tilt·z)
 TEXT ·normGradNEON(SB), NOSPLIT, $0-112
 	MOVD dst_base+0(FP), R8
@@ -1747,4 +2155,93 @@ single:
 	CBNZ R0, single
 
 done:
+	RET
+
+TEXT ·dotRowsNEON(SB), NOSPLIT, $0-104
+	MOVD scalars_base+0(FP), R0
+	MOVD vector_base+24(FP), R3
+	MOVD vector_len+32(FP), R4
+	MOVD table_base+48(FP), R5
+	MOVD rows_base+72(FP), R1
+	MOVD rows_len+80(FP), R2
+	MOVD stride+96(FP), R6
+
+row:
+	MOVD.P 8(R1), R9
+	MUL R6, R9
+	ADD R9<<2, R5, R9
+	MOVD R3, R8
+	MOVD R4, R10
+	VEOR V0.B16, V0.B16, V0.B16
+
+along:
+	VLD1.P 16(R8), [V1.S4]
+	VLD1.P 16(R9), [V2.S4]
+	VFMLA V1.S4, V2.S4, V0.S4
+	SUB $4, R10
+	CBNZ R10, along
+	WORD $0x6e20d400 // faddp v0, v0, v0
+	WORD $0x6e20d400 // faddp v0, v0, v0
+	FMOVS F0, (R0)
+	ADD $4, R0
+	SUB $1, R2
+	CBNZ R2, row
+	RET
+
+TEXT ·sumRowsNEON(SB), NOSPLIT, $0-104
+	MOVD scalars_base+0(FP), R0
+	MOVD vector_base+24(FP), R3
+	MOVD vector_len+32(FP), R4
+	MOVD table_base+48(FP), R5
+	MOVD rows_base+72(FP), R1
+	MOVD rows_len+80(FP), R2
+	MOVD stride+96(FP), R6
+
+row:
+	MOVD.P 8(R1), R9
+	MUL R6, R9
+	ADD R9<<2, R5, R9
+	MOVD R3, R8
+	MOVD R4, R10
+	VLD1R (R0), [V0.S4]
+
+along:
+	VLD1 (R8), [V1.S4]
+	VLD1.P 16(R9), [V2.S4]
+	VFMLA V0.S4, V2.S4, V1.S4
+	VST1.P [V1.S4], 16(R8)
+	SUB $4, R10
+	CBNZ R10, along
+	ADD $4, R0
+	SUB $1, R2
+	CBNZ R2, row
+	RET
+
+TEXT ·addToRowsNEON(SB), NOSPLIT, $0-104
+	MOVD scalars_base+0(FP), R0
+	MOVD vector_base+24(FP), R3
+	MOVD vector_len+32(FP), R4
+	MOVD table_base+48(FP), R5
+	MOVD rows_base+72(FP), R1
+	MOVD rows_len+80(FP), R2
+	MOVD stride+96(FP), R6
+
+row:
+	MOVD.P 8(R1), R9
+	MUL R6, R9
+	ADD R9<<2, R5, R9
+	MOVD R3, R8
+	MOVD R4, R10
+	VLD1R (R0), [V0.S4]
+
+along:
+	VLD1 (R9), [V1.S4]
+	VLD1.P 16(R8), [V2.S4]
+	VFMLA V0.S4, V2.S4, V1.S4
+	VST1.P [V1.S4], 16(R9)
+	SUB $4, R10
+	CBNZ R10, along
+	ADD $4, R0
+	SUB $1, R2
+	CBNZ R2, row
 	RET

@@ -118,7 +118,8 @@ type worker struct {
 	args    tile
 	edge    [tileRows * maxTileWidth]float32
 	chain   []int
-	buffers [8][]float32
+	found   []mass
+	buffers [scratchSlots][]float32
 }
 
 // scratch returns n floats of unknown content, valid until the slot is asked for again.

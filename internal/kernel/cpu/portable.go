@@ -17,24 +17,38 @@ type instructions struct {
 	copyLines func(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 	deal      func(dst, src []float32, srcRow, rows int)
 
-	axpby      func(dst, x, y []float32, a, b float32)
-	scale      func(dst, x []float32, a float32)
-	sum        func(x []float32) float32
-	dot        func(x, y []float32) float32
-	largest    func(x []float32) float32
-	spread     func(x []float32, mean float32) float32
-	exp        func(dst, x []float32, a, b float32) float32
-	power      func(dst, x []float32, a float32)
-	product    func(dst, x, y []float32, a, b float32)
-	gelu       func(dst, x []float32)
-	geluGrad   func(dst, dy, x []float32)
-	swiglu     func(dst, gate, up []float32)
-	swigluGrad func(dGate, dUp, dy, gate, up []float32)
-	rotate     func(dstX, dstY, x, y, cos, sin []float32, sign float32)
-	norm       func(dst, x, gain, bias []float32, mean, scale float32)
-	normSums   func(dGain, dBias, dy, x, gain []float32, mean, scale float32) float32
-	normGrad   func(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
-	adam       func(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
+	axpby       func(dst, x, y []float32, a, b float32)
+	scale       func(dst, x []float32, a float32)
+	sum         func(x []float32) float32
+	dot         func(x, y []float32) float32
+	largest     func(x []float32) float32
+	spread      func(x []float32, mean float32) float32
+	exp         func(dst, x []float32, a, b float32) float32
+	power       func(dst, x []float32, a float32)
+	product     func(dst, x, y []float32, a, b float32)
+	gelu        func(dst, x []float32)
+	geluGrad    func(dst, dy, x []float32)
+	geluErf     func(dst, x []float32)
+	geluErfGrad func(dst, dy, x []float32)
+	swiglu      func(dst, gate, up []float32)
+	swigluGrad  func(dGate, dUp, dy, gate, up []float32)
+	rotate      func(dstX, dstY, x, y, cos, sin []float32, sign float32)
+	norm        func(dst, x, gain, bias []float32, mean, scale float32)
+	normSums    func(dGain, dBias, dy, x, gain []float32, mean, scale float32) float32
+	rmsSums     func(dGain, dy, x, gain []float32, scale float32) float32
+	normGrad    func(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
+	adam        func(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
+
+	// These take at least one row of a table. In assembly the vector must be whole lines: see rowKernels.
+	dotRows, sumRows, addToRows func(scalars, vector, table []float32, rows []int, stride int)
+}
+
+// rowKernels returns instructions that can loop over rows of that size.
+func (isa *instructions) rowKernels(size int) *instructions {
+	if size%lineFloats != 0 {
+		return &portable
+	}
+	return isa
 }
 
 // portable is the fallback in plain Go, and says what the assembly computes.
@@ -94,8 +108,10 @@ var portable = instructions{
 			dst[i] = x[i] * (a*y[i] + b)
 		}
 	},
-	gelu:     func(dst, x []float32) { kernel.Plain{}.GELU(dst, x) },
-	geluGrad: func(dst, dy, x []float32) { kernel.Plain{}.GELUGrad(dst, dy, x) },
+	gelu:        func(dst, x []float32) { kernel.Plain{}.GELU(dst, x) },
+	geluGrad:    func(dst, dy, x []float32) { kernel.Plain{}.GELUGrad(dst, dy, x) },
+	geluErf:     func(dst, x []float32) { kernel.Plain{}.GELUErf(dst, x) },
+	geluErfGrad: func(dst, dy, x []float32) { kernel.Plain{}.GELUErfGrad(dst, dy, x) },
 	swiglu: func(dst, gate, up []float32) {
 		for i := range dst {
 			dst[i] = gate[i] * sigmoid(gate[i]) * up[i]
@@ -126,6 +142,14 @@ var portable = instructions{
 		}
 		return sum
 	},
+	rmsSums: func(dGain, dy, x, gain []float32, scale float32) (sum float32) {
+		for i := range dGain {
+			d := dy[i] * x[i] * scale
+			dGain[i] += d
+			sum += d * gain[i]
+		}
+		return sum
+	},
 	normGrad: func(dst, dy, x, gain []float32, mean, scale, shift, tilt float32) {
 		for i := range dst {
 			dst[i] = scale * (dy[i]*gain[i] - shift - tilt*(x[i]-mean)*scale)
@@ -135,6 +159,23 @@ var portable = instructions{
 		kernel.Plain{}.Adam(w, grad, m, v, kernel.AdamStep{
 			GradScale: gradScale, Beta1: beta1, Beta2: beta2, Keep: keep, Rate: rate, VScale: vScale, Epsilon: epsilon,
 		})
+	},
+
+	dotRows: func(scalars, vector, table []float32, rows []int, stride int) {
+		for k, row := range rows {
+			scalars[k] = float32(kernel.Plain{}.Dot(vector, table[row*stride:]))
+		}
+	},
+	sumRows: func(scalars, vector, table []float32, rows []int, stride int) {
+		for k, row := range rows {
+			kernel.Plain{}.Axpby(vector, 1, vector, scalars[k], table[row*stride:])
+		}
+	},
+	addToRows: func(scalars, vector, table []float32, rows []int, stride int) {
+		for k, row := range rows {
+			dst := table[row*stride:][:len(vector)]
+			kernel.Plain{}.Axpby(dst, 1, dst, scalars[k], vector)
+		}
 	},
 }
 

@@ -3,7 +3,6 @@ package kerneltest
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 
 	"metatrain/internal/kernel"
 )
@@ -26,6 +25,11 @@ func cases() map[string]func(*trial) {
 	}
 	all["attention/wide"] = func(t *trial) { attention(t, kernel.Heads{Query: 2, KeyValue: 2}, 81, 47) }
 	all["attention/long"] = func(t *trial) { attention(t, kernel.Heads{Query: 2, KeyValue: 1}, 4, 270) }
+	all["attention/chunks"] = chunks
+	all["attention/both ways"] = bothWays
+	for _, s := range [][3]int{{2, 2, 5}, {6, 2, 32}} {
+		all[fmt.Sprint("decoding/", s)] = func(t *trial) { decoding(t, kernel.Heads{Query: s[0], KeyValue: s[1]}, s[2]) }
+	}
 	return all
 }
 
@@ -109,50 +113,4 @@ func losses(t *trial, n, vocabulary int) {
 	}
 	t.TokenLoss(l)
 	t.ChoiceLoss(t.out(2), t.vec(8), t.vec(8), []kernel.Span{{Lo: 1, Hi: 3}, {Lo: 3, Hi: 7}}, 0.5)
-}
-
-// RandomForest returns trees with the given trunk lengths, each with half as many branch rows.
-func RandomForest(rng *rand.Rand, trunks ...int) *kernel.Forest {
-	f := new(kernel.Forest)
-	for _, trunk := range trunks {
-		tree := kernel.Tree{Start: len(f.Sees), Branches: len(f.Sees) + trunk, End: len(f.Sees) + trunk + trunk/2}
-		for row := tree.Start; row < tree.End; row++ {
-			sees, prev := int32(row-tree.Start+1), -1
-			if row > tree.Branches && rng.IntN(4) > 0 {
-				prev = max(tree.Branches, row-1-rng.IntN(2))
-				sees = f.Sees[prev]
-			} else if row >= tree.Branches {
-				sees = 1 + rng.Int32N(int32(trunk))
-			}
-			f.Sees, f.Prev = append(f.Sees, sees), append(f.Prev, int32(prev))
-		}
-		f.Trees = append(f.Trees, tree)
-	}
-	return f
-}
-
-func (t *trial) attention(forest *kernel.Forest, heads kernel.Heads, size, queries int) kernel.Attention {
-	return kernel.Attention{
-		Forest: forest, Heads: heads, QKV: t.mat(queries, (heads.Query+2*heads.KeyValue)*size),
-		Out: t.outMat(queries, heads.Query*size), LogSum: t.out(queries * heads.Query),
-	}
-}
-
-func attention(t *trial, heads kernel.Heads, size int, trunks ...int) {
-	forest := RandomForest(t.rng, trunks...)
-	n, cached := len(forest.Sees), 2*heads.KeyValue*size
-	a := t.attention(forest, heads, size, n)
-	t.Attention(a)
-	t.AttentionGrad(a, t.outMat(n, a.QKV.Cols), t.mat(n, a.Out.Cols))
-
-	a = t.attention(forest, heads, size, 5) // as in decoding
-	a.Cache = t.mat(n, cached)
-	t.Attention(a)
-
-	a = t.attention(forest, heads, size, n)
-	shared := t.Seal(t.mat(67, cached), heads.KeyValue)
-	for i := range trunks {
-		a.Past = append(a.Past, []kernel.Past{shared, t.Seal(t.mat(i, cached), heads.KeyValue)})
-	}
-	t.Attention(a)
 }

@@ -50,6 +50,17 @@ func loops() []*loop {
 			slope := l.mul(x, polynomial(l, square, kernel.GELULinear, 3*kernel.GELUCubic))
 			l.store("dst", l.mul(l.arg("dy"), l.fma(l.mul(s, l.sub(l.number(1), s)), slope, s)))
 		}),
+		newLoop("geluErf", "dst x", "", "dst = x·Φ(x)", func(l *loop) {
+			x := l.arg("x")
+			l.store("dst", l.div(x, normalDenominator(l, x, l.mul(x, x))))
+		}),
+		newLoop("geluErfGrad", "dst dy x", "", "dst = dy·(Φ(x) + x·Φ'(x))", func(l *loop) {
+			x := l.arg("x")
+			square := l.mul(x, x)
+			cdf := l.div(l.number(1), normalDenominator(l, x, square))
+			density := exp(l, l.fma(square, l.number(-0.5), l.number(-math.Log(2*math.Pi)/2)))
+			l.store("dst", l.mul(l.arg("dy"), l.fma(x, density, cdf)))
+		}),
 		newLoop("swiglu", "dst gate up", "", "dst = silu(gate)·up", func(l *loop) {
 			gate := l.arg("gate")
 			l.store("dst", l.div(l.mul(gate, l.arg("up")), sigmoidDenominator(l, gate)))
@@ -77,6 +88,11 @@ func loops() []*loop {
 				l.store("dBias", l.add(l.arg("dBias"), dy))
 				l.reduce(opAdd, 0, l.mul(dGain, l.arg("gain")))
 			}),
+		newLoop("rmsSums", "dGain dy x gain", "scale", "with z = x·scale: dGain += dy·z; Σ dy·z·gain", func(l *loop) {
+			dGain := l.mul(l.arg("dy"), l.mul(l.arg("x"), l.arg("scale")))
+			l.store("dGain", l.add(l.arg("dGain"), dGain))
+			l.reduce(opAdd, 0, l.mul(dGain, l.arg("gain")))
+		}),
 		newLoop("normGrad", "dst dy x gain", "mean scale shift tilt",
 			"with z = (x − mean)·scale: dst = scale·(dy·gain − shift − tilt·z)", func(l *loop) {
 				trend := l.fma(standardised(l), l.arg("tilt"), l.arg("shift"))
@@ -102,6 +118,14 @@ func standardised(l *loop) value { return l.mul(l.sub(l.arg("x"), l.arg("mean"))
 
 func sigmoidDenominator(l *loop, x value) value {
 	return l.add(l.number(1), exp(l, l.mul(x, l.number(-1))))
+}
+
+// normalDenominator is 1/Φ(x), as a sigmoid's. The polynomial is a minimax fit up to |x| = 5.5,
+// which leaves Φ(x) and x·Φ(x) within 1e-7.
+func normalDenominator(l *loop, x, square value) value {
+	slope := polynomial(l, l.apply(opMin, l.number(5.5*5.5), square),
+		1.59576899, 0.0726678226, -6.590945e-05, -0.000110555906, 7.94622966e-06, -2.67293942e-07, 3.61873124e-09)
+	return sigmoidDenominator(l, l.mul(x, slope))
 }
 
 func geluDenominator(l *loop, x, square value) value {

@@ -16,6 +16,7 @@ type target interface {
 	// info returns its name, its GOARCH, its floats to a register, and its number of registers.
 	info() (name, arch string, lanes, registers int)
 	loop(w *writer, l *loop)
+	rowLoop(w *writer, l rowLoop)
 	// tile prints the matrix product's inner kernel for a tile of that many rows.
 	tile(w *writer, rows int)
 	tileWidth() int
@@ -62,6 +63,10 @@ func assembly(t target) string {
 		w.line("\n// %s", l.doc)
 		t.loop(w, l)
 	}
+	for _, l := range rowLoops {
+		w.line("")
+		t.rowLoop(w, l)
+	}
 	return w.String()
 }
 
@@ -76,6 +81,10 @@ func declarations(t target) string {
 	for _, l := range loops() {
 		w.line("func %s%s%s", l.name, name, l.signature())
 		fields.line("%s: %s%s,", l.name, l.name, name)
+	}
+	for _, l := range rowLoops {
+		w.line("func %s%s%s", l, name, rowSignature)
+		fields.line("%s: %[1]s%s,", l, name)
 	}
 	w.line("\nvar %s = instructions{\nname: %q,\ntileWidth: %d,", strings.ToLower(name), strings.ToLower(name), t.tileWidth())
 	w.line("tile: [tileRows]func(*tile){%s},\ntranspose: transposeVector,\ncopyLines: copyVector,\ndeal: dealVector,\n%s}", tiles, fields)

@@ -1,0 +1,158 @@
+package cpu
+
+import (
+	"slices"
+
+	"metatrain/internal/kernel"
+)
+
+// meeting is some neighbouring queries and one chunk of the keys that they see. Each query goes
+// through its past, its trunk and its chain in chunks that do not depend on the other queries, and
+// adds up the results in that order. So any number of threads, in any batch, give the same bits.
+type meeting struct {
+	tree    kernel.Tree
+	queries kernel.Span  // rows of the forest
+	past    *kernel.Past // the keys are this block's, or else the trunk's,
+	chains  bool         // or each query's own chain
+	keys    kernel.Span  // counted from the start of the block or the trunk
+	turn    int          // the chunks that come before
+}
+
+// plan is one call of attention: a task for each meeting and each head of keys.
+type plan struct {
+	kernel.Attention
+	first, size, group int
+	scoreScale         float32
+
+	meetings []meeting
+	chunks   []int  // for each query, how many it sees
+	merged   []turn // [key head, query]: how many of those have been added
+	masses   []mass // [key head, query, head of the group]
+}
+
+// eachMeeting plans a call with that many keys to a chunk, and runs it.
+func (d *Device) eachMeeting(a kernel.Attention, chunk int, run func(*head)) {
+	p, ok := d.plans.Get().(*plan)
+	if !ok {
+		p = new(plan)
+	}
+	p.Attention, p.first, p.size, p.group = a, a.First(), a.HeadSize(), a.Heads.Group()
+	p.scoreScale = inverseRoot(float32(p.size))
+	p.chunks, p.merged = zeroed(p.chunks, a.QKV.Rows), zeroed(p.merged, a.QKV.Rows*a.Heads.KeyValue)
+	p.masses = zeroed(p.masses, len(a.LogSum))
+	p.meet(chunk)
+	d.each(len(p.meetings)*a.Heads.KeyValue, func(w *worker, task int) {
+		run(&head{p, w, &p.meetings[task/a.Heads.KeyValue], task % a.Heads.KeyValue})
+	})
+	p.Attention, p.meetings = kernel.Attention{}, zeroed(p.meetings, len(p.meetings))[:0] // so that the pool keeps no past alive
+	d.plans.Put(p)
+}
+
+func zeroed[T any](room []T, n int) []T {
+	room = slices.Grow(room[:0], n)[:n]
+	clear(room)
+	return room
+}
+
+// meet lists the meetings, each after those that it must follow. Neighbouring trees share a meeting
+// for as long as their pasts are the same, which makes one product of it.
+func (p *plan) meet(chunk int) {
+	var shared []int // the last tree's meetings with its past
+	for n, tree := range p.Forest.Trees {
+		m := meeting{tree: tree, queries: kernel.Span{Lo: max(tree.Start, p.first), Hi: tree.End}}
+		if m.queries.Len() <= 0 {
+			continue
+		}
+		for i, past := range p.PastOf(n) {
+			for lo := 0; lo < past.Rows; lo, m.turn = lo+chunk, m.turn+1 {
+				m.past, m.keys = &p.Past[n][i], kernel.Span{Lo: lo, Hi: min(lo+chunk, past.Rows)}
+				if m.turn >= len(shared) || !p.meetings[shared[m.turn]].join(m) {
+					shared, p.meetings = append(shared[:m.turn], len(p.meetings)), append(p.meetings, m)
+				}
+			}
+		}
+		m.past, shared = nil, shared[:m.turn]
+		for row := m.queries.Lo; row < m.queries.Hi; row++ {
+			p.chunks[row-p.first] = m.turn + ceilDiv(int(p.Forest.Sees[row]), chunk)
+			if row >= tree.Branches {
+				p.chunks[row-p.first]++
+			}
+		}
+		for lo, trunk := 0, tree.Branches-tree.Start; lo < trunk; lo, m.turn = lo+chunk, m.turn+1 {
+			m.keys = kernel.Span{Lo: lo, Hi: min(lo+chunk, trunk)}
+			p.meetings = append(p.meetings, m)
+		}
+		if m.chains, m.queries.Lo = true, max(m.queries.Lo, tree.Branches); m.queries.Len() > 0 {
+			p.meetings = append(p.meetings, m)
+		}
+	}
+}
+
+// join takes in the queries of a meeting with a past, if they come next and meet the same keys.
+func (m *meeting) join(next meeting) bool {
+	if m.queries.Hi != next.queries.Lo || m.keys != next.keys || &m.past.Buf[0] != &next.past.Buf[0] {
+		return false
+	}
+	m.queries.Hi = next.queries.Hi
+	return true
+}
+
+// head is one task: a meeting, for one head of keys and its group of query heads. A row of its
+// products is one of those heads of one query.
+type head struct {
+	*plan
+	*worker
+	*meeting
+	index int
+}
+
+// sees returns how many of the meeting's keys a row of the forest sees.
+func (h *head) sees(row int) int {
+	if h.past != nil {
+		return h.keys.Len()
+	}
+	return max(0, min(int(h.Forest.Sees[row]), h.keys.Hi)-h.keys.Lo)
+}
+
+// eachBlock calls run for the queries, that many at a time, with the most keys that any of them sees.
+// It starts with the last, which in a trunk are the ones that every chunk meets.
+func (h *head) eachBlock(size int, run func(rows kernel.Span, seen int)) {
+	for hi := h.queries.Hi; hi > h.queries.Lo; hi -= size {
+		rows, seen := kernel.Span{Lo: max(hi-size, h.queries.Lo), Hi: hi}, 0
+		for row := rows.Lo; row < rows.Hi; row++ {
+			seen = max(seen, h.sees(row))
+		}
+		if seen > 0 {
+			run(rows, seen)
+		}
+	}
+}
+
+// await returns once a query's earlier chunks have been added. The caller must add to the turn.
+func (h *head) await(row int) (merged *turn, first, last bool) {
+	query, before := row-h.first, h.turn
+	if h.chains {
+		before = h.chunks[query] - 1
+	}
+	merged = &h.merged[h.index*h.QKV.Rows+query]
+	merged.await(before)
+	return merged, before == 0, before == h.chunks[query]-1
+}
+
+// heads returns the group's heads of a query, in m: QKV, Out, or the gradient of either.
+func (h *head) heads(m *kernel.Mat, row int) []float32 {
+	return m.Buf[(row-h.first)*m.Cols+h.index*h.group*h.size:][:h.group*h.size]
+}
+
+// keysAndValues views the head's keys and values in all rows of m, whose keys start at col.
+func (h *head) keysAndValues(m kernel.Mat, col int) (keys, values view) {
+	all := viewOf(m)
+	return all.block(0, col+h.index*h.size, m.Rows, h.size), all.block(0, col+(h.Heads.KeyValue+h.index)*h.size, m.Rows, h.size)
+}
+
+// inTrunk is keysAndValues for the meeting's chunk of the trunk.
+func (h *head) inTrunk(m kernel.Mat, col int) (keys, values view) {
+	keys, values = h.keysAndValues(m, col)
+	lo := h.tree.Start + h.keys.Lo
+	return keys.block(lo, 0, h.keys.Len(), h.size), values.block(lo, 0, h.keys.Len(), h.size)
+}

@@ -1,0 +1,82 @@
+package cpu
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"metatrain/internal/kernel"
+	"metatrain/internal/kernel/kerneltest"
+)
+
+func TestABatchDoesNotChangeAttention(t *testing.T) {
+	for _, isa := range supported() {
+		kerneltest.AloneAsInABatch(t, newDevice(isa, 2))
+	}
+}
+
+// BenchmarkAttention times one layer of SmolLM2-135M, and of the preset small. Decoding goes round
+// thirty pasts, as a model does, so that they come from memory.
+func BenchmarkAttention(b *testing.B) {
+	d, err := New(0)
+	if err != nil {
+		b.Fatal(err)
+	}
+	const size = 64
+	random := func(rows, cols int) kernel.Mat {
+		m := kernel.NewMat(d.Alloc(rows*cols), rows, cols)
+		for i := range m.Buf {
+			m.Buf[i] = float32(rand.NormFloat64())
+		}
+		return m
+	}
+	over := func(f *kernel.Forest, heads kernel.Heads, queries int) kernel.Attention {
+		return kernel.Attention{
+			Forest: f, Heads: heads, QKV: random(queries, (heads.Query+2*heads.KeyValue)*size),
+			Out: random(queries, heads.Query*size), LogSum: d.Alloc(queries * heads.Query),
+		}
+	}
+	time := func(name string, a kernel.Attention, past, products int, run func()) {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				run()
+			}
+			pairs := past * a.QKV.Rows
+			for _, sees := range a.Forest.Sees {
+				pairs += int(sees)
+			}
+			b.ReportMetric(2*float64(products*pairs*a.Out.Cols*b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
+		})
+	}
+	grouped := kernel.Heads{Query: 9, KeyValue: 3}
+	long := &kernel.Forest{Trees: []kernel.Tree{{Branches: 1536, End: 1536}}, Prev: make([]int32, 1536)}
+	for row := range int32(1536) {
+		long.Sees = append(long.Sees, row+1)
+	}
+	short := kerneltest.RandomForest(rand.New(rand.NewPCG(1, 2)), slices.Repeat([]int{60, 120}, 5)...)
+	for name, a := range map[string]kernel.Attention{
+		"long": over(long, grouped, 1536), "short": over(short, kernel.Heads{Query: 4, KeyValue: 4}, len(short.Sees)),
+	} {
+		dQKV, dOut := random(a.QKV.Rows, a.QKV.Cols), random(a.Out.Rows, a.Out.Cols)
+		d.Attention(a)
+		time(name+"/forward", a, 0, 2, func() { d.Attention(a) })
+		time(name+"/backward", a, 0, 5, func() { d.AttentionGrad(a, dQKV, dOut) })
+	}
+	var pasts [][]kernel.Past
+	for prefix, history := random(1500, 6*size), random(100, 6*size); len(pasts) < 30; {
+		pasts = append(pasts, []kernel.Past{d.Seal(prefix, 3), d.Seal(history, 3)})
+	}
+	for name, n := range map[string]int{"decode/1": 1, "decode/32": 32} {
+		const steps = 16
+		f := &kernel.Forest{Trees: []kernel.Tree{{Start: (steps - 1) * n, Branches: (steps - 1) * n, End: steps * n}}}
+		for row := range steps * n {
+			f.Sees, f.Prev = append(f.Sees, 0), append(f.Prev, int32(max(-1, row-n)))
+		}
+		a, layer := over(f, grouped, n), 0
+		a.Cache = random(steps*n, 6*size)
+		time(name, a, 1600+steps, 2, func() {
+			a.Past, layer = pasts[layer:layer+1], (layer+1)%len(pasts)
+			d.Attention(a)
+		})
+	}
+}
