@@ -49,13 +49,13 @@ type Act struct {
 	Value  string `json:"value"`
 }
 
-// Lookup is a query that the system put to a knowledge base, with its answer.
+// Lookup is a call that the system made to a tool or a knowledge base, with its result.
 type Lookup struct {
-	Before      int             `json:"before"` // the index of the next turn, which may be len(Turns)
-	API         string          `json:"api"`
-	Constraints json.RawMessage `json:"constraints,omitempty"`
-	Result      json.RawMessage `json:"result,omitempty"` // empty if nothing matched
-	Total       int             `json:"total"`            // the number of matches, or -1 if not a search
+	Before      int             `json:"before"`                // the index of the next turn, which may be len(Turns)
+	API         string          `json:"api"`                   // the tool's name
+	Constraints json.RawMessage `json:"constraints,omitempty"` // its arguments
+	Result      json.RawMessage `json:"result,omitempty"`      // any JSON, a plain text as a string; empty if nothing matched or came back
+	Total       int             `json:"total"`                 // the number of matches, or -1 if not a search
 }
 
 // Dialogue is one conversation, from any corpus. Only ID and Turns are always there.
@@ -73,5 +73,5 @@ type Dialogue struct {
 
 	Instruction string          `json:"instruction,omitempty"` // a chat's system messages
 	Goal        json.RawMessage `json:"goal,omitempty"`        // CrossWOZ: the user's goal
-	Lookups     []Lookup        `json:"lookups,omitempty"`     // STAR
+	Lookups     []Lookup        `json:"lookups,omitempty"`     // in the order in which they were made
 }

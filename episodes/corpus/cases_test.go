@@ -39,7 +39,7 @@ func TestUnusualFiles(t *testing.T) {
 		"tools": {
 			`{"messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": null, "tool_calls": [{}]},
 			{"role": "tool", "content": "7"}, {"role": "assistant", "content": "Hello"}]}`,
-			":1: left out a tool call or result, which is no turn (2 times)", script(greeting),
+			":1: left out a tool call or result that names no tool (2 times)", script(greeting),
 		},
 		"an image": {
 			`[{"role": "user", "content": [{"type": "image_url"}, {"type": "text", "text": "Hi"}]}, {"role": "assistant", "content": "Hello"}]`,
@@ -98,7 +98,7 @@ func TestAmbiguousFiles(t *testing.T) {
 		"no ids":           {"role,text\nuser,Hi\nbot,Hello\n\n", ":1:", "--dialogue-column none", Options{DialogueColumn: "none"}},
 		"no header":        {"1,user,Hi\n1,bot,Hello", ":1:", "--speaker-column", Options{DialogueColumn: "1", SpeakerColumn: "2", TextColumn: "3"}},
 		"no speakers":      {`{"dialog": ["Hi", "Hello"]}`, ":1:", "--first-speaker", Options{FirstSpeaker: episodes.User}},
-		"other keys":       {"{\"turns\": [\n" + `{"who": "user", "text": "Hi"}, {"who": "bot", "text": "Hello"}]}`, ":2:", "--speaker-column", Options{SpeakerColumn: "who"}},
+		"other keys":       {"{\"turns\": [\n" + `{"wer": "user", "text": "Hi"}, {"wer": "bot", "text": "Hello"}]}`, ":2:", "--speaker-column", Options{SpeakerColumn: "wer"}},
 		"Russian":          {"id,role,text,x\n1,user,Hi,\xcf\xf0\xe8\xe2\xe5\xf2 \xea\xe0\xea\n1,bot,Hello", "line 2", "--encoding", Options{Encoding: "windows-1251"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -8,37 +8,10 @@ import (
 	"strings"
 )
 
-// column is one thing that a table says of a turn.
-type column struct {
-	what string
-	// The usual headers, folded. A later group counts only where no header is in an earlier one.
-	names [][]string
-}
-
-var (
-	dialogueColumn = column{"dialogue", [][]string{
-		{"dialogueid", "dialogid", "conversationid", "convid", "dlgid", "对话id", "会话id", "对话编号", "会话编号"},
-		{"dialogue", "dialog", "conversation", "conv", "对话", "会话"},
-		{"chatid", "sessionid", "threadid", "ticketid", "callid", "chat", "session", "thread", "ticket"},
-		{"id", "编号"},
-	}}
-	speakerColumn = column{"speaker", [][]string{
-		{"speaker", "role", "speakerrole", "角色", "说话人", "发言人"},
-		{"from", "sender", "author", "who", "participant", "actor", "party", "发送者"},
-	}}
-	textColumn = column{"text", [][]string{
-		{"text", "utterance", "content", "message", "内容", "文本", "消息", "话语"},
-		{"messagetext", "body", "value", "sentence", "line", "said"},
-	}}
-	turnColumn   = column{"turn", [][]string{{"turn", "turnid", "turnindex", "turnidx", "turnnumber", "turnno", "uttidx", "utteranceidx", "轮次"}}}
-	domainColumn = column{"domain", [][]string{{"domain", "领域"}}}
-	taskColumn   = column{"task", [][]string{{"task", "任务"}, {"taskid"}}}
-)
-
-// matches returns the indices of the header's cells that may be this column. chosen is a flag's
-// value: a name, or a number from 1.
-func (c column) matches(header row, chosen string) []int {
-	groups := c.names
+// matches returns the indices of the header's cells that may be the field. A flag gives it by
+// name, or by number from 1.
+func (p *parser) matches(f *field, header row) []int {
+	groups, chosen := f.ranks, p.chosen(f)
 	if chosen != "" {
 		groups = [][]string{{fold(chosen)}}
 	}
@@ -61,9 +34,10 @@ func (c column) matches(header row, chosen string) []int {
 
 // layout is where a table has each column, or -1.
 type layout struct {
-	header                                      row // no cells if the table has none
-	width                                       int
-	dialogue, speaker, text, turn, domain, task int
+	header                  row // no cells if the table has none
+	width                   int
+	dialogue, speaker, text int
+	linked                  bool // Only their links join the rows into dialogues.
 }
 
 // headerRows is how far down a header is looked for, below titles and empty rows.
@@ -76,9 +50,7 @@ func (p *parser) findHeader(rows []row) (at, named int) {
 		if r.width() < 2 {
 			continue
 		}
-		n := min(1, len(dialogueColumn.matches(r, p.options.DialogueColumn))) +
-			min(1, len(speakerColumn.matches(r, p.options.SpeakerColumn))) +
-			min(1, len(textColumn.matches(r, p.options.TextColumn)))
+		n := min(1, len(p.matches(dialogueField, r))) + min(1, len(p.matches(speakerField, r))) + min(1, len(p.matches(textField, r)))
 		if n > named {
 			at, named = i, n
 		}
@@ -93,23 +65,26 @@ func (p *parser) findLayout(rows []row) (l layout, body []row, err error) {
 		at = max(0, slices.IndexFunc(rows, func(r row) bool { return r.width() > 1 }))
 	}
 	l.header, l.width, body = rows[at], len(rows[at].cells), rows[at+1:]
-	if l.speaker, err = p.require(speakerColumn, l.header, p.options.SpeakerColumn); err != nil {
+	if l.speaker, err = p.require(speakerField, l.header); err != nil {
 		return l, nil, err
 	}
-	if l.text, err = p.require(textColumn, l.header, p.options.TextColumn); err != nil {
+	if l.text, err = p.require(textField, l.header); err != nil {
 		return l, nil, err
 	}
-	if l.dialogue = -1; p.options.DialogueColumn != "none" {
-		if l.dialogue, err = p.require(dialogueColumn, l.header, p.options.DialogueColumn); err != nil {
+	if l.dialogue, l.linked = -1, p.onlyLinked(l.header, body); p.options.DialogueColumn != "none" && !l.linked {
+		if l.dialogue, err = p.require(dialogueField, l.header); err != nil {
 			return l, nil, err
 		}
 	}
-	optional := func(c column) int { return append(c.matches(l.header, ""), -1)[0] }
-	l.turn, l.domain, l.task = optional(turnColumn), optional(domainColumn), optional(taskColumn)
+	if order := p.options.OrderColumn; order != "" && order != "none" {
+		if _, err := p.require(orderField, l.header); err != nil {
+			return l, nil, err
+		}
+	}
 
 	// Where flags gave the columns by number, the supposed header may be the first turn.
 	if p.roleOf(l.header.cell(l.speaker)) != unknownRole {
-		l.header, l.turn, l.domain, l.task, body = row{}, -1, -1, -1, rows[at:]
+		l.header, body = row{}, rows[at:]
 	}
 	for _, r := range rows[:at] {
 		if p.roleOf(r.cell(l.speaker)) != unknownRole && r.cell(l.text) != "" {
@@ -119,8 +94,26 @@ func (p *parser) findLayout(rows []row) (l layout, body []row, err error) {
 	return l, body, nil
 }
 
-func (p *parser) require(c column, header row, chosen string) (int, error) {
-	found := c.matches(header, chosen)
+// onlyLinked reports whether rows have ids of their own and name the one that they reply to, but no dialogue.
+func (p *parser) onlyLinked(header row, body []row) bool {
+	own, dialogue := p.matches(ownIDField, header), p.matches(dialogueField, header)
+	if p.options.DialogueColumn != "" || own == nil || p.matches(parentField, header) == nil && p.matches(replyToField, header) == nil {
+		return false
+	}
+	if dialogue == nil {
+		return true
+	}
+	ids := map[string]bool{}
+	return slices.Contains(own, dialogue[0]) && !slices.ContainsFunc(body, func(r row) bool {
+		id := r.cell(dialogue[0])
+		repeated := ids[id] || id == "" && r.width() > 0
+		ids[id] = id != ""
+		return repeated
+	})
+}
+
+func (p *parser) require(c *field, header row) (int, error) {
+	found := p.matches(c, header)
 	if len(found) == 1 {
 		return found[0], nil
 	}
@@ -134,8 +127,65 @@ func (p *parser) require(c column, header row, chosen string) (int, error) {
 		headers = append(headers, fmt.Sprintf("%.30q", header.cell(i)))
 	}
 	fix := "give its name or number with " + flag
-	if c.what == dialogueColumn.what {
+	switch c {
+	case dialogueField:
 		fix += ", or pass " + flag + " none to part dialogues at empty rows"
+	case speakerField:
+		fix += "; if a row is an exchange, name --question-column and --answer-column, or --turns-column if a cell is a dialogue"
 	}
-	return 0, p.errorf(header.line, "no %s column among %s; %s", cmp.Or(strings.TrimSpace(chosen), c.what), some(headers, 10), fix)
+	return 0, p.errorf(header.line, "no %s column among %s; %s", cmp.Or(strings.TrimSpace(p.chosen(c)), c.what), some(headers, 10), fix)
+}
+
+// columnKeys returns a header as the members of an empty record. A column that a flag gives by
+// number goes by that number.
+func (p *parser) columnKeys(header row, width int) object {
+	keys := make(object, max(width, len(header.cells)))
+	for i := range keys {
+		if len(header.cell(i)) < 200 {
+			keys[i] = member{key: cmp.Or(header.cell(i), strconv.Itoa(i+1)), folded: fold(header.cell(i))}
+		}
+	}
+	for _, f := range []*field{dialogueField, orderField, turnsField, questionField, answerField} {
+		if n, err := strconv.Atoi(p.chosen(f)); err == nil && n >= 1 && n <= len(keys) && !keys.named(p.chosen(f)) {
+			keys[n-1].folded = p.chosen(f)
+		}
+	}
+	return keys
+}
+
+func (o object) named(folded string) bool {
+	return slices.ContainsFunc(o, func(m member) bool { return m.folded == folded })
+}
+
+// with returns the members with a row's cells for their values. It reuses o.
+func (o object) with(r row) object {
+	for i := range o {
+		o[i].value = stringValue(lineFeeds.Replace(r.cell(i)))
+	}
+	return o
+}
+
+// findRecords returns the index of a header whose rows each hold an exchange or a whole dialogue,
+// rather than a turn, or -1.
+func (p *parser) findRecords(rows []row) int {
+	flagged := p.options.QuestionColumn+p.options.AnswerColumn+p.options.TurnsColumn != ""
+	if at, _ := p.findHeader(rows); !flagged && len(rows) > 0 && p.matches(speakerField, rows[at]) != nil && p.matches(textField, rows[at]) != nil {
+		return -1
+	}
+	doc, above := &document{parser: p, fixedLine: 1}, -1
+	for i, r := range rows[:min(len(rows), headerRows)] {
+		if r.width() == 0 {
+			continue
+		}
+		if name, _ := splitLabel(firstLine(r.cell(0))); p.roleOf(name) != unknownRole && !p.holdsDialogue(member{value: stringValue(r.cell(0))}) {
+			break // a transcript
+		}
+		if above >= 0 && rows[above].width() <= maxRecordKeys && (rows[above].width() > 1 || r.width() == 1) {
+			if _, ok := doc.findRecord(p.columnKeys(rows[above], 0).with(r), r.line); ok {
+				return above
+			}
+		}
+		above = i
+	}
+	return -1
 }

@@ -20,6 +20,10 @@ type Options struct {
 	// The columns of a table, by name or by number from 1. With a DialogueColumn of "none", empty
 	// rows part the dialogues.
 	DialogueColumn, SpeakerColumn, TextColumn string
+	// Where a row or a record is an exchange, or has all its turns in one field.
+	QuestionColumn, AnswerColumn, TurnsColumn string
+	// The numbers or times to sort a dialogue's turns by. With "none" they stay as they come.
+	OrderColumn string
 
 	// Speakers' names beyond the usual ones, and names whose messages are to be left out.
 	UserRoles, SystemRoles, SkipRoles []string
@@ -65,13 +69,13 @@ func read(path string, o Options, wanted func(name string) bool) ([]episodes.Dia
 const formatsHint = "'metatrain data --help' lists the formats"
 
 // ParseLine returns the one dialogue in a line of JSON, in any shape that Read accepts. Its id may
-// be empty, and so may its turns.
+// be empty, and so may its turns. An answer that stands beside the turns is not added to them.
 func ParseLine(line []byte) (episodes.Dialogue, error) {
 	content, err := text.Decode(line)
 	if err != nil {
 		return episodes.Dialogue{}, err
 	}
-	p := &parser{}
+	p := &parser{turnsOnly: true}
 	if err := p.readJSON(content); err != nil {
 		// The caller knows which line this is.
 		if located := (*fileError)(nil); errors.As(err, &located) {

@@ -1,38 +1,23 @@
 package corpus
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"metatrain/internal/text"
 )
 
-// readPlain reads text that is not JSON: a table if it has a header, or else a transcript.
-func (p *parser) readPlain(content string) error {
-	content = lineFeeds.Replace(content)
-	delimiter, named := p.findDelimiter(content)
-	turns, labelled := p.countLabels(content)
-	extension := strings.ToLower(filepath.Ext(strings.TrimSuffix(p.name, ".gz")))
-	switch {
-	case named == 3, named == 2 && turns < 2:
-	case turns > 0 && (turns > 1 || extension != ".csv"), labelled && named == 0:
-		return p.readTranscript(content)
-	case named == 0 && extension != ".csv" && extension != ".tsv" && !p.hasRoleCell(content, delimiter):
-		return foreignAt(p.name, 0, `not JSON, a table with a header, or a transcript of "User: ..." lines; %s`, formatsHint)
-	}
-	rows, err := p.splitRows(content, delimiter, -1)
-	if err != nil {
-		return err
-	}
-	return p.readTable(&table{rows: rows, delimited: true})
-}
-
 // findDelimiter returns the delimiter under which the header names the most of the three columns,
-// and how many that is. Among equals it takes the one that gives the most cells.
+// and how many that is; a header of records is as good as three. Among equals it takes the one that
+// gives the most cells.
 func (p *parser) findDelimiter(content string) (delimiter byte, named int) {
 	delimiter, cells := ',', 0
 	for _, candidate := range []byte(",;\t|") {
 		rows, _ := p.splitRows(content, candidate, headerRows) // The rows before a fault will do.
 		at, n := p.findHeader(rows)
+		if header := p.findRecords(rows); header >= 0 {
+			at, n = header, 3
+		}
 		if len(rows) > 0 && (n > named || n == named && len(rows[at].cells) > cells) {
 			delimiter, named, cells = candidate, n, len(rows[at].cells)
 		}
@@ -55,11 +40,11 @@ func (p *parser) hasRoleCell(content string, delimiter byte) bool {
 // also drops empty rows, which may part dialogues.
 func (p *parser) splitRows(content string, delimiter byte, limit int) ([]row, error) {
 	var rows []row
-	cells := 0
+	cells, quoting := 0, delimiter != '\t' || !isUnquotedTSV(content, limit)
 	for line := 1; content != "" && len(rows) != limit; line++ {
 		r := row{line: line}
 		for more := true; more; {
-			cell, end, ok := splitCell(content, delimiter)
+			cell, end, ok := splitCell(content, delimiter, quoting)
 			if !ok {
 				return rows, p.errorf(line, `a quoted text is not closed properly; end it with ", and double any " inside it`)
 			}
@@ -77,8 +62,28 @@ func (p *parser) splitRows(content string, delimiter byte, limit int) ([]row, er
 	return rows, nil
 }
 
+// isUnquotedTSV reports whether every line is a whole row, and a quote opens that its line does not
+// close. Many tools write tab-separated text with no quoting at all, and a quote is then just text.
+func isUnquotedTSV(content string, limit int) (open bool) {
+	tabs := 0
+	for number, line := range text.Lines(content) {
+		if n := strings.Count(line, "\t"); number == limit {
+			break
+		} else if tabs == 0 || strings.TrimSpace(line) == "" {
+			tabs = max(tabs, n) // past a title
+		} else if n != tabs {
+			return false
+		}
+		for rest := line; tabs > 0 && !open && rest != ""; {
+			_, end, ok := splitCell(rest, '\t', true)
+			open, rest = !ok, rest[min(end+1, len(rest)):]
+		}
+	}
+	return open
+}
+
 // splitCell returns the first cell of s and the offset of the delimiter or line feed after it.
-func splitCell(s string, delimiter byte) (cell string, end int, ok bool) {
+func splitCell(s string, delimiter byte, quoting bool) (cell string, end int, ok bool) {
 	boundary := func(from int) int {
 		for from < len(s) && s[from] != delimiter && s[from] != '\n' {
 			from++
@@ -86,7 +91,7 @@ func splitCell(s string, delimiter byte) (cell string, end int, ok bool) {
 		return from
 	}
 	open := len(s) - len(strings.TrimLeft(s, " "))
-	if !strings.HasPrefix(s[open:], `"`) {
+	if !quoting || !strings.HasPrefix(s[open:], `"`) {
 		end = boundary(0)
 		return s[:end], end, true
 	}

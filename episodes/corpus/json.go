@@ -6,17 +6,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// The usual keys, folded, the likeliest first.
-var (
-	turnsKeys   = []string{"turns", "messages", "conversations", "conversation", "dialogue", "dialog", "utterances"}
-	speakerKeys = []string{"speaker", "role", "from", "sender", "author"}
-	textKeys    = []string{"content", "utterance", "value", "text", "message", "parts"}
-	groupKeys   = []string{"dialogueid", "dialogid", "conversationid", "convid", "chatid", "sessionid"}
-	idKeys      = append([]string{"id"}, groupKeys...)
-	wrapperKeys = []string{"dialogues", "dialogs", "conversations", "messages", "turns", "utterances", "data"}
-)
-
-const jsonHint = `a dialogue is like {"messages": [{"role": "user", "content": "..."}]}`
+const jsonHint = `a dialogue is like {"messages": [{"role": "user", "content": "..."}]} or {"question": "...", "answer": "..."}; ` +
+	"name other keys with --turns-column, or --question-column and --answer-column"
 
 // readJSON reads JSON or JSON Lines.
 func (p *parser) readJSON(content string) error {
@@ -28,6 +19,9 @@ func (p *parser) readJSON(content string) error {
 		if err := p.readTable(doc.rows); err != nil {
 			return err
 		}
+	}
+	if err := p.addDrafts(doc.grouped...); err != nil {
+		return err
 	}
 	switch {
 	case doc.stray == 0:
@@ -51,7 +45,13 @@ func (doc *document) search(v gjson.Result, id string, depth int) error {
 	}
 	before := doc.records
 	if depth < maxWrapping {
-		for _, m := range contents(v, o) {
+		inner := contents(v, o)
+		for _, m := range inner {
+			if turnsField.has(m.folded) && o.has(idKeys...) { // The key is no id, and the rest is about the dialogue.
+				return doc.search(m.value, o.name(idKeys...), depth+1)
+			}
+		}
+		for _, m := range inner {
 			if err := doc.search(m.value, m.key, depth+1); err != nil {
 				return err
 			}
@@ -68,18 +68,21 @@ func (doc *document) recordReader(v gjson.Result, o object, id string) func() er
 	if o.has("events") && o.has("completionlevel") {
 		return func() error { return doc.readSTAR(v, o) }
 	}
-	list, ok := doc.turnList(o)
-	switch {
-	case ok && firstElement(list).Type == gjson.String:
-		return func() error { return doc.readMetaLWOz(v, o, list, id) }
+	line := doc.lineOf(v)
+	r, ok := doc.findRecord(o, line)
+	switch itself := (member{value: v}); {
 	case ok:
-		return func() error { return doc.readChat(v, o, list, id) }
-	case doc.isMessageList(v):
-		return func() error { return doc.readChat(v, nil, v, id) }
-	case id == "" && doc.isMessage(o): // Under a key, it is more likely an ontology's slots.
-		return func() error { return doc.addRow(o, doc.lineOf(v)) }
+	case id == "" && doc.isMessage(o) && !doc.namesSpeakers(itself): // Under a key, it is more likely an ontology's slots.
+		return func() error { return doc.addRow(o, line) }
+	case doc.namesSpeakers(itself), doc.holdsDialogue(itself), doc.options.FirstSpeaker != "" && doc.listsTexts(itself):
+		r = record{turns: itself}
+		if v.IsObject() {
+			r.fields = o
+		}
+	default:
+		return nil
 	}
-	return nil
+	return func() error { return doc.readRecord(r, v, id, line) }
 }
 
 // contents returns the values inside v that should be dialogues, with the keys that name them.
@@ -91,57 +94,6 @@ func contents(v gjson.Result, o object) (inner object) {
 		inner = append(inner, member{value: item})
 	}
 	return append(inner, slices.DeleteFunc(o, func(m member) bool { return m.value.Type != gjson.JSON })...)
-}
-
-// turnList returns the list that holds o's turns, if o is a dialogue.
-func (doc *document) turnList(o object) (gjson.Result, bool) {
-	var empty gjson.Result
-	for _, key := range turnsKeys {
-		list := o.get(key)
-		first := firstElement(list)
-		switch fields := members(first); {
-		case !list.IsArray():
-		case first.IsArray(), fields.get(turnsKeys...).IsArray(): // a list of dialogues
-		case doc.namesDialogue(fields) && !o.has(idKeys...): // the turns of many
-		case first.Exists():
-			return list, true
-		default:
-			empty = list
-		}
-	}
-	// Under any other key, a list of messages will do if it is the only one.
-	var lists []gjson.Result
-	for _, m := range o {
-		if doc.isMessageList(m.value) {
-			lists = append(lists, m.value)
-		}
-	}
-	if len(lists) == 1 {
-		return lists[0], true
-	}
-	return empty, empty.Exists()
-}
-
-// isMessageList reports whether v lists one dialogue's messages, rather than the turns of many.
-func (doc *document) isMessageList(v gjson.Result) bool {
-	first := members(firstElement(v))
-	return doc.isMessage(first) && !doc.namesDialogue(first)
-}
-
-func (doc *document) namesDialogue(message object) bool {
-	return message.has(keysOr(doc.options.DialogueColumn, groupKeys)...)
-}
-
-func (doc *document) isMessage(o object) bool {
-	return o.has(keysOr(doc.options.SpeakerColumn, speakerKeys)...) && o.has(keysOr(doc.options.TextColumn, textKeys)...)
-}
-
-// keysOr puts the key that a flag chose before the usual ones.
-func keysOr(chosen string, usual []string) []string {
-	if chosen == "" {
-		return usual
-	}
-	return append([]string{fold(chosen)}, usual...)
 }
 
 // addRow keeps a record that is one turn, as a data frame exports them, to be read as a table.
@@ -156,11 +108,20 @@ func (doc *document) addRow(o object, line int) error {
 		if i < 0 && len(cells) < maxRecordKeys {
 			i, header.cells, cells = len(cells), append(header.cells, m.key), append(cells, "")
 		}
-		if i >= 0 {
+		switch {
+		case i < 0:
+		case m.value.Type != gjson.JSON:
 			cells[i] = scalar(m.value)
-			if m.value.Type == gjson.JSON && slices.Contains(textKeys, m.folded) {
-				cells[i] = doc.joinParts(m.value)
+		case speakerField.has(m.folded):
+			cells[i] = doc.speakerOf(o)
+		case textField.has(m.folded):
+			parts := message{line: line}
+			if doc.readParts(&parts, m.value); parts.tools != nil {
+				doc.warn(line, "left out a tool call or result among the parts of a row")
 			}
+			cells[i] = parts.text
+		case (m.folded == "toolcalls" || m.folded == "functioncall" || mediaField.has(m.folded)) && filled(m.value):
+			cells[i] = m.value.Raw
 		}
 	}
 	doc.rows.rows = append(doc.rows.rows, row{line, cells})

@@ -28,9 +28,14 @@ type document struct {
 	offset  int // where lineAt was last asked about,
 	line    int // and the line breaks before that
 
+	fixedLine int // if not 0, the line of every value: they are from a cell or a string
+
 	stray   int    // the line of the first value that was not a dialogue
 	records int    // the dialogues and rows met, whether or not they were kept
 	rows    *table // turns that stand alone, one a record
+
+	grouped []*draft // dialogues whose exchanges stand alone, one a record
+	groups  map[string]*draft
 }
 
 func (doc *document) lineAt(offset int) int {
@@ -43,7 +48,12 @@ func (doc *document) lineAt(offset int) int {
 	return doc.line + 1
 }
 
-func (doc *document) lineOf(v gjson.Result) int { return doc.lineAt(v.Index) }
+func (doc *document) lineOf(v gjson.Result) int {
+	if doc.fixedLine != 0 {
+		return doc.fixedLine
+	}
+	return doc.lineAt(v.Index)
+}
 
 // eachValue calls visit with every top-level value, checked to be valid and within the limits.
 func (doc *document) eachValue(visit func(gjson.Result) error) error {
@@ -64,7 +74,7 @@ func (doc *document) eachValue(visit func(gjson.Result) error) error {
 		case rest[0] != '{' && rest[0] != '[':
 			return doc.errorf(doc.lineAt(start), "expected a JSON object, not %.30q; remove it", rest)
 		}
-		end, err := endOfValue(doc.content, start)
+		end, err := endOfValue(doc.content, start, maxNesting)
 		if err != nil {
 			return doc.errorf(doc.lineAt(end), "%v", err)
 		}
@@ -80,7 +90,7 @@ func (doc *document) eachValue(visit func(gjson.Result) error) error {
 }
 
 // endOfValue returns the offset after the bracket that closes the one at start, or len(s).
-func endOfValue(s string, start int) (end int, err error) {
+func endOfValue(s string, start, limit int) (end int, err error) {
 	depth, items := 0, [maxNesting + 1]int{}
 	for i := start; i < len(s); i++ {
 		switch s[i] {
@@ -94,8 +104,8 @@ func endOfValue(s string, start int) (end int, err error) {
 				}
 			}
 		case '{', '[':
-			if depth++; depth > maxNesting {
-				return i, fmt.Errorf("JSON is nested more than %d deep, the limit; is a closing bracket missing?", maxNesting)
+			if depth++; depth > limit {
+				return i, fmt.Errorf("JSON is nested more than %d deep, the limit; is a closing bracket missing?", limit)
 			}
 			items[depth] = 1
 		case ',':
@@ -109,6 +119,15 @@ func endOfValue(s string, start int) (end int, err error) {
 		}
 	}
 	return len(s), nil
+}
+
+// shallow reports whether s is a list or an object that stays within the limits inside a dialogue.
+func shallow(s string) bool {
+	if s == "" || s[0] != '[' && s[0] != '{' {
+		return false
+	}
+	_, err := endOfValue(s, 0, maxNesting-4)
+	return err == nil
 }
 
 // syntaxError asks encoding/json what is wrong, since gjson does not say.
@@ -149,16 +168,37 @@ func members(v gjson.Result) object {
 	return o
 }
 
-// get returns the value of the first of these folded keys that is there and is not null.
-func (o object) get(keys ...string) gjson.Result {
+func (m member) exists() bool { return m.value.Exists() }
+
+// find returns the first of these folded keys that is there and is not null.
+func (o object) find(keys ...string) member {
 	for _, key := range keys {
 		for i := range o {
 			if o[i].folded == key && o[i].value.Type != gjson.Null {
-				return o[i].value
+				return o[i]
 			}
 		}
 	}
-	return gjson.Result{}
+	return member{}
+}
+
+func (o object) get(keys ...string) gjson.Result { return o.find(keys...).value }
+
+func (o object) filter(keep func(member) bool) (kept object) {
+	for _, m := range o {
+		if keep(m) {
+			kept = append(kept, m)
+		}
+	}
+	return kept
+}
+
+// first returns o's first member, or one that does not exist.
+func (o object) first() member {
+	if len(o) == 0 {
+		return member{}
+	}
+	return o[0]
 }
 
 func (o object) has(keys ...string) bool { return o.get(keys...).Exists() }
@@ -188,6 +228,24 @@ func elements(list gjson.Result) []gjson.Result {
 		})
 	}
 	return items
+}
+
+// oneOrAll returns the items of a list, or an object alone.
+func oneOrAll(v gjson.Result) []gjson.Result {
+	if v.IsObject() {
+		return []gjson.Result{v}
+	}
+	return elements(v)
+}
+
+func stringValue(s string) gjson.Result { return gjson.Result{Type: gjson.String, Str: s} }
+
+// filled reports whether v is more than null, false, or an empty text or list.
+func filled(v gjson.Result) bool {
+	if v.IsArray() {
+		return firstElement(v).Exists()
+	}
+	return v.Type != gjson.Null && v.Type != gjson.False && (v.Type != gjson.String || strings.TrimSpace(v.Str) != "")
 }
 
 func firstElement(list gjson.Result) (first gjson.Result) {

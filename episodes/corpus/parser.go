@@ -18,6 +18,8 @@ type parser struct {
 	harvest
 	name    string
 	options Options
+	// The turns are a history to reply to, so an answer or a verdict beside them does not count.
+	turnsOnly bool
 }
 
 // readText decodes a text file and reads it in the format that it looks like.

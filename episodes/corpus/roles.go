@@ -16,13 +16,14 @@ const (
 	systemRole
 	systemWord      // "system": the speaker in corpora, an instruction in chat logs
 	instructionRole // a message to the model, which nobody said
-	toolRole
+	callRole
+	resultRole
 	skippedRole
 )
 
 var roleNames = map[role][]string{
 	userRole: {
-		"user", "usr", "customer", "human", "client", "caller", "guest", "visitor",
+		"user", "usr", "customer", "human", "client", "caller", "guest", "visitor", "prompter",
 		"用户", "用戶", "顾客", "顧客", "客户", "客戶", "访客",
 	},
 	systemRole: {
@@ -31,8 +32,11 @@ var roleNames = map[role][]string{
 	},
 	systemWord:      {"system", "系统", "系統"},
 	instructionRole: {"developer"},
-	toolRole:        {"tool", "function", "functioncall", "observation"},
+	callRole:        {"functioncall", "toolcall"},
+	resultRole:      {"tool", "function", "observation", "functionresponse", "toolresponse", "toolresult", "ipython"},
 }
+
+var sideRoles = map[episodes.Speaker]role{episodes.User: userRole, episodes.System: systemRole}
 
 var usualRoles = func() map[string]role {
 	roles := map[string]role{}
@@ -60,12 +64,15 @@ func (p *parser) roleOf(name string) role {
 	return usualRoles[name]
 }
 
-// message is an entry of a dialogue as a file has it, before we know whether it is a turn.
-type message struct {
-	speaker, text string
-	line          int
-	notes         *episodes.Notes
-	toolCall      bool // an assistant's call to a tool, with no words
+func (p *parser) roleIn(m message) role {
+	if m.role != unknownRole {
+		return m.role
+	}
+	return p.roleOf(m.speaker)
+}
+
+func (p *parser) unknownSpeaker(line int, name string) error {
+	return p.errorf(line, "who is %.40q? Say so with --user-role, --system-role or --skip-role", name)
 }
 
 // draft is a dialogue whose messages are still to be made into turns.
@@ -74,12 +81,21 @@ type draft struct {
 	line         int
 	messages     []message
 	instructions []string
-	chat         bool // The format defines "system" as an instruction.
+	open         openCalls
+	current      string // the id of the message that ends the branch in use
+	chat         bool   // The format defines "system" as an instruction.
+	rows         bool   // The messages were rows, which may come in any order.
+	tree         bool   // Only their links say what followed what.
+	verbatim     bool   // Write wrote it.
 }
 
 // addDrafts makes turns of the drafts' messages. Outside chat formats, "system" is the speaker
 // unless the drafts call that side something else: then it may only open a dialogue, to instruct.
 func (p *parser) addDrafts(drafts ...*draft) error {
+	drafts, err := p.arrange(drafts)
+	if err != nil {
+		return err
+	}
 	otherName := ""
 	for _, d := range drafts {
 		if i := slices.IndexFunc(d.messages, func(m message) bool { return p.roleOf(m.speaker) == systemRole }); i >= 0 {
@@ -108,7 +124,11 @@ func (p *parser) addDrafts(drafts ...*draft) error {
 }
 
 func (p *parser) addMessage(d *draft, m message, otherName string) error {
-	r := p.roleOf(m.speaker)
+	r := p.roleIn(m)
+	if m.leftOut != "" && m.tools == nil {
+		p.warn(m.line, m.leftOut)
+		return nil
+	}
 	if r == systemWord {
 		opening := len(d.Turns) == 0
 		switch {
@@ -123,19 +143,38 @@ func (p *parser) addMessage(d *draft, m message, otherName string) error {
 			return p.errorf(m.line, "both %.40q and %.40q speak here; pass --system-role %[1]s if that is a turn, or --skip-role %[1]s to leave it out", m.speaker, otherName)
 		}
 	}
+	if (r == userRole || r == systemRole) && m.tools == nil && !d.verbatim {
+		m.text, m.tools = cutToolTags(m.text)
+	}
+	for _, l := range m.lookups {
+		l.Before = len(d.Turns)
+		d.Lookups = append(d.Lookups, l)
+	}
 	switch {
-	case r == toolRole || m.toolCall:
-		p.warn(m.line, "left out a tool call or result, which is no turn")
-	case r == userRole:
-		d.Turns = append(d.Turns, episodes.Turn{Speaker: episodes.User, Text: m.text, Notes: m.notes})
-	case r == systemRole:
-		d.Turns = append(d.Turns, episodes.Turn{Speaker: episodes.System, Text: m.text, Notes: m.notes})
+	case r == skippedRole:
+		return nil
+	case m.tools != nil && m.text == "", r == callRole, r == resultRole:
+	case r == userRole, r == systemRole:
+		if m.text == "" && d.Corpus == "" {
+			p.warn(m.line, "a turn has no text")
+		}
+		side := episodes.User
+		if r == systemRole {
+			side = episodes.System
+		}
+		d.Turns = append(d.Turns, episodes.Turn{Speaker: side, Text: m.text, Notes: m.notes})
 	case r == instructionRole:
 		d.instructions = append(d.instructions, m.text)
-	case r == unknownRole && strings.TrimSpace(m.speaker) == "":
+	case strings.TrimSpace(m.speaker) == "":
 		return p.errorf(m.line, "a turn has no speaker (%.40q); fill it in", m.text)
-	case r == unknownRole:
-		return p.errorf(m.line, "who is %.40q? Say so with --user-role, --system-role or --skip-role", m.speaker)
+	default:
+		return p.unknownSpeaker(m.line, m.speaker)
+	}
+	if m.tools == nil && (r == callRole || r == resultRole) {
+		p.readToolMessage(&m, nil, stringValue(m.text))
+	}
+	for _, use := range m.tools {
+		p.addToolUse(d, use, m.line)
 	}
 	return nil
 }

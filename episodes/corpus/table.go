@@ -2,18 +2,19 @@ package corpus
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
-// table is a CSV file, a sheet or a data frame with one turn a row.
+// table is a CSV file, a sheet or a data frame with a turn, an exchange or a dialogue in each row.
 type table struct {
 	rows      []row
-	delimited bool // A text that holds the delimiter and is not quoted spills into further cells.
+	longer    *int // the rows with more cells than the header, less the others; nil until counted
+	delimiter byte // 0 if the cells were never text with delimiters, which can spill into the next
 }
 
 type row struct {
@@ -51,22 +52,22 @@ type tableReader struct {
 	layout
 	drafts []*draft
 	byID   map[string]*draft
-	last   *draft               // of the row above; nil after an empty row that parts dialogues
-	order  map[*draft][]float64 // each message's turn number, where the table has them
+	last   *draft // of the row above; nil after an empty row that parts dialogues
+	keys   object
 }
 
 func (p *parser) readTable(t *table) error {
+	if at := p.findRecords(t.rows); at >= 0 {
+		return p.readRecordRows(t, at)
+	}
 	l, body, err := p.findLayout(t.rows)
 	if err != nil {
 		return err
 	}
-	tr := &tableReader{parser: p, layout: l, byID: map[string]*draft{}, order: map[*draft][]float64{}}
+	tr := &tableReader{parser: p, layout: l, byID: map[string]*draft{}, keys: p.columnKeys(l.header, l.width)}
+	tr.keys = tr.keys[:min(len(tr.keys), maxRecordKeys)]
 	for _, r := range body {
-		spills := r.width() > l.width || r.cell(l.text+1) != "" && l.header.cells != nil && l.header.cell(l.text+1) == ""
-		if t.delimited && spills {
-			return p.errorf(r.line, "this row has a field that the header does not name; put a text that holds the delimiter in double quotes, or name the column")
-		}
-		if err := tr.readRow(r); err != nil {
+		if err := cmp.Or(p.checkSpill(t, l, r, l.text), tr.checkQuotes(t, r), tr.readRow(r)); err != nil {
 			return err
 		}
 	}
@@ -84,7 +85,6 @@ func (p *parser) readTable(t *table) error {
 		if rounded.MatchString(d.ID) {
 			p.warn(d.line, "an id is in scientific notation; if a spreadsheet rounded it, several dialogues may have become one")
 		}
-		tr.sortTurns(d)
 	}
 	return p.addDrafts(tr.drafts...)
 }
@@ -93,7 +93,7 @@ func (tr *tableReader) readRow(r row) error {
 	speaker, words := r.cell(tr.speaker), r.cell(tr.text)
 	switch {
 	case r.width() == 0:
-		if tr.dialogue < 0 {
+		if tr.dialogue < 0 && !tr.linked {
 			tr.last = nil
 		}
 		return nil
@@ -107,15 +107,105 @@ func (tr *tableReader) readRow(r row) error {
 	if err != nil {
 		return err
 	}
-	if words == "" {
-		tr.warn(r.line, "a turn has no text")
+	o := tr.keys.with(r)
+	if domain := o.name(domainField.keys...); d.Domain != "" && domain != "" && domain != d.Domain {
+		tr.warn(r.line, "a dialogue's rows disagree on its domain, and the first was taken; does a text need quotes?")
 	}
-	d.Domain, d.Task = cmp.Or(d.Domain, r.cell(tr.domain)), cmp.Or(d.Task, r.cell(tr.task))
-	d.messages = append(d.messages, message{speaker: speaker, text: lineFeeds.Replace(words), line: r.line})
-	if number, err := strconv.ParseFloat(r.cell(tr.turn), 64); err == nil {
-		tr.order[d] = append(tr.order[d], number)
+	d.Domain, d.Task = cmp.Or(d.Domain, o.name(domainField.keys...)), cmp.Or(d.Task, o.name(taskField.keys...))
+	d.Part = cmp.Or(d.Part, o.name("datasplit"))
+	m := message{speaker: speaker, text: lineFeeds.Replace(words), line: r.line}
+	tr.annotate(&m, o, stringValue(m.text))
+	d.messages = append(d.messages, m)
+	return nil
+}
+
+// checkSpill refuses a row whose text, in the given column, was cut at a delimiter for want of quotes.
+func (p *parser) checkSpill(t *table, l layout, r row, column int) error {
+	next := r.cell(column + 1)
+	if t.delimiter == 0 || r.width() <= l.width && next == "" {
+		return nil
+	}
+	if r.width() > l.width || l.header.cells != nil && l.header.cell(column+1) == "" {
+		return p.errorf(r.line, "this row has a field that the header does not name; put a text that holds the delimiter in double quotes, or name the column")
+	}
+	// An empty last column takes up the spill, and only the count of delimiters shows it.
+	if len(r.cells) > l.width && !t.padded(l.width) {
+		return p.errorf(r.line, "this row has more delimiters than the header; put a text that holds one in double quotes")
 	}
 	return nil
+}
+
+// padded reports whether the rows, unlike the header, mostly end in a delimiter.
+func (t *table) padded(width int) bool {
+	if t.longer == nil {
+		t.longer = new(int)
+		for _, r := range t.rows {
+			if r.width() > 0 {
+				*t.longer += max(cmp.Compare(len(r.cells), width), 0)*2 - 1
+			}
+		}
+	}
+	return *t.longer >= 0
+}
+
+// checkQuotes refuses a text that has swallowed rows, between a stray quote and the next.
+func (tr *tableReader) checkQuotes(t *table, r row) error {
+	_, below, _ := strings.Cut(r.cell(tr.text), "\n")
+	for line := range strings.Lines(below) {
+		inside := row{cells: strings.SplitN(line, string(t.delimiter), tr.width+1)}
+		if side := tr.roleOf(inside.cell(tr.speaker)); t.delimiter != 0 && len(inside.cells) > max(tr.text, 2) && tr.speaker != tr.text &&
+			(side == userRole || side == systemRole) && !strings.HasPrefix(line, " ") {
+			return tr.errorf(r.line, `a quote that opens here swallows the rows below; put its text in double quotes and double the " inside, or indent those lines if they are part of it`)
+		}
+	}
+	return nil
+}
+
+// readRecordRows reads a table with an exchange or a whole dialogue in each row below the header.
+func (p *parser) readRecordRows(t *table, at int) error {
+	l := layout{header: t.rows[at], width: len(t.rows[at].cells)}
+	keys, body, doc := p.columnKeys(l.header, 0), t.rows[at+1:], &document{parser: p, fixedLine: l.header.line}
+	// Where flags gave the columns by number, or a cell is a dialogue, the top row may be no header.
+	top, isRecord := doc.findRecord(keys.with(l.header), l.header.line)
+	_, notNumber := strconv.Atoi(cmp.Or(top.question.folded, top.turns.folded))
+	if named := p.matchesAny(l.header); isRecord && !named && (notNumber == nil || top.turns.exists()) {
+		p.warn(l.header.line, "the first row was read as data; if it is a header, give the columns by name")
+		l.header, body = row{}, t.rows[at:]
+	} else if slices.ContainsFunc(t.rows[:at], func(r row) bool { return r.width() > 1 }) {
+		p.warn(t.rows[0].line, "left out the rows above the header")
+	}
+	for _, r := range body {
+		if r.width() == 0 || l.header.cells != nil && slices.EqualFunc(r.cells, l.header.cells, func(a, b string) bool { return fold(a) == fold(b) }) {
+			continue // or the header again, where files were joined
+		}
+		doc.fixedLine = r.line
+		doc.records++
+		found, ok := doc.findRecord(keys.with(r), r.line)
+		if !ok {
+			return p.errorf(r.line, "this row holds no dialogue, unlike the first; repair or remove it")
+		}
+		column := slices.IndexFunc(keys, func(m member) bool { return m.key == cmp.Or(found.answer.key, found.turns.key) })
+		if err := cmp.Or(p.checkSpill(t, l, r, column), doc.readRecord(found, gjson.Result{}, "", r.line)); err != nil {
+			return err
+		}
+	}
+	return p.addDrafts(doc.grouped...)
+}
+
+// matchesAny reports whether a row has the usual name of any field of a record.
+func (p *parser) matchesAny(header row) bool {
+	return slices.ContainsFunc(header.cells, func(cell string) bool {
+		name := fold(cell)
+		return questionField.has(name) || answerField.has(name) || turnsField.has(name) || labelField.has(name) || name == "id"
+	})
+}
+
+// plainID undoes what keyboards and data frames do to an id.
+func plainID(id string) string {
+	if id = strings.Map(narrow, id); strings.HasSuffix(id, ".0") && wholeNumber.MatchString(id) {
+		return strings.TrimSuffix(id, ".0")
+	}
+	return id
 }
 
 var (
@@ -128,10 +218,7 @@ var (
 // draftOf returns a row's dialogue. A row without an id continues the one above, as under merged
 // cells, and rows of one id need not be adjacent.
 func (tr *tableReader) draftOf(r row) (*draft, error) {
-	id := strings.Map(narrow, r.cell(tr.dialogue))
-	if wholeNumber.MatchString(id) {
-		id = strings.TrimSuffix(id, ".0")
-	}
+	id := plainID(r.cell(tr.dialogue))
 	switch {
 	case id == "" && tr.last != nil:
 		if tr.dialogue >= 0 {
@@ -141,33 +228,14 @@ func (tr *tableReader) draftOf(r row) (*draft, error) {
 	case id == "" && tr.dialogue >= 0:
 		return nil, tr.errorf(r.line, "the first row names no dialogue; fill it in, or name the right column with --dialogue-column")
 	case id != "" && tr.byID[id] != nil:
-		if tr.byID[id] != tr.last && tr.turn < 0 {
+		if tr.byID[id] != tr.last && !slices.ContainsFunc(tr.keys, func(m member) bool { return orderField.has(m.folded) }) {
 			tr.warn(r.line, "a dialogue's rows are not adjacent, and were joined by their id")
 		}
 		tr.last = tr.byID[id]
 	default:
-		tr.last = &draft{line: r.line}
+		tr.last = &draft{line: r.line, rows: true, tree: tr.linked}
 		tr.last.ID = id
 		tr.byID[id], tr.drafts = tr.last, append(tr.drafts, tr.last)
 	}
 	return tr.last, nil
-}
-
-// sortTurns puts a dialogue in the order of its turn numbers, if each turn has one of its own.
-func (tr *tableReader) sortTurns(d *draft) {
-	numbers := tr.order[d]
-	if len(numbers) != len(d.messages) || slices.IsSorted(numbers) {
-		return
-	}
-	sorted := slices.Compact(slices.Sorted(slices.Values(numbers)))
-	if len(sorted) != len(numbers) || slices.ContainsFunc(sorted, math.IsNaN) {
-		tr.warn(d.line, fmt.Sprintf("column %.40q repeats within a dialogue, so its turns stay in the order of the rows", tr.header.cell(tr.turn)))
-		return
-	}
-	messages := make([]message, len(numbers))
-	for i, number := range numbers {
-		at, _ := slices.BinarySearch(sorted, number)
-		messages[at] = d.messages[i]
-	}
-	d.messages = messages
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"metatrain/internal/text"
 )
 
@@ -25,6 +27,28 @@ var (
 	rule = regexp.MustCompile(`^\s*([-=*_#~]\s*){3,}$`)
 )
 
+// datedLine is how a messenger opens a message: "[04/05/2024, 10:01:02] " or "4/5/24, 9:01 PM - ".
+var datedLine = regexp.MustCompile(`^\x{200e}?[\[(]?(\d{1,4}[-./]\d\d?[-./]\d{1,4},?[ T]\d\d?[:.]\d\d(?:[:.]\d\d)?(?:[ \x{202f}]?(?i:[ap]\.? ?m\.?))?)[\])]?(?: -)?\s+`)
+
+// cutDate returns the date and time that a line starts with and what follows, or nothing.
+func cutDate(line string) (date, after string) {
+	if line == "" || !strings.ContainsAny(line[:1], "0123456789[(") && !strings.HasPrefix(line, "\u200e") {
+		return "", ""
+	}
+	m := datedLine.FindStringSubmatch(line[:min(len(line), 60)])
+	if m == nil {
+		return "", ""
+	}
+	return m[1], line[len(m[0]):]
+}
+
+// placeholder is what WhatsApp on Android writes for a message that it left out. On iOS, those and
+// its notices start with a left-to-right mark, in any language.
+var placeholder = regexp.MustCompile(`^\s*(?:\x{200e}|(?:<[\pL ]+ (?:omitted|omitido|omis|ausgeschlossen|weggelaten|omessi|oculta)>|<attached: .*>|\S+ \(file attached\)|` +
+	`(?:image|video|audio|sticker|GIF|document) omitted|(?:This message was deleted|You deleted this message)\.?|Missed (?:voice|video) call)\s*$|Messages and calls are end-to-end encrypted)`)
+
+func isNotice(words string) bool { return placeholder.MatchString(words) }
+
 // splitLabel returns the name that a line starts with, or "", and the rest of the line.
 func splitLabel(line string) (name, rest string) {
 	head := line[:min(len(line), 200)]
@@ -32,6 +56,13 @@ func splitLabel(line string) (name, rest string) {
 		return "", line
 	}
 	m := labelledLine.FindStringSubmatchIndex(head)
+	if _, after := cutDate(line); after != "" && (m == nil || m[2] < len(line)-len(after)) {
+		// After a date, a name may be anything: a telephone number, or an emoji.
+		if name, rest, ok := strings.Cut(after, ": "); ok && len(name) <= 60 && !strings.ContainsAny(name, `"“`) {
+			return strings.Trim(name, " ~\u202a\u202c\u202f\u200e"), rest
+		}
+		return "", line
+	}
 	if m == nil {
 		return "", line
 	}
@@ -43,9 +74,9 @@ func splitLabel(line string) (name, rest string) {
 }
 
 // countLabels looks at the top of a file. It returns how many lines start with a known speaker,
-// and whether they are mostly those of a few unknown ones.
-func (p *parser) countLabels(content string) (known int, fewNames bool) {
-	lines, labelled, names := 0, 0, map[string]bool{}
+// and with any name, and whether they are mostly those of a few names or have a date before them.
+func (p *parser) countLabels(content string) (known, labelled int, fewNames bool) {
+	lines, dated, names := 0, 0, map[string]bool{}
 	for _, line := range text.Lines(content) {
 		if strings.TrimSpace(line) == "" {
 			continue
@@ -55,21 +86,24 @@ func (p *parser) countLabels(content string) (known int, fewNames bool) {
 			if p.roleOf(name) != unknownRole {
 				known++
 			}
+			if stamp, _ := cutDate(line); stamp != "" {
+				dated++
+			}
 		}
 		if lines++; lines == 200 {
 			break
 		}
 	}
-	return known, len(names) > 1 && len(names) < labelled && 4*labelled >= 3*lines
+	return known, labelled, len(names) > 1 && (len(names) < labelled && 4*labelled >= 3*lines || dated == labelled || 2*dated > lines)
 }
 
 // readTranscript reads "User: ..." lines, with an empty line between dialogues.
 func (p *parser) readTranscript(content string) error {
-	if strings.Count(content, "\n") > maxCells {
-		return p.errorf(0, "more than %d lines, the limit; split the file", maxCells)
+	if name, _ := splitLabel(firstLine(strings.TrimSpace(content))); questionField.has(fold(name)) && p.roleOf(name) == unknownRole {
+		return p.readQuestions(content)
 	}
 	var drafts []*draft
-	for _, block := range splitBlocks(content) {
+	for _, block := range p.splitBlocks(content) {
 		d, err := p.readBlock(block, len(drafts) == 0)
 		if err != nil {
 			return err
@@ -87,19 +121,30 @@ type block struct {
 	lines []string
 }
 
-func splitBlocks(content string) []block {
+// splitBlocks cuts a transcript at its empty lines. Where messages are dated, as a messenger's are, an
+// empty line before undated text is inside a message.
+func (p *parser) splitBlocks(content string) []block {
 	var blocks []block
-	open := false
+	var gap []string
+	dated := false
 	for number, line := range text.Lines(content) {
-		switch {
-		case strings.TrimSpace(line) == "" || len(line) < 200 && rule.MatchString(line):
-			open = false
-		case open:
-			last := &blocks[len(blocks)-1]
-			last.lines = append(last.lines, line)
-		default:
-			blocks, open = append(blocks, block{number, []string{line}}), true
+		if strings.TrimSpace(line) == "" || len(line) < 200 && rule.MatchString(line) {
+			gap = append(gap, line)
+			continue
 		}
+		date, _ := cutDate(line)
+		inside := gap == nil
+		if !inside && dated && date == "" {
+			name, _ := splitLabel(line)
+			inside = p.roleOf(name) == unknownRole && !heading.MatchString(line)
+		}
+		if blocks != nil && inside {
+			last := &blocks[len(blocks)-1]
+			last.lines = append(append(last.lines, gap...), line)
+		} else {
+			blocks, dated = append(blocks, block{number, []string{line}}), false
+		}
+		gap, dated = nil, dated || date != ""
 	}
 	return blocks
 }
@@ -115,9 +160,23 @@ func (p *parser) readBlock(b block, top bool) (*draft, error) {
 	for i, line := range b.lines {
 		name, rest := splitLabel(line)
 		known := p.roleOf(name) != unknownRole
-		switch indented := line[0] == ' ' || line[0] == '\t'; {
-		case known:
-			d.messages, texts = append(d.messages, message{speaker: name, line: b.line + i}), append(texts, []string{strings.TrimSpace(rest)})
+		date, after := cutDate(line)
+		m := message{speaker: name, line: b.line + i, position: position{time: date}}
+		indented := strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t")
+		inDated := len(texts) > 0 && d.messages[len(texts)-1].time != ""
+		if date != "" && (name != "" && isNotice(rest) || name == "" && after != "" && (inDated || len(texts) == 0)) {
+			m.leftOut = noticeLeftOut
+		}
+		switch {
+		case known, m.leftOut != "":
+			d.messages, texts = append(d.messages, m), append(texts, []string{strings.TrimSpace(rest)})
+		case date != "" && name != "" && !indented && (inDated || len(texts) == 0 && !titleField.MatchString(name)):
+			return nil, p.unknownSpeaker(b.line+i, name)
+		case inDated && date == "":
+			texts[len(texts)-1] = append(texts[len(texts)-1], strings.TrimSpace(line))
+			if name != "" && !indented {
+				p.warn(b.line+i, "a line has no date and no known speaker, so it continues the turn above")
+			}
 		case len(texts) > 0 && (name == "" || indented || strings.TrimSpace(rest) == "" || strings.Count(name, " ") > 1):
 			texts[len(texts)-1] = append(texts[len(texts)-1], strings.TrimSpace(line))
 			if !indented {
@@ -133,8 +192,42 @@ func (p *parser) readBlock(b block, top bool) (*draft, error) {
 	}
 	for i, lines := range texts {
 		d.messages[i].text = strings.TrimSpace(strings.Join(lines, "\n"))
+		if d.messages[i].time != "" {
+			d.messages[i].text = strings.TrimRight(strings.TrimSuffix(d.messages[i].text, "<This message was edited>"), " \u200e")
+		}
 	}
 	return d, nil
+}
+
+// readQuestions reads "Q: ..." and "A: ..." lines, each pair as a dialogue.
+func (p *parser) readQuestions(content string) error {
+	doc := &document{parser: p}
+	var fields object
+	var lines [][]string
+	start := 0
+	finish := func() error {
+		for i := range fields {
+			fields[i].value = stringValue(strings.Join(lines[i], "\n"))
+		}
+		if fields == nil {
+			return nil
+		}
+		return doc.readRecord(record{question: fields[0], answer: append(fields, member{value: stringValue("")})[1]}, gjson.Result{}, "", start)
+	}
+	for number, line := range text.Lines(content) {
+		switch name, rest := splitLabel(line); {
+		case questionField.has(fold(name)) && (fields == nil || fields[0].folded == fold(name)):
+			if err := finish(); err != nil {
+				return err
+			}
+			fields, lines, start = object{{key: name, folded: fold(name)}}, [][]string{{rest}}, number
+		case answerField.has(fold(name)) && len(fields) == 1:
+			fields, lines = append(fields, member{key: name, folded: fold(name)}), append(lines, []string{rest})
+		case fields != nil:
+			lines[len(lines)-1] = append(lines[len(lines)-1], line)
+		}
+	}
+	return finish()
 }
 
 // titleField matches the labels that exports put above the first turn.

@@ -57,7 +57,7 @@ func (p *parser) readSheets(book *excelize.File, r *reader) error {
 		switch _, named := sp.findHeader(rows); {
 		case err == nil:
 			p.merge(&sp.harvest)
-		case named >= 2:
+		case named >= 2, sp.findRecords(rows) >= 0:
 			return err
 		default: // notes or a summary, unless no sheet turns out to have dialogues
 			firstErr = cmp.Or(firstErr, err)
@@ -102,7 +102,7 @@ func checkEntry(f *zip.File) error {
 
 // readSheet reads a table, or a transcript that was pasted into the first column.
 func (p *parser) readSheet(rows []row) error {
-	if slices.ContainsFunc(rows, func(r row) bool { return r.width() > 1 }) {
+	if slices.ContainsFunc(rows, func(r row) bool { return r.width() > 1 }) || p.findRecords(rows) >= 0 {
 		return p.readTable(&table{rows: rows})
 	}
 	lines := make([]string, len(rows))

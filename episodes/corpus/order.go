@@ -1,0 +1,256 @@
+package corpus
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// position is what a message says of its place among the others.
+type position struct {
+	number, time string
+	follows      bool // It is the second half of an exchange, and stays behind the first.
+
+	thread, id, parent, rank string
+	quotes                   bool // It replies to its parent, whose other replies were said as well.
+}
+
+func (p *parser) positionOf(o object) position {
+	at := position{
+		number: o.name(p.keys(orderField, orderField.keys)...),
+		time:   o.name(timeField.keys...),
+		thread: o.name(threadField.keys...),
+		id:     plainID(o.name(ownIDField.keys...)),
+		parent: plainID(o.name(parentField.keys...)),
+		rank:   o.name("rank"),
+	}
+	if date := o.name("date"); date != "" && len(at.time) < 12 && clockOnly.MatchString(at.time) {
+		at.time = date + " " + at.time
+	}
+	if at.parent == "" {
+		at.parent = plainID(o.name(replyToField.keys...))
+		at.quotes = at.parent != ""
+	}
+	return at
+}
+
+// placed gives the messages of one exchange the number and the time of its record.
+func (p *parser) placed(messages []message, o object) []message {
+	at := p.positionOf(o)
+	for i := range messages {
+		messages[i].position = position{number: at.number, time: at.time, follows: i > 0}
+	}
+	return messages
+}
+
+// arrange puts the drafts' messages in the order in which they were said: by their links, or else
+// their numbers, or else their times. A draft that holds several threads is split.
+func (p *parser) arrange(drafts []*draft) (arranged []*draft, err error) {
+	var timed []*draft
+	for _, whole := range drafts {
+		for _, d := range splitThreads(whole) {
+			threads, err := p.followLinks(d)
+			if err != nil {
+				return nil, err
+			}
+			if threads != nil {
+				arranged = append(arranged, threads...)
+				continue
+			}
+			if sorted, err := p.sortTurns(d); err != nil {
+				return nil, err
+			} else if !sorted {
+				timed = append(timed, d)
+			}
+			arranged = append(arranged, d)
+		}
+	}
+	p.turnRound(timed)
+	return arranged, nil
+}
+
+// sortTurns orders rows by their turn numbers if each has its own, or anything by the column that a
+// flag names. It reports whether the order is settled.
+func (p *parser) sortTurns(d *draft) (bool, error) {
+	chosen := p.options.OrderColumn
+	if chosen == "none" || chosen == "" && (len(d.messages) == 0 || d.messages[0].number == "") {
+		return chosen != "", nil
+	}
+	units := exchangesOf(d.messages)
+	labels, numbers := make([]string, len(units)), make([]float64, len(units))
+	numeric := true
+	for i, unit := range units {
+		var err error
+		labels[i] = unit[0].number
+		numbers[i], err = strconv.ParseFloat(labels[i], 64)
+		numeric = numeric && err == nil && !math.IsNaN(numbers[i])
+	}
+	switch {
+	case !numeric && chosen == "":
+		return false, nil
+	case !numeric:
+		readings := readTimes(labels)
+		if len(readings) == 0 || !slices.Equal(ascending(readings[0]), ascending(readings[len(readings)-1])) {
+			return false, p.errorf(d.line, "--order-column %s needs a number or a time in every turn, with dates such as 2024-03-31", chosen)
+		}
+		numbers = readings[0]
+	case chosen != "":
+	case len(slices.Compact(slices.Sorted(slices.Values(numbers)))) < len(numbers):
+		if !slices.IsSorted(numbers) && d.rows {
+			p.warn(d.line, "the turn numbers repeat within a dialogue, so its turns stay in the order of the rows")
+		}
+		return false, nil
+	case !d.rows: // A list has an order of its own.
+		return slices.IsSorted(numbers), nil
+	}
+	d.messages = nil
+	for _, i := range ascending(numbers) {
+		d.messages = append(d.messages, units[i]...)
+	}
+	return true, nil
+}
+
+// ascending returns the indices that sort the numbers, with equal ones in the order they came.
+func ascending(numbers []float64) []int {
+	order := make([]int, len(numbers))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(numbers[a], numbers[b]) })
+	return order
+}
+
+// exchangesOf cuts messages into the pieces that may change places.
+func exchangesOf(messages []message) (units [][]message) {
+	start := 0
+	for i := range messages {
+		if i+1 == len(messages) || !messages[i+1].follows {
+			units, start = append(units, messages[start:i+1]), i+1
+		}
+	}
+	return units
+}
+
+// turnRound reverses the dialogues of an export that runs newest first. It never sorts: two clocks
+// may disagree, and the file's own order is then the better witness.
+func (p *parser) turnRound(drafts []*draft) {
+	directions, count := make([]direction, len(drafts)), map[direction]int{}
+	for i, d := range drafts {
+		directions[i] = directionOf(d.messages)
+		count[directions[i]]++
+	}
+	newestFirst := count[backwards] > count[forwards]
+	for i, d := range drafts {
+		switch way := directions[i]; {
+		case newestFirst && (way == backwards || way == level):
+			units := exchangesOf(d.messages)
+			slices.Reverse(units)
+			d.messages = slices.Concat(units...)
+			p.warn(d.line, "the times run newest first, so the turns were turned round; --order-column none keeps them as they are")
+		case way == backwards || way == jumbled:
+			p.warn(d.line, "the times are out of order, and the turns were left as they are; --order-column sorts them")
+		}
+	}
+}
+
+type direction int
+
+const (
+	level direction = iota // all at one time, or at no known time
+	forwards
+	backwards
+	jumbled
+)
+
+func directionOf(messages []message) direction {
+	var stamps []string
+	for _, m := range messages {
+		if m.time != "" {
+			stamps = append(stamps, m.time)
+		}
+	}
+	if len(stamps) < 2 {
+		return level
+	}
+	seen := level
+	for _, times := range readTimes(stamps) {
+		way := level
+		for i, t := range times[1:] {
+			switch step := t - times[i]; {
+			case step > 0, step < -6*3600 && clockOnly.MatchString(stamps[0]): // past noon or midnight
+				way |= forwards
+			case step < 0:
+				way |= backwards
+			}
+		}
+		if way == forwards {
+			return forwards // No reading of a doubtful date overrules the file.
+		}
+		seen |= way
+	}
+	return seen
+}
+
+var (
+	clockOnly = regexp.MustCompile(`^\d\d?:\d\d`)
+	// dateMarks makes one spelling of the many: "2024-03-05T09:10" and "2024/03/05, 09:10" are alike.
+	dateMarks = strings.NewReplacer("-", " ", "/", " ", ".", " ", ",", " ", "年", " ", "月", " ", "日", " ", "\u202f", " ")
+	// stampParts are a date, a clock, a half of the day, and what follows, such as a zone.
+	stampParts = regexp.MustCompile(`(?i)^(.*?)[T ]?(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)[\s\x{202f}]*([ap]m)?\s*(.*)$`)
+	// dateLayouts has the days first, then the months.
+	dateLayouts = [2][]string{{"2 1 2006", "2 1 06"}, {"1 2 2006", "1 2 06"}}
+	plainDates  = []string{"", "2006 1 2", "Jan 2 2006", "2 Jan 2006", "January 2 2006", "2 January 2006", "Mon Jan 2", "Mon 2 Jan 2006"}
+)
+
+// readTimes returns each way to read all the stamps as seconds: none, one, or two where a date may
+// have its day or its month first.
+func readTimes(stamps []string) (readings [][]float64) {
+	for _, layouts := range dateLayouts {
+		times, doubtful := make([]float64, 0, len(stamps)), false
+		for _, stamp := range stamps {
+			t, ok := readTime(stamp, plainDates)
+			if !ok {
+				if t, ok = readTime(stamp, layouts); !ok {
+					break
+				}
+				doubtful = true
+			}
+			times = append(times, t)
+		}
+		if len(times) == len(stamps) {
+			if readings = append(readings, times); !doubtful {
+				break
+			}
+		}
+	}
+	return readings
+}
+
+func readTime(stamp string, dates []string) (seconds float64, ok bool) {
+	if n, err := strconv.ParseFloat(stamp, 64); err == nil {
+		return n, n > 1e8 // since 1970, in any unit; a small number may be a duration
+	}
+	for _, layout := range []string{time.RFC3339, time.RubyDate, time.RFC1123Z, "2006-01-02 15:04:05Z07:00", time.DateTime} {
+		if t, err := time.Parse(layout, stamp); err == nil {
+			return float64(t.UnixMicro()) / 1e6, true
+		}
+	}
+	date, clock, layout := stamp, "", ""
+	if m := stampParts.FindStringSubmatch(stamp[:min(len(stamp), 64)]); m != nil {
+		date, clock, layout = m[1], m[2]+strings.ToUpper(m[3]), "15:04:05"[:min(8, 2+3*strings.Count(m[2], ":"))]
+		if m[3] != "" {
+			layout = "3" + layout[2:] + "PM"
+		}
+	}
+	date = strings.Join(strings.Fields(dateMarks.Replace(date)), " ")
+	for _, dateLayout := range dates {
+		if t, err := time.Parse(dateLayout+"|"+layout, date+"|"+clock); err == nil && stamp != "" {
+			return float64(t.UnixMicro()) / 1e6, true
+		}
+	}
+	return 0, false
+}
