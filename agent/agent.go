@@ -70,6 +70,9 @@ func (a *Agent) With(s Settings) (*Agent, error) {
 	}
 	changed := *a
 	changed.settings = s.clone()
+	if s.Adapt.Reading() != a.settings.Adapt.Reading() {
+		changed.support = &support{dialogues: a.Support()}
+	}
 	return &changed, nil
 }
 
@@ -109,7 +112,7 @@ func (a *Agent) index(ctx context.Context) (_ *retrieval.Index, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.index == nil {
-		s.index, err = retrieval.NewIndex(ctx, a.model, s.dialogues)
+		s.index, err = retrieval.NewIndexWith(ctx, a.model, s.dialogues, a.settings.Adapt.Reading())
 	}
 	return s.index, err
 }

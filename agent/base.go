@@ -33,23 +33,30 @@ type base struct {
 // LoRA or with the memory alone. Otherwise, and into the base's own folder, it is Save. It returns
 // the name of the base, or "" if the folder stands alone.
 func (a *Agent) SaveLinked(dir string) (baseName string, err error) {
-	b := a.base
-	if b == nil || !a.model.SharesTransformer(b.model) || sameFolder(dir, b.Checkpoint) {
-		return "", a.Save(dir)
-	}
-	c, err := a.describe(a.model.ContentsBeyond(b.model))
+	c, baseName, err := a.LinkedContents(dir)
 	if err != nil {
 		return "", err
+	}
+	return baseName, checkpoint.Write(dir, c)
+}
+
+// LinkedContents returns what SaveLinked writes, for a training run to add its own state to.
+func (a *Agent) LinkedContents(dir string) (c checkpoint.Contents, baseName string, err error) {
+	b := a.base
+	if b == nil || !a.model.SharesTransformer(b.model) || sameFolder(dir, b.Checkpoint) {
+		c, err = a.Contents()
+		return c, "", err
+	}
+	if c, err = a.describe(a.model.ContentsBeyond(b.model)); err != nil {
+		return c, "", err
 	}
 	l := b.link
 	if from, err := filepath.Abs(dir); err == nil && l.Checkpoint != "" {
 		relative, _ := filepath.Rel(from, l.Checkpoint) // there is none between two drives
 		l.Relative = filepath.ToSlash(relative)
 	}
-	if c.Files[baseFile], err = json.MarshalIndent(l, "", "  "); err != nil {
-		return "", err
-	}
-	return l.Checkpoint + l.Pretrained, checkpoint.Write(dir, c)
+	c.Files[baseFile], err = json.MarshalIndent(l, "", "  ")
+	return c, l.Checkpoint + l.Pretrained, err
 }
 
 func sameFolder(a, b string) bool {
@@ -142,20 +149,16 @@ func (l loader) follow(dir string, file []byte, config model.Config) (*base, err
 }
 
 func (l loader) pretrained(to link, config model.Config) (*base, error) {
-	key := fmt.Sprint(to.Digest, config.Context) // which decides how many positions are loaded
+	key := fmt.Sprint(to.Digest, config.CPUPrecision, config.Context) // which decides how many positions are loaded
 	if l.bases[key] != nil {
 		return l.bases[key], nil
 	}
-	files, err := model.PretrainedFiles(l.ctx, to.Pretrained)
-	if err != nil {
-		return nil, fmt.Errorf("its base model: %w", err)
-	} else if files.Digest != to.Digest {
-		return nil, changed(to.Pretrained)
-	}
 	config.Init, config.LoRA = to.Pretrained, model.LoRA{}
-	m, err := model.FromFiles(l.ctx, files, config, l.device, 0) // the seed draws only what a linked checkpoint holds itself
+	m, source, err := model.Base(l.ctx, config, l.device, 0) // the seed draws only what a linked checkpoint holds itself
 	if err != nil {
 		return nil, fmt.Errorf("its base model: %w", err)
+	} else if source.Digest != to.Digest {
+		return nil, changed(to.Pretrained)
 	}
 	l.bases[key] = &base{to, m}
 	return l.bases[key], nil

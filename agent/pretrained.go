@@ -17,19 +17,24 @@ func Open(ctx context.Context, name string, c model.Config, s Settings, device m
 		return newLoader(ctx, device).load(name)
 	}
 	c.Init = name
-	files, err := model.PretrainedFiles(ctx, name, observers...)
-	if err != nil {
-		return nil, err
-	}
-	m, err := model.FromFiles(ctx, files, c, device, s.Seed)
+	m, source, err := model.Base(ctx, c, device, s.Seed, observers...)
 	if err != nil {
 		return nil, err
 	}
 	a := &Agent{
-		model: m, origin: originOf(nil).and(origin{licences: files.Licences}), support: new(support),
-		base: &base{link{Pretrained: files.Name, Digest: files.Digest}, m},
+		model: m, origin: originOf(nil).and(origin{licences: source.Licences}), support: new(support),
+		base: &base{link{Pretrained: source.Name, Digest: source.Digest}, m},
 	}
 	return a.With(s)
+}
+
+// PretrainedFamily returns the model.Config.Family of the pretrained model that name stands for, so
+// that Open can be given settings that suit it. For a checkpoint it returns "".
+func PretrainedFamily(ctx context.Context, name string) (string, error) {
+	if !isPretrained(name) {
+		return "", nil
+	}
+	return model.FamilyOf(ctx, name)
 }
 
 // isPretrained is also true of a name that is nothing at all, for which package hub has the words.
@@ -48,28 +53,31 @@ func Start(ctx context.Context, c model.Config, s Settings, trainedOn []episodes
 		}
 		return New(m, s, trainedOn)
 	}
-	from, err := Open(ctx, c.Init, c, s, device, observers...)
+	from, err := Open(ctx, c.Init, c, s, device.ForTraining(c), observers...)
 	if err != nil {
 		return nil, err
 	}
-	m := from.model
-	if !isPretrained(c.Init) {
+	m, llama := from.model, from.model.Config().Family == model.FamilyLlama
+	if llama || !isPretrained(c.Init) {
 		if m, err = m.ForTraining(c, s.Seed); err != nil {
 			return nil, err
 		}
 	}
-	learned := from.origin.and(originOf(slices.Concat(from.Support(), trainedOn)))
-	return (&Agent{model: m, origin: learned, support: new(support)}).With(s)
+	a := &Agent{model: m, origin: from.origin.and(originOf(slices.Concat(from.Support(), trainedOn))), support: new(support)}
+	if llama && from.base.Pretrained != "" { // with LoRA, the run's checkpoints point to it
+		a.base = from.base
+	}
+	return a.With(s)
 }
 
 // ErrExported is returned, wrapped, by an Export that would replace another and was not told to.
 var ErrExported = hub.ErrExported
 
-// Export writes the language model to a folder that transformers loads as GPT-2, without the
+// Export writes the language model to a folder that transformers loads, without the
 // memory, the support set and the next-utterance head. The folder appears whole or not at all. It
 // must be new or empty or, with replace, hold an earlier export and nothing else.
 func (a *Agent) Export(dir string, replace bool) error {
-	export := a.model.AsGPT2()
+	export := a.model.ForTransformers()
 	export.Licences = a.origin.licenceText()
 	return export.Write(dir, replace)
 }

@@ -105,9 +105,19 @@ func (a *Agent) prepare(ctx context.Context, speaker episodes.Speaker, history [
 }
 
 // Rank returns the next-utterance head's score for each reply to history. A higher one fits better.
+// A model of the Llama family that has not trained that head (loss.choice is 0) gives the mean log₂
+// probability of a reply's tokens.
 func (a *Agent) Rank(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn, replies []string) ([]float64, error) {
 	if err := cmp.Or(ctx.Err(), checkTurns(history...), checkTurns(episodes.Turn{Speaker: speaker})); err != nil {
 		return nil, err
 	}
-	return a.model.Rank(history, speaker, replies)
+	if a.model.Config().Family != model.FamilyLlama || a.settings.Loss.Choice > 0 {
+		return a.model.Rank(history, speaker, replies)
+	}
+	likelihoods, err := a.Likelihoods(ctx, speaker, history, replies)
+	scores := make([]float64, len(likelihoods))
+	for i, l := range likelihoods {
+		scores[i] = -l.Bits / float64(l.Tokens)
+	}
+	return scores, err
 }

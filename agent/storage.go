@@ -87,6 +87,9 @@ func (a *Agent) describe(c checkpoint.Contents) (checkpoint.Contents, error) {
 		return c, err
 	}
 	c.Files[configFile], c.Files[licencesFile] = append(config, '\n'), a.origin.licenceText()
+	if a.settings.Adapt.Reading() != (model.Reading{}) {
+		c.Format = 3
+	}
 	for _, d := range a.Support() {
 		line, err := json.Marshal(d)
 		if err != nil {
@@ -97,8 +100,11 @@ func (a *Agent) describe(c checkpoint.Contents) (checkpoint.Contents, error) {
 	return c, nil
 }
 
-// Restore is the reverse of Contents.
+// Restore is the reverse of Contents and of LinkedContents.
 func Restore(c checkpoint.Contents, device model.Device) (*Agent, error) {
+	if _, linked := c.Files[baseFile]; linked {
+		return newLoader(context.Background(), device).restore("", c)
+	}
 	return restore(c, func(config model.Config) (*model.Model, error) { return model.Restore(config, c, device) })
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -10,12 +11,16 @@ import (
 	"metatrain/model"
 )
 
-// pretrainedPreset gives its settings to a pretrained model that --model names.
-const pretrainedPreset = "gpt2"
+// pretrainedPresets give their settings to a pretrained model that --model names, by its family.
+var pretrainedPresets = map[string]string{model.FamilyLlama: "smollm2"}
 
 // openAgent opens a checkpoint, a folder that transformers saved, or a model on the hub.
 func openAgent(cmd *cobra.Command, name string, device model.Device) (*agent.Agent, error) {
-	c, err := configs.Load(pretrainedPreset)
+	family, err := agent.PretrainedFamily(cmd.Context(), name)
+	if err != nil {
+		return nil, err
+	}
+	c, err := configs.Load(cmp.Or(pretrainedPresets[family], "gpt2"))
 	if err != nil {
 		return nil, err
 	}

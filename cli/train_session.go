@@ -176,11 +176,14 @@ func (s *session) validated(step int, mean train.Gain, domains map[string]train.
 }
 
 // SaveBest implements train.Observer.
-func (s *session) SaveBest() error { return s.agent.Save(s.best()) }
+func (s *session) SaveBest() error {
+	_, err := s.agent.SaveLinked(s.best())
+	return err
+}
 
 // SaveLast implements train.Observer.
 func (s *session) SaveLast() error {
-	contents, err := s.agent.Contents()
+	contents, _, err := s.agent.LinkedContents(s.last())
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,10 @@ data:
   hold_out: [] # the tasks or domains that a view leaves out, in place of the usual five domains; or standard, for the last fifth by id
 
 model:
-  init: "" # start from a GPT-2 on the hub or in a folder, or from a checkpoint; that decides the shape
+  init: "" # start from a GPT-2 or a Llama on the hub or in a folder, or from a checkpoint; that decides the shape
+  family: "" # GPT-2's; or llama
+  llama: {key_value_heads: 0, hidden: 0} # 0 for as many as heads, and for 8/3 of the width
+  cpu_precision: "" # fp32; or bf16 or int8, unless --cpu-precision says otherwise
   layers: 4
   width: 256
   heads: 4
@@ -37,7 +40,7 @@ loss: # of meta-training and of adaptation
   token_budget: 4096 # bounds memory: a larger episode runs in parts, each its own support memory
 
 train:
-  learner: memory # or joint, reptile, fomaml, anil, metasgd, maml (docs/learners.md)
+  learner: memory # or incontext, joint, reptile, fomaml, anil, metasgd, maml (docs/learners.md)
   options: {} # the learner's own settings
   inner: # how the last five adapt within an episode; 0 or "" means as under adapt
     steps: 2
@@ -61,7 +64,9 @@ train:
   save_every: 100
 
 adapt:
-  steps: 6 # of fine-tuning; with 0, the support set only fills the memory
+  prefix: 0 # tokens of the support set that the model reads before each dialogue; at most 3/4 of the context
+  no_memory: false # keep the support set out of the memory
+  steps: 6 # of fine-tuning; 0 for none
   rate: 3.0e-4
   dialogues: 16 # at most, in a step
   frozen: [] # parameters to leave alone, by the start of their names, such as wte or h.0.

@@ -12,6 +12,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/checkpoint"
 	"metatrain/internal/settings"
 )
 
@@ -44,7 +45,7 @@ func (a agentModel) fineTunes() bool { return a.Settings().Adapt.Steps > 0 }
 
 // identity is the agent's settings, and a hash of all that it would save.
 func (a agentModel) identity() (identity, error) {
-	contents, err := a.Contents()
+	contents, err := a.contents()
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +63,15 @@ func (a agentModel) identity() (identity, error) {
 	id := settings.Flatten(a.Settings())
 	id["model with settings"] = fmt.Sprintf("%.8x", hash.Sum(nil))
 	return id, nil
+}
+
+// contents lets a link stand for a large base model. Released journals hash the whole of the others.
+func (a agentModel) contents() (c checkpoint.Contents, err error) {
+	if a.Model().Config().Family == "" {
+		return a.Contents()
+	}
+	c, _, err = a.LinkedContents("")
+	return c, err
 }
 
 // dotted flattens settings to the keys that --set takes.

@@ -8,9 +8,10 @@ import (
 )
 
 // attendToEachOther makes the batch its own memory: a row sees its side's pairs in the other
-// dialogues and, in a model that copies, those of its own dialogue's earlier turns.
+// dialogues and, in a model that copies, those of its own dialogue's earlier turns. In a chain it
+// sees no later dialogue's, since their states have read its answers.
 func (b *batch) attendToEachOther() {
-	if b.config.NoMemory {
+	if b.layout.NoMemory {
 		b.attendTo(nil)
 		return
 	}
@@ -18,11 +19,15 @@ func (b *batch) attendToEachOther() {
 	for _, pairs := range b.pairs {
 		before := len(b.memory.Hidden)
 		for _, own := range spans(pairs, func(p pair) int { return p.dialogue }) {
+			hidden := own
+			if b.layout.chained {
+				hidden.Hi = len(pairs)
+			}
 			for _, p := range pairs[own.Lo:own.Hi] {
-				if b.config.Copy {
-					own.Lo = p.turn
+				if b.layout.Copy {
+					hidden.Lo = p.turn
 				}
-				b.hide(p, own, len(pairs))
+				b.hide(p, hidden, len(pairs))
 			}
 		}
 		b.group(before, ops.Group{Live: kernel.Span{Lo: first, Hi: first + len(pairs)}, Tokens: targets(pairs)})
@@ -34,14 +39,14 @@ func (b *batch) attendToEachOther() {
 // turns of its own window.
 func (b *batch) attendTo(memory *Memory) {
 	for side, pairs := range b.pairs {
-		bank := memory.side(int32(side))
+		bank := memory.side(int32(side)).and(b.layout.after.own[side])
 		stored := len(bank.tokens)
-		if !b.config.Copy {
+		if !b.layout.Copy {
 			before := len(b.memory.Hidden)
 			for _, p := range pairs {
 				b.hide(p, kernel.Span{}, stored)
 			}
-			b.group(before, ops.Group{Stored: []kernel.Mat{bank.keys}, Tokens: bank.tokens})
+			b.group(before, bank.group())
 			continue
 		}
 		for _, own := range spans(pairs, func(p pair) int { return p.window }) {
@@ -51,7 +56,7 @@ func (b *batch) attendTo(memory *Memory) {
 				b.hide(p, kernel.Span{Lo: stored + p.turn - live.Lo, Hi: stored + live.Len()}, stored+live.Len())
 			}
 			b.group(before, ops.Group{
-				Stored: []kernel.Mat{bank.keys}, Live: live, Tokens: slices.Concat(bank.tokens, targets(pairs[live.Lo:live.Hi])),
+				Stored: bank.keys, Live: live, Tokens: slices.Concat(bank.tokens, targets(pairs[live.Lo:live.Hi])),
 			})
 		}
 	}

@@ -1,29 +1,26 @@
 package model
 
 import (
+	"slices"
+
 	"metatrain/episodes"
 	"metatrain/internal/kernel"
 	"metatrain/internal/ops"
+	"metatrain/model/internal/engine"
 )
 
-// batch is what the graph reads in one run: trees packed end to end, with no padding.
+// batch is what the graph reads in one run.
 type batch struct {
-	tokens, positions, speakers []int32 // one a row
-	forest                      kernel.Forest
-
-	// kept lists the rows whose final states are needed: first those of the pairs, side by side,
-	// then the last row of every turn and rival in a choice.
-	kept       []int32
-	paired     []int32 // 0, 1, 2, ...: the former, as indices into kept
+	// Kept lists first the rows of the pairs, side by side, then the last row of every turn and rival
+	// in a choice.
+	engine.Rows
+	paired     []int32 // 0, 1, 2, ...: the former, as indices into Kept
 	predicting []int32 // those of them that have a weight
 	targets    ops.Tokens
 	memory     ops.Memory
 	choices    ops.Choices
 
-	seed  uint64  // of dropout
-	power float32 // 1/temperature, in decoding
-
-	config Config
+	layout layout
 	pairs  [speakerCount][]pair // by side
 }
 
@@ -34,6 +31,7 @@ type pair struct {
 	weight           float32
 	dialogue, window int
 	turn             int  // the index, on its side, of its turn's first pair
+	context          bool // of a segment that is only read, in a model that copies
 	opens            bool // the row is a speaker's mark
 }
 
@@ -45,48 +43,16 @@ func (c Config) side(s episodes.Speaker) int32 {
 	return speakerIndex(s)
 }
 
-// window is a tree that fits the context, and the index of the dialogue that it is from.
-type window struct {
-	tree     Tree
-	dialogue int
-}
-
-// passes cuts dialogues into windows, and shares those evenly among as few runs as keep to about
-// budget rows each.
-func passes(dialogues []Tree, c Config, budget int) (runs [][]window) {
-	var all []window
-	total := 0
-	for i, d := range dialogues {
-		for _, excerpt := range d.excerpts(c.History) {
-			for _, tree := range excerpt.windows(c.Context) {
-				all, total = append(all, window{tree, i}), total+tree.rows()
-			}
-		}
-	}
-	count, before, current := (total+budget-1)/budget, 0, -1
-	for _, w := range all {
-		if n := (before + w.tree.rows()/2) * count / total; n != current {
-			runs, current = append(runs, nil), n
-		}
-		runs[len(runs)-1], before = append(runs[len(runs)-1], w), before+w.tree.rows()
-	}
-	return runs
-}
-
-// addRow appends a token that sees that many trunk rows and follows the branch row prev, or -1.
-// It returns the token's row in the forest.
-func (b *batch) addRow(token, position, speaker, sees, prev int32) int32 {
-	b.tokens, b.positions, b.speakers = append(b.tokens, token), append(b.positions, position), append(b.speakers, speaker)
-	b.forest.Sees, b.forest.Prev = append(b.forest.Sees, sees), append(b.forest.Prev, prev)
-	return int32(len(b.forest.Sees) - 1)
-}
-
 // pack replaces the batch with the windows. One of the attend methods must follow.
-func (b *batch) pack(windows []window, c Config) {
-	*b = batch{config: c}
+func (b *batch) pack(windows []window, l layout) {
+	*b = batch{layout: l}
 	var choices [][]int32
-	for i, w := range windows {
-		choices = append(choices, b.addTree(w.tree, pair{dialogue: w.dialogue, window: i})...)
+	if l.chained {
+		choices = b.addTree(windows, 0)
+	} else {
+		for i := range windows {
+			choices = append(choices, b.addTree(windows[i:i+1], i)...)
+		}
 	}
 	for _, pairs := range b.pairs {
 		for _, p := range pairs {
@@ -94,14 +60,14 @@ func (b *batch) pack(windows []window, c Config) {
 		}
 	}
 	for _, ends := range choices {
-		b.choices.Groups = append(b.choices.Groups, kernel.Span{Lo: len(b.kept), Hi: len(b.kept) + len(ends)})
-		b.kept = append(b.kept, ends...)
+		b.choices.Groups = append(b.choices.Groups, kernel.Span{Lo: len(b.Kept), Hi: len(b.Kept) + len(ends)})
+		b.Kept = append(b.Kept, ends...)
 	}
 }
 
 func (b *batch) keepPair(p pair) {
-	at := int32(len(b.kept))
-	b.kept, b.paired = append(b.kept, p.row), append(b.paired, at)
+	at := int32(len(b.Kept))
+	b.Kept, b.paired = append(b.Kept, p.row), append(b.paired, at)
 	if p.weight > 0 {
 		b.predicting = append(b.predicting, at)
 		b.targets.Targets, b.targets.Weights = append(b.targets.Targets, p.target), append(b.targets.Weights, p.weight)
@@ -109,51 +75,84 @@ func (b *batch) keepPair(p pair) {
 	}
 }
 
-// addTree appends a trunk and then its branches, with pairs that are like p. For each segment with
-// rivals, it returns the last rows of the segment and of those.
-func (b *batch) addTree(t Tree, p pair) (choices [][]int32) {
-	start := int32(len(b.tokens))
-	for _, s := range t {
-		pairs := &b.pairs[b.config.side(s.Speaker)]
-		p.weight, p.turn = s.Weight, len(*pairs)
-		for i, token := range s.Tokens {
-			position := int32(len(b.tokens)) - start
-			row := b.addRow(token, position, speakerIndex(s.Speaker), position+1, -1)
-			if (s.Weight > 0 || s.Support || b.config.Copy) && (i > 0 || s.continues) && position > 0 {
-				p.row, p.target, p.opens = row-1, token, i == 1 && !s.continues
-				*pairs = append(*pairs, p)
+// fork is a segment that has rivals, and a pair whose row is its speaker's mark.
+type fork struct {
+	Segment
+	mark pair
+}
+
+// addTree appends windows, the first of which has that number, as one trunk and then its branches.
+// For each segment with rivals, it returns the last rows of the segment and of those.
+func (b *batch) addTree(windows []window, number int) (choices [][]int32) {
+	start := int32(b.Len())
+	var forks []fork
+	for i, w := range windows {
+		for _, token := range b.layout.header(i == 0) {
+			b.addToTrunk(token, episodes.System, start)
+		}
+		for _, s := range w.tree {
+			mark := b.addSegment(s, start, pair{dialogue: w.dialogue, window: number + i})
+			if len(s.Rivals) > 0 {
+				forks = append(forks, fork{s, mark})
 			}
 		}
 	}
-	tree, mark := kernel.Tree{Start: int(start), Branches: len(b.tokens)}, int32(0)
-	for _, s := range t {
-		ends := []int32{start + mark + int32(len(s.Tokens)) - 1}
-		for _, rival := range s.Rivals {
-			ends = append(ends, b.addBranch(s, rival, start, mark, p))
+	branches := b.Len()
+	for _, f := range forks {
+		ends := []int32{f.mark.row + int32(len(f.Tokens)) - 1}
+		for _, rival := range f.Rivals {
+			ends = append(ends, b.addBranch(f, rival, start))
 		}
-		if len(ends) > 1 {
-			choices = append(choices, ends)
-		}
-		mark += int32(len(s.Tokens))
+		choices = append(choices, ends)
 	}
-	tree.End = len(b.tokens)
-	b.forest.Trees = append(b.forest.Trees, tree)
+	b.EndTree(int(start), branches, b.layout.after.Prefix)
 	return choices
 }
 
-// addBranch appends a rival of the segment whose speaker's mark is at that position of the trunk
-// that begins at start, and returns its last row.
-func (b *batch) addBranch(s Segment, rival []int32, start, mark int32, p pair) int32 {
-	context, pairs := b.config.Context, &b.pairs[b.config.side(s.Speaker)]
+// addToTrunk appends a token to the trunk that begins at the row start.
+func (b *batch) addToTrunk(token int32, speaker episodes.Speaker, start int32) (row int32) {
+	before := int32(b.Len()) - start
+	return b.Add(token, int32(b.layout.after.Len())+before, speakerIndex(speaker), before+1, -1)
+}
+
+// addSegment appends a segment to the trunk, with pairs that are like p, and returns such a pair for its first row.
+func (b *batch) addSegment(s Segment, start int32, p pair) (mark pair) {
+	for _, token := range s.label {
+		b.addToTrunk(token, s.Speaker, start)
+	}
+	pairs := &b.pairs[b.layout.side(s.Speaker)]
+	p.row, p.weight, p.turn, p.context = int32(b.Len()), s.Weight, len(*pairs), s.Weight == 0 && !s.Support
+	mark = p
+	for i, token := range s.Tokens {
+		row := b.addToTrunk(token, s.Speaker, start)
+		if (!p.context || b.layout.Copy) && (i > 0 || s.continues) && row > start {
+			p.row, p.target, p.opens = row-1, token, i == 1 && !s.continues
+			*pairs = append(*pairs, p)
+		}
+	}
+	return mark
+}
+
+// addBranch appends a rival of a segment in the trunk that begins at start, and returns its last row.
+func (b *batch) addBranch(f fork, rival []int32, start int32) int32 {
+	p, position, pairs := f.mark, b.Positions[f.mark.row], &b.pairs[b.layout.side(f.Speaker)]
 	row := int32(-1)
-	p.row, p.weight = start+mark, 1
-	for i, token := range clip(rival, min(context/2, context-int(mark)))[1:] {
-		if s.scoresRivals {
+	p.weight = 1
+	for i, token := range clip(rival, min(b.layout.room/2, b.layout.Context-int(position)))[1:] {
+		if f.scoresRivals {
 			p.target, p.opens = token, i == 0
 			*pairs = append(*pairs, p)
 		}
-		row = b.addRow(token, mark+1+int32(i), speakerIndex(s.Speaker), mark+1, row)
+		row = b.Add(token, position+1+int32(i), speakerIndex(f.Speaker), f.mark.row-start+1, row)
 		p.row = row
 	}
 	return row
+}
+
+// clip shortens a turn's tokens to at most n, keeping its end mark.
+func clip(tokens []int32, n int) []int32 {
+	if len(tokens) <= n {
+		return tokens
+	}
+	return append(slices.Clone(tokens[:n-1]), tokens[len(tokens)-1])
 }

@@ -14,20 +14,20 @@ type Grammar func(text string) (prefix, whole bool)
 
 // Complete returns the greedy reply among those that the grammar allows, of at most half the context.
 func (m *Model) Complete(ctx context.Context, history []episodes.Turn, speaker episodes.Speaker, memory *Memory, g Grammar) (string, error) {
-	context := m.Config().Context
+	context := m.layout(memory.past()).room
 	// The history gives way to the reply only as far as is likely to be needed.
-	room := min(context/2, max(context/4, 2*memory.replies(speaker).longest, context-1-m.Tree(history).rows()))
+	room := min(context/2, max(context/4, 2*memory.replies(speaker).longest, context-1-m.format.labelled(m.Tree(history)).rows()))
 	var text, valid string
 	found := false
 	_, err := m.Generate(ctx, Request{
 		History: history, Speaker: speaker, Memory: memory, Temperature: 1, MaxTokens: room, mayBeEmpty: true,
-		Mask: func(_ []int32, weights []float32) {
-			token := m.likeliest(weights, text, g)
-			if clear(weights); token >= 0 && token != m.tokenizer.End() {
-				text += string(m.tokenizer.Bytes(token))
+		Mask: func(before []int32, weights []float32) {
+			token := m.format.likeliest(weights, text, len(before) == 0, g)
+			if clear(weights); token >= 0 && token != m.format.end {
+				text += m.format.spell(token, len(before) == 0)
 				weights[token] = 1
 			} else {
-				weights[m.tokenizer.End()] = 1
+				weights[m.format.end] = 1
 			}
 			if _, whole := g(text); whole {
 				valid, found = text, true
@@ -41,16 +41,16 @@ func (m *Model) Complete(ctx context.Context, history []episodes.Turn, speaker e
 }
 
 // likeliest returns the token of most weight that the grammar lets follow text, or -1.
-func (m *Model) likeliest(weights []float32, text string, g Grammar) int32 {
+func (f *format) likeliest(weights []float32, text string, first bool, g Grammar) int32 {
 	allowed := func(token int32) bool {
-		if token == m.tokenizer.End() {
+		if token == f.end {
 			_, whole := g(text)
 			return whole
 		}
-		if token == m.tokenizer.User() || token == m.tokenizer.System() {
+		if f.ends(token) || slices.Contains(f.barred, token) {
 			return false
 		}
-		prefix, whole := g(text + string(m.tokenizer.Bytes(token)))
+		prefix, whole := g(text + f.spell(token, first))
 		return prefix || whole
 	}
 	if top := int32(slices.Index(weights, slices.Max(weights))); top >= 0 && allowed(top) {

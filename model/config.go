@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"metatrain/internal/hub"
 	"metatrain/internal/limits"
 )
 
@@ -25,7 +26,64 @@ type Config struct {
 	Copy     bool `yaml:"copy" json:"copy,omitempty"`
 	NoMemory bool `yaml:"no_memory" json:"no_memory,omitempty"`
 	History  int  `yaml:"history" json:"history,omitempty"` // turns that a reply is given; 0 for all that fit
+
+	Family string `yaml:"family" json:"family,omitempty"` // FamilyLlama, or empty for GPT-2's
+	Llama  Llama  `yaml:"llama" json:"llama,omitzero"`
+	// CPUPrecision is what the model computes in on a Device that names none: see Device.CPUPrecision.
+	CPUPrecision string `yaml:"cpu_precision" json:"cpu_precision,omitempty"`
 }
+
+// FamilyLlama is the family of Llama, SmolLM2 and Qwen2.
+const FamilyLlama = hub.Llama
+
+// Llama is the rest of a shape in that family. What is 0 is as in Llama 2.
+type Llama struct {
+	KeyValueHeads int `yaml:"key_value_heads" json:"key_value_heads"`
+	Hidden        int `yaml:"hidden" json:"hidden"` // the width within a block's MLP
+
+	// Only a pretrained model's files set the others.
+	HeadSize    int         `yaml:"-" json:"head_size"`
+	Epsilon     float32     `yaml:"-" json:"epsilon"`
+	RopeTheta   float64     `yaml:"-" json:"rope_theta"`
+	RopeScaling RopeScaling `yaml:"-" json:"rope_scaling,omitzero"`
+	Biases      bool        `yaml:"-" json:"biases,omitempty"` // on the queries, keys and values
+	Untied      bool        `yaml:"-" json:"untied,omitempty"` // the output layer is not the embeddings
+	Begin       int         `yaml:"-" json:"begin"`            // the token that starts a text
+}
+
+// RopeScaling slows the rotation of positions, for a context longer than the one first trained on.
+type RopeScaling struct {
+	Type            string  `json:"type"` // linear or llama3
+	Factor          float64 `json:"factor"`
+	LowFrequency    float64 `json:"low_frequency"`
+	HighFrequency   float64 `json:"high_frequency"`
+	OriginalContext int     `json:"original_context"`
+}
+
+// shape returns the backbone's share of the configuration.
+func (c Config) shape() hub.Config {
+	s := hub.Config{Family: hub.GPT2, Layers: c.Layers, Width: c.Width, Heads: c.Heads, Context: c.Context, Vocabulary: c.Vocabulary}
+	if l := c.Llama; c.Family == FamilyLlama {
+		s.Family, s.Biases, s.Untied, s.Begin = FamilyLlama, l.Biases, l.Untied, l.Begin
+		s.KeyValueHeads, s.HeadSize = cmp.Or(l.KeyValueHeads, c.Heads), cmp.Or(l.HeadSize, c.Width/c.Heads)
+		s.Hidden, s.Epsilon = cmp.Or(l.Hidden, c.Width*8/3), cmp.Or(l.Epsilon, 1e-5)
+		s.RopeTheta, s.RopeScaling = cmp.Or(l.RopeTheta, 1e4), hub.RopeScaling(l.RopeScaling)
+	}
+	return s
+}
+
+// withShape is the reverse of shape.
+func (c Config) withShape(s hub.Config) Config {
+	c.Layers, c.Width, c.Heads, c.Context, c.Vocabulary = s.Layers, s.Width, s.Heads, s.Context, s.Vocabulary
+	if c.Family, c.Llama = "", (Llama{}); s.Family == FamilyLlama {
+		c.Family, c.Llama = FamilyLlama, Llama{
+			s.KeyValueHeads, s.Hidden, s.HeadSize, s.Epsilon, s.RopeTheta, RopeScaling(s.RopeScaling), s.Biases, s.Untied, s.Begin,
+		}
+	}
+	return c
+}
+
+const maxContext = 65536
 
 // Validate returns an error that names the first impossible setting.
 func (c Config) Validate() error {
@@ -33,19 +91,33 @@ func (c Config) Validate() error {
 		limits.Within("model.layers", c.Layers, 1, 256),
 		limits.Within("model.width", c.Width, 2, 16384),
 		limits.Within("model.heads", c.Heads, 1, 256),
-		limits.Within("model.context", c.Context, 16, 65536),
+		limits.Within("model.context", c.Context, 16, maxContext),
 		limits.Within("model.vocabulary", c.Vocabulary, 259, 1<<20),
 		limits.Within("model.dropout", c.Dropout, 0, 0.9),
 		limits.Within("model.history", c.History, 0, 65536),
 		c.LoRA.Validate("model.lora"),
+		limits.Within("model.llama.key_value_heads", c.Llama.KeyValueHeads, 0, 256),
+		limits.Within("model.llama.hidden", c.Llama.Hidden, 0, 1<<17),
+		limits.Within("the size of a head", c.Llama.HeadSize, 0, 1024),
 	)
+	if c.Family != "" && c.Family != FamilyLlama {
+		return fmt.Errorf("model.family is %q, but must be %s, or empty for GPT-2's", c.Family, FamilyLlama)
+	}
+	if (Device{CPUPrecision: c.CPUPrecision}).Validate() != nil {
+		return fmt.Errorf("model.cpu_precision is %q, but must be fp32, bf16 or int8", c.CPUPrecision)
+	}
 	if err == nil && c.Init == "" { // otherwise the layers are not known yet
 		err = c.LoRA.check(c.Layers)
 	}
 	if err == nil && c.Copy && (c.NoMemory || c.History > 0) {
 		return errors.New("model.copy needs the memory and the whole history: unset model.no_memory and model.history")
 	}
-	if err == nil && c.Width%c.Heads != 0 {
+	if err == nil && c.Family == FamilyLlama {
+		if s := c.shape(); s.Heads%s.KeyValueHeads != 0 || s.HeadSize%2 != 0 {
+			return fmt.Errorf("model.heads (%d) must be a multiple of model.llama.key_value_heads (%d), and a head's size (%d) even", s.Heads, s.KeyValueHeads, s.HeadSize)
+		}
+	}
+	if err == nil && c.Llama.HeadSize == 0 && c.Width%c.Heads != 0 {
 		return fmt.Errorf("model.width (%d) must be a multiple of model.heads (%d)", c.Width, c.Heads)
 	}
 	return err

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"metatrain/episodes"
 	"metatrain/internal/kernel"
+	"metatrain/internal/ops"
+	"metatrain/model/internal/engine"
 )
 
 // Request asks for candidate replies.
@@ -23,10 +24,12 @@ type Request struct {
 	// MaxTokens bounds a reply. It rises to the length of the memory's longer replies, which a
 	// foreign script can make many times the usual, but never above half the context.
 	MaxTokens int
-	Nearest   int // support replies to retrieve
+	Nearest   int      // support replies to retrieve
+	Openings  []string // first words of replies, for the model to finish greedily
 	Rand      *rand.Rand
 
-	// Mask, if set, zeroes the weights of the tokens that may not follow prefix.
+	// Mask, if set, zeroes the weights of the tokens that may not follow prefix. It may be called on
+	// another goroutine.
 	Mask func(prefix []int32, weights []float32)
 
 	mayBeEmpty bool
@@ -34,135 +37,160 @@ type Request struct {
 
 // Candidates are replies to one history.
 type Candidates struct {
-	Greedy  string
-	Samples []string
-	Nearest []string // the support replies whose contexts have the nearest states, nearest first
+	Greedy   string
+	Samples  []string
+	Finished []string // each opening, with its ending
+	Nearest  []string // the support replies whose contexts have the nearest states, nearest first
 }
 
-// beam is a prefix that some of the replies share, so that it is computed once.
-type beam struct {
-	tokens  []int32
-	row     int32 // of the last token in the forest, or -1 at the fork
-	replies []int // reply 0 is the greedy one
-}
-
-// Generate decodes all samples at once, as branches of one tree with a key-value cache.
+// Generate decodes all the replies at once, as branches of the history. Concurrent calls are decoded
+// in one batch, which changes none of their results.
 func (m *Model) Generate(ctx context.Context, r Request) (Candidates, error) {
 	if !(r.Temperature > 0) || r.Samples < 0 || r.Samples > 0 && r.Rand == nil || r.Nearest < 0 {
 		return Candidates{}, errors.New("a request needs a temperature above 0, no negative count, and a Rand if it samples")
 	}
+	j, err := m.enqueue(r)
+	if err != nil {
+		return Candidates{}, err
+	}
+	for m.advance(ctx, j) {
+	}
+	if j.err != nil {
+		return Candidates{}, j.err
+	}
+	var texts []string
+	for _, tokens := range j.search.Results {
+		texts = append(texts, m.format.decode(tokens))
+	}
+	return Candidates{
+		Greedy: texts[0], Samples: slices.Clip(texts[1 : 1+r.Samples]), Finished: texts[1+r.Samples:],
+		Nearest: r.Memory.replies(r.Speaker).nearest(j.attention, r.Nearest),
+	}, nil
+}
+
+// job is a request that is being decoded.
+type job struct {
+	model     *Model
+	search    *engine.Search
+	memory    ops.Group
+	attention []float32 // that the speaker's mark pays to the memory
+	err       error
+}
+
+func (j *job) done() bool { return j.err != nil || j.search.Beams() == 0 }
+
+// decoder is the requests of a workspace. Whichever caller holds its lock takes a step for all that
+// are active, which are of one model.
+type decoder struct {
+	waiting, active []*job
+	rows            engine.Rows // of the last step
+	caches          engine.Caches
+	weights         []float32 // downloaded for sampling
+}
+
+// A batch admits requests while it has fewer beams, and has cached fewer rows, than these.
+const (
+	batchBeams = 128
+	batchRows  = 1024
+)
+
+// enqueue encodes a request's history, and has it wait for a place in the batch.
+func (m *Model) enqueue(r Request) (_ *job, err error) {
+	defer kernel.Recover(&err)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	replies := r.Memory.replies(r.Speaker)
-	limit := min(max(r.MaxTokens, replies.longest), m.Config().Context/2)
-	fork := m.beginDecoding(r, limit)
-
-	var result Candidates
-	texts, beams := make([]string, 1+r.Samples), []beam{{row: -1}}
-	for i := range texts {
-		beams[0].replies = append(beams[0].replies, i)
+	l := m.layout(m.start(r.Memory))
+	limit := min(max(r.MaxTokens, r.Memory.replies(r.Speaker).longest), l.room/2)
+	history, mark := l.prompt(m.Tree(r.History), Segment{Speaker: r.Speaker}, l.room-limit)
+	after, err := m.extend(l, history)
+	if err != nil {
+		return nil, err
 	}
-	for len(beams) > 0 {
-		if err := errors.Join(ctx.Err(), m.predict()); err != nil {
-			return Candidates{}, err
-		}
-		if beams[0].row < 0 {
-			attention := make([]float32, len(m.in.memory.Weights.Buf))
-			m.params.Device.Download(attention, m.in.memory.Weights.Buf)
-			result.Nearest = replies.nearest(attention, r.Nearest)
-		}
-		children, err := m.extend(beams, r)
-		if err != nil {
-			return Candidates{}, err
-		}
-		b := &m.in
-		b.tokens, b.positions, b.speakers, b.kept, beams = nil, nil, nil, nil, nil
-		for _, child := range children {
-			n := len(child.tokens)
-			if last := child.tokens[n-1]; last != m.tokenizer.End() && n < limit {
-				child.row = b.addRow(last, fork+int32(n-1), speakerIndex(r.Speaker), fork, child.row)
-				b.kept, beams = append(b.kept, int32(len(beams))), append(beams, child)
-				continue
+	q := engine.Query{
+		After: after.Prefix, Lead: slices.Concat(mark.label, mark.Tokens), Speaker: speakerIndex(r.Speaker),
+		Samples: r.Samples, Limit: limit, TopP: r.TopP, Rand: r.Rand, Ends: l.ends,
+		Mask: func(prefix []int32, weights []float32) {
+			if l.bar(weights, len(prefix) > 0 || r.mayBeEmpty); r.Mask != nil {
+				r.Mask(prefix, weights)
 			}
-			for _, reply := range child.replies {
-				texts[reply] = strings.TrimSpace(strings.ToValidUTF8(m.tokenizer.Decode(child.tokens), ""))
-			}
-		}
-		b.forest.Trees[0].End = len(b.forest.Sees)
-		b.predicting, b.memory.Groups[0].Rows.Hi = b.kept, len(beams)
-		b.memory.Targets, b.memory.Hidden = make([]int32, len(beams)), make([]kernel.Span, len(beams))
+		},
 	}
-	result.Greedy, result.Samples = texts[0], texts[1:]
-	return result, nil
+	for _, opening := range r.Openings {
+		tokens := l.encode(opening)
+		q.Openings = append(q.Openings, tokens[:min(len(tokens), max(limit-1, 0))])
+	}
+	side := l.side(r.Speaker)
+	j := &job{model: m, search: engine.NewSearch(q), memory: r.Memory.side(side).and(after.own[side]).group()}
+	j.memory.Power = 1 / r.Temperature
+	m.decoder.waiting = append(m.decoder.waiting, j)
+	return j, nil
 }
 
-// beginDecoding makes the batch a trunk of the history and the speaker's mark, with room for limit
-// more tokens, and returns its length.
-func (m *Model) beginDecoding(r Request, limit int) int32 {
-	b, c := &m.in, m.Config()
-	b.pack([]window{{tree: m.prompt(r.History, r.Speaker, c.Context-limit)}}, c)
-	fork, pairs := int32(len(b.tokens)), &b.pairs[c.side(r.Speaker)]
-	*pairs = append(*pairs, pair{row: fork - 1, weight: 1, turn: len(*pairs)})
-	b.keepPair((*pairs)[len(*pairs)-1])
-	b.attendTo(r.Memory)
-	b.memory.KeepWeights, b.power = true, 1/r.Temperature
-	return fork
+// advance takes a step unless the job is done, and reports whether it needs more.
+func (w *workspace) advance(ctx context.Context, j *job) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	d := &w.decoder
+	if !j.done() {
+		j.err = ctx.Err()
+	}
+	if !j.done() {
+		d.admit()
+		if err := d.active[0].model.step(); err != nil {
+			for _, failed := range d.active {
+				failed.err = err
+			}
+		}
+	}
+	d.waiting, d.active = slices.DeleteFunc(d.waiting, (*job).done), slices.DeleteFunc(d.active, (*job).done)
+	if len(d.active) == 0 {
+		d.rows = engine.Rows{}
+	}
+	return !j.done()
 }
 
-// prompt returns as much of a history as the model reads, and then the speaker's mark, in at most
-// room tokens.
-func (m *Model) prompt(history []episodes.Turn, speaker episodes.Speaker, room int) Tree {
-	mark := Segment{Speaker: speaker, Tokens: m.Tokens(episodes.Turn{Speaker: speaker})[:1]}
-	return append(m.Tree(history).recent(m.Config().History).latest(room-1), mark)
+// admit makes waiting jobs active, in their order.
+func (d *decoder) admit() {
+	beams := 0
+	for _, j := range d.active {
+		beams += len(j.search.Results)
+	}
+	for len(d.waiting) > 0 && beams < batchBeams && d.rows.Len() < batchRows {
+		j := d.waiting[0]
+		if len(d.active) > 0 && j.model != d.active[0].model {
+			return
+		}
+		d.waiting, d.active, beams = slices.Delete(d.waiting, 0, 1), append(d.active, j), beams+len(j.search.Results)
+	}
 }
 
-// predict runs the batch's newest rows, and leaves their sampling weights in m.weights. The keys of
-// the history, which only the first run computes, are stored for the later ones.
-func (m *Model) predict() error {
+// step draws the next token of every active job's replies.
+func (m *Model) step() (err error) {
+	defer kernel.Recover(&err)
+	d, b := &m.decoder, &m.in
+	*b = batch{Rows: d.rows.Next(), memory: ops.Memory{KeepWeights: true}}
+	for _, j := range d.active {
+		j.memory.Rows.Lo = len(b.Kept)
+		j.search.Feed(&b.Rows)
+		j.memory.Rows.Hi = len(b.Kept)
+		b.memory.Groups = append(b.memory.Groups, j.memory)
+	}
+	for i := range b.Kept {
+		b.predicting = append(b.predicting, int32(i))
+	}
+	b.memory.Targets, b.memory.Hidden, d.rows = make([]int32, len(b.Kept)), make([]kernel.Span, len(b.Kept)), b.Rows
 	out, err := m.run(decoding)
 	if err != nil {
 		return err
 	}
-	m.weights = out.weights.Read(m.weights)
-	if group := &m.in.memory.Groups[0]; group.Live.Len() > 0 {
-		live := out.keys.Mat().Slice(group.Live)
-		if len(m.earlier) < len(live.Buf) {
-			m.earlier = m.params.Device.Alloc(m.Config().Context * live.Cols)
+	d.weights = out.weights.Read(d.weights)
+	for i, j := range d.active {
+		g, size := b.memory.Groups[i], m.tokenizer.Size()
+		if j.attention == nil {
+			j.attention = make([]float32, len(g.Tokens))
+			m.params.Device.Download(j.attention, g.Weights.Buf[:len(g.Tokens)])
 		}
-		stored := kernel.NewMat(m.earlier, live.Rows, live.Cols)
-		m.params.Device.Copy(stored.Buf, live.Buf)
-		group.Stored, group.Live = append(group.Stored, stored.T()), kernel.Span{}
+		j.err = j.search.Step(d.weights[g.Rows.Lo*size : g.Rows.Hi*size])
 	}
 	return nil
-}
-
-// extend draws the next token of every reply, and returns the beams that they now form.
-func (m *Model) extend(beams []beam, r Request) (children []beam, err error) {
-	size, next := m.tokenizer.Size(), new(distribution)
-	for i, parent := range beams {
-		weights := m.weights[i*size:][:size]
-		weights[m.tokenizer.User()], weights[m.tokenizer.System()] = 0, 0
-		if len(parent.tokens) == 0 && !r.mayBeEmpty {
-			weights[m.tokenizer.End()] = 0
-		}
-		if r.Mask != nil {
-			r.Mask(parent.tokens, weights)
-		}
-		if !next.set(weights) {
-			return nil, errors.New("no token can follow: the mask allows none, or the weights are not numbers")
-		}
-		first := len(children)
-		for _, reply := range parent.replies {
-			token := next.best
-			if reply > 0 {
-				token = next.sample(r.Rand, r.TopP)
-			}
-			at := first + slices.IndexFunc(children[first:], func(b beam) bool { return b.tokens[len(parent.tokens)] == token })
-			if at < first {
-				at, children = len(children), append(children, beam{tokens: append(slices.Clip(parent.tokens), token), row: parent.row})
-			}
-			children[at].replies = append(children[at].replies, reply)
-		}
-	}
-	return children, nil
 }

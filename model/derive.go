@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/kernel"
 	"metatrain/internal/ops"
 	"metatrain/internal/tokenizer"
 )
@@ -37,7 +38,11 @@ func (m *Model) ForTuning(t Tuning) (*Model, error) {
 	}
 	vocabulary, spellings := m.extendedVocabulary(t.Dialogues, t.NewTokens)
 	c.Vocabulary = vocabulary.Size()
-	child := m.derive(c, vocabulary, c.LoRA.freezes)
+	child := m.declare(c, vocabulary, c.LoRA.freezes)
+	if err := child.checkRoom(true); err != nil {
+		return nil, err
+	}
+	child.inherit(m)
 	if fresh {
 		child.network.initialiseLoRA(m.params.Device, rng)
 		child.rates = m.Rates() // but for those that were learned for other matrices
@@ -48,47 +53,71 @@ func (m *Model) ForTuning(t Tuning) (*Model, error) {
 		p.Frozen = p.Borrowed() || t.Frozen != nil && t.Frozen(p.Name) || t.Adapting && named && rate == 0
 	}
 	if len(spellings) > 0 {
-		child.embedNewTokens(spellings, rng)
-		child.network.tokens.Frozen = false // new tokens are of no use until they are learned
+		for _, table := range slices.Compact([]*ops.Param{child.network.Tokens, child.network.Output}) {
+			child.embedNewTokens(table.Value, spellings, rng)
+			table.Frozen = false // new tokens are of no use until they are learned
+		}
 	}
 	return child, nil
 }
 
-// inheritance declares the parameters of a model that is derived from another.
-type inheritance struct {
-	params *ops.Params
-	parent map[string]*ops.Param
-	shares func(name string) bool
+// ForTraining returns a copy of m to start a new training run from. Its shape, context and
+// vocabulary are m's, and its other settings those of c. Any LoRA of m is merged.
+func (m *Model) ForTraining(c Config, seed uint64) (*Model, error) {
+	c = c.withShape(m.Config().shape())
+	if err := cmp.Or(c.Validate(), c.LoRA.check(c.Layers)); err != nil {
+		return nil, err
+	}
+	m = m.Merged()
+	child := m.declare(c, m.tokenizer, func(p *ops.Param) bool { return m.network.Tokens.Compact() && c.LoRA.freezes(p) })
+	if err := child.checkRoom(true); err != nil {
+		return nil, err
+	}
+	child.inherit(m)
+	child.network.initialiseLoRA(m.params.Device, rand.New(rand.NewPCG(seed, 0)))
+	child.rates = nil // they were learned for the old weights
+	return child, nil
 }
 
-func (h inheritance) Declare(name string, shape ...int) *ops.Param {
-	if p := h.parent[name]; p != nil && slices.Equal(p.Shape, shape) && h.shares(name) {
-		return h.params.Borrow(p)
-	}
-	return h.params.Declare(name, shape...)
+// declareOn returns a model whose parameters are declared and not yet allocated.
+func declareOn(dev kernel.Device, c Config, t *tokenizer.Tokenizer, d declarer) *Model {
+	d.params = &ops.Params{Device: dev}
+	return &Model{tokenizer: t, format: newFormat(t, c), params: d.params, network: d.network(c), workspace: newWorkspace(dev, c)}
 }
 
-// heir returns a model whose parameters are declared and not yet allocated. Those that it shares
-// with m take no memory, and cannot be trained.
-func (m *Model) heir(c Config, t *tokenizer.Tokenizer, shares func(name string) bool) *Model {
-	d := inheritance{&ops.Params{Device: m.params.Device}, m.byName(), shares}
-	child := &Model{tokenizer: t, params: d.params, network: declare(d, c), rates: m.rates, workspace: m.workspace}
-	if child.workspace == nil || len(child.caches) != c.Layers {
-		child.workspace = newWorkspace(m.params.Device, c)
+func sharesNothing(*ops.Param) bool { return false }
+
+// declare is declareOn for a model that derives from m. The parameters that it shares with m take no
+// memory, and cannot be trained.
+func (m *Model) declare(c Config, t *tokenizer.Tokenizer, shares func(*ops.Param) bool) *Model {
+	shared := m.byName()
+	maps.DeleteFunc(shared, func(_ string, p *ops.Param) bool { return !shares(p) })
+	child := declareOn(m.params.Device, c, t, declarer{shared: shared})
+	if child.rates = m.rates; m.workspace != nil && len(m.caches) == c.Layers {
+		child.workspace = m.workspace
 	}
-	child.freezeForLoRA()
 	return child
 }
 
-// derive returns an heir that starts with m's weights, and with zeros where m has none.
-func (m *Model) derive(c Config, t *tokenizer.Tokenizer, shares func(name string) bool) *Model {
-	child, parent := m.heir(c, t, shares), m.byName()
-	child.params.Allocate()
-	for _, p := range child.own() {
-		if from := parent[p.Name]; from != nil {
-			m.params.Device.Copy(p.Value.Buf[:len(from.Value.Buf)], from.Value.Buf) // a vocabulary may have grown
+// inherit allocates a declared model's weights, and sets them to its parent's, or to zeros where that has none.
+func (m *Model) inherit(parent *Model) {
+	m.params.Allocate()
+	dev, theirs := m.params.Device, parent.byName()
+	for _, p := range m.own() {
+		switch from := theirs[p.Name]; { // a vocabulary may have grown
+		case from == nil:
+		case from.Compact():
+			values := from.Download(dev)
+			dev.Upload(p.Value.Buf[:len(values)], values)
+		default:
+			dev.Copy(p.Value.Buf[:len(from.Value.Buf)], from.Value.Buf)
 		}
 	}
+}
+
+func (m *Model) derive(c Config, t *tokenizer.Tokenizer, shares func(*ops.Param) bool) *Model {
+	child := m.declare(c, t, shares)
+	child.inherit(m)
 	return child
 }
 

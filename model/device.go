@@ -41,6 +41,21 @@ func (d Device) Validate() error {
 	return fmt.Errorf("the device is %q, but must be auto, cpu or cuda", d.Kind)
 }
 
+// For returns the device with a model's own CPU precision, unless it names another.
+func (d Device) For(c Config) Device {
+	d.CPUPrecision = cmp.Or(d.CPUPrecision, c.CPUPrecision)
+	return d
+}
+
+// ForTraining is For where the model is to be trained. Without LoRA its weights must not pass through
+// 8 bits, so int8 becomes bf16.
+func (d Device) ForTraining(c Config) Device {
+	if d = d.For(c); d.CPUPrecision == "int8" && c.LoRA.Rank == 0 {
+		d.CPUPrecision = "bf16"
+	}
+	return d
+}
+
 // Describe names the device that a model would get and, if that is left to "auto", says why.
 func (d Device) Describe() (string, error) {
 	dev, why, err := d.choose()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"slices"
 
 	"metatrain/episodes"
 )
@@ -14,10 +15,10 @@ const inferenceBudget = 2048
 
 // encoding is what a model has computed for one tree.
 type encoding struct {
-	keys           [speakerCount][]float32 // by side, a row for each token
-	tokens         [speakerCount][]int32
-	opens, lengths []int     // for each turn, its first pair on its side, and its number of pairs
-	state          []float32 // of a prompt's last token
+	keys   [speakerCount][]float32 // by side, a row for each token
+	tokens [speakerCount][]int32
+	opens  []int     // for each turn, its first pair on its side
+	state  []float32 // of a prompt's last token
 }
 
 // encodings keeps what the present weights have computed, since the official tests draw each
@@ -25,41 +26,40 @@ type encoding struct {
 type encodings struct {
 	byTree          map[[sha256.Size]byte]*encoding
 	version, floats int
+	start           past // which is empty, and keeps the recent histories that follow no prefix
 }
 
 const maxKeptFloats = 256 << 20
 
-// encodeDialogues returns the pairs of each dialogue.
-func (m *Model) encodeDialogues(ctx context.Context, dialogues []episodes.Dialogue) ([]*encoding, error) {
-	trees := make([]Tree, len(dialogues))
-	for i, d := range dialogues {
-		trees[i] = m.Tree(d.Turns)
-		for j := range trees[i] {
-			trees[i][j].Weight = 1
+// encodings returns what the present weights have computed. The caller holds m.mu.
+func (m *Model) encodings() *encodings {
+	if known := &m.known; known.byTree == nil || known.version != m.params.Version() || known.floats > maxKeptFloats {
+		*known = encodings{byTree: map[[sha256.Size]byte]*encoding{}, version: m.params.Version()}
+	}
+	return &m.known
+}
+
+// readPairs takes the pairs of a run into the encodings of their dialogues.
+func (m *Model) readPairs(out outputs, into []*encoding) {
+	keys, width := out.keys.Read(nil), m.Config().Width
+	for side, pairs := range m.in.pairs {
+		for _, p := range pairs {
+			if e := into[p.dialogue]; !p.context {
+				e.keys[side], e.tokens[side] = append(e.keys[side], keys[:width]...), append(e.tokens[side], p.target)
+			}
+			keys = keys[width:]
 		}
 	}
-	width := m.Config().Width
-	return m.encode(ctx, "pairs", trees, func(out outputs, into []*encoding) {
-		keys := out.keys.Read(nil)
-		for side, pairs := range m.in.pairs {
-			for _, p := range pairs {
-				if e := into[p.dialogue]; p.weight > 0 {
-					e.keys[side], e.tokens[side] = append(e.keys[side], keys[:width]...), append(e.tokens[side], p.target)
-				}
-				keys = keys[width:]
-			}
-		}
-	})
 }
 
 // States returns the model's final state as speaker is about to answer each of the histories. The
 // states must not be changed.
 func (m *Model) States(ctx context.Context, histories [][]episodes.Turn, speaker episodes.Speaker) ([][]float32, error) {
-	trees, width := make([]Tree, len(histories)), m.Config().Width
+	trees, width, l := make([]Tree, len(histories)), m.Config().Width, m.layout(nil)
 	for i, history := range histories {
-		trees[i] = m.prompt(history, speaker, m.Config().Context/2)
-		last := &trees[i][len(trees[i])-1]
-		last.Tokens, last.Weight = append(last.Tokens, m.tokenizer.End()), 1 // so that the mark's row is kept
+		turns, mark := l.prompt(m.Tree(history), Segment{Speaker: speaker}, l.room/2)
+		mark.Tokens, mark.Weight = append(mark.Tokens, l.end), 1 // so that the mark's row is kept
+		trees[i] = append(turns, mark)
 	}
 	encoded, err := m.encode(ctx, "state", trees, func(out outputs, into []*encoding) {
 		states := out.states.Read(nil)
@@ -84,10 +84,7 @@ func (m *Model) States(ctx context.Context, histories [][]episodes.Turn, speaker
 func (m *Model) encode(ctx context.Context, kind string, trees []Tree, read func(out outputs, into []*encoding)) ([]*encoding, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	known := &m.known
-	if known.byTree == nil || known.version != m.params.Version() || known.floats > maxKeptFloats {
-		*known = encodings{byTree: map[[sha256.Size]byte]*encoding{}, version: m.params.Version()}
-	}
+	known, l := m.encodings(), m.layout(nil)
 	var all, fresh []*encoding
 	var unknown []Tree
 	added := map[[sha256.Size]byte]*encoding{} // known only once they are whole
@@ -99,8 +96,8 @@ func (m *Model) encode(ctx context.Context, kind string, trees []Tree, read func
 		}
 		all = append(all, cmp.Or(known.byTree[id], added[id]))
 	}
-	for _, run := range passes(unknown, m.Config(), inferenceBudget) {
-		m.in.pack(run, m.Config())
+	for _, run := range l.runs(unknown, inferenceBudget) {
+		m.in.pack(run, l)
 		out, err := m.run(remembering)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
@@ -119,7 +116,7 @@ func newEncoding(t Tree, c Config) *encoding {
 	var pairs [speakerCount]int
 	for _, s := range t {
 		side := c.side(s.Speaker)
-		e.opens, e.lengths = append(e.opens, pairs[side]), append(e.lengths, len(s.Tokens)-1)
+		e.opens = append(e.opens, pairs[side])
 		pairs[side] += len(s.Tokens) - 1
 	}
 	return e
@@ -129,9 +126,9 @@ func newEncoding(t Tree, c Config) *encoding {
 func (t Tree) digest(kind string) [sha256.Size]byte {
 	data := []byte(kind)
 	for _, s := range t {
-		data = append(data, byte(speakerIndex(s.Speaker)), byte(s.Weight))
+		data = append(data, byte(speakerIndex(s.Speaker)), byte(s.Weight), byte(len(s.label)))
 		data = binary.LittleEndian.AppendUint32(data, uint32(len(s.Tokens)))
-		for _, token := range s.Tokens {
+		for _, token := range slices.Concat(s.label, s.Tokens) {
 			data = binary.LittleEndian.AppendUint32(data, uint32(token))
 		}
 	}

@@ -2,36 +2,52 @@ package model
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"metatrain/episodes"
 	"metatrain/internal/checkpoint"
 	"metatrain/internal/hub"
 	"metatrain/internal/kernel"
+	"metatrain/internal/ops"
+	"metatrain/model/internal/backbone"
 )
 
-// AsGPT2 returns the language model, with LoRA merged, as transformers' GPT2LMHeadModel holds it.
-//
-// That has no speaker embeddings, but adds the rows of wte that token_type_ids name, so they become
-// two further rows. What the two have in common moves into the positions, for callers who pass no
-// token_type_ids. The output layer is saved apart, since tied it would predict those rows; in their
-// place it repeats the speakers' marks, which are never predicted.
-func (m *Model) AsGPT2() hub.Export {
+// ForTransformers returns the language model, with LoRA merged, as transformers holds its family.
+func (m *Model) ForTransformers() hub.Export {
 	m = m.Merged()
-	c, data := m.Config(), map[string][]float32{}
-	export := hub.Export{Dropout: c.Dropout, Tokenizer: m.tokenizer, Config: hub.Config{
-		Layers: c.Layers, Width: c.Width, Heads: c.Heads, Context: c.Context, Vocabulary: c.Vocabulary + speakerCount,
-		Speakers: map[string]int{string(episodes.User): c.Vocabulary, string(episodes.System): c.Vocabulary + 1},
-	}}
+	export, data := hub.Export{Config: m.Config().shape(), Dropout: m.Config().Dropout, Tokenizer: m.tokenizer}, map[*ops.Param][]float32{}
 	for _, p := range m.params.List {
-		data[p.Name] = make([]float32, len(p.Value.Buf))
-		m.params.Device.Download(data[p.Name], p.Value.Buf)
-		if inGPT2(p.Name) && p != m.network.tokens {
-			export.Tensors = append(export.Tensors, checkpoint.Tensor{Name: "transformer." + p.Name, Shape: p.Shape, Data: data[p.Name]})
-		}
+		data[p] = p.Download(m.params.Device)
 	}
-	tokens, positions, speakers := data[embeddings], data[m.network.positions.Name], data[m.network.speakers.Name]
+	prefix := "transformer."
+	if m.Config().Family == FamilyLlama {
+		prefix = "model."
+		export.ChatTemplate, export.Stops = m.format.chatTemplate(), m.format.ending
+	}
+	for _, t := range m.network.backbone.Tensors() {
+		name := prefix + t.Name
+		if t.Name == backbone.OutputLayer {
+			name = t.Name
+		}
+		export.Tensors = append(export.Tensors, checkpoint.Tensor{Name: name, Shape: t.Shape(), Data: t.From(data[t.Param])})
+	}
+	if n := m.network; n.Speakers != nil {
+		m.exportSpeakers(&export, data[n.Speakers], data[n.Positions])
+	}
+	return export
+}
+
+// AsGPT2 is ForTransformers.
+//
+// Deprecated: it serves every family, so call ForTransformers.
+func (m *Model) AsGPT2() hub.Export { return m.ForTransformers() }
+
+// exportSpeakers fits the speaker embeddings into GPT2LMHeadModel. That adds the rows of wte that
+// token_type_ids name, so they become two further rows. What the two have in common moves into the
+// positions, for callers who pass no token_type_ids. The output layer is saved apart, since tied it
+// would predict those rows; in their place it repeats the speakers' marks, which are never predicted.
+func (m *Model) exportSpeakers(export *hub.Export, speakers, positions []float32) {
+	c, embeddings := m.Config(), &export.Tensors[0]
 	for i := range c.Width {
 		common := (speakers[i] + speakers[c.Width+i]) / 2
 		speakers[i], speakers[c.Width+i] = speakers[i]-common, speakers[c.Width+i]-common
@@ -39,41 +55,56 @@ func (m *Model) AsGPT2() hub.Export {
 			positions[at] += common
 		}
 	}
+	export.Config.Vocabulary += speakerCount
+	export.Config.Speakers = map[string]int{string(episodes.User): c.Vocabulary, string(episodes.System): c.Vocabulary + 1}
+	tokens, shape := embeddings.Data, []int{export.Config.Vocabulary, c.Width}
 	row := func(token int32) []float32 { return tokens[int(token)*c.Width:][:c.Width] }
-	shape := []int{export.Config.Vocabulary, c.Width}
-	export.Tensors = append(export.Tensors,
-		checkpoint.Tensor{Name: "transformer." + embeddings, Shape: shape, Data: slices.Concat(tokens, speakers)},
-		checkpoint.Tensor{Name: outputLayer, Shape: shape, Data: slices.Concat(tokens, row(m.tokenizer.User()), row(m.tokenizer.System()))},
-	)
-	return export
+	embeddings.Shape, embeddings.Data = shape, slices.Concat(tokens, speakers)
+	export.Tensors = append(export.Tensors, checkpoint.Tensor{
+		Name: backbone.OutputLayer, Shape: shape, Data: slices.Concat(tokens, row(m.tokenizer.User()), row(m.tokenizer.System())),
+	})
 }
 
-// Logits returns, for each token of a tree's trunk, the language model's logits for the next one,
+// Sequence returns the tokens that the model reads for a tree's trunk: its segments' and, where
+// dialogues are plain text, those that open the dialogue and name each speaker.
+func (m *Model) Sequence(t Tree) []int32 {
+	l := m.layout(nil)
+	tokens := l.header(true)
+	for _, s := range l.labelled(t) {
+		tokens = append(append(tokens, s.label...), s.Tokens...)
+	}
+	return tokens
+}
+
+// Logits returns, for each token of a tree's Sequence, the language model's logits for the next one,
 // without the memory. They are what transformers computes from an export.
 func (m *Model) Logits(t Tree) ([][]float32, error) {
-	plain, trunk := Config{Context: math.MaxInt32}, make(Tree, len(t))
+	l, trunk := m.layout(nil), make(Tree, len(t))
 	for i, s := range t {
-		trunk[i] = Segment{Speaker: s.Speaker, Tokens: s.Tokens}
+		trunk[i] = s.asContext()
 		if slices.ContainsFunc(s.Tokens, func(id int32) bool { return id < 0 || int(id) >= m.tokenizer.Size() }) {
 			return nil, fmt.Errorf("segment %d has a token that is not in the vocabulary", i)
 		}
 	}
-	rows, dev, size := trunk.rows(), m.params.Device, m.tokenizer.Size()
-	if rows < 1 || rows > m.Config().Context {
-		return nil, fmt.Errorf("the tree has %d tokens, and must have from 1 to %d", rows, m.Config().Context)
+	rows, dev, size := len(m.Sequence(t)), m.params.Device, m.tokenizer.Size()
+	if rows < 1 || rows > l.Context {
+		return nil, fmt.Errorf("the tree has %d tokens, and must have from 1 to %d", rows, l.Context)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.in.pack([]window{{tree: trunk}}, plain)
+	l.Copy = false // so that it has no pairs
+	m.in.pack([]window{{tree: l.labelled(trunk)}}, l)
 	for row := range int32(rows) {
-		m.in.kept = append(m.in.kept, row)
+		m.in.Kept = append(m.in.Kept, row)
 	}
 	out, err := m.run(remembering)
 	if err != nil {
 		return nil, err
 	}
+	table := kernel.NewMat(dev.Alloc(size*l.Width), size, l.Width) // the device may hold it in another form
+	dev.Upload(table.Buf, m.network.Output.Download(dev))
 	product, logits := kernel.NewMat(dev.Alloc(rows*size), rows, size), make([]float32, rows*size)
-	dev.MatMul(product, out.states.Mat(), m.network.tokens.Value.T(), nil, nil)
+	dev.MatMul(product, out.states.Mat(), table.T(), nil, nil)
 	dev.Download(logits, product.Buf)
 	return slices.Collect(slices.Chunk(logits, size)), nil
 }

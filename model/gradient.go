@@ -18,6 +18,9 @@ type Objective struct {
 	// and the losses of all the parts then add up to the whole batch's.
 	Part, Parts int
 	Anchor      *Anchor // may be nil
+	// InContext lays an episode's dialogues end to end, in runs that fit the context. Each then has
+	// those before it as its prefix, and only those as its memory.
+	InContext bool
 }
 
 // Anchor makes a batch's gradient a smooth function of the weights, for taking differences of it.
@@ -59,8 +62,10 @@ func (m *Model) Gradient(batch [][]Tree, o Objective, seed uint64) (Loss, error)
 	defer m.mu.Unlock()
 	var whole Loss
 	var runs [][]window
+	l := m.layout(nil)
+	l.chained = o.InContext
 	for _, episode := range batch {
-		runs = append(runs, passes(episode, m.Config(), o.TokenBudget)...)
+		runs = append(runs, l.runs(episode, o.TokenBudget)...)
 	}
 	runs = slices.DeleteFunc(runs, func(run []window) bool { // of support alone
 		before := whole
@@ -77,14 +82,14 @@ func (m *Model) Gradient(batch [][]Tree, o Objective, seed uint64) (Loss, error)
 			continue
 		}
 		b := &m.in
-		b.pack(run, m.Config())
+		b.pack(run, l)
 		b.attendToEachOther()
-		b.seed, b.targets.LMShare, b.memory.Nearest = seed+uint64(i)<<32, o.LMShare, o.Anchor.nearest(i, len(runs))
+		b.Seed, b.targets.LMShare, b.memory.Nearest = seed+uint64(i)<<32, o.LMShare, o.Anchor.nearest(i, len(runs))
 		b.choices.Weight = o.ChoiceWeight / float32(max(whole.Choices, 1))
 		for row := range b.targets.Weights {
 			b.targets.Weights[row] /= float32(whole.Weight)
 		}
-		if first := m.network.blocks[0].attentionNorm.Weight; len(m.tally.runs) == 0 && !first.Borrowed() { // the gradients are still zero
+		if first := m.network.Blocks[0].AttentionNorm.Weight; len(m.tally.runs) == 0 && !first.Borrowed() { // the gradients are still zero
 			m.arena.Lend(first.Onward(m.params.Grads))
 		}
 		out, err := m.run(training)

@@ -9,6 +9,8 @@ import (
 
 	"metatrain/internal/kernel"
 	"metatrain/internal/limits"
+	"metatrain/internal/ops"
+	"metatrain/model/internal/backbone"
 )
 
 // LoRA (Hu et al., 2021) freezes the transformer, and trains a product of two thin matrices beside
@@ -31,12 +33,7 @@ func (l LoRA) covers(layer string) bool {
 
 // check returns an error if a target names none of that many blocks' layers.
 func (l LoRA) check(blocks int) error {
-	var layers []string
-	for i := range blocks {
-		for _, name := range []string{"attn.c_attn", "attn.c_proj", "mlp.c_fc", "mlp.c_proj"} {
-			layers = append(layers, fmt.Sprintf("h.%d.%s", i, name))
-		}
-	}
+	layers := backbone.ProjectionNames(blocks)
 	for _, target := range l.Targets {
 		if !slices.ContainsFunc(layers, LoRA{Rank: 1, Targets: []string{target}}.covers) {
 			return fmt.Errorf("the LoRA target %q names no layer; try attn, attn.c_attn, mlp or h.0", target)
@@ -49,35 +46,18 @@ func (l LoRA) equal(other LoRA) bool {
 	return l.Rank == other.Rank && slices.Equal(l.Targets, other.Targets)
 }
 
-func (l LoRA) freezes(parameter string) bool {
-	return l.Rank > 0 && !strings.Contains(parameter, ".lora_") && !isHead(parameter)
-}
+func (l LoRA) freezes(p *ops.Param) bool { return l.Rank > 0 && inBackbone(p) }
 
-// isHead reports whether a parameter is one of the small ones that we add to GPT-2.
-func isHead(parameter string) bool {
-	part, _, _ := strings.Cut(parameter, ".")
-	return part == "speakers" || part == "choice" || part == "memory"
-}
-
-func (m *Model) freezeForLoRA() {
-	for _, p := range m.params.List {
-		p.Frozen = p.Frozen || m.Config().LoRA.freezes(p.Name)
-	}
-}
-
-// projections returns the layers that LoRA can cover.
-func (n *network) projections() (all []projection) {
-	for _, b := range n.blocks {
-		all = append(all, b.qkv, b.mix, b.expand, b.contract)
-	}
-	return all
+// inBackbone reports whether a parameter is one that a pretrained model has.
+func inBackbone(p *ops.Param) bool {
+	return p.Role == ops.Minor || p.Role == ops.Table || p.Role == ops.Projection
 }
 
 // initialiseLoRA draws the first of each pair of thin matrices. The second is zero, so the model
 // computes what it did without them.
 func (n *network) initialiseLoRA(dev kernel.Device, rng *rand.Rand) {
-	for _, p := range n.projections() {
-		if down := p.down.Weight; down != nil {
+	for _, p := range n.Projections() {
+		if down := p.Down.Weight; down != nil {
 			fill(dev, rng, 0, 1/math.Sqrt(float64(down.Value.Rows)), down)
 		}
 	}
@@ -90,11 +70,11 @@ func (m *Model) Merged() *Model {
 		return m
 	}
 	c.LoRA = LoRA{}
-	merged := m.derive(c, m.tokenizer, func(string) bool { return false })
-	into := merged.network.projections()
-	for i, p := range m.network.projections() {
-		if w := into[i].Weight.Value; p.down.Weight != nil {
-			m.params.Device.MatMul(w, p.down.Weight.Value, p.up.Weight.Value, nil, w.Buf)
+	merged := m.derive(c, m.tokenizer, sharesNothing)
+	into := merged.network.Projections()
+	for i, p := range m.network.Projections() {
+		if w := into[i].Weight.Value; p.Down.Weight != nil {
+			m.params.Device.MatMul(w, p.Down.Weight.Value, p.Up.Weight.Value, nil, w.Buf)
 		}
 	}
 	return merged

@@ -1,5 +1,6 @@
 // Package model is the hybrid generative-retrieval transformer, as a Gorgonia graph over packed
-// trees of tokens. transformer.go is the whole network.
+// trees of tokens. internal/backbone has a file for each family of transformer, and network.go the
+// memory and the heads that are added to it.
 //
 // Applications want package agent. This one is for code that trains or inspects a model. Here and
 // in packages train and agent, a function whose signature has a type from internal/ joins the
@@ -13,12 +14,14 @@ import (
 	"metatrain/internal/kernel"
 	"metatrain/internal/ops"
 	"metatrain/internal/tokenizer"
+	"metatrain/model/internal/engine"
 )
 
 // Model is a network's weights with its vocabulary. Its methods are safe for concurrent use as
 // long as nothing trains it.
 type Model struct {
 	tokenizer *tokenizer.Tokenizer
+	format    *format
 	params    *ops.Params
 	network   *network
 	compiled  *compiled
@@ -35,27 +38,17 @@ type workspace struct {
 	shapes  map[string]*compiled
 	in      batch
 	tally   tally
-	caches  []ops.Cache
-	earlier kernel.Buf // the keys of the history that is being answered
-	weights []float32  // downloaded for sampling
+	caches  engine.Caches
+	decoder decoder
 }
 
 func newWorkspace(dev kernel.Device, c Config) *workspace {
-	return &workspace{arena: ops.NewArena(dev), caches: make([]ops.Cache, c.Layers)}
-}
-
-// blank returns a model whose weights are all zero.
-func blank(c Config, t *tokenizer.Tokenizer, dev kernel.Device) *Model {
-	m := &Model{tokenizer: t, params: &ops.Params{Device: dev}, workspace: newWorkspace(dev, c)}
-	m.network = declare(m.params, c)
-	m.params.Allocate()
-	m.freezeForLoRA()
-	return m
+	return &workspace{arena: ops.NewArena(dev), caches: make(engine.Caches, c.Layers), decoder: decoder{caches: make(engine.Caches, c.Layers)}}
 }
 
 // Clone returns a copy that can be trained without changing m.
 func (m *Model) Clone() *Model {
-	return m.derive(m.Config(), m.tokenizer, func(string) bool { return false })
+	return m.derive(m.Config(), m.tokenizer, sharesNothing)
 }
 
 // Config returns the model's shape.

@@ -10,6 +10,8 @@ import (
 	"weak"
 
 	"metatrain/episodes"
+	"metatrain/internal/kernel"
+	"metatrain/internal/tokenizer"
 )
 
 func dialogue(texts ...string) episodes.Dialogue {
@@ -40,7 +42,14 @@ var variants = map[string]func(*Config){
 	"copying": func(c *Config) { c.Copy = true },
 	"GRTr's":  func(c *Config) { c.NoMemory, c.History = true, 2 },
 	"LoRA":    func(c *Config) { c.LoRA = LoRA{Rank: 3, Targets: []string{"attn", "h.1"}} },
+	"Llama":   asLlama,
+	"Qwen2, copying, with LoRA": func(c *Config) {
+		asLlama(c)
+		c.Llama.Biases, c.Llama.Untied, c.Copy, c.LoRA.Rank = true, true, true, 2
+	},
 }
+
+func asLlama(c *Config) { c.Family, c.Heads, c.Llama.KeyValueHeads, c.Context = FamilyLlama, 4, 2, 512 }
 
 func eachVariant(t *testing.T, check func(*testing.T, *Model)) {
 	for name, change := range variants {
@@ -52,17 +61,26 @@ func newVariant(t *testing.T, change func(*Config)) *Model {
 	t.Helper()
 	c := Config{Layers: 2, Width: 24, Heads: 3, Context: 128, Vocabulary: 280}
 	change(&c)
-	m, err := New(c, testDialogues, Device{}, 1)
-	if err != nil {
-		t.Fatal(err)
+	m := must(New(c, testDialogues, Device{}, 1))
+	if c.Family == FamilyLlama { // as plain text, which is how a pretrained one reads
+		m = m.derive(m.Config(), must(tokenizer.ParsePlain(m.tokenizer.JSON())), sharesNothing)
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, p := range m.params.List {
-		for i := range p.Value.Buf {
-			p.Value.Buf[i] += float32(0.15 * rng.NormFloat64())
+		values := p.Download(m.params.Device)
+		for i := range values {
+			values[i] += float32(0.15 * rng.NormFloat64())
 		}
+		m.params.Device.Upload(p.Value.Buf, values)
 	}
 	return m
+}
+
+// onHost returns a copy of a buffer that may be on a GPU.
+func (m *Model) onHost(buf kernel.Buf) []float32 {
+	values := make([]float32, len(buf))
+	m.params.Device.Download(values, buf)
+	return values
 }
 
 func must[T any](value T, err error) T {
@@ -89,7 +107,7 @@ func TestCachedDecodingEqualsTheFullPass(t *testing.T) { eachVariant(t, checkCac
 
 func checkCachedDecoding(t *testing.T, m *Model) {
 	history := testDialogues[0].Turns[:3]
-	for _, memory := range []*Memory{nil, must(m.Remember(t.Context(), testDialogues[1:]))} {
+	for _, memory := range []*Memory{nil, must(m.Remember(t.Context(), testDialogues[1:])), must(m.RememberWith(t.Context(), testDialogues[1:], Reading{Prefix: 80}))} {
 		checked := 0
 		type seen struct {
 			tokens []int32
@@ -105,7 +123,7 @@ func checkCachedDecoding(t *testing.T, m *Model) {
 			},
 		}))
 		surprise := func(tokens []int32) float64 {
-			reply := Segment{Speaker: episodes.User, Tokens: append([]int32{m.tokenizer.User()}, tokens...), Weight: 1}
+			reply := Segment{Speaker: episodes.User, Tokens: append([]int32{m.format.marks[0]}, tokens...), Weight: 1}
 			bits, _, err := m.Surprise([]Tree{append(m.Tree(history), reply)}, memory)
 			return must(bits, err)
 		}
@@ -159,11 +177,11 @@ func TestPartsOfABatchAddUp(t *testing.T) {
 	whole := testObjective
 	whole.LMShare = 1 // the memory, which a part does shrink, then has no say
 	must(m.Gradient([][]Tree{m.weighted(testDialogues...)}, whole, 0))
-	want := slices.Clone(m.params.Grads)
+	want := m.onHost(m.params.Grads)
 	parts := whole
 	parts.TokenBudget = 16
 	must(m.Gradient([][]Tree{m.weighted(testDialogues...)}, parts, 0))
-	for i, got := range m.params.Grads {
+	for i, got := range m.onHost(m.params.Grads) {
 		if !near(float64(got), float64(want[i]), 1e-5) {
 			t.Fatalf("gradient %d is %g in parts and %g whole", i, got, want[i])
 		}
@@ -174,7 +192,7 @@ func TestASeedRepeatsItsDropout(t *testing.T) {
 	m := newTestModel(t, 128, 0.2)
 	gradient := func(seed uint64) []float32 {
 		must(m.Gradient([][]Tree{m.weighted(testDialogues...)}, testObjective, seed))
-		return slices.Clone(m.params.Grads)
+		return m.onHost(m.params.Grads)
 	}
 	first, held := gradient(1), m.arena.Bytes()
 	if !slices.Equal(first, gradient(1)) || slices.Equal(first, gradient(2)) {
@@ -240,23 +258,9 @@ func TestAMaskConstrainsEveryReply(t *testing.T) {
 	}
 }
 
-func TestSamplingKeepsToTheNucleus(t *testing.T) {
-	var d distribution
-	d.set([]float32{0.5, 10, 0, 4, 1.5, 4.001}) // the likeliest three hold 90%
-	rng, counts := rand.New(rand.NewPCG(1, 1)), make([]float64, 6)
-	const draws = 20000
-	for range draws {
-		counts[d.sample(rng, 0.85)] += 18.0 / draws
-	}
-	for token, want := range []float64{0, 10, 0, 4, 0, 4} {
-		if math.Abs(counts[token]-want) > 0.05*want {
-			t.Errorf("token %d came with the weight %.2f, want %g", token, counts[token], want)
-		}
-	}
-}
-
 func TestADroppedCloneIsFreed(t *testing.T) {
 	m := newTestModel(t, 64, 0)
+	m = must(Restore(m.Config(), m.Contents(), Device{Kind: "cpu"})) // whose memory is Go's
 	clone := m.Clone()
 	must(clone.Gradient([][]Tree{m.weighted(testDialogues...)}, testObjective, 0))
 	must(clone.Generate(t.Context(), Request{Speaker: episodes.User, Temperature: 1, MaxTokens: 1}))
@@ -272,7 +276,7 @@ func TestADroppedCloneIsFreed(t *testing.T) {
 
 func TestRestoreChecksShapes(t *testing.T) {
 	m := newTestModel(t, 64, 0)
-	if back := must(Restore(m.Config(), m.Contents(), Device{})); !slices.Equal(back.params.Values, m.params.Values) {
+	if back := must(Restore(m.Config(), m.Contents(), Device{})); !slices.Equal(back.onHost(back.params.Values), m.onHost(m.params.Values)) {
 		t.Error("the weights changed")
 	}
 	huge := m.Config()

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"metatrain/episodes"
 	"metatrain/internal/hub"
 	"metatrain/internal/kernel"
 	"metatrain/internal/ops"
+	"metatrain/model/internal/backbone"
 )
 
 // Download says how far the download of one of a pretrained model's files is.
@@ -21,23 +21,68 @@ type Download struct {
 	Done, Total int64 // bytes; Total is -1 if it is unknown
 }
 
-// Pretrained returns the model of the GPT-2 family that c.Init names: a folder that transformers
-// saved, or a model on the Hugging Face hub as owner/model or owner/model@revision, which is
-// downloaded unless it is in the cache. The files decide the layers, width, heads and vocabulary,
-// and bound the context; the other settings are those of c. The logits of the files' tokens are
-// the original's. The same files and seed give the same weights, but for the device's rounding.
-func Pretrained(ctx context.Context, c Config, device Device, seed uint64, observers ...func(Download)) (*Model, error) {
-	files, err := PretrainedFiles(ctx, c.Init, observers...)
-	if err != nil {
-		return nil, err
-	}
-	return FromFiles(ctx, files, c, device, seed)
+// Source says where a pretrained model came from.
+type Source struct {
+	Name     string // owner/model@commit, or an absolute path, by which the same files are found again
+	Digest   string // a SHA-256 of them
+	Licences []string
 }
 
-// PretrainedFiles is the first half of Pretrained: it finds or downloads the files.
+// Pretrained returns the model of the GPT-2 or the Llama family that c.Init names: a folder that
+// transformers saved, or a model on the Hugging Face hub as owner/model or owner/model@revision, which
+// is downloaded unless it is in the cache. The files decide the family and the shape, and bound the
+// context; the other settings are those of c. The logits of the files' tokens are the original's.
+// The same files and seed give the same weights, but for the device's rounding.
+func Pretrained(ctx context.Context, c Config, device Device, seed uint64, observers ...func(Download)) (*Model, error) {
+	m, _, err := Base(ctx, c, device.ForTraining(c), seed, observers...)
+	if err != nil || m.Config().Family != FamilyLlama {
+		return m, err
+	}
+	return m.ForTraining(c, seed)
+}
+
+// Base is Pretrained for a model that is to answer, or to be the original of copies that are
+// trained. One of the Llama family then has no LoRA, and holds its large matrices only in the
+// precision that it computes in.
+func Base(ctx context.Context, c Config, device Device, seed uint64, observers ...func(Download)) (*Model, Source, error) {
+	if c.Init == "" {
+		return nil, Source{}, errNoInit
+	}
+	dev, err := device.For(c).open()
+	if err != nil {
+		return nil, Source{}, err
+	}
+	shape, err := hub.OpenConfig(ctx, c.Init)
+	if err != nil {
+		return nil, Source{}, err
+	}
+	if err := checkShape(c, shape, dev); err != nil { // before the weights are downloaded
+		return nil, Source{}, fmt.Errorf("cannot load %s: %w", c.Init, err)
+	}
+	files, err := PretrainedFiles(ctx, c.Init, observers...)
+	if err != nil {
+		return nil, Source{}, err
+	}
+	m, err := load(ctx, c, files, dev, seed)
+	return m, Source{files.Name, files.Digest, files.Licences}, err
+}
+
+// FamilyOf returns the Config.Family of a pretrained model, without downloading its weights.
+func FamilyOf(ctx context.Context, name string) (string, error) {
+	shape, err := hub.OpenConfig(ctx, name)
+	if shape.Family == hub.GPT2 {
+		return "", err
+	}
+	return shape.Family, err
+}
+
+var errNoInit = errors.New("model.init is empty: name a pretrained model, such as HuggingFaceTB/SmolLM2-135M")
+
+// PretrainedFiles is the first half of Base: it finds or downloads the files. Its result's type is
+// internal, so new programs call Base.
 func PretrainedFiles(ctx context.Context, name string, observers ...func(Download)) (*hub.Model, error) {
 	if name == "" {
-		return nil, errors.New("model.init is empty: name a pretrained model, such as distilbert/distilgpt2")
+		return nil, errNoInit
 	}
 	return hub.Open(ctx, name, func(file string, done, total int64) {
 		for _, observe := range observers {
@@ -46,85 +91,104 @@ func PretrainedFiles(ctx context.Context, name string, observers ...func(Downloa
 	})
 }
 
-// FromFiles is the second half of Pretrained.
+// FromFiles is the second half of Base.
+//
+// Deprecated: call Base or Pretrained.
 func FromFiles(ctx context.Context, files *hub.Model, c Config, device Device, seed uint64) (*Model, error) {
-	dev, err := device.open()
+	dev, err := device.For(c).open()
 	if err != nil {
 		return nil, err
 	}
-	m, err := load(ctx, c, files, dev)
-	if err == nil {
-		err = m.adjoin(files, rand.New(rand.NewPCG(seed, 0)))
+	return load(ctx, c, files, dev, seed)
+}
+
+// fitted returns the configuration of a base model with that shape.
+func (c Config) fitted(shape hub.Config) (Config, error) {
+	if shape.Family != hub.GPT2 && shape.Family != FamilyLlama {
+		return c, errors.New("it is an encoder, which cannot write replies: choose a model of the GPT-2 or the Llama family")
 	}
+	if shape.Family == FamilyLlama {
+		c.LoRA = LoRA{}
+	}
+	shape.Context = min(cmp.Or(c.Context, maxContext), shape.Context)
+	c = c.withShape(shape)
+	return c, cmp.Or(c.Validate(), c.LoRA.check(c.Layers))
+}
+
+// checkShape returns an error if a model of that shape is impossible, or too large for the machine.
+func checkShape(c Config, shape hub.Config, dev kernel.Device) error {
+	c, err := c.fitted(shape)
 	if err != nil {
-		return nil, fmt.Errorf("cannot load %s: %w", c.Init, err)
+		return err
 	}
-	return m, nil
+	d := declarer{params: &ops.Params{Device: dev}, compact: c.Family == FamilyLlama}
+	d.network(c)
+	return checkRoom(d.params, false)
 }
 
-// ForTraining returns a copy of m to start a new training run from. Its shape, context and
-// vocabulary are m's, and its other settings those of c. Any LoRA of m is merged.
-func (m *Model) ForTraining(c Config, seed uint64) (*Model, error) {
-	was := m.Config()
-	c.Layers, c.Width, c.Heads, c.Context, c.Vocabulary = was.Layers, was.Width, was.Heads, was.Context, was.Vocabulary
-	if err := cmp.Or(c.Validate(), c.LoRA.check(c.Layers)); err != nil {
-		return nil, err
-	}
-	child := m.Merged().derive(c, m.tokenizer, func(string) bool { return false })
-	child.network.initialiseLoRA(m.params.Device, rand.New(rand.NewPCG(seed, 0)))
-	child.rates = nil // they were learned for the old weights
-	return child, nil
-}
-
-// load returns a model with the files' weights, and zeros for what they lack.
-func load(ctx context.Context, c Config, files *hub.Model, dev kernel.Device) (*Model, error) {
-	c.Layers, c.Width, c.Heads = files.Config.Layers, files.Config.Width, files.Config.Heads
-	c.Context, c.Vocabulary = min(cmp.Or(c.Context, files.Config.Context), files.Config.Context), files.Tokenizer.Size()
-	if err := c.Validate(); err != nil {
-		return nil, err
-	}
-	if err := c.LoRA.check(c.Layers); err != nil {
+func load(ctx context.Context, c Config, files *hub.Model, dev kernel.Device, seed uint64) (m *Model, err error) {
+	defer func() {
+		if err != nil {
+			m, err = nil, fmt.Errorf("cannot load %s: %w", c.Init, err)
+		}
+	}()
+	defer kernel.Recover(&err)
+	shape := files.Config
+	shape.Vocabulary = files.Tokenizer.Size()
+	if c, err = c.fitted(shape); err != nil {
 		return nil, err
 	}
 	// Shapes are checked before any memory is taken on the strength of them.
-	weights, err := checkedWeights(files, c)
+	weights, err := checkedWeights(files)
 	if err != nil {
 		return nil, err
 	}
-	m := blank(c, files.Tokenizer, dev)
-	for _, p := range m.params.List {
-		into := p.Value.Buf
-		if p == m.network.tokens {
-			into = into[:files.Known*c.Width]
-		}
-		if inGPT2(p.Name) {
-			if err := cmp.Or(ctx.Err(), upload(dev, into, weights[p.Name], 0)); err != nil {
-				return nil, err
-			}
-		}
+	m = declareOn(dev, c, files.Tokenizer, declarer{compact: c.Family == FamilyLlama})
+	m.params.Allocate()
+	if err := m.read(ctx, weights, files.Known); err != nil {
+		return nil, err
 	}
-	for speaker, row := range files.Config.Speakers {
-		into := rowOf(m.network.speakers, speakerIndex(episodes.Speaker(speaker)))
-		if err := upload(dev, into, weights[embeddings], row*c.Width); err != nil {
+	for speaker, row := range files.Config.Speakers { // of a GPT-2 that we exported
+		values := make([]float32, c.Width)
+		if err := weights[m.network.Tokens.Name].Read(values, row*c.Width); err != nil {
 			return nil, err
 		}
+		dev.Upload(rowOf(m.network.Speakers, speakerIndex(episodes.Speaker(speaker))), values)
 	}
-	return m, nil
+	return m, m.initialiseAdded(files.Known, rand.New(rand.NewPCG(seed, 0)))
 }
 
-// The names of GPT-2's token embeddings, and of the output layer that is tied to them.
-const (
-	embeddings  = "wte.weight"
-	outputLayer = "lm_head.weight"
-)
-
-// inGPT2 reports whether transformers' GPT-2 has a parameter of this name.
-func inGPT2(name string) bool {
-	return !isHead(name) && !strings.Contains(name, ".lora_")
+// read fills the backbone from files that have that many tokens.
+func (m *Model) read(ctx context.Context, weights hub.Weights, known int) error {
+	var values []float32
+	tensors := m.network.backbone.Tensors()
+	for _, p := range m.params.List {
+		if !inBackbone(p) {
+			continue
+		}
+		size := p.Value.Rows * p.Value.Cols
+		values = slices.Grow(values[:0], size)[:size]
+		stored := values
+		if p.Role == ops.Table {
+			stored = values[:known*p.Value.Cols]
+			clear(values[len(stored):])
+		}
+		for _, t := range tensors {
+			if t.Param != p {
+				continue
+			}
+			if err := cmp.Or(ctx.Err(), t.Load(stored, weights[t.Name].Read)); err != nil {
+				return err
+			}
+		}
+		p.Fill(m.params.Device, values, p.Role == ops.Table)
+	}
+	m.params.Changed()
+	return nil
 }
 
 // checkedWeights returns the files' tensors if they are all that their config.json promises.
-func checkedWeights(files *hub.Model, c Config) (hub.Weights, error) {
+func checkedWeights(files *hub.Model) (hub.Weights, error) {
 	weights, err := files.Weights()
 	if err != nil {
 		return nil, err
@@ -132,24 +196,23 @@ func checkedWeights(files *hub.Model, c Config) (hub.Weights, error) {
 	if files.Known > files.Config.Vocabulary {
 		return nil, fmt.Errorf("its tokenizer has %d tokens, but the model only %d: save the two together", files.Known, files.Config.Vocabulary)
 	}
-	output, hasOutput := weights[outputLayer]
-	if _, ok := weights[embeddings]; !ok && hasOutput { // some writers keep only this one of the pair
+	promised := backbone.NewDecoder(declarer{params: new(ops.Params)}, files.Config)
+	tensors, tied := promised.Tensors(), promised.Weights().Output == promised.Weights().Tokens
+	embeddings := tensors[0].Name
+	output, hasOutput := weights[backbone.OutputLayer]
+	if _, ok := weights[embeddings]; !ok && hasOutput && tied { // some writers keep only this one of the pair
 		weights[embeddings], hasOutput = output, false
 	}
-	c.Vocabulary, c.Context = files.Config.Vocabulary, files.Config.Context
-	declared := new(ops.Params)
-	declare(declared, c)
-	for _, p := range declared.List {
-		switch t, ok := weights[p.Name]; {
-		case !inGPT2(p.Name):
+	for _, want := range tensors {
+		switch t, ok := weights[want.Name]; {
 		case !ok:
-			return nil, fmt.Errorf("the tensor %s is missing", p.Name)
-		case !slices.Equal(t.Shape, p.Shape):
-			return nil, fmt.Errorf("the tensor %s has the shape %v, but config.json calls for %v", p.Name, t.Shape, p.Shape)
+			return nil, fmt.Errorf("the tensor %s is missing", want.Name)
+		case !slices.Equal(t.Shape, want.Shape()):
+			return nil, fmt.Errorf("the tensor %s has the shape %v, but config.json calls for %v", want.Name, t.Shape, want.Shape())
 		}
 	}
-	if hasOutput {
-		return weights, checkTied(weights[embeddings], output, files.Known*c.Width)
+	if hasOutput && tied {
+		return weights, checkTied(weights[embeddings], output, files.Known*files.Config.Width)
 	}
 	return weights, nil
 }
@@ -165,21 +228,8 @@ func checkTied(input, output hub.Tensor, count int) error {
 			return err
 		}
 		if !slices.Equal(a[:n], b[:n]) {
-			return fmt.Errorf("%s differs from %s, and only tied embeddings are supported: choose another model", outputLayer, embeddings)
+			return fmt.Errorf("%s differs from the embeddings, and only tied embeddings are supported in this model: choose another", backbone.OutputLayer)
 		}
-	}
-	return nil
-}
-
-// upload fills a buffer from a tensor, starting at an offset.
-func upload(dev kernel.Device, into kernel.Buf, from hub.Tensor, offset int) error {
-	values := make([]float32, min(piece, len(into)))
-	for part := range slices.Chunk(into, piece) {
-		if err := from.Read(values[:len(part)], offset); err != nil {
-			return err
-		}
-		dev.Upload(part, values[:len(part)])
-		offset += len(part)
 	}
 	return nil
 }

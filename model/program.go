@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"metatrain/internal/ops"
+	"metatrain/model/internal/backbone"
+	"metatrain/model/internal/engine"
 )
 
 // purpose names one of the graphs that the network is compiled into.
@@ -13,6 +15,7 @@ const (
 	training purpose = iota
 	scoring
 	remembering
+	prefilling // remembering, with the keys and values kept for Caches.Seal
 	decoding
 	programCount
 )
@@ -50,7 +53,7 @@ func (w *workspace) compiledFor(c Config) *compiled {
 			w.shapes = map[string]*compiled{}
 		}
 		fresh := new(compiled)
-		fresh.network, w.shapes[shape] = declare(&fresh.standIns, c), fresh
+		fresh.network, w.shapes[shape] = declarer{params: &fresh.standIns}.network(c), fresh
 	}
 	return w.shapes[shape]
 }
@@ -68,26 +71,40 @@ func (m *Model) run(why purpose) (outputs, error) {
 		}
 		c.programs[why] = p
 	}
+	if caches := m.cachesFor(why); caches != nil {
+		caches.Ready(&m.in.Rows, why == prefilling || why == decoding)
+		defer caches.Release()
+	}
 	defer c.standIns.StandFor(m.params)()
 	return c.programs[why].outputs, c.programs[why].graph.Run()
+}
+
+// cachesFor keeps decoding's caches apart, since other runs come between its steps.
+func (w *workspace) cachesFor(why purpose) engine.Caches {
+	switch why {
+	case training:
+		return nil
+	case decoding:
+		return w.decoder.caches
+	}
+	return w.caches
 }
 
 func (w *workspace) compile(n *network, why purpose) (*program, error) {
 	var out outputs
 	graph, err := ops.Build(w.arena, func(g *ops.Graph) *ops.Node {
-		p := pass{Graph: g, network: n, in: &w.in}
+		p := pass{backbone.Pass{Graph: g, In: &w.in.Input, Caches: w.cachesFor(why)}, n, &w.in}
 		switch why {
 		case training:
-			p.dropout = n.config.Dropout
+			p.DropRate = n.config.Dropout
 			out = p.losses()
 			return g.Total(out.tokens, out.choices)
 		case scoring:
 			out = p.losses()
-		case remembering:
+		case remembering, prefilling:
 			out.states = p.states().Keep()
 			out.keys = p.keys(out.states).Keep()
 		case decoding:
-			p.caches = w.caches
 			out = p.predictions()
 		}
 		return nil

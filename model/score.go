@@ -5,14 +5,16 @@ import (
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/internal/kernel"
 )
 
 // Surprise returns the total −log2 p of the tokens that have a weight in the trees, under the
 // model mixed with the memory, and the number of those tokens.
 func (m *Model) Surprise(trees []Tree, memory *Memory) (bits float64, tokens int, err error) {
+	defer kernel.Recover(&err)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, run := range passes(trees, m.Config(), inferenceBudget) {
+	for _, run := range m.layout(m.start(memory)).runs(trees, inferenceBudget) {
 		out, err := m.score(run, memory)
 		if err != nil {
 			return 0, 0, err
@@ -29,10 +31,11 @@ func (m *Model) Surprise(trees []Tree, memory *Memory) (bits float64, tokens int
 // Surprises is Surprise for each of the replies that speaker might make to history. They are
 // branches of one tree, so the history is computed once. A reply is cut at half the context.
 func (m *Model) Surprises(history []episodes.Turn, speaker episodes.Speaker, replies []string, memory *Memory) (bits []float64, tokens []int, err error) {
+	defer kernel.Recover(&err)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for some := range slices.Chunk(replies, 128) {
-		out, err := m.score(m.fork(history, speaker, some, true), memory)
+		out, err := m.score(m.fork(history, speaker, some, memory, true), memory)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -54,13 +57,14 @@ func (m *Model) Surprises(history []episodes.Turn, speaker episodes.Speaker, rep
 
 // Rank returns the next-utterance head's score for each reply that speaker might make to history.
 // A higher one fits better.
-func (m *Model) Rank(history []episodes.Turn, speaker episodes.Speaker, replies []string) ([]float64, error) {
+func (m *Model) Rank(history []episodes.Turn, speaker episodes.Speaker, replies []string) (_ []float64, err error) {
+	defer kernel.Recover(&err)
 	if len(replies) == 0 {
 		return nil, nil
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	out, err := m.score(m.fork(history, speaker, replies, false), nil)
+	out, err := m.score(m.fork(history, speaker, replies, nil, false), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -72,16 +76,30 @@ func (m *Model) Rank(history []episodes.Turn, speaker episodes.Speaker, replies 
 }
 
 // fork returns a run of one tree, whose branches are the replies.
-func (m *Model) fork(history []episodes.Turn, speaker episodes.Speaker, replies []string, scored bool) []window {
+func (m *Model) fork(history []episodes.Turn, speaker episodes.Speaker, replies []string, memory *Memory, scored bool) []window {
 	last := Segment{Speaker: speaker, Tokens: m.Tokens(episodes.Turn{Speaker: speaker}), scoresRivals: scored}
 	for _, reply := range replies {
 		last.Rivals = append(last.Rivals, m.Tokens(episodes.Turn{Speaker: speaker, Text: reply}))
 	}
-	return passes([]Tree{append(m.Tree(history), last)}, m.Config(), math.MaxInt32)[0]
+	return m.layout(m.start(memory)).runs([]Tree{append(m.Tree(history), last)}, math.MaxInt32)[0]
 }
 
-func (m *Model) score(run []window, memory *Memory) (outputs, error) {
-	m.in.pack(run, m.Config())
+// score runs windows after the memory's prefix. The turns that open a lone window and are only read
+// are a history, which other calls are likely to need too.
+func (m *Model) score(run []window, memory *Memory) (_ outputs, err error) {
+	l := m.layout(m.start(memory))
+	if len(run) == 1 {
+		tree := run[0].tree
+		first := slices.IndexFunc(tree, Segment.scored)
+		for first > 0 && tree[first].continues { // its first token is predicted from the row before
+			first--
+		}
+		if l.after, err = m.extend(l, tree[:first]); err != nil {
+			return outputs{}, err
+		}
+		run = []window{{tree: tree[first:]}}
+	}
+	m.in.pack(run, l)
 	m.in.attendTo(memory)
 	return m.run(scoring)
 }

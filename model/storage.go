@@ -9,6 +9,7 @@ import (
 	"metatrain/internal/kernel"
 	"metatrain/internal/ops"
 	"metatrain/internal/tokenizer"
+	"metatrain/model/internal/backbone"
 )
 
 // The model's files in a checkpoint.
@@ -34,9 +35,12 @@ func (m *Model) ContentsBeyond(base *Model) checkpoint.Contents {
 	if config := m.Config(); config.Copy || config.NoMemory || config.History > 0 || config.LoRA.Rank > 0 || len(m.rates) > 0 || base != nil {
 		c.Format = 2
 	}
+	if config := m.Config(); config.Family != "" || config.CPUPrecision != "" {
+		c.Format = 3
+	}
 	for _, p := range m.params.List {
-		if base == nil || !base.holds(p) || isHead(p.Name) {
-			c.Tensors[weightsFile] = append(c.Tensors[weightsFile], m.download(p.Name, p.Shape, p.Value.Buf))
+		if base == nil || !base.holds(p) || p.Role == ops.Added {
+			c.Tensors[weightsFile] = append(c.Tensors[weightsFile], checkpoint.Tensor{Name: p.Name, Shape: p.Shape, Data: p.Download(m.params.Device)})
 		}
 	}
 	return c
@@ -44,12 +48,12 @@ func (m *Model) ContentsBeyond(base *Model) checkpoint.Contents {
 
 // SharesTransformer reports whether the blocks of m, LoRA aside, are the very memory of base's.
 func (m *Model) SharesTransformer(base *Model) bool {
-	return !slices.ContainsFunc(m.network.projections(), func(p projection) bool { return !base.holds(p.Weight) })
+	return !slices.ContainsFunc(m.network.Projections(), func(p backbone.Projection) bool { return !base.holds(p.Weight) })
 }
 
 // holds reports whether p's values are the very memory of one of m's parameters.
 func (m *Model) holds(p *ops.Param) bool {
-	return slices.ContainsFunc(m.params.List, func(own *ops.Param) bool { return &own.Value.Buf[0] == &p.Value.Buf[0] })
+	return slices.ContainsFunc(m.params.List, func(own *ops.Param) bool { return own.Owner() == p.Owner() })
 }
 
 func (m *Model) download(name string, shape []int, buf kernel.Buf) checkpoint.Tensor {
@@ -60,7 +64,7 @@ func (m *Model) download(name string, shape []int, buf kernel.Buf) checkpoint.Te
 
 // Restore returns the model of that shape whose Contents were saved.
 func Restore(c Config, saved checkpoint.Contents, device Device) (*Model, error) {
-	dev, err := device.open()
+	dev, err := device.For(c).open()
 	if err != nil {
 		return nil, err
 	}
@@ -79,14 +83,20 @@ func (m *Model) RestoreBeyond(c Config, saved checkpoint.Contents) (_ *Model, er
 			return nil, fmt.Errorf("%s: %w", tokenizerFile, err)
 		}
 	}
+	if t.Plain() && c.Family != FamilyLlama {
+		return nil, fmt.Errorf("%s has no marks for the speakers, which the model needs", tokenizerFile)
+	}
 	if t.Size() != c.Vocabulary {
 		return nil, fmt.Errorf("%s has %d tokens, but the model has %d", tokenizerFile, t.Size(), c.Vocabulary)
 	}
-	restored := m.heir(c, t, func(name string) bool { return find(tensors, name) < 0 })
+	restored := m.declare(c, t, func(p *ops.Param) bool { return find(tensors, p.Name) < 0 })
 	own := restored.own()
 	data, err := match(own, "", tensors) // before any memory is taken on the strength of the shapes
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", weightsFile, err)
+	}
+	if err := restored.checkRoom(false); err != nil {
+		return nil, err
 	}
 	restored.params.Allocate()
 	for i, p := range own {

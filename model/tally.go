@@ -29,7 +29,7 @@ func (t *tally) add(b *batch, out outputs) {
 		t.dev.Copy(t.terms[t.used:end], terms)
 		t.used = end
 	}
-	t.runs = append(t.runs, talliedRun{b.targets.Weights, len(b.choices.Groups), len(b.tokens)})
+	t.runs = append(t.runs, talliedRun{b.targets.Weights, len(b.choices.Groups), len(b.Tokens)})
 }
 
 // sum adds up runs whose weights were divided by scale.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/model/internal/backbone"
 )
 
 // Tree is a dialogue as the model reads it. Its segments are the trunk, and their rivals are
@@ -21,8 +22,9 @@ type Segment struct {
 	// Support puts a segment that has no weight in the memory all the same, for other trees to draw on.
 	Support bool
 
-	continues    bool // the rest of a turn that was too long for one segment, with no mark of its own
-	scoresRivals bool // their tokens are predicted too; only a tree's last segment may ask for that
+	label        []int32 // read before the mark; a layout sets it
+	continues    bool    // the rest of a turn that was too long for one segment, with no mark of its own
+	scoresRivals bool    // their tokens are predicted too; only a tree's last segment may ask for that
 }
 
 // Tree tokenises turns. Their weights are 0.
@@ -35,15 +37,9 @@ func (m *Model) Tree(turns []episodes.Turn) Tree {
 }
 
 // Tokens returns a turn as a Segment holds it.
-func (m *Model) Tokens(turn episodes.Turn) []int32 {
-	mark := m.tokenizer.User()
-	if turn.Speaker == episodes.System {
-		mark = m.tokenizer.System()
-	}
-	return slices.Concat([]int32{mark}, m.tokenizer.Encode(turn.Text), []int32{m.tokenizer.End()})
-}
+func (m *Model) Tokens(turn episodes.Turn) []int32 { return m.format.turn(turn) }
 
-const speakerCount = 2
+const speakerCount = backbone.Speakers
 
 // speakerIndex returns a speaker's row of the speaker embeddings.
 func speakerIndex(s episodes.Speaker) int32 {
@@ -53,10 +49,21 @@ func speakerIndex(s episodes.Speaker) int32 {
 	return 0
 }
 
-// rows returns the number of tokens that the model computes for the tree.
-func (t Tree) rows() (n int) {
+// size returns the number of positions that a segment takes.
+func (s Segment) size() int { return len(s.label) + len(s.Tokens) }
+
+// trunk returns the number of positions that a tree takes.
+func (t Tree) trunk() (n int) {
 	for _, s := range t {
-		n += len(s.Tokens)
+		n += s.size()
+	}
+	return n
+}
+
+// rows returns the number of tokens that the model computes for the tree.
+func (t Tree) rows() int {
+	n := t.trunk()
+	for _, s := range t {
 		for _, rival := range s.Rivals {
 			n += len(rival) - 1
 		}
@@ -94,24 +101,28 @@ func (s Segment) scored() bool { return s.Weight > 0 || len(s.Rivals) > 0 || s.S
 
 // asContext returns the segment as something that is only read.
 func (s Segment) asContext() Segment {
-	return Segment{Speaker: s.Speaker, Tokens: s.Tokens, continues: s.continues}
+	return Segment{Speaker: s.Speaker, Tokens: s.Tokens, label: s.label, continues: s.continues}
 }
 
 // windows cuts a tree into trees that fit the context, each dropping the oldest turns. Every token
 // and rival is scored in exactly one of them, and windows that would score nothing are left out.
 func (t Tree) windows(context int) (windows []Tree) {
-	pieces := t.split(context / 2)
+	label := 0
+	for _, s := range t {
+		label = max(label, len(s.label))
+	}
+	pieces := t.split((context - label) / 2) // so that a piece has room for the one before it
 	for end := len(pieces); end > 0; {
 		start, room := end-1, context-pieces[end-1].longest(context/2)
-		for ; start > 0 && len(pieces[start-1].Tokens) <= room; start-- {
-			room -= len(pieces[start-1].Tokens)
+		for ; start > 0 && pieces[start-1].size() <= room; start-- {
+			room -= pieces[start-1].size()
 		}
 		window := slices.Clone(pieces[start:end])
 		// Where turns were dropped, the first quarter is only context, and is scored further back.
 		end = start
 		for i, position := 0, 0; start > 0 && position < context/4 && i < len(window)-1; i++ {
 			window[i] = window[i].asContext()
-			position, end = position+len(window[i].Tokens), end+1
+			position, end = position+window[i].size(), end+1
 		}
 		if slices.ContainsFunc(window, Segment.scored) {
 			windows = append(windows, window)
@@ -127,7 +138,7 @@ func (s Segment) longest(limit int) int {
 	for _, rival := range s.Rivals {
 		n = max(n, len(rival))
 	}
-	return min(n, limit)
+	return len(s.label) + min(n, limit)
 }
 
 // split cuts segments that are longer than limit into pieces, which have no rivals.
@@ -139,7 +150,8 @@ func (t Tree) split(limit int) (pieces Tree) {
 		}
 		for at := 0; at < len(s.Tokens); at += limit {
 			tokens := s.Tokens[at:min(at+limit, len(s.Tokens))]
-			pieces = append(pieces, Segment{Speaker: s.Speaker, Tokens: tokens, Weight: s.Weight, Support: s.Support, continues: at > 0})
+			pieces = append(pieces, Segment{Speaker: s.Speaker, Tokens: tokens, Weight: s.Weight, Support: s.Support, label: s.label, continues: at > 0})
+			s.label = nil
 		}
 	}
 	return pieces
@@ -148,20 +160,12 @@ func (t Tree) split(limit int) (pieces Tree) {
 // latest returns the newest turns that fit in room tokens, or the end of the last if none does.
 func (t Tree) latest(room int) Tree {
 	start := len(t)
-	for ; start > 0 && len(t[start-1].Tokens) <= room; start-- {
-		room -= len(t[start-1].Tokens)
+	for ; start > 0 && t[start-1].size() <= room; start-- {
+		room -= t[start-1].size()
 	}
 	if start > 0 && start == len(t) {
 		last := t[start-1]
-		return Tree{{Speaker: last.Speaker, Tokens: last.Tokens[len(last.Tokens)-room:], continues: true}}
+		return Tree{{Speaker: last.Speaker, Tokens: last.Tokens[max(len(last.Tokens)-room, 0):], continues: true}}
 	}
 	return t[start:]
-}
-
-// clip shortens a turn's tokens to at most n, keeping its end mark.
-func clip(tokens []int32, n int) []int32 {
-	if len(tokens) <= n {
-		return tokens
-	}
-	return append(slices.Clone(tokens[:n-1]), tokens[len(tokens)-1])
 }

@@ -40,13 +40,18 @@ func TestPackedTreesScoreEveryTokenOnceFromItsPast(t *testing.T) {
 		tree, want := numberedTree(t)
 		context, budget := rapid.IntRange(16, 200).Draw(t, "context"), rapid.IntRange(16, 400).Draw(t, "budget")
 		var got []int32
-		for _, run := range passes([]Tree{tree}, Config{Context: context}, budget) {
+		// Labels and dividers count as positions, and are never scored.
+		extra := slices.Repeat([]int32{1 << 20}, rapid.IntRange(0, 2).Draw(t, "label"))
+		f := &format{plain: true, divider: extra, labels: [speakerCount][]int32{extra, extra}}
+		l := (&Model{format: f, network: &network{config: Config{Context: context}}}).layout(nil)
+		l.chained = rapid.Bool().Draw(t, "chained")
+		for _, run := range l.runs([]Tree{tree}, budget) {
 			var b batch
-			b.pack(run, Config{Context: context})
+			b.pack(run, l)
 			b.attendToEachOther()
 			for i, target := range b.targets.Targets {
-				if got = append(got, target); b.tokens[b.kept[i]] != target-1 || b.targets.Recalls[i] {
-					t.Fatalf("token %d is predicted from %d, or from its own dialogue's memory", target, b.tokens[b.kept[i]])
+				if got = append(got, target); b.Tokens[b.Kept[i]] != target-1 || b.targets.Recalls[i] {
+					t.Fatalf("token %d is predicted from %d, or from its own dialogue's memory", target, b.Tokens[b.Kept[i]])
 				}
 			}
 			checkForest(t, &b, context)
@@ -59,14 +64,14 @@ func TestPackedTreesScoreEveryTokenOnceFromItsPast(t *testing.T) {
 
 // checkForest holds that a row sees exactly one row for each position up to its own.
 func checkForest(t *rapid.T, b *batch, context int) {
-	for _, tree := range b.forest.Trees {
+	for _, tree := range b.Forest.Trees {
 		for row := tree.Start; row < tree.End; row++ {
-			sees, position := int(b.forest.Sees[row]), int(b.positions[row])
-			chain := b.forest.Chain(nil, tree, row)
+			sees, position := int(b.Forest.Sees[row]), int(b.Positions[row])
+			chain := b.Forest.Chain(nil, tree, row)
 			if position >= context || sees+len(chain) != position+1 || sees < 1 || sees > tree.Branches-tree.Start {
 				t.Fatalf("row %d at position %d sees %d trunk rows and %v", row, position, sees, chain)
 			}
-			if (row >= tree.Branches) != (b.tokens[row] < 0) {
+			if (row >= tree.Branches) != (b.Tokens[row] < 0) {
 				t.Fatalf("row %d mixes up trunk and branch", row)
 			}
 		}

@@ -40,7 +40,7 @@ func TestAQueryIsScoredInTrainingAsInUse(t *testing.T) {
 				tree[i].Weight, tree[i].Support = 0, true
 			}
 		}
-		memory, want := must(m.Remember(t.Context(), testDialogues[1:])), 0.0
+		memory, want := must(m.RememberWith(t.Context(), testDialogues[1:], Reading{})), 0.0
 		for i := range testDialogues[0].Turns {
 			want += m.bitsOfLast(testDialogues[0].Turns[:i+1], memory)
 		}
@@ -50,21 +50,34 @@ func TestAQueryIsScoredInTrainingAsInUse(t *testing.T) {
 	})
 }
 
-func TestEveryVariantsGradientIsItsSlope(t *testing.T) {
+// Each parameter is moved alone, so one that gets no gradient, or only part of it, is found.
+func TestEveryParametersGradientIsItsSlope(t *testing.T) {
 	eachVariant(t, func(t *testing.T, m *Model) {
+		trees, o := m.weighted(testDialogues[0], testDialogues[2]), testObjective
+		trees[0][1].Rivals, o.InContext, o.Anchor = [][]int32{trees[1][1].Tokens}, m.format.plain, new(Anchor)
 		loss := func() float64 {
-			mixed, lm, _ := must(m.Gradient([][]Tree{m.weighted(testDialogues...)}, testObjective, 0)).Means()
-			return 0.7*mixed + 0.3*lm
+			m.params.Changed()
+			mixed, lm, choice := must(m.Gradient([][]Tree{trees}, o, 0)).Means()
+			return 0.7*mixed + 0.3*lm + choice
 		}
 		loss()
-		dev, gradient := m.params.Device, slices.Clone(m.params.Grads)
-		norm := math.Sqrt(dev.Dot(gradient, gradient))
-		const step = 3e-3
-		dev.Axpby(m.params.Values, 1, m.params.Values, float32(step/norm), gradient)
-		above := loss()
-		dev.Axpby(m.params.Values, 1, m.params.Values, float32(-2*step/norm), gradient)
-		if slope := (above - loss()) / (2 * step); !near(slope/norm, 1, 1e-2) {
-			t.Errorf("the slope is %g, and the gradient's length %g", slope, norm)
+		dev, gradients := m.params.Device, m.params.Device.Alloc(len(m.params.Grads))
+		dev.Copy(gradients, m.params.Grads)
+		for p := range m.params.Trainable() {
+			if m.Config().NoMemory && strings.HasPrefix(p.Name, "memory.") {
+				continue
+			}
+			const step = 3e-3
+			gradient := p.In(gradients)
+			norm := math.Sqrt(dev.Dot(gradient, gradient))
+			move := func(by float64) { dev.Axpby(p.Value.Buf, 1, p.Value.Buf, float32(by/norm), gradient) }
+			move(step)
+			above := loss()
+			move(-2 * step)
+			slope := (above - loss()) / (2 * step)
+			if move(step); norm == 0 || !(math.Abs(slope-norm) < 0.02*norm+3e-4) {
+				t.Fatalf("%s: the slope is %g, and the gradient's length %g", p.Name, slope, norm)
+			}
 		}
 	})
 }
@@ -80,7 +93,8 @@ func TestADialogueIsEncodedOnceWhileTheWeightsStand(t *testing.T) {
 	m, turns := newVariant(t, variants["copying"]), testDialogues[0].Turns
 	fresh := m.Clone()
 	must(m.Remember(t.Context(), testDialogues[2:]))
-	first := m.known.byTree[m.weighted(testDialogues[2])[0].digest("pairs")]
+	id := m.Tree(testDialogues[2].Turns).digest("pairs")
+	first := m.known.byTree[id]
 	got := m.bitsOfLast(turns, must(m.Remember(t.Context(), testDialogues[1:])))
 	if want := fresh.bitsOfLast(turns, must(fresh.Remember(t.Context(), testDialogues[1:]))); got != want {
 		t.Errorf("%g bits with a kept encoding, and %g without", got, want)
@@ -89,7 +103,7 @@ func TestADialogueIsEncodedOnceWhileTheWeightsStand(t *testing.T) {
 		if changed {
 			m.params.Changed()
 		}
-		if again := must(m.encodeDialogues(t.Context(), testDialogues[2:]))[0]; (again != first) != changed {
+		if must(m.Remember(t.Context(), testDialogues[2:])); first == nil || (m.known.byTree[id] != first) != changed {
 			t.Errorf("changed is %v, but encoding anew is not", changed)
 		}
 	}
@@ -120,9 +134,9 @@ func TestOnlyForeignTextExtendsTheVocabulary(t *testing.T) {
 		t.Errorf("%q had %d tokens, and has %d", turn.Text, before, after)
 	}
 	row := func(text string) []float32 {
-		return tuned.network.tokens.Value.Row(int(tuned.tokenizer.Encode(text)[0]))
+		return tuned.onHost(rowOf(tuned.network.Tokens, tuned.tokenizer.Encode(text)[0]))
 	}
-	if slices.Equal(row("红"), row("蓝")) || !slices.Equal(row("，"), row(",")) || !slices.Equal(row("a"), base.network.tokens.Value.Row('a')) {
+	if slices.Equal(row("红"), row("蓝")) || !slices.Equal(row("，"), row(",")) || !slices.Equal(row("a"), base.onHost(rowOf(base.network.Tokens, 'a'))) {
 		t.Error("new characters must differ, a full-width comma start as a comma, and old tokens stay")
 	}
 	memory := must(tuned.Remember(t.Context(), chinese))

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"metatrain/episodes"
+	"metatrain/internal/kernel"
 	"metatrain/internal/tokenizer"
 )
 
@@ -46,8 +47,8 @@ func measure(t *tokenizer.Tokenizer, dialogues []episodes.Dialogue) (bytes, toke
 // spelling alone would not do: the bytes of a foreign script were never seen, so their embeddings
 // are all alike, and the model could not tell one character from another. So each character gets a
 // random direction, a token the sum of its characters', and a full-width mark its ASCII twin's embedding.
-func (m *Model) embedNewTokens(spellings [][]int32, rng *rand.Rand) {
-	dev, weights := m.params.Device, m.network.tokens.Value
+func (m *Model) embedNewTokens(weights kernel.Mat, spellings [][]int32, rng *rand.Rand) {
+	dev := m.params.Device
 	old := weights.Rows - len(spellings)
 	t := table{rows: make([]float32, len(weights.Buf)), width: weights.Cols, rng: rng}
 	dev.Download(t.rows, weights.Buf)

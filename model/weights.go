@@ -15,7 +15,7 @@ import (
 // New returns an untrained model, with a vocabulary learned from the dialogues.
 func New(c Config, dialogues []episodes.Dialogue, device Device, seed uint64) (_ *Model, err error) {
 	defer kernel.Recover(&err)
-	dev, err := device.open()
+	dev, err := device.For(c).open()
 	if err := cmp.Or(err, c.Validate()); err != nil {
 		return nil, err
 	}
@@ -24,7 +24,11 @@ func New(c Config, dialogues []episodes.Dialogue, device Device, seed uint64) (_
 		return nil, err
 	}
 	c.Vocabulary = t.Size()
-	m := blank(c, t, dev)
+	m := declareOn(dev, c, t, declarer{})
+	if err := m.checkRoom(true); err != nil {
+		return nil, err
+	}
+	m.params.Allocate()
 	m.network.initialise(dev, rand.New(rand.NewPCG(seed, 0)))
 	return m, nil
 }
@@ -46,22 +50,28 @@ func texts(dialogues []episodes.Dialogue) iter.Seq[string] {
 func (n *network) initialise(dev kernel.Device, rng *rand.Rand) {
 	fill := func(mean, deviation float64, params ...*ops.Param) { fill(dev, rng, mean, deviation, params...) }
 	const deviation = 0.02
-	fill(0, deviation, n.tokens, n.positions, n.speakers, n.choice.Weight, n.gateState.Weight, n.gateOut.Weight)
-	for _, b := range n.blocks {
-		fill(1, 0, b.attentionNorm.Weight, b.mlpNorm.Weight)
-		fill(0, deviation, b.qkv.Weight, b.expand.Weight)
-		fill(0, deviation/math.Sqrt(float64(2*len(n.blocks))), b.mix.Weight, b.contract.Weight)
+	fill(0, deviation, n.Tokens, n.Positions, n.Speakers, n.choice.Weight, n.gateState.Weight, n.gateOut.Weight)
+	if n.Output != n.Tokens {
+		fill(0, deviation, n.Output)
 	}
-	fill(1, 0, n.finalNorm.Weight)
+	for _, b := range n.Blocks {
+		fill(1, 0, b.AttentionNorm.Weight, b.MLPNorm.Weight)
+		fill(0, deviation, b.QKV.Weight, b.Expand.Weight)
+		fill(0, deviation/math.Sqrt(float64(2*len(n.Blocks))), b.Mix.Weight, b.Contract.Weight)
+	}
+	fill(1, 0, n.FinalNorm.Weight)
 	fill(0, 0.3, n.gateFit.Weight)
 	fill(-1.4, 0, n.gateOut.Bias)
 	fill(math.Log(14), 0, n.logSharpness)
 	n.initialiseLoRA(dev, rng)
 }
 
-// fill draws the parameters from a normal distribution.
+// fill draws the parameters, as far as the family has them, from a normal distribution.
 func fill(dev kernel.Device, rng *rand.Rand, mean, deviation float64, params ...*ops.Param) {
 	for _, p := range params {
+		if p == nil {
+			continue
+		}
 		values := make([]float32, len(p.Value.Buf))
 		for i := range values {
 			values[i] = float32(mean + deviation*rng.NormFloat64())

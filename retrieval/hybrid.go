@@ -36,7 +36,12 @@ type Index struct {
 
 // NewIndex encodes the support set, which may be empty.
 func NewIndex(ctx context.Context, m *model.Model, support []episodes.Dialogue) (*Index, error) {
-	memory, err := m.Remember(ctx, support)
+	return NewIndexWith(ctx, m, support, model.Reading{})
+}
+
+// NewIndexWith is NewIndex with a choice of the prefix and the memory.
+func NewIndexWith(ctx context.Context, m *model.Model, support []episodes.Dialogue, r model.Reading) (*Index, error) {
+	memory, err := m.RememberWith(ctx, support, r)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 // Adapt returns m fine-tuned on the support set with meta-training's own loss: each dialogue is
-// predicted with the others as its memory. It leaves m unchanged, and returns m itself if there
+// predicted with the others as its memory or, if there is a prefix, after those before it. It leaves m unchanged, and returns m itself if there
 // is nothing to do. observe may be nil. With LoRA, the result shares the weights of m's transformer.
 func Adapt(ctx context.Context, m *model.Model, support []episodes.Dialogue, r Recipe, observe func(Report)) (_ *model.Model, err error) {
 	defer kernel.Recover(&err)
@@ -38,8 +38,12 @@ func Adapt(ctx context.Context, m *model.Model, support []episodes.Dialogue, r R
 	a = a.scaled(len(support), shareOfNewTokens(m, known, support))
 	rng := r.rand(adaptationStream, 0)
 	deal := dealer(support, min(a.Dialogues, len(support)), rng)
+	o := r.Loss.objective()
+	if o.InContext = a.Prefix > 0; a.NoMemory {
+		o.LMShare = 1
+	}
 	err = a.run(ctx, newOptimizer(m, a.rule(m)), observe, func() (model.Loss, error) {
-		return m.Gradient([][]model.Tree{r.trees(m, deal(), support, rng)}, r.Loss.objective(), rng.Uint64())
+		return m.Gradient([][]model.Tree{r.trees(m, deal(), support, rng)}, o, rng.Uint64())
 	})
 	if err == nil && overflowed(m) {
 		err = ErrDiverged

@@ -29,13 +29,14 @@ var learners = struct {
 	sync.Mutex
 	byName map[string]func() Learner
 }{byName: map[string]func() Learner{
-	"joint":   func() Learner { return &joint{} },
-	"memory":  func() Learner { return &memory{} },
-	"reptile": func() Learner { return &reptile{} },
-	"fomaml":  func() Learner { return &fomaml{} },
-	"anil":    newANIL,
-	"metasgd": newMetaSGD,
-	"maml":    newMAML,
+	"joint":     func() Learner { return &joint{} },
+	"memory":    func() Learner { return &memory{} },
+	"incontext": func() Learner { return &incontext{} },
+	"reptile":   func() Learner { return &reptile{} },
+	"fomaml":    func() Learner { return &fomaml{} },
+	"anil":      newANIL,
+	"metasgd":   newMetaSGD,
+	"maml":      newMAML,
 }}
 
 const defaultLearner = "memory"

@@ -2,7 +2,6 @@ package train
 
 import (
 	"math"
-	"strings"
 
 	"metatrain/internal/kernel"
 	"metatrain/internal/ops"
@@ -18,9 +17,7 @@ type muon struct {
 
 const muonMomentum = 0.95
 
-func (*muon) takes(p *ops.Param) bool {
-	return len(p.Shape) == 2 && strings.HasPrefix(p.Name, "h.") && strings.HasSuffix(p.Name, ".weight")
-}
+func (*muon) takes(p *ops.Param) bool { return p.Role == ops.Projection }
 
 func (o *muon) update(p *ops.Param, momentum kernel.Buf, gradScale, keep float32, rate float64) {
 	rows, cols, size := p.Value.Rows, p.Value.Cols, len(p.Value.Buf)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"metatrain/internal/kernel"
 	"metatrain/internal/ops"
@@ -66,7 +65,7 @@ func (o *optimizer) factor(p *ops.Param) float64 {
 	if !named {
 		factor = 1
 	}
-	if strings.HasSuffix(p.Name, ".lora_b") {
+	if p.Role == ops.LoRAUp {
 		factor *= loraFactor
 	}
 	return factor

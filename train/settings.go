@@ -33,7 +33,7 @@ func (l Loss) objective() model.Objective {
 	return model.Objective{LMShare: l.LMShare, ChoiceWeight: l.Choice, TokenBudget: l.TokenBudget}
 }
 
-// Adaptation says how to fine-tune on a support set.
+// Adaptation says how a model takes in a support set: by fine-tuning, as a prefix, and in its memory.
 type Adaptation struct {
 	Steps     int      `yaml:"steps" json:"steps"`
 	Rate      float64  `yaml:"rate" json:"rate"`
@@ -45,6 +45,14 @@ type Adaptation struct {
 	Anneal    bool       `yaml:"anneal" json:"anneal"` // momentum, a warm-up and a falling rate
 	LoRA      model.LoRA `yaml:"lora" json:"lora"`
 	Foreign   Foreign    `yaml:"foreign" json:"foreign"`
+
+	Prefix   int  `yaml:"prefix" json:"prefix,omitempty"` // tokens; 0 for none
+	NoMemory bool `yaml:"no_memory" json:"no_memory,omitempty"`
+}
+
+// Reading returns the settings of the prefix and the memory.
+func (a Adaptation) Reading() model.Reading {
+	return model.Reading{Prefix: a.Prefix, NoMemory: a.NoMemory}
 }
 
 // Foreign says how to adapt to text that the vocabulary fits badly. Steps and Rate are for ten
@@ -69,6 +77,7 @@ func (r Recipe) Validate() error {
 		limits.Within("adapt.steps", r.Adapt.Steps, 0, 1<<24),
 		limits.Within("adapt.rate", r.Adapt.Rate, 0, 1e38),
 		limits.Within("adapt.dialogues", r.Adapt.Dialogues, 1, 1<<16),
+		limits.Within("adapt.prefix", r.Adapt.Prefix, 0, 1<<16),
 		limits.Within("adapt.passes", r.Adapt.Passes, 0, 1000),
 		checkOptimizer("adapt.optimizer", r.Adapt.Optimizer),
 		r.Adapt.LoRA.Validate("adapt.lora"),

@@ -83,7 +83,7 @@ func (d fewShotDomain) measure(ctx context.Context, m *model.Model, r Recipe) (G
 	if err != nil {
 		return Gain{}, err
 	}
-	memory, err := adapted.Remember(ctx, d.support)
+	memory, err := adapted.RememberWith(ctx, d.support, r.Adapt.Reading())
 	if err != nil {
 		return Gain{}, err
 	}

@@ -13,7 +13,7 @@ import (
 
 const (
 	kind    = "metatrain checkpoint"
-	version = 2
+	version = 3
 
 	maxManifestBytes   = 1 << 20
 	maxFiles           = 256

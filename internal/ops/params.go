@@ -13,7 +13,8 @@ type Param struct {
 	Shape  []int
 	Value  kernel.Mat
 	Grad   kernel.Mat // empty until Params.ZeroGrad
-	Frozen bool       // not to be trained: its Grad is then meaningless
+	Role   Role
+	Frozen bool // not to be trained: its Grad is then meaningless
 	// Large marks a matrix that bears 8 bits: a backbone's own, or its embedding table. A device that
 	// has such weights uses them for it, except while it is being trained.
 	Large bool
@@ -23,6 +24,22 @@ type Param struct {
 	prepared kernel.Mat
 	lender   *Param // of a borrowed parameter, which has no share of the flat buffers
 }
+
+// Role is what a parameter does in a network, by which optimisers and LoRA tell how to treat it.
+type Role int
+
+// The roles.
+const (
+	Minor      Role = iota // of the backbone: a gain, a bias, or the embeddings of positions
+	Table                  // the embeddings of tokens, or the output layer
+	Projection             // the matrix of a linear layer in a block
+	LoRADown
+	LoRAUp
+	Added // what no pretrained model has: the heads, and the speakers' embeddings
+)
+
+// Owner returns the parameter whose values these are: p, or its lender.
+func (p *Param) Owner() *Param { return cmp.Or(p.lender, p) }
 
 // Borrowed reports whether the values belong to another model.
 func (p *Param) Borrowed() bool { return p.lender != nil }
@@ -118,7 +135,7 @@ func (ps *Params) Joined(alike func(a, b *Param) bool) iter.Seq[*Param] {
 			row := func(flat kernel.Buf) kernel.Mat {
 				return kernel.NewMat(run.Onward(flat), 1, p.offset+len(p.Value.Buf)-run.offset)
 			}
-			run = &Param{Name: run.Name, Shape: run.Shape, Value: row(ps.Values), Grad: row(ps.Grads), offset: run.offset}
+			run = &Param{Name: run.Name, Shape: run.Shape, Role: run.Role, Value: row(ps.Values), Grad: row(ps.Grads), offset: run.offset}
 		}
 		if run != nil {
 			yield(run)

@@ -12,9 +12,8 @@ type Memory struct {
 	Targets []int32       // [rows]
 	Hidden  []kernel.Span // [rows]: the keys of its group that a row may not see
 
-	// KeepWeights leaves a single group's attention weights in Weights, for Predict.
+	// KeepWeights leaves each group's attention weights in its Weights, for Predict.
 	KeepWeights bool
-	Weights     kernel.Mat
 
 	// Nearest, if set, holds each row's most similar key. The gradient fills it in if it is empty,
 	// and otherwise flows through those keys, whichever are the most similar now.
@@ -27,6 +26,9 @@ type Group struct {
 	Stored []kernel.Mat // keys from earlier runs, each [width, keys]
 	Live   kernel.Span  // then these rows of the graph's own keys
 	Tokens []int32      // one for each of all those
+
+	Weights kernel.Mat // see Memory.KeepWeights
+	Power   float32    // to which Predict raises the rows' probabilities
 }
 
 // Scores and logits exist about chunkFloats at a time, so that memory stays linear. A chunk may
@@ -60,7 +62,7 @@ func (g *Graph) Recall(queries, keys *Node, logSharpness *Param, memory *Memory)
 	}
 	y := g.apply("recall", kernel.RecallWidth, func(in []kernel.Mat) kernel.Mat {
 		y := g.matrix(in[0].Rows, kernel.RecallWidth)
-		for _, group := range memory.Groups {
+		for i, group := range memory.Groups {
 			runs := []kernel.Span{group.Rows}
 			if !memory.KeepWeights {
 				runs = g.chunks(group.Rows, len(group.Tokens))
@@ -69,7 +71,7 @@ func (g *Graph) Recall(queries, keys *Node, logSharpness *Param, memory *Memory)
 				r := score(in, group, rows)
 				r.Out = y.Slice(rows)
 				g.dev.Recall(r)
-				if memory.Weights = r.Scores; !memory.KeepWeights {
+				if memory.Groups[i].Weights = r.Scores; !memory.KeepWeights {
 					g.arena.give(r.Scores.Buf)
 				}
 			}
@@ -155,13 +157,17 @@ func (g *Graph) products(x kernel.Mat, blocks []kernel.Mat) kernel.Mat {
 	return all
 }
 
-// Predict returns p^power for every token after each row of h: see kernel.Predict. The memory must
+// Predict returns p^Power for every token after each row of h: see kernel.Predict. The memory must
 // keep its weights, and the gates must come from its Recall.
-func (g *Graph) Predict(h, gates *Node, table *Param, memory *Memory, power *float32) *Node {
+func (g *Graph) Predict(h, gates *Node, table *Param, memory *Memory) *Node {
 	return g.apply("predict", table.Value.Rows, func(in []kernel.Mat) kernel.Mat {
 		p := g.matrix(in[0].Rows, in[2].Rows)
 		g.dev.MatMul(p, in[0], g.operand(table, in[2].T()), nil, nil)
-		g.dev.Predict(kernel.Predict{Logits: p, Gates: in[1].Buf, Weights: memory.Weights, Tokens: memory.Groups[0].Tokens, Power: *power})
+		for _, group := range memory.Groups {
+			g.dev.Predict(kernel.Predict{
+				Logits: p.Slice(group.Rows), Gates: in[1].Slice(group.Rows).Buf, Weights: group.Weights, Tokens: group.Tokens, Power: group.Power,
+			})
+		}
 		return p
 	}, h, gates, g.use(table))
 }

@@ -1,4 +1,4 @@
-package model
+package engine
 
 import "math/rand/v2"
 

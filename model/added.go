@@ -8,14 +8,13 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"metatrain/episodes"
-	"metatrain/internal/hub"
 	"metatrain/internal/kernel"
 	"metatrain/internal/ops"
 )
 
-// adjoin initialises what a pretrained GPT-2 lacks, so that it chats and uses a memory before any
-// training. The constants were chosen with distilgpt2 on a few of MetaLWOz's validation dialogues.
-func (m *Model) adjoin(files *hub.Model, rng *rand.Rand) error {
+// initialiseAdded initialises what a pretrained model with that many tokens lacks, so that it chats and
+// uses a memory before any training. The constants were chosen on MetaLWOz's validation dialogues.
+func (m *Model) initialiseAdded(known int, rng *rand.Rand) error {
 	n, dev, t := m.network, m.params.Device, m.tokenizer
 	// GPT-2 is to read a dialogue as lines that start with ">". The end mark takes over from the
 	// newline, and a speaker's mark is never predicted.
@@ -25,16 +24,16 @@ func (m *Model) adjoin(files *hub.Model, rng *rand.Rand) error {
 		lift float32
 	}
 	marks := slices.DeleteFunc([]mark{{t.End(), "\n", 3}, {t.User(), ">", -20}, {t.System(), ">", -20}},
-		func(k mark) bool { return int(k.id) < files.Known })
+		func(k mark) bool { return int(k.id) < known })
 	for _, k := range marks {
-		dev.Copy(rowOf(n.tokens, k.id), rowOf(n.tokens, t.Encode(k.like)[0]))
+		dev.Copy(rowOf(n.Tokens, k.id), rowOf(n.Tokens, t.Encode(k.like)[0]))
 	}
 	states, err := m.stateMoments()
 	if err != nil {
 		return err
 	}
 	for _, k := range marks {
-		states.lift(dev, rowOf(n.tokens, k.id), k.lift)
+		states.lift(dev, rowOf(n.Tokens, k.id), k.lift)
 	}
 	states.standardise(dev, n.key)
 	states.draw(dev, rng, n.gateState.Weight, n.choice.Weight)
@@ -86,8 +85,9 @@ func (m *Model) stateMoments() (moments, error) {
 		tree = append(tree, Segment{Speaker: speaker, Tokens: m.Tokens(episodes.Turn{Speaker: speaker, Text: text}), Weight: 1})
 		speaker = speaker.Other()
 	}
-	plain, width := Config{Context: m.Config().Context}, m.Config().Width
-	m.in.pack(passes([]Tree{tree}, plain, math.MaxInt32)[0], plain)
+	l, width := m.layout(nil), m.Config().Width
+	l.Config = Config{Context: l.Context}
+	m.in.pack(l.runs([]Tree{tree}, math.MaxInt32)[0], l)
 	out, err := m.run(remembering)
 	if err != nil {
 		return moments{}, err
