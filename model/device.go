@@ -84,6 +84,10 @@ func (d Device) choose() (dev kernel.Device, why string, err error) {
 		}
 		why = ", since " + err.Error()
 	}
-	dev, err = cpu.New(d.Threads)
-	return dev, why, err
+	processor, err := cpu.New(d.Threads)
+	if err != nil {
+		return nil, "", err
+	}
+	processor.SetPrecision(d.CPUPrecision)
+	return processor, why, nil
 }

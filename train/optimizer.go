@@ -84,7 +84,7 @@ func (o *optimizer) descend(loss model.Loss, rate float64) (Report, error) {
 			o.update(p, rate*o.factor(p), o.gradScale(r.GradNorm))
 		}
 	}
-	o.params.Changed()
+	o.params.Stepped()
 	return r, nil
 }
 

@@ -83,6 +83,19 @@ type Device interface {
 	Predict(p Predict)
 }
 
+// Quantizer is a processor that can be set to lower precisions. Its buffers are host memory.
+type Quantizer interface {
+	// BF16 reports whether MatMul rounds its operands to bfloat16, and Prepare with it.
+	BF16() bool
+	// Quantizes reports whether the methods below are to be used.
+	Quantizes() bool
+	// Quantize returns b in 8 bits, with no Buf. It serves as MatMul's right operand, in that view only,
+	// for a left one that is not transposed. Each row of the product then depends on its own row alone.
+	Quantize(b Mat) Mat
+	// AddColumns adds column cols[i] of a quantized b to row i of dst, which may be transposed.
+	AddColumns(dst, b Mat, cols []int32)
+}
+
 // Buf is float32 memory on a device. Code outside the kernels may slice it, but reads and writes
 // it only through the Device, since it need not be host memory.
 type Buf []float32

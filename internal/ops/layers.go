@@ -20,8 +20,8 @@ func (g *Graph) Embed(lookups ...Lookup) *Node {
 	}
 	y := g.apply("embed", tables[0].cols(), func(in []kernel.Mat) kernel.Mat {
 		y := g.zeros(len(*lookups[0].Rows), in[0].Cols)
-		for i, l := range lookups {
-			g.dev.AddGathered(y, in[i], *l.Rows)
+		for _, l := range lookups {
+			g.addRows(y, l.Table, *l.Rows)
 		}
 		return y
 	}, tables...)

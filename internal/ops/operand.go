@@ -1,21 +1,77 @@
 package ops
 
-import "metatrain/internal/kernel"
+import (
+	"cmp"
+	"sync"
 
-// operand returns a view of p as the right operand of a product. Outside training the weights
-// stand still, so the device's preparation is kept, and p must always be asked for in the same view.
+	"metatrain/internal/kernel"
+)
+
+// operand returns a view of p as the right operand of a product. Where the weights stand still, the
+// device's preparation is kept. In training that is worth a copy for each view only if those are small.
 func (g *Graph) operand(p *Param, view kernel.Mat) kernel.Mat {
-	if g.train {
+	low, _ := g.dev.(kernel.Quantizer)
+	quantized := p.Large && quantizes(g.dev)
+	if g.train && !(p.Frozen && (quantized || low != nil && low.BF16())) {
 		view.Rounded = g.arena.roundedWeights(p)
 		return view
 	}
-	if p.Borrowed() {
-		p = p.lender
+	f := p.forms()
+	f.Lock()
+	defer f.Unlock()
+	form := f.view(view.Transposed)
+	switch {
+	case form.Rows > 0:
+	case quantized && view.Buf == nil: // the other view is all that there is
+		view.Buf = f.dequantize(low)
+		fallthrough
+	case quantized:
+		*form = low.Quantize(view)
+	default:
+		*form = g.dev.Prepare(view)
 	}
-	if p.prepared.Buf == nil {
-		p.prepared = g.dev.Prepare(view)
+	return *form
+}
+
+func quantizes(dev kernel.Device) bool {
+	q, ok := dev.(kernel.Quantizer)
+	return ok && q.Quantizes()
+}
+
+// forms holds a parameter as the device's products read it, in the views that have been asked for.
+type forms struct {
+	sync.Mutex
+	plain, transposed kernel.Mat
+	table             bool // of a compact parameter: whether Fill made the transposed one
+}
+
+func (p *Param) forms() *forms { return &cmp.Or(p.lender, p).prepared }
+
+func (f *forms) view(transposed bool) *kernel.Mat {
+	if transposed {
+		return &f.transposed
 	}
-	return p.prepared
+	return &f.plain
+}
+
+// dequantize returns the values of a parameter that exists in 8 bits only.
+func (f *forms) dequantize(q kernel.Quantizer) []float32 {
+	b := *f.view(f.table)
+	values, all := make([]float32, b.Rows*b.Cols), make([]int32, b.Cols)
+	for i := range all {
+		all[i] = int32(i)
+	}
+	q.AddColumns(kernel.Mat{Buf: values, Rows: b.Cols, Cols: b.Rows, Transposed: !f.table}, b, all)
+	return values
+}
+
+// addRows adds some rows of a table to those of y.
+func (g *Graph) addRows(y kernel.Mat, table *Param, rows []int32) {
+	if table.Value.Buf == nil {
+		g.dev.(kernel.Quantizer).AddColumns(y, g.operand(table, table.Value.T()), rows)
+	} else {
+		g.dev.AddGathered(y, table.Value, rows)
+	}
 }
 
 // roundedCopy is a parameter as the device's products want it, if they do.

@@ -21,7 +21,7 @@ type Param struct {
 
 	offset   int
 	compact  bool
-	prepared kernel.Mat
+	prepared forms
 	lender   *Param // of a borrowed parameter, which has no share of the flat buffers
 }
 
@@ -52,6 +52,15 @@ func (p *Param) Compact() bool { return p.compact }
 // read transposed, as the output layer does the embeddings. Params.Changed must follow.
 func (p *Param) Fill(dev kernel.Device, values []float32, table bool) {
 	if p.compact {
+		p.prepared = forms{table: table}
+		if quantizes(dev) {
+			view := kernel.NewMat(values, p.Value.Rows, p.Value.Cols)
+			if table {
+				view = view.T()
+			}
+			*p.prepared.view(table) = dev.(kernel.Quantizer).Quantize(view)
+			return
+		}
 		p.Value.Buf = dev.Alloc(len(values))
 	}
 	dev.Upload(p.Value.Buf, values)
@@ -59,6 +68,9 @@ func (p *Param) Fill(dev kernel.Device, values []float32, table bool) {
 
 // Download returns the values, in host memory.
 func (p *Param) Download(dev kernel.Device) []float32 {
+	if p.Value.Buf == nil {
+		return p.forms().dequantize(dev.(kernel.Quantizer))
+	}
 	values := make([]float32, p.Value.Rows*p.Value.Cols)
 	dev.Download(values, p.Value.Buf)
 	return values
@@ -148,7 +160,7 @@ func (ps *Params) Joined(alike func(a, b *Param) bool) iter.Seq[*Param] {
 func (ps *Params) StandFor(others *Params) (leave func()) {
 	for i, p := range ps.List {
 		o := others.List[i]
-		p.Value, p.Grad, p.Frozen, p.compact, p.lender = o.Value, o.Grad, o.Frozen, o.compact, cmp.Or(o.lender, o)
+		p.Value, p.Grad, p.Frozen, p.Large, p.compact, p.lender = o.Value, o.Grad, o.Frozen, o.Large, o.compact, cmp.Or(o.lender, o)
 	}
 	return func() {
 		for _, p := range ps.List {
@@ -201,7 +213,17 @@ func (ps *Params) DropGrad() {
 func (ps *Params) Changed() {
 	ps.version++
 	for _, p := range ps.List {
-		p.prepared = kernel.Mat{}
+		if !p.compact {
+			p.prepared = forms{}
+		}
+	}
+}
+
+// Stepped is Changed for a write that has left the frozen parameters alone.
+func (ps *Params) Stepped() {
+	ps.version++
+	for p := range ps.Trainable() {
+		p.prepared = forms{}
 	}
 }
 

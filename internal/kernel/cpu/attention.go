@@ -50,7 +50,7 @@ func (isa *instructions) chunkOf(past *kernel.Past, heads, head, size int, rows 
 	_, whole := isa.chunkFloats(keyChunk, size)
 	ofKeys, _ := isa.chunkFloats(rows.Len(), size)
 	data := past.Buf[head*(len(past.Buf)/heads)+rows.Lo/keyChunk*whole:]
-	return panels{data, size * isa.tileWidth}, panels{data[ofKeys:], rows.Len() * isa.tileWidth}
+	return panels{data, size * isa.tileWidth, false}, panels{data[ofKeys:], rows.Len() * isa.tileWidth, false}
 }
 
 // Seal implements kernel.Device. A past holds each head's chunks as right operands.

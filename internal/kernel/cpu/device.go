@@ -22,6 +22,7 @@ import (
 type Device struct {
 	kernel.Plain // for the kernels that take no measurable time
 	pool
+	precision
 	isa   *instructions
 	sums  sync.Pool // of *[]float32, for sumOverRows
 	plans sync.Pool // of *plan, for attention
@@ -48,9 +49,44 @@ func newDevice(isa *instructions, threads int) *Device {
 	return d
 }
 
+// precision holds the kernels of the lower precisions that are in use.
+type precision struct {
+	asked string
+	bf16  *bf16Kernels
+	int8  *int8Kernels
+}
+
+// SetPrecision, before the device is first used, lowers that of its products. With "bf16" their
+// operands are rounded, if the processor can multiply those; "int8" also makes it a kernel.Quantizer.
+func (d *Device) SetPrecision(name string) {
+	d.precision = precision{}
+	if name == "bf16" || name == "int8" {
+		d.asked = name
+		d.bf16, d.int8 = lowPrecision(d.isa)
+	}
+	if name != "int8" {
+		d.int8 = nil
+	}
+	for _, w := range d.workers {
+		w.precision = d.precision
+	}
+}
+
+// BF16 reports whether products are in bfloat16.
+func (d *Device) BF16() bool { return d.bf16 != nil }
+
 // Name implements kernel.Device.
 func (d *Device) Name() string {
-	return fmt.Sprintf("cpu (%s, threads: %d)", d.isa.name, len(d.workers))
+	parts := []string{d.isa.name}
+	if d.int8 != nil {
+		parts = append(parts, "int8 by "+d.int8.name)
+	}
+	if d.bf16 != nil {
+		parts = append(parts, "bf16")
+	} else if d.asked != "" {
+		parts = append(parts, "fp32 for want of bf16")
+	}
+	return fmt.Sprintf("cpu (%s, threads: %d)", strings.Join(parts, ", "), len(d.workers))
 }
 
 // Alloc implements kernel.Device.

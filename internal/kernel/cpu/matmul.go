@@ -6,6 +6,9 @@ import "metatrain/internal/kernel"
 // choices in this file, only its depth affects rounding.
 const blockDepth = 256
 
+// maxDepth bounds a block in pairs of bfloat16, where k is cut evenly, since a shallow block is slow.
+const maxDepth = 320
+
 // blockWidth is larger with AVX-512, whose processors have the larger caches.
 func (isa *instructions) blockWidth() int { return max(256, 8*isa.tileWidth) }
 
@@ -17,15 +20,23 @@ type product struct {
 	c, a, b      view
 	prepared     *panels // all of b, if it was
 	bias, addend []float32
+	rounded      bool
+	depth        int // of a block
 }
 
 // MatMul implements kernel.Device.
 func (d *Device) MatMul(c, a, b kernel.Mat, bias, addend kernel.Buf) {
-	p := &product{c: viewOf(c), a: viewOf(a), b: viewOf(b), bias: bias, addend: addend}
+	p := &product{c: viewOf(c), a: viewOf(a), b: viewOf(b), bias: bias, addend: addend, depth: blockDepth}
 	p.prepared, _ = b.Prepared.(*panels)
+	if p.rounded = d.rounds(p.b); p.rounded {
+		p.depth = roundUp(ceilDiv(a.Cols, ceilDiv(a.Cols, 2*maxDepth)), 2*lineFloats)
+	}
+	quantized, _ := b.Prepared.(*quantized)
 	switch threads := len(d.workers); {
 	case len(c.Buf) == 0 || a.Cols == 0:
 		d.Plain.MatMul(c, a, b, bias, addend)
+	case quantized != nil:
+		d.shareQuantized(p, quantized)
 	case threads > 1 && c.Rows >= 5*stripRows*threads:
 		d.shareRows(p)
 	default:
@@ -36,12 +47,12 @@ func (d *Device) MatMul(c, a, b kernel.Mat, bias, addend kernel.Buf) {
 // shareBlocks gives each task one block of the result, and one block of depth to add to it. So a
 // slow core holds up no more than that.
 func (d *Device) shareBlocks(p *product) {
-	height, width := d.divide(p.c.rows, p.c.cols, p.a.cols)
+	height, width := d.divide(p.c.rows, p.c.cols, p.a.cols, ceilDiv(p.a.cols, p.depth))
 	down := ceilDiv(p.c.rows, height)
 	blocks := make([]turn, down*ceilDiv(p.c.cols, width))
-	d.each(len(blocks)*ceilDiv(p.a.cols, blockDepth), func(w *worker, task int) {
+	d.each(len(blocks)*ceilDiv(p.a.cols, p.depth), func(w *worker, task int) {
 		layer, block := task/len(blocks), task%len(blocks)
-		i, j, k := block%down*height, block/down*width, layer*blockDepth
+		i, j, k := block%down*height, block/down*width, layer*p.depth
 		right := p.right(w, k, j, width)
 		blocks[block].await(layer)
 		p.add(w, right, i, height, k, j, width)
@@ -55,7 +66,7 @@ func (d *Device) shareBlocks(p *product) {
 func (d *Device) shareRows(p *product) {
 	across := ceilDiv(p.c.cols, d.isa.blockWidth())
 	width := roundUp(ceilDiv(p.c.cols, across), d.isa.tileWidth)
-	strips, layers := ceilDiv(p.c.rows, stripRows), ceilDiv(p.a.cols, blockDepth)
+	strips, layers := ceilDiv(p.c.rows, stripRows), ceilDiv(p.a.cols, p.depth)
 	finished := make([]turn, strips) // the blocks that each strip has been through
 	packed := make([]struct {
 		panels
@@ -63,7 +74,7 @@ func (d *Device) shareRows(p *product) {
 	}, len(d.workers))
 	d.each(ceilDiv(p.c.cols, width)*layers*strips, func(w *worker, task int) {
 		block, strip := task/strips, task%strips
-		k, j, mine := block%layers*blockDepth, block/layers*width, &packed[w.index]
+		k, j, mine := block%layers*p.depth, block/layers*width, &packed[w.index]
 		if mine.data == nil || mine.block != block {
 			mine.panels, mine.block = p.right(w, k, j, width), block
 		}
@@ -76,20 +87,27 @@ func (d *Device) shareRows(p *product) {
 // right returns the packed block of b that starts at (k, j).
 func (p *product) right(w *worker, k, j, width int) panels {
 	if p.prepared != nil {
-		return panels{p.prepared.data[j/w.tileWidth*p.prepared.stride+k*w.tileWidth:], p.prepared.stride}
+		if p.rounded {
+			k /= 2
+		}
+		return panels{p.prepared.data[j/w.tileWidth*p.prepared.stride+k*w.tileWidth:], p.prepared.stride, p.rounded}
 	}
-	return w.packScratch(0, p.b.block(k, j, min(blockDepth, p.b.rows-k), min(width, p.b.cols-j)))
+	b := p.b.block(k, j, min(p.depth, p.b.rows-k), min(width, p.b.cols-j))
+	if p.rounded {
+		return w.packRounded(w.scratch(0, w.roundedSize(b)), b)
+	}
+	return w.packScratch(0, b)
 }
 
 // add applies that block of b to the rows of the result that start at i.
 func (p *product) add(w *worker, right panels, i, height, k, j, width int) {
 	c := p.c.block(i, j, min(height, p.c.rows-i), min(width, p.c.cols-j))
-	a := p.a.block(i, k, c.rows, min(blockDepth, p.a.cols-k))
+	a := p.a.block(i, k, c.rows, min(p.depth, p.a.cols-k))
 	bias, addend := from(p.bias, j), from(p.addend, i*c.row+j)
 	if k > 0 {
 		bias, addend = nil, c.data
 	}
-	if a.col == 1 {
+	if a.col == 1 || p.rounded {
 		w.multiply(c, a, right, bias, addend)
 	} else {
 		w.multiplyTransposed(c, a, right, bias, addend)
@@ -97,7 +115,7 @@ func (p *product) add(w *worker, right panels, i, height, k, j, width int) {
 }
 
 // divide chooses the blocks of a result that make one task each, so that the threads get equal shares.
-func (d *Device) divide(rows, cols, depth int) (height, width int) {
+func (d *Device) divide(rows, cols, depth, layers int) (height, width int) {
 	threads, tileWidth := len(d.workers), d.isa.tileWidth
 	if rows*cols*depth < 1<<16 {
 		threads = 1
@@ -106,18 +124,18 @@ func (d *Device) divide(rows, cols, depth int) (height, width int) {
 	if rows < 32*tileRows { // too few rows to pay for packing b twice
 		across = roundUp(across, threads)
 	}
-	if threads > 1 && depth > 2*blockDepth && rows >= 32*tileRows { // threads can then overtake each other
+	if threads > 1 && layers > 2 && rows >= 32*tileRows { // threads can then overtake each other
 		across = max(across, min(2*threads, cols/256))
 	}
 	width = roundUp(ceilDiv(cols, across), tileWidth)
 	across, down := ceilDiv(cols, width), 1
-	for (across < threads || depth <= 2*blockDepth) && across*down%threads != 0 && across*down < 8*threads {
+	for (across < threads || layers <= 2) && across*down%threads != 0 && across*down < 8*threads {
 		down++
 	}
 	return roundUp(ceilDiv(rows, down), lineFloats), width
 }
 
-// multiplyTransposed is multiply for an a whose columns are contiguous. Those lie far apart, often
+// multiplyTransposed is multiplyTiles for an a whose columns are contiguous. Those lie far apart, often
 // by a power of two, so read in place they would evict each other from the cache.
 func (w *worker) multiplyTransposed(c, a view, b panels, bias, addend []float32) {
 	hands := w.scratch(1, stripRows/tileRows*handFloats)
@@ -132,7 +150,7 @@ func (w *worker) multiplyTransposed(c, a view, b panels, bias, addend []float32)
 		for i := 0; i < strip.cols; i += tileRows {
 			rows := min(tileRows, strip.cols-i)
 			hand := view{hands[i/tileRows*handFloats:], rows, a.cols, 1, tileRows}
-			w.multiply(c.block(lo+i, 0, rows, c.cols), hand, b, bias, from(addend, (lo+i)*c.row))
+			w.multiplyTiles(c.block(lo+i, 0, rows, c.cols), hand, b, bias, from(addend, (lo+i)*c.row), hand)
 		}
 	}
 }
@@ -142,10 +160,14 @@ func (d *Device) Prepare(b kernel.Mat) kernel.Mat {
 	if len(b.Buf) == 0 {
 		return b
 	}
-	width := d.isa.tileWidth
-	p := &panels{allocate(b.Rows * roundUp(b.Cols, width)), b.Rows * width}
+	width, depth, pack := d.isa.tileWidth, b.Rows, (*worker).pack
+	rounded := d.rounds(viewOf(b))
+	if rounded {
+		depth, pack = pairs(b.Rows), (*worker).packRounded
+	}
+	p := &panels{allocate(depth * roundUp(b.Cols, width)), depth * width, rounded}
 	d.spans(b.Cols, 2*maxTileWidth, func(w *worker, lo, hi int) {
-		w.pack(p.data[lo/width*p.stride:], viewOf(b).block(0, lo, b.Rows, hi-lo))
+		pack(w, p.data[lo/width*p.stride:], viewOf(b).block(0, lo, b.Rows, hi-lo))
 	})
 	b.Prepared = p
 	return b

@@ -113,21 +113,28 @@ func (t *turn) await(n int) {
 // worker is one thread's instructions and scratch memory.
 type worker struct {
 	*instructions
+	precision
 	index   int
 	running atomic.Bool
 	args    tile
 	edge    [tileRows * maxTileWidth]float32
 	chain   []int
 	found   []mass
-	buffers [scratchSlots][]float32
+	buffers [scratchSlots]buffer
+
+	left, sums buffer // of products in low precision
 }
 
 // scratch returns n floats of unknown content, valid until the slot is asked for again.
-func (w *worker) scratch(slot, n int) []float32 {
-	if len(w.buffers[slot]) < n {
-		w.buffers[slot] = allocate(n + n/4)
+func (w *worker) scratch(slot, n int) []float32 { return w.buffers[slot].floats(n) }
+
+type buffer []float32
+
+func (b *buffer) floats(n int) []float32 {
+	if len(*b) < n {
+		*b = allocate(n + n/4)
 	}
-	return w.buffers[slot][:n]
+	return (*b)[:n]
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

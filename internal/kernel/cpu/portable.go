@@ -183,28 +183,33 @@ func sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))
 
 const portableWidth = 8
 
+func portableRow(p *float32, bytes int) *[portableWidth]float32 {
+	return (*[portableWidth]float32)(unsafe.Add(unsafe.Pointer(p), bytes))
+}
+
 func tilePortable(rows int) func(*tile) {
-	row := func(p *float32, bytes int) *[portableWidth]float32 {
-		return (*[portableWidth]float32)(unsafe.Add(unsafe.Pointer(p), bytes))
-	}
 	return func(t *tile) {
 		for i := range rows {
-			s := row(t.bias, 0)
+			s := portableRow(t.bias, 0)
 			s0, s1, s2, s3, s4, s5, s6, s7 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7] // in registers
 			for k := range t.k {
-				a, b := *(*float32)(unsafe.Add(unsafe.Pointer(t.a), i*t.aRow+k*t.aStep)), row(t.b, 4*portableWidth*k)
+				a, b := *(*float32)(unsafe.Add(unsafe.Pointer(t.a), i*t.aRow+k*t.aStep)), portableRow(t.b, 4*portableWidth*k)
 				s0, s1, s2, s3 = s0+a*b[0], s1+a*b[1], s2+a*b[2], s3+a*b[3]
 				s4, s5, s6, s7 = s4+a*b[4], s5+a*b[5], s6+a*b[6], s7+a*b[7]
 			}
-			sums := [portableWidth]float32{s0, s1, s2, s3, s4, s5, s6, s7}
-			if t.addend != nil {
-				for j, v := range row(t.addend, i*t.cRow) {
-					sums[j] += v
-				}
-			}
-			*row(t.c, i*t.cRow) = sums
+			t.finishPortable(i, [portableWidth]float32{s0, s1, s2, s3, s4, s5, s6, s7})
 		}
 	}
+}
+
+// finishPortable stores the sums of row i, with the addend.
+func (t *tile) finishPortable(i int, sums [portableWidth]float32) {
+	if t.addend != nil {
+		for j, v := range portableRow(t.addend, i*t.cRow) {
+			sums[j] += v
+		}
+	}
+	*portableRow(t.c, i*t.cRow) = sums
 }
 
 // transposeRows is the height of the strip that transpose takes; its width is a multiple of 4.
@@ -229,7 +234,7 @@ func copyPortable(dst []float32, dstRow int, src []float32, srcRow, rows, cols i
 
 // handFloats is the room for one tile's share of a strip. The spare line takes what the assembly
 // writes past the end, and keeps the hands in different sets of the cache.
-const handFloats = blockDepth*tileRows + lineFloats
+const handFloats = maxDepth*tileRows + lineFloats
 
 // dealPortable shares out each row of stripRows floats among the hands of dst, tileRows to each.
 func dealPortable(dst, src []float32, srcRow, rows int) {

@@ -18,3 +18,21 @@ func supported() []*instructions {
 	}
 	return []*instructions{&portable}
 }
+
+func pairRowsAVX512(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
+func pairColsAVX512(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
+func quantizeAVX2(dst, src []float32)
+
+// lowPrecision returns the best kernels that go with an instruction set. There may be none for bfloat16.
+func lowPrecision(isa *instructions) (rounded *bf16Kernels, quantized *int8Kernels) {
+	if isa == &avx512 && cpu.X86.HasAVX512BF16 {
+		rounded = &bf16Kernels{bf16TilesAVX512, narrowTilesAVX512, pairRowsAVX512, pairColsAVX512}
+	}
+	switch {
+	case isa == &portable:
+		return nil, &portableInt8
+	case isa == &avx512 && cpu.X86.HasAVX512VNNI:
+		return rounded, &int8Kernels{"vnni", avx512.tileWidth, int8TilesAVX512, quantizeAVX2, 0x80808080}
+	}
+	return rounded, &int8Kernels{"avx2", avx2.tileWidth, int8TilesAVX2, quantizeAVX2, 0}
+}

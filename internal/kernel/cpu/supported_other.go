@@ -4,3 +4,5 @@ package cpu
 
 // supported lists what this processor can run, fastest first.
 func supported() []*instructions { return []*instructions{&portable} }
+
+func lowPrecision(*instructions) (*bf16Kernels, *int8Kernels) { return nil, &portableInt8 }

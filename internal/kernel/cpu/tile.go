@@ -21,7 +21,8 @@ type tile struct {
 	b           *float32 // a panel: k rows of tileWidth floats
 	k           int
 	bias        *float32
-	ahead       uintptr // the kernel prefetches k floats from here
+	ahead       uintptr  // the kernel prefetches k floats from here
+	sums        *float32 // room for a tile, in 8 bits
 }
 
 var noBias [maxTileWidth]float32
@@ -50,8 +51,9 @@ func (v view) line(i int) []float32 { return v.data[i*v.row:][:v.cols] }
 // panels is a right operand cut into strips of tileWidth columns, each stored row by row and
 // padded with zeros, so that the inner kernel reads it in one stream.
 type panels struct {
-	data   []float32
-	stride int // floats from one panel to the next
+	data    []float32
+	stride  int  // floats from one panel to the next
+	rounded bool // to bfloat16, with a row for each two of the operand
 }
 
 func (w *worker) packedSize(b view) int { return b.rows * roundUp(b.cols, w.tileWidth) }
@@ -63,7 +65,7 @@ func (w *worker) packScratch(slot int, b view) panels {
 
 func (w *worker) pack(dst []float32, b view) panels {
 	width := w.tileWidth
-	p := panels{dst, b.rows * width}
+	p := panels{data: dst, stride: b.rows * width}
 	if b.cols%width != 0 {
 		clear(dst[b.cols/width*p.stride:][:p.stride])
 	}
@@ -76,19 +78,26 @@ func (w *worker) pack(dst []float32, b view) panels {
 		}
 		return p
 	}
-	for j := 0; j < b.cols; j += transposeRows {
-		strip, src, done := dst[j/width*p.stride+j%width:], b.data[j*b.col:], 0
-		if j+transposeRows <= b.cols {
-			done = b.rows &^ 3
-			w.transpose(strip, width, src, b.col, done)
+	for j := 0; j < b.cols; j += width {
+		w.transposeBlock(dst[j/width*p.stride:], width, b.block(0, j, b.rows, min(width, b.cols-j)).t())
+	}
+	return p
+}
+
+// transposeBlock copies the transpose of a view whose rows are contiguous.
+func (w *worker) transposeBlock(dst []float32, dstRow int, src view) {
+	for i := 0; i < src.rows; i += transposeRows {
+		strip, rows, done := dst[i:], src.data[i*src.row:], 0
+		if i+transposeRows <= src.rows {
+			done = src.cols &^ 3
+			w.transpose(strip, dstRow, rows, src.row, done)
 		}
-		for k := done; k < b.rows; k++ {
-			for i := range min(transposeRows, b.cols-j) {
-				strip[k*width+i] = src[i*b.col+k]
+		for j := done; j < src.cols; j++ {
+			for n := range min(transposeRows, src.rows-i) {
+				strip[j*dstRow+n] = rows[n*src.row+j]
 			}
 		}
 	}
-	return p
 }
 
 // copyBlock copies a view whose rows are contiguous.
@@ -103,36 +112,60 @@ func (w *worker) copyBlock(dst []float32, dstRow int, src view) {
 // multiply sets c = a·b + bias + addend on this thread, where the addend has c's strides. It
 // takes as much of b as the shapes of c and a call for.
 func (w *worker) multiply(c, a view, b panels, bias, addend []float32) {
-	t, width := &w.args, w.tileWidth
+	if b.rounded {
+		w.multiplyRounded(c, a, b, bias, addend)
+	} else {
+		w.multiplyTiles(c, a, b, bias, addend, a)
+	}
+}
+
+// multiplyTiles is multiply for an a in b's precision. It was made from source, whose next rows it fetches.
+func (w *worker) multiplyTiles(c, a view, b panels, bias, addend []float32, source view) {
+	t, width, kernels := &w.args, w.tileWidth, &w.tile
+	if b.rounded {
+		kernels = &w.bf16.tile
+	}
 	t.aRow, t.aStep, t.k = 4*a.row, 4*a.col, a.cols
 	for i := 0; i < c.rows; i += tileRows {
 		rows := min(tileRows, c.rows-i)
 		t.a = &a.data[i*a.row]
+		next := uintptr(unsafe.Pointer(&source.data[i*source.row])) + uintptr(4*tileRows*source.row)
 		for j, panel := 0, 0; j < c.cols; j, panel = j+width, panel+1 {
-			t.b = &b.data[panel*b.stride]
-			t.ahead = uintptr(unsafe.Pointer(t.a)) + uintptr((tileRows+panel%tileRows)*t.aRow) // a row of the next tile
-			at := i*c.row + j
-			if j+width > c.cols {
-				w.multiplyEdge(c.block(i, j, rows, c.cols-j), from(bias, j), from(addend, at))
+			t.b, t.ahead = &b.data[panel*b.stride], next+uintptr(panel%tileRows*4*source.row)
+			if !b.rounded || c.cols-j > width/2 {
+				w.runTile(kernels[rows-1], width, &c, i, j, rows, bias, addend)
 				continue
 			}
-			t.c, t.cRow, t.bias, t.addend = &c.data[at], 4*c.row, &noBias[0], nil
-			if bias != nil {
-				t.bias = &bias[j]
+			for at := 0; j+at < c.cols; at += lineFloats { // few columns, as LoRA has
+				t.b = &b.data[panel*b.stride+at]
+				w.runTile(w.bf16.narrow[rows-1], lineFloats, &c, i, j+at, rows, bias, addend)
 			}
-			if addend != nil {
-				t.addend = &addend[at]
-			}
-			w.tile[rows-1](t)
 		}
 	}
 }
 
-// multiplyEdge computes a tile that is narrower than the kernel's, by way of a full one.
-func (w *worker) multiplyEdge(c view, bias, addend []float32) {
+// runTile has a kernel of that width compute the tile at (i, j), whose operands are in w.args.
+func (w *worker) runTile(inner func(*tile), width int, c *view, i, j, rows int, bias, addend []float32) {
+	t, at := &w.args, i*c.row+j
+	if j+width > c.cols {
+		w.runEdge(inner, c.block(i, j, rows, c.cols-j), from(bias, j), from(addend, at))
+		return
+	}
+	t.c, t.cRow, t.bias, t.addend = &c.data[at], 4*c.row, &noBias[0], nil
+	if bias != nil {
+		t.bias = &bias[j]
+	}
+	if addend != nil {
+		t.addend = &addend[at]
+	}
+	inner(t)
+}
+
+// runEdge computes a tile that is narrower than the kernel's, by way of a full one.
+func (w *worker) runEdge(inner func(*tile), c view, bias, addend []float32) {
 	t := &w.args
 	t.c, t.cRow, t.bias, t.addend = &w.edge[0], 4*maxTileWidth, &noBias[0], nil
-	w.tile[c.rows-1](t)
+	inner(t)
 	for i := range c.rows {
 		sums := w.edge[i*maxTileWidth:][:c.cols]
 		if bias != nil {

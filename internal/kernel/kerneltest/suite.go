@@ -21,9 +21,13 @@ func Suite(t *testing.T, device kernel.Device) { SuiteWithin(t, device, 2e-5) }
 
 // SuiteWithin is Suite with another tolerance, which is relative to the largest value in a buffer.
 func SuiteWithin(t *testing.T, device kernel.Device, tolerance float64) {
-	for name, run := range cases() {
+	check(t, cases(), device, kernel.Plain{}, tolerance)
+}
+
+func check(t *testing.T, cases map[string]func(*trial), device, reference kernel.Device, tolerance float64) {
+	for name, run := range cases {
 		t.Run(name, func(t *testing.T) {
-			want, got := perform(kernel.Plain{}, run), perform(device, run)
+			want, got := perform(reference, run), perform(device, run)
 			for n := range want {
 				compare(t, n, got[n], want[n], tolerance)
 			}
@@ -32,8 +36,9 @@ func SuiteWithin(t *testing.T, device kernel.Device, tolerance float64) {
 }
 
 // Identical checks that two devices agree to the bit.
-func Identical(t *testing.T, a, b kernel.Device) {
-	all := cases()
+func Identical(t *testing.T, a, b kernel.Device) { identical(t, cases(), a, b) }
+
+func identical(t *testing.T, all map[string]func(*trial), a, b kernel.Device) {
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		if !slices.EqualFunc(perform(a, all[name]), perform(b, all[name]), slices.Equal) {
 			t.Errorf("%s: %s and %s differ", name, a.Name(), b.Name())

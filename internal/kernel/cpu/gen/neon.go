@@ -104,17 +104,23 @@ func (neon) arithmetic(w *writer, l *loop, ins instruction) {
 
 func (neon) tileWidth() int { return 16 }
 
-// tile: V0 to V23 hold the sums, V24 to V27 a row of b, and the rest elements of a. R8 and up walk
-// the rows of a in steps of R3, R1 walks b, and R2 counts k down.
-func (neon) tile(w *writer, rows int) {
-	four := func(first int) string {
-		return fmt.Sprintf("[V%d.S4, V%d.S4, V%d.S4, V%d.S4]", first, first+1, first+2, first+3)
-	}
-	w.line("TEXT ·tile%dNEON(SB), NOSPLIT, $0-8", rows)
+func four(first int) string {
+	return fmt.Sprintf("[V%d.S4, V%d.S4, V%d.S4, V%d.S4]", first, first+1, first+2, first+3)
+}
+
+// beginTile sets the sums to the bias, R0 to the arguments, and R8 and up to the rows of a.
+func (neon) beginTile(w *writer, rows int) {
 	w.op("MOVD t+0(FP), R0\n\tMOVD tile_bias(R0), R1\n\tMOVD tile_a(R0), R8\n\tMOVD tile_aRow(R0), R3")
 	for i := range rows {
 		w.op("VLD1 (R1), %s\n\tADD R3, R%d, R%d", four(4*i), 8+i, 9+i)
 	}
+}
+
+// tile: V0 to V23 hold the sums, V24 to V27 a row of b, and the rest elements of a. R8 and up walk
+// the rows of a in steps of R3, R1 walks b, and R2 counts k down.
+func (n neon) tile(w *writer, rows int) {
+	w.line("TEXT ·tile%dNEON(SB), NOSPLIT, $0-8", rows)
+	n.beginTile(w, rows)
 	w.op("MOVD tile_aStep(R0), R3\n\tMOVD tile_b(R0), R1\n\tMOVD tile_k(R0), R2\n\tCBZ R2, add\n\nmultiply:")
 	w.op("VLD1.P 64(R1), %s", four(24))
 	for i := range rows {
@@ -124,6 +130,11 @@ func (neon) tile(w *writer, rows int) {
 		}
 	}
 	w.op("SUB $1, R2\n\tCBNZ R2, multiply\n\nadd:")
+	n.endTile(w, rows)
+}
+
+// endTile stores the sums, with the addend.
+func (neon) endTile(w *writer, rows int) {
 	w.op("MOVD tile_cRow(R0), R3\n\tMOVD tile_addend(R0), R1\n\tCBZ R1, store")
 	for i := range rows {
 		w.op("VLD1.P (R1)(R3), %s", four(24))

@@ -117,49 +117,28 @@ func (x x86) fold(w *writer, op string) {
 func (x x86) tileVectors() int { return x.lanes / 4 }
 func (x x86) tileWidth() int   { return x.lanes * x.tileVectors() }
 
-// tile: R8 and up point at the rows of a, AX is the offset along them and DX its step. SI walks
-// b, CX counts k down, and BX is the address to prefetch.
 func (x x86) tile(w *writer, rows int) {
-	const unroll, line = 4, 64
-	name, _, _, _ := x.info()
-	vectors, size := x.tileVectors(), 4*x.lanes
-	sum := func(i, j int) string { return x.v(i*vectors + j) }
-	eachSum := func(pointer string, visit func(sum string, offset int)) {
-		for i := range rows {
-			for j := range vectors {
-				visit(sum(i, j), j*size)
-			}
-			if i < rows-1 {
-				w.op("ADDQ DX, %s", pointer)
-			}
+	x.floatTile(w, fmt.Sprint("tile", rows), rows, x.tileVectors(), false)
+}
+
+// eachSum visits the registers of a tile's sums, while AX walks down rows that are DX bytes apart.
+func (x x86) eachSum(w *writer, rows, vectors int, visit func(sum string, offset int)) {
+	for i := range rows {
+		for j := range vectors {
+			visit(x.v(i*vectors+j), j*4*x.lanes)
 		}
-	}
-	multiply := func(steps int) {
-		b := tileRows * vectors
-		for k := range steps {
-			for j := range vectors {
-				w.op("VMOVUPS %d(SI), %s", (k*vectors+j)*size, x.v(b+j))
-			}
-			for i := range rows {
-				a := x.v(b + vectors + i%2)
-				w.op("VBROADCASTSS (%s)(AX*1), %s", x86Pointers[i], a)
-				for j := range vectors {
-					w.op("VFMADD231PS %s, %s, %s", x.v(b+j), a, sum(i, j))
-				}
-				if at := 2 * line * i; x.lanes == 16 && at < vectors*size { // the processor fetches the lines between
-					w.op("PREFETCHT0 %d(SI)", (k+6)*vectors*size+at)
-				}
-			}
+		if i < rows-1 {
 			w.op("ADDQ DX, AX")
 		}
-		w.op("ADDQ $%d, SI", steps*vectors*size)
 	}
+}
 
-	w.line("TEXT ·tile%d%s(SB), NOSPLIT, $0-8", rows, name)
+// beginTile sets the sums to the bias, DI to the arguments, and R8 and up to the rows of a.
+func (x x86) beginTile(w *writer, rows, vectors int) {
 	w.op("MOVQ t+0(FP), DI\n\tMOVQ tile_bias(DI), SI\n\tMOVQ tile_c(DI), AX\n\tMOVQ tile_cRow(DI), DX")
-	eachSum("AX", func(sum string, offset int) {
+	x.eachSum(w, rows, vectors, func(sum string, offset int) {
 		w.op("VMOVUPS %d(SI), %s", offset, sum)
-		if offset%line == 0 {
+		if offset%cacheLine == 0 {
 			w.op("PREFETCHT1 %d(AX)", offset)
 		}
 	})
@@ -167,17 +146,63 @@ func (x x86) tile(w *writer, rows int) {
 	for i := 1; i < rows; i++ {
 		w.op("LEAQ (%s)(DX*1), %s", x86Pointers[i-1], x86Pointers[i])
 	}
+}
+
+// endTile stores the sums, with the addend.
+func (x x86) endTile(w *writer, rows, vectors int) {
+	w.op("MOVQ tile_cRow(DI), DX\n\tMOVQ tile_addend(DI), AX\n\tTESTQ AX, AX\n\tJZ store")
+	x.eachSum(w, rows, vectors, func(sum string, offset int) { w.op("VADDPS %d(AX), %s, %s", offset, sum, sum) })
+	w.line("\nstore:\n\tMOVQ tile_c(DI), AX")
+	x.eachSum(w, rows, vectors, func(sum string, offset int) { w.op("VMOVUPS %s, %d(AX)", sum, offset) })
+	w.op("VZEROUPPER\n\tRET")
+}
+
+const cacheLine = 64
+
+// floatTile multiplies floats, or pairs of bfloat16, by the first vectors of a panel's rows. AX is the
+// offset along the rows of a and DX its step. SI walks b, CX counts k down, and BX is the address to prefetch.
+func (x x86) floatTile(w *writer, function string, rows, vectors int, paired bool) {
+	const unroll = 4
+	name, _, _, _ := x.info()
+	size, panelRow := 4*x.lanes, 4*x.tileWidth()
+	multiply := func(steps int) {
+		b := tileRows * vectors
+		for k := range steps {
+			for j := range vectors {
+				w.op("VMOVUPS %d(SI), %s", k*panelRow+j*size, x.v(b+j))
+			}
+			for i := range rows {
+				a := b + vectors + i%2
+				w.op("VBROADCASTSS (%s)(AX*1), %s", x86Pointers[i], x.v(a))
+				for j := range vectors {
+					if paired {
+						dotPairs(w, b+j, a, i*vectors+j)
+					} else {
+						w.op("VFMADD231PS %s, %s, %s", x.v(b+j), x.v(a), x.v(i*vectors+j))
+					}
+				}
+				if at := 2 * cacheLine * i; x.lanes == 16 && at < vectors*size { // the processor fetches the lines between
+					w.op("PREFETCHT0 %d(SI)", (k+6)*panelRow+at)
+				}
+			}
+			w.op("ADDQ DX, AX")
+		}
+		w.op("ADDQ $%d, SI", steps*panelRow)
+	}
+
+	w.line("TEXT ·%s%s(SB), NOSPLIT, $0-8", function, name)
+	x.beginTile(w, rows, vectors)
 	w.op("XORQ AX, AX\n\tMOVQ tile_aStep(DI), DX\n\tMOVQ tile_b(DI), SI\n\tMOVQ tile_k(DI), CX")
 	w.op("MOVQ tile_ahead(DI), BX")
 	w.op("SUBQ $%d, CX\n\tJLT rest\n\tPCALIGN $32\n\nunrolled:", unroll)
-	w.op("PREFETCHT1 (BX)\n\tADDQ $%d, BX", 4*unroll)
+	ahead := 4 * unroll
+	if paired { // what it fetches is not yet rounded
+		ahead *= 2
+	}
+	w.op("PREFETCHT1 (BX)\n\tADDQ $%d, BX", ahead)
 	multiply(unroll)
 	w.op("SUBQ $%d, CX\n\tJGE unrolled\n\nrest:\n\tADDQ $%d, CX\n\tJZ add\n\nsingle:", unroll, unroll)
 	multiply(1)
 	w.op("DECQ CX\n\tJNZ single\n\nadd:")
-	w.op("MOVQ tile_cRow(DI), DX\n\tMOVQ tile_addend(DI), AX\n\tTESTQ AX, AX\n\tJZ store")
-	eachSum("AX", func(sum string, offset int) { w.op("VADDPS %d(AX), %s, %s", offset, sum, sum) })
-	w.line("\nstore:\n\tMOVQ tile_c(DI), AX")
-	eachSum("AX", func(sum string, offset int) { w.op("VMOVUPS %s, %d(AX)", sum, offset) })
-	w.op("VZEROUPPER\n\tRET")
+	x.endTile(w, rows, vectors)
 }

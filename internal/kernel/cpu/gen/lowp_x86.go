@@ -1,0 +1,126 @@
+package main
+
+import "fmt"
+
+// dotPairs prints VDPBF16PS, which Go's assembler lacks, for three of the 32 registers Z.
+func dotPairs(w *writer, b, a, sum int) {
+	inverted := func(register, bit, to int) int { return (^register >> bit & 1) << to }
+	p0 := inverted(sum, 3, 7) | inverted(b, 4, 6) | inverted(b, 3, 5) | inverted(sum, 4, 4) | 2 // the map 0F38
+	p1 := (^a&15)<<3 | 4 | 2                                                                    // the prefix F3
+	p2 := 0x40 | inverted(a, 4, 3)                                                              // 512 bits
+	w.op("LONG $0x%02x%02x%02x62; WORD $0x%02x52 // VDPBF16PS Z%d, Z%d, Z%d", p2, p1, p0, 0xc0|sum&7<<3|b&7, b, a, sum)
+}
+
+// bf16Tile and narrowTile are tile for pairs of bfloat16, the latter for a panel's first vector only.
+func (x x86) bf16Tile(w *writer, rows int) {
+	x.floatTile(w, fmt.Sprint("bf16Tile", rows), rows, x.tileVectors(), true)
+}
+
+func (x x86) narrowTile(w *writer, rows int) {
+	x.floatTile(w, fmt.Sprint("narrowTile", rows), rows, 1, true)
+}
+
+// The layout of 8-bit operands: see int8.go in package cpu.
+const blockWords, rowBlock = 16, 18
+
+// int8Tile sums a block's integer products in registers, then scales them and adds them to t.sums,
+// at DX. R8 and up point at the rows of a, and AX is the offset along them. SI walks b, CX counts
+// blocks down, R14 counts within one, and BX is the address to prefetch.
+func (x x86) int8Tile(w *writer, rows int) {
+	name, _, _, _ := x.info()
+	vectors, size := x.tileVectors(), 4*x.lanes
+	w.line("TEXT ·int8Tile%d%s(SB), NOSPLIT, $0-8", rows, name)
+	x.beginTile(w, rows, vectors)
+	w.op("MOVQ tile_sums(DI), DX")
+	for sum := range rows * vectors {
+		w.op("VMOVUPS %s, %d(DX)", x.v(sum), sum*size)
+	}
+	w.op("XORQ AX, AX\n\tMOVQ tile_b(DI), SI\n\tMOVQ tile_k(DI), CX\n\tMOVQ tile_ahead(DI), BX")
+	if x.lanes == 16 {
+		w.line("\nblock:")
+		x.blockVNNI(w, rows)
+	} else {
+		w.op("VPCMPEQW Y15, Y15, Y15\n\tVPSRLW $15, Y15, Y15\n\nblock:")
+		x.blockAVX2(w, 0, min(rows, 3))
+		if rows > 3 { // for want of registers
+			w.op("SUBQ $%d, AX\n\tSUBQ $%d, SI", 4*blockWords, blockWords*vectors*size)
+			x.blockAVX2(w, 3, rows)
+		}
+	}
+	w.op("ADDQ $%d, AX\n\tADDQ $%d, SI\n\tDECQ CX\n\tJNZ block", 4*(rowBlock-blockWords), vectors*size)
+	for sum := range rows * vectors {
+		if x.lanes != 16 {
+			w.op("VMOVUPS %d(DX), %s", sum*size, x.v(sum))
+		}
+	}
+	x.endTile(w, rows, vectors)
+}
+
+// blockVNNI multiplies unsigned b by signed a, starting from the sums that make up for b's offset.
+func (x x86) blockVNNI(w *writer, rows int) {
+	const vectors, size, unroll, b, a = 4, 64, 2, 24, 28
+	for sum := range rows * vectors {
+		w.op("VPBROADCASTD %d(%s)(AX*1), Z%d", 4*(blockWords+1), x86Pointers[sum/vectors], sum)
+	}
+	w.op("MOVL $%d, R14\n\tPCALIGN $32\n\nwords:", blockWords/unroll)
+	for k := range unroll {
+		w.op("PREFETCHT1 %d(BX)", k*size)
+		for j := range vectors {
+			w.op("VMOVUPS %d(SI), Z%d\n\tPREFETCHT0 %d(SI)", (k*vectors+j)*size, b+j, ((k+8)*vectors+j)*size)
+		}
+		for i := range rows {
+			w.op("VPBROADCASTD %d(%s)(AX*1), Z%d", 4*k, x86Pointers[i], a+i%2)
+			for j := range vectors {
+				w.op("VPDPBUSD Z%d, Z%d, Z%d", a+i%2, b+j, i*vectors+j)
+			}
+		}
+	}
+	w.op("ADDQ $%d, AX\n\tADDQ $%d, SI\n\tADDQ $%d, BX\n\tDECL R14\n\tJNZ words", 4*unroll, unroll*vectors*size, unroll*size)
+	w.op("PREFETCHT1 (BX)\n\tADDQ $%d, BX", size)
+	for j := range vectors {
+		w.op("PREFETCHT0 %d(SI)", (8*vectors+j)*size)
+	}
+	x.scaleBlock(w, 0, rows, b, a)
+}
+
+// blockAVX2 multiplies |b| by a with b's signs, which cannot overflow 16 bits. Y15 holds ones.
+func (x x86) blockAVX2(w *writer, first, end int) {
+	const vectors, size, unroll, b, magnitude, a, product = 2, 32, 2, 6, 8, 10, 11
+	for sum := range (end - first) * vectors {
+		w.op("VPXOR Y%d, Y%[1]d, Y%[1]d", sum)
+	}
+	w.op("MOVL $%d, R14\n\tPCALIGN $32\n\nwords%d:", blockWords/unroll, first)
+	for k := range unroll {
+		if first == 0 {
+			w.op("PREFETCHT0 %d(SI)", (k+32)*vectors*size)
+		}
+		for j := range vectors {
+			w.op("VMOVDQU %d(SI), Y%d\n\tVPABSB Y%[2]d, Y%d", (k*vectors+j)*size, b+j, magnitude+j)
+		}
+		for i := range end - first {
+			w.op("VPBROADCASTD %d(%s)(AX*1), Y%d", 4*k, x86Pointers[first+i], a)
+			for j := range vectors {
+				w.op("VPSIGNB Y%d, Y%d, Y%d\n\tVPMADDUBSW Y%[3]d, Y%d, Y%[3]d", b+j, a, product+j, magnitude+j)
+				w.op("VPMADDWD Y15, Y%d, Y%[1]d\n\tVPADDD Y%[1]d, Y%d, Y%[2]d", product+j, i*vectors+j)
+			}
+		}
+	}
+	w.op("ADDQ $%d, AX\n\tADDQ $%d, SI\n\tDECL R14\n\tJNZ words%d", 4*unroll, unroll*vectors*size, first)
+	x.scaleBlock(w, first, end, b, a)
+}
+
+// scaleBlock adds the integer sums of some rows to t.sums, once SI and AX have come to the scales.
+func (x x86) scaleBlock(w *writer, first, end, b, a int) {
+	vectors, size := x.tileVectors(), 4*x.lanes
+	for j := range vectors {
+		w.op("VMOVUPS %d(SI), %s", j*size, x.v(b+j))
+	}
+	for i := first; i < end; i++ {
+		w.op("VBROADCASTSS (%s)(AX*1), %s", x86Pointers[i], x.v(a))
+		for j := range vectors {
+			sum, at := x.v((i-first)*vectors+j), (i*vectors+j)*size
+			w.op("VCVTDQ2PS %s, %[1]s\n\tVMULPS %s, %[1]s, %[1]s", sum, x.v(b+j))
+			w.op("VFMADD213PS %d(DX), %s, %s\n\tVMOVUPS %[3]s, %[1]d(DX)", at, x.v(a), sum)
+		}
+	}
+}
