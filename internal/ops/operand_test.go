@@ -43,9 +43,9 @@ func newTuned(t *testing.T, precision string, compact bool) *tuned {
 	m.Changed()
 	tokens := &Tokens{Targets: []int32{5, 89, 0}, Weights: []float32{1, 1, 1}, Recalls: make([]bool, 3)}
 	m.graph, err = Build(NewArena(dev), func(g *Graph) *Node {
-		h := g.Embed(Lookup{m.table, &[]int32{89, 3, 64}})
-		h = g.Linear(g.Linear(h, Affine{Weight: m.trained}, nil), Affine{Weight: m.frozen}, nil)
-		m.losses = g.TokenLoss(h, g.Columns(h, 0, 1), g.Columns(h, 0, kernel.RecallWidth), m.table, tokens)
+		lookup := Lookup{m.table, &[]int32{89, 3, 64}}
+		h := g.Linear(g.Linear(g.Embed(lookup), Affine{Weight: m.trained}, nil), Affine{Weight: m.frozen}, nil)
+		m.losses = g.TokenLoss(h, g.Columns(g.Embed(lookup), 0, 1), g.Columns(g.Embed(lookup), 0, kernel.RecallWidth), m.table, tokens)
 		return g.Total(m.losses)
 	})
 	if err != nil {

@@ -40,31 +40,31 @@ func (m mass) share(exponent float32) (sum, factor float32) {
 }
 
 // chunkFloats returns the size of a chunk of one head of a Past: its keys, then its values.
-func (isa *instructions) chunkFloats(keys, size int) (ofKeys, all int) {
-	ofKeys = size * roundUp(keys, isa.tileWidth)
-	return ofKeys, ofKeys + keys*roundUp(size, isa.tileWidth)
+func (w *worker) chunkFloats(keys, size int) (ofKeys, all int) {
+	ofKeys = w.packedSize(size, keys, w.BF16())
+	return ofKeys, ofKeys + w.packedSize(keys, size, w.BF16())
 }
 
 // chunkOf returns where a chunk of one head lies in a Past.
-func (isa *instructions) chunkOf(past *kernel.Past, heads, head, size int, rows kernel.Span) (keysT, values panels) {
-	_, whole := isa.chunkFloats(keyChunk, size)
-	ofKeys, _ := isa.chunkFloats(rows.Len(), size)
+func (w *worker) chunkOf(past *kernel.Past, heads, head, size int, rows kernel.Span) (keysT, values panels) {
+	_, whole := w.chunkFloats(keyChunk, size)
+	ofKeys, _ := w.chunkFloats(rows.Len(), size)
 	data := past.Buf[head*(len(past.Buf)/heads)+rows.Lo/keyChunk*whole:]
-	return panels{data, size * isa.tileWidth, false}, panels{data[ofKeys:], rows.Len() * isa.tileWidth, false}
+	return w.panelsOf(data, size, w.BF16()), w.panelsOf(data[ofKeys:], rows.Len(), w.BF16())
 }
 
 // Seal implements kernel.Device. A past holds each head's chunks as right operands.
 func (d *Device) Seal(keysValues kernel.Mat, heads int) kernel.Past {
 	n, size := keysValues.Rows, keysValues.Cols/2/heads
-	_, whole := d.isa.chunkFloats(keyChunk, size)
-	_, rest := d.isa.chunkFloats(n%keyChunk, size)
+	_, whole := d.workers[0].chunkFloats(keyChunk, size)
+	_, rest := d.workers[0].chunkFloats(n%keyChunk, size)
 	past := kernel.Past{Rows: n, Buf: allocate(heads * (n/keyChunk*whole + rest))}
 	d.each(ceilDiv(n, keyChunk)*heads, func(w *worker, task int) {
 		head, lo := task%heads, task/heads*keyChunk
 		rows := kernel.Span{Lo: lo, Hi: min(lo+keyChunk, n)}
 		keysT, values := w.chunkOf(&past, heads, head, size, rows)
-		w.pack(keysT.data, viewOf(keysValues).block(lo, head*size, rows.Len(), size).t())
-		w.pack(values.data, viewOf(keysValues).block(lo, (heads+head)*size, rows.Len(), size))
+		w.pack(keysT, viewOf(keysValues).block(lo, head*size, rows.Len(), size).t())
+		w.pack(values, viewOf(keysValues).block(lo, (heads+head)*size, rows.Len(), size))
 	})
 	return past
 }
@@ -82,7 +82,7 @@ func (h *head) forward() {
 		keysT, values = h.chunkOf(h.past, h.Heads.KeyValue, h.index, h.size, h.keys)
 	default:
 		k, v := h.inTrunk(h.Keys())
-		keysT, values = h.packScratch(slotKeysT, k.t()), h.packScratch(slotValues, v)
+		keysT, values = h.operand(slotKeysT, k.t()), h.operand(slotValues, v)
 	}
 	h.eachBlock(ceilDiv(blockRows, h.group), func(rows kernel.Span, seen int) {
 		weights := h.times(slotScores, h.gather(slotQueries, &h.QKV, rows), keysT, seen)
@@ -118,6 +118,9 @@ func (h *head) forwardInChains() {
 		h.merge(row, partial, h.found)
 	}
 }
+
+// operand packs b into a scratch slot, in the device's precision.
+func (h *head) operand(slot int, b view) panels { return h.packScratch(slot, b, h.BF16()) }
 
 // gather copies the group's heads of some queries into the rows of a matrix.
 func (h *head) gather(slot int, m *kernel.Mat, rows kernel.Span) view {

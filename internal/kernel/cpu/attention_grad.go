@@ -23,13 +23,13 @@ func (d *Device) AttentionGrad(a kernel.Attention, dQKV, dOut kernel.Mat) {
 
 func (h *head) backward(dQKV, dOut *kernel.Mat) {
 	k, v := h.inTrunk(h.Keys())
-	keys, keysT, valuesT := h.packScratch(slotKeys, k), h.packScratch(slotKeysT, k.t()), h.packScratch(slotValues, v.t())
+	keys, keysT, valuesT := h.operand(slotKeys, k), h.operand(slotKeysT, k.t()), h.operand(slotValues, v.t())
 	dKeys, dValues := h.room(slotDKeys, k.rows, h.size), h.room(slotDValues, k.rows, h.size)
 	clear(dKeys.data)
 	clear(dValues.data)
 	accumulate := func(c, a, b view) { // c += aᵀ·b
 		c.rows = a.cols
-		h.multiply(h.padded(c), a.t(), h.packScratch(slotOperand, b), nil, c.data)
+		h.multiply(h.padded(c), a.t(), h.operand(slotOperand, b), nil, c.data)
 	}
 	h.eachBlock(min(blockRows, ceilDiv(gradBlockRows, h.group)), func(rows kernel.Span, seen int) {
 		queries, dy := h.gather(slotQueries, &h.QKV, rows), h.gather(slotDOut, dOut, rows)

@@ -13,33 +13,9 @@ type bf16Kernels struct {
 
 // rounds reports whether products with b are in bfloat16. That does not depend on the other operand,
 // so a row has the same result in any batch. The heads' few columns would gain nothing.
-func (p precision) rounds(b view) bool { return p.bf16 != nil && min(b.rows, b.cols) >= 8 }
+func (p *precision) rounds(b view) bool { return p.BF16() && min(b.rows, b.cols) >= 8 }
 
 func pairs(n int) int { return (n + 1) / 2 }
-
-func (w *worker) roundedSize(b view) int { return pairs(b.rows) * roundUp(b.cols, w.tileWidth) }
-
-// packRounded is pack in bfloat16.
-func (w *worker) packRounded(dst []float32, b view) panels {
-	width, depth := w.tileWidth, pairs(b.rows)
-	p := panels{data: dst, stride: depth * width, rounded: true}
-	if b.col != 1 {
-		for j := 0; j < b.cols; j += width {
-			w.pack(dst[j/width*p.stride:], w.roundRows(b.block(0, j, b.rows, min(width, b.cols-j)).t()).t())
-		}
-		return p
-	}
-	if b.cols%width != 0 {
-		clear(dst[b.cols/width*p.stride:][:p.stride])
-	}
-	const together = 8 // rows, so that b is read nearly in order
-	for k := 0; k < b.rows; k += together {
-		for j := 0; j < b.cols; j += width {
-			w.bf16.pairRows(dst[j/width*p.stride+k/2*width:], width, b.data[k*b.row+j:], b.row, min(together, b.rows-k), min(width, b.cols-j))
-		}
-	}
-	return p
-}
 
 // roundRows returns the pairs of a view whose rows are contiguous, in scratch memory.
 func (w *worker) roundRows(a view) view {
@@ -49,7 +25,7 @@ func (w *worker) roundRows(a view) view {
 	return rounded
 }
 
-// multiplyRounded is multiply for panels from packRounded. It rounds a tile's worth of a at a time,
+// multiplyRounded is multiply for panels that are rounded. It rounds a tile's worth of a at a time,
 // while the tile before fetches it.
 func (w *worker) multiplyRounded(c, a view, b panels, bias, addend []float32) {
 	if a.col != 1 {

@@ -73,7 +73,7 @@ func (d *Device) SetPrecision(name string) {
 }
 
 // BF16 reports whether products are in bfloat16.
-func (d *Device) BF16() bool { return d.bf16 != nil }
+func (p *precision) BF16() bool { return p.bf16 != nil }
 
 // Name implements kernel.Device.
 func (d *Device) Name() string {

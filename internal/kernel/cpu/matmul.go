@@ -92,11 +92,7 @@ func (p *product) right(w *worker, k, j, width int) panels {
 		}
 		return panels{p.prepared.data[j/w.tileWidth*p.prepared.stride+k*w.tileWidth:], p.prepared.stride, p.rounded}
 	}
-	b := p.b.block(k, j, min(p.depth, p.b.rows-k), min(width, p.b.cols-j))
-	if p.rounded {
-		return w.packRounded(w.scratch(0, w.roundedSize(b)), b)
-	}
-	return w.packScratch(0, b)
+	return w.packScratch(0, p.b.block(k, j, min(p.depth, p.b.rows-k), min(width, p.b.cols-j)), p.rounded)
 }
 
 // add applies that block of b to the rows of the result that start at i.
@@ -160,15 +156,11 @@ func (d *Device) Prepare(b kernel.Mat) kernel.Mat {
 	if len(b.Buf) == 0 {
 		return b
 	}
-	width, depth, pack := d.isa.tileWidth, b.Rows, (*worker).pack
-	rounded := d.rounds(viewOf(b))
-	if rounded {
-		depth, pack = pairs(b.Rows), (*worker).packRounded
-	}
-	p := &panels{allocate(depth * roundUp(b.Cols, width)), depth * width, rounded}
+	width, rounded := d.isa.tileWidth, d.rounds(viewOf(b))
+	p := d.isa.panelsOf(allocate(d.isa.packedSize(b.Rows, b.Cols, rounded)), b.Rows, rounded)
 	d.spans(b.Cols, 2*maxTileWidth, func(w *worker, lo, hi int) {
-		pack(w, p.data[lo/width*p.stride:], viewOf(b).block(0, lo, b.Rows, hi-lo))
+		w.pack(panels{p.data[lo/width*p.stride:], p.stride, rounded}, viewOf(b).block(0, lo, b.Rows, hi-lo))
 	})
-	b.Prepared = p
+	b.Prepared = &p
 	return b
 }

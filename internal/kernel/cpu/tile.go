@@ -56,32 +56,51 @@ type panels struct {
 	rounded bool // to bfloat16, with a row for each two of the operand
 }
 
-func (w *worker) packedSize(b view) int { return b.rows * roundUp(b.cols, w.tileWidth) }
-
-// packScratch packs b into a scratch slot.
-func (w *worker) packScratch(slot int, b view) panels {
-	return w.pack(w.scratch(slot, w.packedSize(b)), b)
+// panelsOf lays out the panels of an operand with that many rows.
+func (isa *instructions) panelsOf(data []float32, rows int, rounded bool) panels {
+	if rounded {
+		rows = pairs(rows)
+	}
+	return panels{data, rows * isa.tileWidth, rounded}
 }
 
-func (w *worker) pack(dst []float32, b view) panels {
+func (isa *instructions) packedSize(rows, cols int, rounded bool) int {
+	return ceilDiv(cols, isa.tileWidth) * isa.panelsOf(nil, rows, rounded).stride
+}
+
+// packScratch packs b into a scratch slot.
+func (w *worker) packScratch(slot int, b view, rounded bool) panels {
+	p := w.panelsOf(w.scratch(slot, w.packedSize(b.rows, b.cols, rounded)), b.rows, rounded)
+	w.pack(p, b)
+	return p
+}
+
+func (w *worker) pack(p panels, b view) {
+	const together = 8 // rows, so that b is read nearly in order
 	width := w.tileWidth
-	p := panels{data: dst, stride: b.rows * width}
 	if b.cols%width != 0 {
-		clear(dst[b.cols/width*p.stride:][:p.stride])
+		clear(p.data[b.cols/width*p.stride:][:p.stride])
 	}
-	if b.col == 1 {
-		const together = 8 // rows, so that b is read nearly in order
-		for k := 0; k < b.rows; k += together {
-			for j := 0; j < b.cols; j += width {
-				w.copyBlock(dst[j/width*p.stride+k*width:], width, b.block(k, j, min(together, b.rows-k), min(width, b.cols-j)))
+	if b.col != 1 {
+		for j := 0; j < b.cols; j += width {
+			columns := b.block(0, j, b.rows, min(width, b.cols-j)).t()
+			if p.rounded {
+				columns = w.roundRows(columns)
+			}
+			w.transposeBlock(p.data[j/width*p.stride:], width, columns)
+		}
+		return
+	}
+	for k := 0; k < b.rows; k += together {
+		for j := 0; j < b.cols; j += width {
+			dst, part := p.data[j/width*p.stride:], b.block(k, j, min(together, b.rows-k), min(width, b.cols-j))
+			if p.rounded {
+				w.bf16.pairRows(dst[k/2*width:], width, part.data, part.row, part.rows, part.cols)
+			} else {
+				w.copyBlock(dst[k*width:], width, part)
 			}
 		}
-		return p
 	}
-	for j := 0; j < b.cols; j += width {
-		w.transposeBlock(dst[j/width*p.stride:], width, b.block(0, j, b.rows, min(width, b.cols-j)).t())
-	}
-	return p
 }
 
 // transposeBlock copies the transpose of a view whose rows are contiguous.

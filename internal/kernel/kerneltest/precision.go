@@ -2,8 +2,10 @@ package kerneltest
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"metatrain/internal/kernel"
@@ -11,6 +13,7 @@ import (
 
 // LowPrecision holds a kernel.Quantizer's products to kernel.Plain's of operands that were rounded in
 // the same way, as strictly as Suite does, and to the bit to those of a twin with other threads.
+// Attention rounds along the way, and is held to the precision of bfloat16.
 func LowPrecision(t *testing.T, device, twin kernel.Device) {
 	low, all := device.(kernel.Quantizer), map[string]func(*trial){}
 	for _, s := range [][3]int{{1, 1, 1}, {0, 5, 3}, {8, 64, 128}, {11, 16, 70}, {9, 25, 33}, {16, 80, 67}, {4, 531, 9}, {50, 9, 701}, {485, 9, 16}, {2, 8, 3100}} {
@@ -23,6 +26,13 @@ func LowPrecision(t *testing.T, device, twin kernel.Device) {
 	}
 	check(t, all, device, rounding{}, 2e-5)
 	identical(t, all, device, twin)
+	if low.BF16() {
+		all = cases()
+		maps.DeleteFunc(all, func(name string, _ func(*trial)) bool { return !strings.HasPrefix(name, "attention/") })
+		check(t, all, device, kernel.Plain{}, 0.02)
+		identical(t, all, device, twin)
+		AloneAsInABatch(t, device)
+	}
 }
 
 func quantizedProducts(t *trial, m, n, k int) {
