@@ -12,6 +12,7 @@ import (
 	"metatrain/agent"
 	"metatrain/cli/internal/simulate"
 	"metatrain/episodes"
+	"metatrain/internal/chat"
 )
 
 const againstKeyVariable = "METATRAIN_AGAINST_KEY"
@@ -20,13 +21,14 @@ const againstKeyVariable = "METATRAIN_AGAINST_KEY"
 type simulateJob struct {
 	user             *agentFlags
 	against, keyFile string
-	remote           simulate.RemoteOptions
+	instruction      string
+	remote           chat.Options
 	series           series
 	goals            goalFlags
 }
 
 func newSimulateCommand() *cobra.Command {
-	j := new(simulateJob)
+	j := &simulateJob{remote: chat.Options{ModelHint: "--against-model", KeyHint: againstKeyVariable + " or --key-file"}}
 	cmd := &cobra.Command{
 		Use:   "simulate --model DIR [--against DIR|URL]",
 		Short: "Play the user in whole conversations with a system",
@@ -48,7 +50,7 @@ serves them as the system, and the share of goals that were finished is reported
 	f := cmd.Flags()
 	f.StringVar(&j.against, "against", "", "the system: a model's `folder`, or a chat-completions address (default: --model plays both sides)")
 	f.StringVar(&j.remote.Model, "against-model", "", "the `name` of the server's model (default: its only one)")
-	f.StringVar(&j.remote.Instruction, "instruction", "", "a `text` to send the server as the system message")
+	f.StringVar(&j.instruction, "instruction", "", "a `text` to send the server as the system message")
 	f.StringVar(&j.keyFile, "key-file", "", "a `file` that holds the server's key")
 	f.DurationVar(&j.remote.Timeout, "timeout", 2*time.Minute, "how long to wait for one answer of the server")
 	return cmd
@@ -105,7 +107,7 @@ func (j *simulateJob) cast(cmd *cobra.Command, user *agent.Agent) (casting, erro
 	return func(_ int, rng *rand.Rand) (simulate.Scene, error) {
 		// The protocol has no way to ask a server for the first word.
 		scene := users.Scene(system(rng), !j.againstServer(), rng)
-		scene.About.Instruction = j.remote.Instruction
+		scene.About.Instruction = j.instruction
 		return scene, nil
 	}, err
 }
@@ -115,11 +117,12 @@ func (j *simulateJob) system(cmd *cobra.Command, user *agent.Agent) (_ func(*ran
 		if j.remote.Key, err = readKey(j.keyFile, againstKeyVariable); err != nil {
 			return nil, err
 		}
-		remote, err := simulate.NewRemote(j.against, j.remote)
+		server, err := chat.New(j.against, j.remote)
 		if err != nil {
 			return nil, usagef("--against: %w", err)
 		}
-		return remote.Side, cmp.Or(remote.FindModel(cmd.Context()), j.series.dependOn(nil, j.against, j.remote.Model, j.remote.Instruction))
+		side := func(rng *rand.Rand) simulate.Side { return simulate.Remote(server, j.instruction, rng) }
+		return side, cmp.Or(server.FindModel(cmd.Context()), j.series.dependOn(nil, j.against, j.remote.Model, j.instruction))
 	}
 	system := user
 	if j.against != "" {

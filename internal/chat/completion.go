@@ -1,0 +1,96 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Message is one message of a chat, whose role is system, user or assistant.
+type Message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// Request asks for the assistant's next message.
+type Request struct {
+	Messages []Message
+	// Optional parameters, such as seed, are sent until the server refuses them by name.
+	Optional map[string]any
+}
+
+// Completion is the assistant's message, without its reasoning, and what it cost.
+type Completion struct {
+	Text             string `json:"text"`
+	Truncated        bool   `json:"truncated,omitempty"` // by a limit on its tokens
+	PromptTokens     int    `json:"prompt_tokens"`
+	CompletionTokens int    `json:"completion_tokens"`
+}
+
+// Complete returns the server's reply. Its text is empty if the model said nothing.
+func (c *Client) Complete(ctx context.Context, r Request) (Completion, error) {
+	parameters := map[string]any{"model": c.Model, "messages": r.Messages}
+	for name, value := range r.Optional {
+		if !c.Refuses(name) {
+			parameters[name] = value
+		}
+	}
+	body, err := json.Marshal(parameters)
+	if err != nil {
+		return Completion{}, err
+	}
+	answer, err := c.call(ctx, http.MethodPost, "chat/completions", body)
+	var refused refusal
+	if errors.As(err, &refused) && (refused.status == http.StatusBadRequest || refused.status == http.StatusUnprocessableEntity) {
+		for name := range r.Optional {
+			if _, sent := parameters[name]; sent && strings.Contains(refused.message, name) {
+				c.refused.Store(name, true)
+				return c.Complete(ctx, r)
+			}
+		}
+	}
+	if err != nil {
+		return Completion{}, err
+	}
+	message := answer.Get("choices.0.message")
+	if !message.IsObject() {
+		return Completion{}, fmt.Errorf("the server's answer holds no message (%s)", c.quote(answer.Raw))
+	}
+	// A shorter key is a stand-in such as "none", which local servers are given, and may be a word of the reply.
+	const shortestKey = 6
+	return Completion{
+		Text:         c.hide(withoutReasoning(cmp.Or(message.Get("content").Str, textParts(message), message.Get("refusal").Str)), shortestKey),
+		Truncated:    answer.Get("choices.0.finish_reason").Str == "length",
+		PromptTokens: int(answer.Get("usage.prompt_tokens").Int()), CompletionTokens: int(answer.Get("usage.completion_tokens").Int()),
+	}, nil
+}
+
+// Refuses reports whether the server has refused an optional parameter.
+func (c *Client) Refuses(parameter string) bool {
+	_, refused := c.refused.Load(parameter)
+	return refused
+}
+
+func textParts(message gjson.Result) (text string) {
+	for _, part := range message.Get("content").Array() {
+		if kind := part.Get("type").Str; kind != "reasoning" && kind != "thinking" {
+			text += part.Get("text").Str
+		}
+	}
+	return text
+}
+
+// reasoning matches the block that comes before a reasoning model's reply. Its opening tag is missing
+// where the chat template wrote it, and its closing one where the tokens ran out.
+var reasoning = regexp.MustCompile(`(?is)^.*(</think(ing)?>|\[/think\])|^\s*(<think(ing)?>|\[think\]).*`)
+
+func withoutReasoning(text string) string {
+	return strings.TrimSpace(reasoning.ReplaceAllString(text, ""))
+}
