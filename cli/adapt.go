@@ -7,14 +7,17 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"metatrain/agent"
+	"metatrain/configs"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/experiment"
 	"metatrain/internal/checkpoint"
-	"metatrain/internal/track"
+	"metatrain/internal/output"
 	"metatrain/tasks/star"
 	"metatrain/train"
 )
@@ -23,9 +26,10 @@ import (
 type adaptJob struct {
 	base                  *agentFlags
 	reading               *corpus.Options
-	support, schema, out  string
+	support               []string
+	schema, out           string
 	overwrite, standalone bool
-	tracking              track.Settings
+	tracking              configs.Tracking
 }
 
 func newAdaptCommand() *cobra.Command {
@@ -48,7 +52,7 @@ is a few megabytes that point to their base, which must then stay as it is.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return j.run(cmd) },
 	}
 	j.base, j.reading = addAgentFlags(cmd), addReadFlags(cmd)
-	cmd.Flags().StringVar(&j.support, "support", "", "the dialogues: a `path` to a file, a folder or an archive, or - for standard input")
+	cmd.Flags().StringArrayVar(&j.support, "support", nil, "the dialogues: a `path` to a file, a folder or an archive, or - for standard input (repeatable)")
 	cmd.Flags().StringVar(&j.schema, "schema", "", "a `file` of a task's replies and their order, to write support dialogues from")
 	cmd.Flags().StringVar(&j.out, "out", "", "the `folder` to save the adapted model in")
 	cmd.Flags().BoolVar(&j.overwrite, "overwrite", false, "replace a model that --out already holds")
@@ -58,7 +62,7 @@ is a few megabytes that point to their base, which must then stay as it is.`,
 }
 
 func (j *adaptJob) run(cmd *cobra.Command) error {
-	if j.support == "" && j.schema == "" || j.out == "" {
+	if len(j.support) == 0 && j.schema == "" || j.out == "" {
 		return usagef("--support and --out are needed; --schema may take the place of --support")
 	}
 	base, err := j.base.loadWith(j.defaults)
@@ -73,9 +77,9 @@ func (j *adaptJob) run(cmd *cobra.Command) error {
 	if !slices.ContainsFunc(support, func(d episodes.Dialogue) bool {
 		return slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return speaker.Includes(t.Speaker) })
 	}) {
-		return fmt.Errorf("%s has no turn of the speaker %q to learn from: check --speaker", j.support, speaker)
+		return fmt.Errorf("%s has no turn of the speaker %q to learn from: check --speaker", strings.Join(j.support, ", "), speaker)
 	}
-	unlock, err := checkpoint.Lock(j.out)
+	unlock, err := output.Lock(j.out)
 	if err != nil {
 		return err
 	}
@@ -101,13 +105,8 @@ func (j *adaptJob) defaults(s *agent.Settings) {
 }
 
 func (j *adaptJob) readSupport(cmd *cobra.Command, seed uint64) (support []episodes.Dialogue, err error) {
-	if j.support != "" {
-		if support, err = readDialogues(cmd.Context(), j.support, *j.reading); err != nil {
-			return nil, err
-		}
-	}
-	if j.schema == "" {
-		return support, nil
+	if support, err = experiment.ReadDialogues(cmd.Context(), *j.reading, j.support...); err != nil || j.schema == "" {
+		return support, err
 	}
 	schema, err := star.ReadSchema(j.schema)
 	if err != nil {
@@ -128,9 +127,9 @@ func (j *adaptJob) checkFolder() error {
 
 func (j *adaptJob) adapt(cmd *cobra.Command, base *agent.Agent, support []episodes.Dialogue) (err error) {
 	settings := base.Settings()
-	spec := runSpec{kind: "adapt", dir: j.out, config: settings, tracking: j.tracking, seed: settings.Seed, model: j.base.model}
-	spec.data = slices.DeleteFunc([]string{j.support, j.schema}, func(path string) bool { return path == "" || path == "-" })
-	record, err := startRun(cmd, spec)
+	spec := experiment.RunSpec{Kind: "adapt", Dir: j.out, Config: settings, Tracking: j.tracking, Seed: settings.Seed, Model: j.base.model}
+	spec.Data = slices.DeleteFunc(append(slices.Clone(j.support), j.schema), func(path string) bool { return path == "" || path == "-" })
+	record, err := experiment.Runner{Note: notifier(cmd)}.Record(spec)
 	if err != nil {
 		return err
 	}
@@ -143,7 +142,7 @@ func (j *adaptJob) adapt(cmd *cobra.Command, base *agent.Agent, support []episod
 	adapted, err := base.Adapt(cmd.Context(), support, func(r train.Report) {
 		record.Log(r.Step, map[string]float64{"adapt/loss": r.Loss})
 		if seen := r.Steps * settings.Adapt.Dialogues; r.Step == 1 && seen < len(support) {
-			record.notify(fmt.Sprintf("note: fine-tuning sees %d of them, and the memory all; raise adapt.steps to see more", seen))
+			notifier(cmd)(fmt.Sprintf("note: fine-tuning sees %d of them, and the memory all; raise adapt.steps to see more", seen))
 		}
 		bar.resize(r.Steps)
 		bar.update(r.Step, fmt.Sprintf("loss %.3f", r.Loss))
@@ -152,19 +151,19 @@ func (j *adaptJob) adapt(cmd *cobra.Command, base *agent.Agent, support []episod
 		return err
 	}
 	if added := adapted.Model().Config().Vocabulary - base.Model().Config().Vocabulary; added > 0 {
-		record.notify(fmt.Sprintf("the vocabulary fitted this text badly, and has gained %d tokens", added))
+		notifier(cmd)(fmt.Sprintf("the vocabulary fitted this text badly, and has gained %d tokens", added))
 	}
-	return j.save(adapted, record)
+	return j.save(cmd, adapted)
 }
 
-func (j *adaptJob) save(adapted *agent.Agent, record *trackedRun) error {
+func (j *adaptJob) save(cmd *cobra.Command, adapted *agent.Agent) error {
 	runtime.GC() // so that the copy for saving takes the place of the gradients and moments
 	if j.standalone {
 		return adapted.Save(j.out)
 	}
 	base, err := adapted.SaveLinked(j.out)
 	if err == nil && base != "" {
-		record.notify(fmt.Sprintf("note: %s needs its base, %s, to stay as it is; --standalone saves a whole model", j.out, base))
+		notifier(cmd)(fmt.Sprintf("note: %s needs its base, %s, to stay as it is; --standalone saves a whole model", j.out, base))
 	}
 	return err
 }

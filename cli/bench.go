@@ -3,24 +3,11 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
-	"time"
+
+	"metatrain/experiment"
 
 	"github.com/spf13/cobra"
-
-	"metatrain/internal/kernel"
-	"metatrain/internal/ops"
-	"metatrain/train"
 )
-
-// benchResult is what bench --json prints.
-type benchResult struct {
-	TokensPerSecond float64 `json:"train_tokens_per_second"`
-	SecondsPerStep  float64 `json:"seconds_per_step"`
-	Steps           int     `json:"steps"`
-	Tokens          int     `json:"tokens"`
-	Parameters      int     `json:"parameters"`
-	Device          string  `json:"device"`
-}
 
 func newBenchCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -35,26 +22,12 @@ One step comes first and is not timed. Tokens include distractors; there is no p
 	steps := cmd.Flags().Int("steps", 20, "the `number` of steps to time")
 	asJSON := cmd.Flags().Bool("json", false, "print the result as JSON")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if *steps < 1 {
-			return usagef("--steps is %d, but must be 1 or more", *steps)
-		}
 		config, err := flags.load()
 		if err != nil {
 			return err
 		}
-		config.Train.Steps = max(config.Train.Steps, *steps+1)
-		data, err := loadTrainingData(cmd.Context(), config.Data, flags.dataDir, *reading)
+		r, err := flags.runner(cmd).Bench(cmd.Context(), experiment.Training{Config: config, Reading: *reading}, *steps)
 		if err != nil {
-			return err
-		}
-		s, err := trainJob{config: config, device: flags.chooseDevice(config)}.open(cmd, data)
-		if err != nil {
-			return err
-		}
-		flags.announce()
-		params := s.agent.Model().Params()
-		r := benchResult{Steps: *steps, Parameters: params.Count(), Device: params.Device.Name()}
-		if err := r.measure(cmd, s.trainer, params); err != nil {
 			return err
 		}
 		if *asJSON {
@@ -65,26 +38,4 @@ One step comes first and is not timed. Tokens include distractors; there is no p
 		return err
 	}
 	return cmd
-}
-
-func (r *benchResult) measure(cmd *cobra.Command, t *train.Trainer, params *ops.Params) error {
-	if _, err := t.Step(); err != nil {
-		return err
-	}
-	kernel.Wait(params.Device, params.Values)
-	started := time.Now()
-	for range r.Steps {
-		if err := cmd.Context().Err(); err != nil {
-			return err
-		}
-		report, err := t.Step()
-		if err != nil {
-			return err
-		}
-		r.Tokens += report.Tokens
-	}
-	kernel.Wait(params.Device, params.Values)
-	seconds := time.Since(started).Seconds()
-	r.TokensPerSecond, r.SecondsPerStep = float64(r.Tokens)/seconds, seconds/float64(r.Steps)
-	return nil
 }

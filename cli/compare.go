@@ -1,12 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"metatrain/experiment"
 
-	"metatrain/eval"
-	"metatrain/internal/study"
+	"github.com/spf13/cobra"
 )
 
 func newCompareCommand() *cobra.Command {
@@ -28,7 +28,7 @@ mean and spread. Write NAME=DIR to name a system, and to put several folders in 
 		if err := tables.check(); err != nil {
 			return err
 		}
-		comparisons, err := study.Compare(dirs, tables.metrics)
+		comparisons, err := experiment.Compare(dirs, tables.metrics...)
 		if err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ type tableFlags struct {
 
 func addTableFlags(cmd *cobra.Command) *tableFlags {
 	t, f := new(tableFlags), cmd.Flags()
-	f.StringVar(&t.format, "format", "markdown", "the `format` of the tables: "+strings.Join(study.Formats(), ", "))
+	f.StringVar(&t.format, "format", "markdown", "the `format` of the tables: "+strings.Join(experiment.Formats(), ", "))
 	f.BoolVar(&t.json, "json", false, "the same as --format json")
 	f.StringSliceVar(&t.metrics, "metrics", nil, "show only the metrics of these `names`, such as bits_per_byte,bleu4")
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
@@ -57,14 +57,5 @@ func (t *tableFlags) check() error {
 	if t.json {
 		t.format = "json"
 	}
-	var known []string
-	for _, m := range eval.AllMetrics() {
-		known = append(known, m.Name)
-	}
-	for _, name := range t.metrics {
-		if err := oneOf("metrics", name, known...); err != nil {
-			return err
-		}
-	}
-	return oneOf("format", t.format, study.Formats()...)
+	return cmp.Or(experiment.CheckMetrics(t.metrics), oneOf("format", t.format, experiment.Formats()...))
 }

@@ -7,6 +7,7 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/experiment"
 )
 
 func newDataCommand() *cobra.Command {
@@ -54,17 +55,5 @@ func newDataShowCommand() *cobra.Command {
 
 // readDialogues is corpus.Read that gives way to Ctrl-C, even while it waits for a terminal.
 func readDialogues(ctx context.Context, path string, o corpus.Options) ([]episodes.Dialogue, error) {
-	var ds []episodes.Dialogue
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		ds, err = corpus.Read(path, o)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return ds, err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
+	return experiment.ReadDialogues(ctx, o, path)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"metatrain/eval"
+	"metatrain/experiment"
 	"metatrain/internal/text"
 	"metatrain/model"
 )
@@ -31,7 +32,7 @@ templates, so its scores say nothing about real dialogues.`,
 	out := cmd.Flags().String("out", "", "the `folder` for the model, the results and the report (default: a new one in the user's cache)")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if *out == "" {
-			if *out, err = scratchRunDir("demo"); err != nil {
+			if *out, err = experiment.ScratchDir("demo"); err != nil {
 				return err
 			}
 		}
@@ -71,7 +72,7 @@ func (d demo) run(changes overrides) error {
 	}
 	fmt.Fprintln(w, "\n3. Some replies, before and after adapting.")
 	showReplies(w, result.Records)
-	if _, err := writeReport(page, run, results); err != nil {
+	if err := (experiment.Report{Runs: []string{run, results}, Out: page}).Write(); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(w, "\nThe report:  %s\nThe model:   %s\n", page, run)

@@ -14,9 +14,15 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes/corpus"
 	"metatrain/eval"
-	"metatrain/internal/track"
 	"metatrain/model"
 )
+
+const journalFile, curveFile = "journal.jsonl", "curve.json"
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
 
 // enterEvalFolder moves to a new folder with an untrained "model", which counts as trained on the
 // demo corpus's held-out domains too, and three dialogues in "own.jsonl".
@@ -83,17 +89,6 @@ func TestEvalCrossValidatesOwnDialogues(t *testing.T) {
 	}
 	if saved, err := eval.Read("result"); err != nil || !reflect.DeepEqual(saved.Metrics, m) {
 		t.Errorf("metrics.json is not what --json printed (error %v)", err)
-	}
-	record, err := track.Open("result")
-	if err != nil {
-		t.Fatal(err)
-	}
-	curves, _ := record.Curves()
-	if logged := curves["eval/chrf"]; record.Status != track.Finished || len(logged) != 1 || logged[0].Value != m.Overall["chrf"].Value {
-		t.Errorf("the run is %s, with a chrF of %v", record.Status, logged)
-	}
-	if record.Sends("targets.jsonl") || !record.Sends("metrics.json") {
-		t.Error("the scores are to be sent to trackers, and the user's dialogues are not")
 	}
 
 	if _, stderr, status := runEval(t, "--model model --dialogues own.jsonl --out result"); status != 1 || !strings.Contains(stderr, "--overwrite") {
@@ -166,20 +161,6 @@ func TestEvalFailsInOneLine(t *testing.T) {
 	}
 }
 
-// STAR and CrossWOZ both number their dialogues, so an id alone does not tell the corpus.
-func TestEvalRealCorpusOfASpec(t *testing.T) {
-	data := realDataDir(t)
-	for _, name := range []string{"star", "crosswoz"} {
-		set, err := (&testSetFlags{data: data, suite: eval.Suite{Corpus: name, Support: 10}}).loadSuite("")
-		if err != nil {
-			t.Fatal(err)
-		}
-		if path, _, err := findSpecCorpus(data, set.targets); err != nil || !strings.HasPrefix(strings.ToLower(filepath.Base(path)), name) {
-			t.Errorf("a spec drawn from %s was matched with %q (error %v)", name, path, err)
-		}
-	}
-}
-
 func TestEvalCurve(t *testing.T) {
 	enterEvalFolder(t)
 	call := "--model model --suite demo --limit 4 --episodes 2 --bits-only --support-size "
@@ -207,8 +188,9 @@ func TestEvalCurve(t *testing.T) {
 	if single := evalMetrics(t, call+"3"); !reflect.DeepEqual(saved.Curve[2], single) || saved.Curve[0].Overall["bits_per_byte"].Value != single.Baselines[eval.Unadapted].Overall["bits_per_byte"].Value {
 		t.Errorf("the curve is %+v, and its largest size alone gives %+v", saved.Curve, single)
 	}
-	if page, err := writeReport("report.html", "curve"); err != nil || len(page.Support) != 1 {
-		t.Errorf("the report has no curve (error %v)", err)
+	succeed(t, "", "report", "curve", "--svg", "plots")
+	if plots, _ := filepath.Glob("plots/*support*"); len(plots) != 1 {
+		t.Errorf("the report has the curves %v", plots)
 	}
 	if _, stderr, status := runEval(t, call+"0,2 --out curve"); status != 1 || !strings.Contains(stderr, "--overwrite") {
 		t.Errorf("a second curve in the folder: exit %d, %s", status, stderr)

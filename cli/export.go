@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"metatrain/agent"
+	"metatrain/internal/output"
 	"metatrain/model"
 )
 
@@ -39,6 +40,9 @@ choice among replies. docs/pretrained.md shows how to get the same logits there.
 func export(cmd *cobra.Command, name, out string, overwrite bool) error {
 	a, err := openAgent(cmd, name, model.Device{Kind: "cpu"})
 	if err != nil {
+		return err
+	}
+	if err := output.CheckFree(out); err != nil {
 		return err
 	}
 	if err := a.Export(out, overwrite); errors.Is(err, agent.ErrExported) {

@@ -7,7 +7,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/configs"
-	"metatrain/internal/settings"
+	"metatrain/experiment"
 	"metatrain/model"
 )
 
@@ -24,19 +24,6 @@ func (o *overrides) register(cmd *cobra.Command) {
 	cmd.Flags().Func("set", "override a setting with `key=value`; 'metatrain config' lists them (repeatable)", assign(""))
 	cmd.Flags().Func("seed", "the `number` that all randomness derives from", assign("seed="))
 	cmd.Flags().Func("speaker", "whose turns the model says: `user`, system or both", assign("speaker="))
-}
-
-// apply changes the settings that into points to, and validates them.
-func (o *overrides) apply(into interface{ Validate() error }) error {
-	for _, assignment := range o.assignments {
-		if err := settings.Set(into, assignment); err != nil {
-			return usageError{err}
-		}
-	}
-	if err := into.Validate(); err != nil {
-		return usageError{err}
-	}
-	return nil
 }
 
 // agentFlags are the flags of a verb that loads a model.
@@ -56,19 +43,11 @@ func addAgentFlags(cmd *cobra.Command) *agentFlags {
 	return f
 }
 
-func (f *agentFlags) load() (*agent.Agent, error) {
-	if f.model == "" {
-		return nil, usagef("--model is needed")
-	}
-	a, err := openAgent(f.cmd, f.model, f.device)
-	if err != nil {
-		return nil, err
-	}
-	s := a.Settings()
-	if err := f.apply(&s); err != nil {
-		return nil, err
-	}
-	return a.With(s)
+func (f *agentFlags) load() (*agent.Agent, error) { return f.loadWith(nil) }
+
+// loadWith is load with other defaults than the model's own.
+func (f *agentFlags) loadWith(defaults func(*agent.Settings)) (*agent.Agent, error) {
+	return newRunner(f.cmd, "", f.device).OpenWith(f.cmd.Context(), f.model, defaults, f.assignments...)
 }
 
 // configFlags are the flags of a verb that builds a model from a configuration.
@@ -97,5 +76,14 @@ func (f *configFlags) load() (configs.Config, error) {
 	if err != nil {
 		return c, err
 	}
-	return c, f.apply(&c)
+	return c, experiment.Set(&c, f.assignments...)
+}
+
+func (f *configFlags) runner(cmd *cobra.Command) experiment.Runner {
+	r := newRunner(cmd, f.dataDir, f.device)
+	r.Started = func(chosen model.Device) {
+		f.device = chosen
+		f.announce()
+	}
+	return r
 }

@@ -12,13 +12,13 @@ import (
 
 // progress shows how far a job is: a bar on a terminal, an occasional line in a log.
 type progress struct {
-	w       io.Writer
-	label   string
-	total   int
-	bar     *progressbar.ProgressBar // nil in a log
-	first   int                      // the count at the first update, which a resumed job starts from
-	started time.Time
-	logged  time.Time
+	w           io.Writer
+	label       string
+	done, total int
+	bar         *progressbar.ProgressBar // nil in a log
+	first       int                      // the count at the first update, which a resumed job starts from
+	started     time.Time
+	logged      time.Time
 }
 
 const logInterval = 20 * time.Second
@@ -47,6 +47,7 @@ func (p *progress) update(done int, note string) {
 	if p.started.IsZero() {
 		p.first, p.started, p.logged = done, time.Now(), time.Now()
 	}
+	p.done = done
 	line := fmt.Sprintf("%s %d/%d", p.label, done, p.total)
 	if note != "" {
 		line += ", " + note

@@ -9,12 +9,16 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"metatrain/experiment"
 	"metatrain/internal/text"
+	"metatrain/internal/version"
 )
 
 // Main runs the command line and returns its exit status: 0 on success, 1 on a failure and 2 on
@@ -25,9 +29,20 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		// would let it grow to twice their size.
 		debug.SetGCPercent(25)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop)
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(signals)
+	go func() {
+		select {
+		case <-signals:
+			signal.Stop(signals)
+			fmt.Fprintln(stderr, eraseBar(stderr)+"stopping; a second Ctrl-C ends it at once")
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
 	return execute(ctx, args, stdin, stdout, stderr)
 }
 
@@ -42,16 +57,18 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		started = err == nil
+		warnOfRepeats(cmd, args)
 		return err
 	}
 	cmd, err := root.ExecuteContextC(ctx)
-	switch {
-	case err == nil:
+	if err == nil {
 		return 0
-	case !started || errors.As(err, new(usageError)):
+	}
+	switch fmt.Fprint(stderr, eraseBar(stderr)); {
+	case !started || errors.As(err, new(usageError)) || errors.Is(err, experiment.ErrInvalid):
 		fmt.Fprintf(stderr, "metatrain: %s (see '%s --help')\n", text.OneLine(strings.Join(strings.Fields(err.Error()), " ")), cmd.CommandPath())
 		return 2
-	case errors.Is(err, context.Canceled):
+	case errors.Is(err, context.Canceled) && strings.HasSuffix(err.Error(), context.Canceled.Error()): // it has nothing better to say
 		fmt.Fprintln(stderr, "metatrain: interrupted")
 		return 1
 	default:
@@ -64,7 +81,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "metatrain",
 		Short:         "Teach a dialogue model a new domain from about ten dialogues",
-		Version:       version(),
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -80,3 +97,30 @@ func newRootCommand() *cobra.Command {
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// warnOfRepeats says which values a repeated flag drops. It is no error, since scripts add to a line of defaults.
+func warnOfRepeats(cmd *cobra.Command, args []string) {
+	flags, given := pflag.NewFlagSet("", pflag.ContinueOnError), map[string]string{}
+	flags.AddFlagSet(cmd.Flags())
+	_ = flags.ParseAll(args, func(flag *pflag.Flag, value string) error { // Cobra has parsed them without an error
+		name := "--" + flag.Name
+		if flag.Name == "set" || flag.Name == "track" {
+			key, rest, _ := strings.Cut(value, "=")
+			name, value = name+" "+key, rest
+		} else if _, keepsAll := flag.Value.(pflag.SliceValue); keepsAll {
+			return nil
+		}
+		if earlier, repeated := given[name]; repeated && earlier != value {
+			notifier(cmd)(fmt.Sprintf("warning: %s takes one value, so %.80q gives way to %.80q", name, earlier, value))
+		}
+		given[name] = value
+		return nil
+	})
+}
+
+func oneOf[T ~string](flag string, value T, choices ...T) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	return usagef("--%s is %q; it must be one of %v", flag, value, choices)
+}

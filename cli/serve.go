@@ -15,6 +15,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/cli/internal/serve"
+	"metatrain/experiment"
 	"metatrain/internal/limits"
 	"metatrain/internal/text"
 	"metatrain/model"
@@ -131,7 +132,7 @@ func (j *serveJob) load() (map[string]*agent.Agent, error) {
 	agents := map[string]*agent.Agent{}
 	for i, a := range loaded {
 		settings := a.Settings()
-		if err := j.changes.apply(&settings); err != nil {
+		if err := experiment.Set(&settings, j.changes.assignments...); err != nil {
 			return nil, err
 		}
 		if a, err = a.With(settings); err != nil {

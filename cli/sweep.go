@@ -4,17 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"metatrain/experiment"
 	"metatrain/internal/mpi"
-	"metatrain/internal/study"
 	"metatrain/internal/text"
 	"metatrain/model"
 )
@@ -75,119 +70,46 @@ func (c *sweepCall) run(path string) error {
 	if err := c.tables.check(); err != nil {
 		return err
 	}
-	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	sweep, err := study.LoadSweep(path, cmp.Or(c.out, filepath.Join("checkpoints", name)), vetEvalFlags)
+	sweep, err := experiment.LoadSweep(path, cmp.Or(c.out, defaultOut(path)))
+	runner := newRunner(c.cmd, c.data, c.device)
 	switch {
 	case err != nil:
 		return err
 	case c.list:
-		return c.listCells(sweep.Cells)
+		return c.listCells(sweep)
 	case c.table:
 		return c.compare(sweep)
 	case !c.cmd.Flags().Changed("cell"):
-		return c.runAll(sweep)
-	case c.cell < 0 || c.cell >= len(sweep.Cells):
-		return usagef("--cell is %d, and %s has the cells 0 to %d", c.cell, path, len(sweep.Cells)-1)
-	}
-	if err := c.runCell(sweep.Cells[c.cell]); err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(c.cmd.OutOrStdout(), text.OneLine(sweep.Cells[c.cell].Dir))
-	return err
-}
-
-// vetEvalFlags returns the error that eval would give for its flags, or for a file that they name.
-func vetEvalFlags(flags []string) error {
-	call := new(evalCall)
-	cmd := call.command()
-	if err := cmd.ParseFlags(flags); err != nil {
-		return err
-	}
-	if err := cmp.Or(cmd.ValidateFlagGroups(), call.check(cmd)); err != nil {
-		return errors.New(err.Error()) // a fault of the file, not of the call
-	}
-	for _, name := range []string{"spec", "dialogues"} {
-		if flag := cmd.Flags().Lookup(name); flag.Changed {
-			if _, err := os.Stat(flag.Value.String()); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (c *sweepCall) listCells(cells []study.Cell) error {
-	w := tabwriter.NewWriter(c.cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "cell\tstate\tseed\tsystem")
-	var failure error
-	for _, cell := range cells {
-		state, err := cell.State()
-		failure = cmp.Or(failure, err)
-		fmt.Fprintf(w, "%d\t%s\t%d\t%s\n", cell.Index, cmp.Or(state, "refused"), cell.Seed, text.OneLine(cell.System))
-	}
-	return cmp.Or(w.Flush(), failure)
-}
-
-// runAll goes on after a cell that fails, since the others may take all night.
-func (c *sweepCall) runAll(sweep study.Sweep) error {
-	for _, cell := range sweep.Cells {
-		if _, err := cell.State(); errors.Is(err, study.ErrChanged) {
+		if err = runner.Sweep(c.cmd.Context(), sweep); err != nil && !errors.Is(err, experiment.ErrCellsFailed) {
 			return err
 		}
+		return cmp.Or(err, c.compare(sweep))
 	}
-	var failures []error
-	for _, cell := range sweep.Cells {
-		err := c.runCell(cell)
-		if c.cmd.Context().Err() != nil {
-			c.say("repeat the call to resume the sweep")
-			return c.cmd.Context().Err()
-		}
-		if err != nil {
-			c.say(err.Error())
-		}
-		if err != nil && !errors.Is(err, study.ErrBusy) {
-			failures = append(failures, err)
-		}
+	if err := runner.SweepCell(c.cmd.Context(), sweep, c.cell); err != nil {
+		return err
 	}
-	err := c.compare(sweep)
-	if len(failures) > 0 {
-		return fmt.Errorf("%d of the %d cells failed, first %w", len(failures), len(sweep.Cells), failures[0])
-	}
+	cells, _ := sweep.Cells() // another cell's state is no failure of this one
+	_, err = fmt.Fprintln(c.cmd.OutOrStdout(), text.OneLine(cells[c.cell].Dir))
 	return err
 }
 
-func (c *sweepCall) runCell(cell study.Cell) error {
-	return cell.Run(func(title, name string, args []string) error {
-		c.say(fmt.Sprintf("%v: %s", cell, title))
-		verb := newEvalCommand()
-		if name == "train" {
-			verb = newTrainCommand()
-		}
-		return runWithin(c.cmd, c.device, verb, io.Discard, append([]string{"--data=" + c.data}, args...)...)
-	})
+func (c *sweepCall) listCells(sweep experiment.Sweep) error {
+	w := tabwriter.NewWriter(c.cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, "cell\tstate\tseed\tsystem")
+	cells, refusal := sweep.Cells()
+	for index, cell := range cells {
+		fmt.Fprintf(w, "%d\t%s\t%d\t%s\n", index, cell.State, cell.Seed, text.OneLine(cell.System))
+	}
+	return cmp.Or(w.Flush(), refusal)
 }
 
-// runWithin runs a verb as a part of the verb outer, on the same device and with its results going to out.
-func runWithin(outer *cobra.Command, device model.Device, verb *cobra.Command, out io.Writer, args ...string) error {
-	verb.SetArgs(append(args, "--device", cmp.Or(device.Kind, "auto"), "--precision", cmp.Or(device.Precision, "bf16"),
-		"--cpu-precision", device.CPUPrecision, "--threads", strconv.Itoa(device.Threads)))
-	verb.SetOut(out)
-	verb.SetErr(outer.ErrOrStderr())
-	verb.SilenceErrors, verb.SilenceUsage = true, true
-	return verb.ExecuteContext(outer.Context())
-}
-
-func (c *sweepCall) compare(sweep study.Sweep) error {
-	comparisons, missing, err := sweep.Compare(c.tables.metrics)
-	switch {
-	case err != nil:
+func (c *sweepCall) compare(sweep experiment.Sweep) error {
+	comparisons, missing, total, err := sweep.Compare(c.tables.metrics...)
+	if err != nil {
 		return err
-	case len(comparisons) == 0:
-		return errors.New("no cell has finished a test yet, so there is nothing to compare")
-	case missing > 0:
-		c.say(fmt.Sprintf("warning: the tables lack %d of the %d results; --list shows the unfinished cells", missing, len(sweep.Cells)*len(sweep.Tests)))
+	}
+	if missing > 0 {
+		notifier(c.cmd)(fmt.Sprintf("warning: the tables lack %d of the %d results; --list shows the unfinished cells", missing, total))
 	}
 	return comparisons.Write(c.cmd.OutOrStdout(), c.tables.format)
 }
-
-func (c *sweepCall) say(message string) { fmt.Fprintln(c.cmd.ErrOrStderr(), text.OneLine(message)) }

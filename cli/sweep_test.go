@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"metatrain/eval"
-	"metatrain/internal/study"
+	"metatrain/experiment"
 )
 
 const microSweep = `config: testdata/micro.yaml
@@ -23,9 +23,9 @@ tests:
   quick: {suite: demo, episodes: 3, targets: 2, support-size: 2, bits-only: true}
 `
 
-func compared(t *testing.T, args ...string) []study.System {
+func compared(t *testing.T, args ...string) []experiment.System {
 	t.Helper()
-	var printed struct{ Comparisons study.Comparisons }
+	var printed struct{ Comparisons experiment.Comparisons }
 	if err := json.Unmarshal([]byte(succeed(t, "", append(args, "--json")...)), &printed); err != nil {
 		t.Fatal(err)
 	}
@@ -73,7 +73,7 @@ func TestSweepAndCompare(t *testing.T) {
 	refuse(t, 2, "the cells 0 to 2", "sweep", file, "--out", out, "--cell", "3")
 	for said, change := range map[string][2]string{
 		"train.steps: 2 -> 3":              {"steps: 2", "steps: 3"},
-		"tests.quick: unknown flag: --bit": {"bits-only", "bit"},
+		"tests.quick: unknown key \"bit\"": {"bits-only", "bit"},
 		`tests.quick: --suite is "dem"`:    {"{suite: demo, ep", "{suite: dem, ep"},
 		"tuning goes by bits a byte":       {"demo, split: validation, episodes: 1, targets: 3", "star-actions, split: validation"},
 	} {

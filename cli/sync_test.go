@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -13,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/cobra"
+	"metatrain/experiment"
 )
 
 // The runs of this package's tests must not reach a developer's own dashboards.
@@ -23,12 +22,10 @@ func init() {
 	}
 }
 
-func recordedRun(t *testing.T, spec runSpec, outcome error) *trackedRun {
+func recordedRun(t *testing.T, spec experiment.RunSpec, outcome error) *experiment.Run {
 	t.Helper()
-	cmd := &cobra.Command{}
-	cmd.SetErr(io.Discard)
-	spec.config = map[string]int{"steps": 1}
-	run, err := startRun(cmd, spec)
+	spec.Config = map[string]int{"steps": 1}
+	run, err := experiment.Runner{}.Record(spec)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +45,7 @@ func expectCall(t *testing.T, status int, said string, args ...string) {
 func TestSyncCommand(t *testing.T) {
 	root := t.TempDir()
 	expectCall(t, 1, "no run is recorded", "sync", root)
-	recordedRun(t, runSpec{kind: "train", dir: filepath.Join(root, "a")}, nil)
+	recordedRun(t, experiment.RunSpec{Kind: "train", Dir: filepath.Join(root, "a")}, nil)
 	expectCall(t, 1, "set MLFLOW_TRACKING_URI or WANDB_API_KEY", "sync", root)
 	expectCall(t, 2, `--track: unknown key "nme"`, "sync", root, "--track", "nme=x")
 	expectCall(t, 2, "cannot hold a password", "sync", root, "--track", "mlflow.uri=http://me:secret@localhost")
@@ -60,12 +57,12 @@ func TestSyncCommand(t *testing.T) {
 		fmt.Fprint(w, `{"data": {"upsertBucket": {"bucket": {"project": {"name": "p", "entity": {"name": "e"}}}}}}`)
 	}))
 	defer wandb.Close()
-	recordedRun(t, runSpec{kind: "adapt", dir: filepath.Join(root, "b")}, errors.New("no"))
+	recordedRun(t, experiment.RunSpec{Kind: "adapt", Dir: filepath.Join(root, "b")}, errors.New("no"))
 	t.Setenv("WANDB_BASE_URL", wandb.URL)
 	t.Setenv("WANDB_API_KEY", "wrong")
 	expectCall(t, 1, "2 of 2 runs were not sent", "sync", root)
 	t.Setenv("WANDB_API_KEY", "right")
-	page := filepath.Join(recordedRun(t, runSpec{kind: "train", dir: filepath.Join(root, "c")}, context.Canceled).dir, "record", "report.html")
+	page := filepath.Join(recordedRun(t, experiment.RunSpec{Kind: "train", Dir: filepath.Join(root, "c")}, context.Canceled).Dir, "record", "report.html")
 	if err := os.Remove(page); err != nil { // as after kill -9
 		t.Fatal(err)
 	}
@@ -77,7 +74,7 @@ func TestSyncCommand(t *testing.T) {
 
 func TestReportCommand(t *testing.T) {
 	root := t.TempDir()
-	recordedRun(t, runSpec{kind: "train", dir: root}, errors.New("cannot read: my secret turn"))
+	recordedRun(t, experiment.RunSpec{Kind: "train", Dir: root}, errors.New("cannot read: my secret turn"))
 	page := filepath.Join(root, "new", "page.html")
 	expectCall(t, 0, page, "report", root, "--out", page, "--svg", root)
 	for path, want := range map[string]bool{page: true, filepath.Join(root, "record", "report.html"): false} {
@@ -97,6 +94,6 @@ func TestARunWithoutAFolderIsRecordedInTheCache(t *testing.T) {
 	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(name, cache)
 	}
-	recordedRun(t, runSpec{kind: "eval"}, nil)
+	recordedRun(t, experiment.RunSpec{Kind: "eval"}, nil)
 	expectCall(t, 0, "report.html", "report", cache, "--out", filepath.Join(cache, "report.html"))
 }

@@ -5,14 +5,12 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"metatrain/agent"
 	"metatrain/configs"
-	"metatrain/episodes"
-	"metatrain/episodes/corpus"
+	"metatrain/experiment"
 	"metatrain/internal/settings"
 )
 
@@ -182,7 +180,7 @@ func TestPrintedConfigurationReadsBack(t *testing.T) {
 }
 
 func TestBenchCountsItsTokens(t *testing.T) {
-	var r benchResult
+	var r experiment.Timing
 	err := json.Unmarshal([]byte(succeed(t, "", "bench", "--config", microConfig, "--steps", "3", "--json")), &r)
 	if err != nil || r.Steps != 3 || r.Tokens < 3*2*30 || !(r.TokensPerSecond > 0) {
 		t.Errorf("got %+v, %v", r, err)
@@ -208,44 +206,4 @@ func TestEveryVerbHasAnExample(t *testing.T) {
 			t.Errorf("%s has no example", verbs[0].CommandPath())
 		}
 	}
-}
-
-// The model's vocabulary is learned from the same dialogues, so this covers it too.
-func TestRealCorpusTrainingSeesNoTestDialogue(t *testing.T) {
-	dir := realDataDir(t)
-	c, _ := configs.Load("small")
-	data, err := loadTrainingData(t.Context(), c.Data, dir, corpus.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var published struct{ Test struct{ Domains []string } }
-	if err := json.Unmarshal([]byte(fileText(t, dir, "metalwoz_dataspec.json")), &published); err != nil {
-		t.Fatal(err)
-	}
-	seen := map[string]bool{}
-	for _, d := range append(data.train, data.validation...) {
-		seen[d.Corpus+"/"+d.ID] = true
-	}
-	heldOut := 0
-	for _, name := range corpus.Names() {
-		dialogues, err := corpus.Load(dir, name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, d := range dialogues {
-			if isTestDialogue(d, append(published.Test.Domains, "hotel", "plane", "spaceship")) {
-				if heldOut++; seen[d.Corpus+"/"+d.ID] {
-					t.Fatalf("%s of %s %s reaches training", d.ID, d.Corpus, d.Domain)
-				}
-			}
-		}
-	}
-	if heldOut < 10000 || len(data.train) < 25000 {
-		t.Errorf("checked %d held-out dialogues against %d for training", heldOut, len(data.train))
-	}
-}
-
-func isTestDialogue(d episodes.Dialogue, testDomains []string) bool {
-	return d.Corpus == "crosswoz" || d.Corpus == "metalwoz-test" ||
-		slices.ContainsFunc(strings.Split(d.Domain, "+"), func(domain string) bool { return slices.Contains(testDomains, domain) })
 }

@@ -31,8 +31,11 @@ type Config struct {
 	Train   train.Schedule     `yaml:"train"`
 	Adapt   train.Adaptation   `yaml:"adapt"`
 	Reply   retrieval.Settings `yaml:"reply"`
-	Track   track.Settings     `yaml:"track"`
+	Track   Tracking           `yaml:"track"`
 }
+
+// Tracking says where a run is sent.
+type Tracking = track.Settings
 
 // Agent returns the settings that the trained model keeps.
 func (c Config) Agent() agent.Settings {

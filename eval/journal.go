@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"strings"
 
@@ -20,7 +19,7 @@ type answer struct {
 }
 
 // identity is everything that decides an evaluation's answers.
-type identity map[string]string
+type identity = settings.Identity
 
 // journal is a file of the answers so far: a line with the evaluation's identity, then one for each
 // target. It is made with the first answer, so an evaluation that fails at once leaves none. A nil
@@ -45,17 +44,13 @@ func openJournal(path string, id identity, targets int, replace bool) (*journal,
 	if !found || json.Unmarshal(header, &was) != nil {
 		return j, nil, nil //nolint:nilerr // a kill cut the header short, so there are no answers
 	}
-	now := maps.Clone(id)
-	maps.DeleteFunc(now, func(key, _ string) bool { // a setting that is newer than the journal; if it is set, the model's hash differs
-		_, known := was[key]
-		return !known && strings.Contains(key, ".")
-	})
-	if changes := settings.Diff(was, now); len(changes) > 0 {
+	// A setting may be newer than the journal. If it is set, the model's hash differs.
+	if changes := was.Changes(id, id.Where(func(key string) bool { return strings.Contains(key, ".") })); changes != "" {
 		if replace {
 			return j, nil, nil
 		}
 		return nil, nil, fmt.Errorf("%s is of an unfinished evaluation that differs from this one (%s): repeat that call to finish it, pass --overwrite, or choose another --out",
-			path, strings.Join(changes, "; "))
+			path, changes)
 	}
 	j.whole = int64(len(header) + 1)
 	var answers []answer

@@ -3,9 +3,6 @@ package eval
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
-
-	"metatrain/internal/settings"
 )
 
 // Ranks is a group of processes that run one evaluation together, as under MPI.
@@ -46,9 +43,9 @@ func exchange(ranks Ranks, own bulletin) ([]answer, error) {
 		if err := json.Unmarshal(data, &b); err != nil {
 			return nil, fmt.Errorf("the answers of rank %d: %w", rank, err)
 		}
-		if changes := settings.Diff(own.Identity, b.Identity); len(changes) > 0 {
+		if changes := own.Identity.Changes(b.Identity, nil); changes != "" {
 			return nil, fmt.Errorf("ranks %d and %d run different evaluations (%s): give all the same model, data and flags",
-				ranks.Rank(), rank, strings.Join(changes, "; "))
+				ranks.Rank(), rank, changes)
 		}
 		answers = append(answers, b.Answers...)
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"metatrain/internal/output"
 	"metatrain/internal/text"
 )
 
@@ -58,7 +59,7 @@ func (r Result) Write(dir string) error {
 	defer os.RemoveAll(staging)
 	staged := func(i int) string { return filepath.Join(staging, fmt.Sprint(i)) }
 	for i, f := range files {
-		if err := os.WriteFile(staged(i), f.data, 0o666); err != nil {
+		if err := output.WriteFile(staged(i), f.data); err != nil {
 			return err
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"metatrain/internal/checkpoint"
 	"metatrain/internal/settings"
@@ -23,7 +22,7 @@ type state struct {
 	Tokens      int      `json:"tokens"`
 
 	// Format 1 began without these, when the learner was memory and the optimiser adam.
-	Method  map[string]string `json:"method"`
+	Method  settings.Identity `json:"method"`
 	Learner any               `json:"learner,omitempty"`
 }
 
@@ -50,8 +49,8 @@ func (t *Trainer) Resume(c checkpoint.Contents) error {
 	if err := json.Unmarshal(c.Files[stateFile], &s); err != nil {
 		return fmt.Errorf("%s: %w", stateFile, err)
 	}
-	if changes := settings.Diff(s.Method, t.method()); len(changes) > 0 {
-		return fmt.Errorf("cannot resume, since the settings changed: %s", strings.Join(changes, "; "))
+	if changes := s.Method.Changes(t.method(), nil); changes != "" {
+		return fmt.Errorf("cannot resume, since the settings changed: %s", changes)
 	}
 	moments := c.Tensors[optimizerFile]
 	if err := cmp.Or(t.model.Import(t.optimizer.m, "m.", moments), t.model.Import(t.optimizer.v, "v.", moments)); err != nil {

@@ -3,20 +3,12 @@
 package checkpoint
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"sync"
-
-	"github.com/gofrs/flock"
 )
 
 // Names that have a meaning of their own inside a checkpoint's folder.
 const (
 	manifestName = "manifest.json"
-	lockName     = ".lock"
 	recordName   = "record"    // a run's record, which other code writes
 	stagingName  = ".staging"  // a save in progress, which readers ignore
 	incomingName = ".incoming" // a complete save, whose files are being moved into place
@@ -49,35 +41,6 @@ func Exists(dir string) bool {
 	}
 	f.Close()
 	return true
-}
-
-// Lock creates dir if need be and keeps other callers of Lock out of it, until unlock is
-// called or the process ends, however it ends.
-func Lock(dir string) (unlock func(), err error) {
-	if err := makeDir(dir); err != nil {
-		return nil, fmt.Errorf("cannot create %s: %w", dir, cause(err))
-	}
-	// The file stays: removing it would let two processes lock two files of one name.
-	lock := flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666))
-	locked, err := lock.TryLock()
-	if err != nil {
-		return nil, fmt.Errorf("cannot lock %s: %w", dir, cause(err))
-	}
-	if !locked {
-		return nil, fmt.Errorf("%s is in use by another process: wait for it to end, or choose another folder", dir)
-	}
-	return func() { _ = lock.Close() }, nil
-}
-
-// cause drops the operation and the path from a file error, for messages that name their own.
-func cause(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
-	}
-	if e, ok := errors.AsType[*os.LinkError](err); ok {
-		return e.Err
-	}
-	return err
 }
 
 // inParallel calls do(0) to do(n-1) at once, and returns the first error in that order.

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"metatrain/internal/output"
 )
 
 // sample returns contents that differ in every file, and in one file's name, for each n.
@@ -94,7 +96,7 @@ func TestALargeTensorComesBack(t *testing.T) {
 
 func TestReplacingKeepsOtherFiles(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new", "folder")
-	unlock, err := Lock(dir)
+	unlock, err := output.Lock(dir)
 	must(t, err)
 	defer unlock()
 	put(t, dir, "record/log.txt", "step 1")
@@ -105,11 +107,11 @@ func TestReplacingKeepsOtherFiles(t *testing.T) {
 	must(t, Write(dir, sample(1)))
 	put(t, dir, "notes.txt", "mine")
 	must(t, Write(dir, sample(2)))
-	wantOnly(t, dir, 2, lockName, recordName, "notes.txt")
+	wantOnly(t, dir, 2, output.LockName, recordName, "notes.txt")
 
 	put(t, dir, "only-3.txt", "mine too")
 	wantError(t, Write(dir, sample(3)), "only-3.txt is not part of the checkpoint")
-	wantOnly(t, dir, 2, lockName, recordName, "notes.txt", "only-3.txt")
+	wantOnly(t, dir, 2, output.LockName, recordName, "notes.txt", "only-3.txt")
 }
 
 func TestWriteRefusesAFolderThatIsNoCheckpoint(t *testing.T) {

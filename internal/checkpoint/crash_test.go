@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"testing"
 	"time"
+
+	"metatrain/internal/output"
 )
 
 func TestInterruptedAtEveryStep(t *testing.T) {
@@ -53,7 +55,7 @@ func TestMain(m *testing.M) {
 }
 
 func saveForEver(dir string) error {
-	unlock, err := Lock(dir)
+	unlock, err := output.Lock(dir)
 	if err != nil {
 		return err
 	}
@@ -90,7 +92,7 @@ func TestKilledWhileSaving(t *testing.T) {
 		_, err = bufio.NewReader(out).ReadString('\n') // it has the lock and has saved once
 		must(t, err)
 
-		_, err = Lock(dir)
+		_, err = output.Lock(dir)
 		wantError(t, err, "in use by another process")
 		for range 3 { // while it goes on saving
 			wantAnySample()
@@ -100,9 +102,9 @@ func TestKilledWhileSaving(t *testing.T) {
 		_ = saver.Wait() // reports the kill
 		wantAnySample()
 	}
-	unlock, err := Lock(dir)
+	unlock, err := output.Lock(dir)
 	must(t, err)
 	defer unlock()
 	must(t, Write(dir, sample(7)))
-	wantOnly(t, dir, 7, lockName)
+	wantOnly(t, dir, 7, output.LockName)
 }

@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"metatrain/internal/output"
 )
 
 // Read loads the checkpoint in dir, after checking every file against the manifest.
@@ -62,7 +64,7 @@ func openCurrent(dir, name string) (f *os.File, size int64, err error) {
 		return f, size, nil
 	}
 	if f, size, err = openRegular(filepath.Join(dir, name)); err != nil {
-		return nil, 0, fmt.Errorf("%s: %w", name, cause(err))
+		return nil, 0, fmt.Errorf("%s: %w", name, output.Cause(err))
 	}
 	return f, size, nil
 }
@@ -122,7 +124,7 @@ func readVerified(dir string, e entry) ([]byte, error) {
 	data := make([]byte, size)
 	sum, err := fillAndHash(data, f)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", e.Name, cause(err))
+		return nil, fmt.Errorf("%s: %w", e.Name, output.Cause(err))
 	}
 	if sum != e.SHA256 {
 		return nil, fmt.Errorf("%s is altered, as its SHA-256 is not the manifest's: %s", e.Name, remedy)

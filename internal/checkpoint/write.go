@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -10,9 +11,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"syscall"
+
+	"metatrain/internal/output"
 )
 
 // Write saves c in dir, replacing the checkpoint there and leaving other files alone.
@@ -47,8 +48,8 @@ func write(dir string, c Contents) error {
 	if err != nil {
 		return err
 	}
-	if err := makeDir(dir); err != nil {
-		return cause(err)
+	if err := output.MakeDir(dir); err != nil {
+		return output.Cause(err)
 	}
 	if err := settle(dir); err != nil { // an earlier save may have been interrupted
 		return err
@@ -104,12 +105,12 @@ func replaced(dir string) (manifest, error) {
 		return manifest{}, nil
 	}
 	if err != nil {
-		return manifest{}, cause(err)
+		return manifest{}, output.Cause(err)
 	}
 	data, err := readManifest(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		for _, e := range entries {
-			if !slices.Contains([]string{lockName, recordName, stagingName, ".DS_Store"}, e.Name()) {
+			if !slices.Contains([]string{output.LockName, recordName, stagingName, ".DS_Store"}, e.Name()) {
 				return manifest{}, fmt.Errorf("it is not a checkpoint and holds %q: choose a new or empty folder", e.Name())
 			}
 		}
@@ -136,14 +137,14 @@ func commit(dir string, m manifest, files map[string][][]byte) error {
 		return err
 	}
 	if err := os.Rename(staging, filepath.Join(dir, incomingName)); err != nil {
-		return cause(err)
+		return output.Cause(err)
 	}
-	return syncDir(dir)
+	return output.SyncDir(dir)
 }
 
 func stage(staging string, m manifest, files map[string][][]byte) error {
 	if err := os.Mkdir(staging, 0o777); err != nil {
-		return cause(err)
+		return output.Cause(err)
 	}
 	err := inParallel(len(m.Files), func(i int) error {
 		e := &m.Files[i]
@@ -163,7 +164,7 @@ func stage(staging string, m manifest, files map[string][][]byte) error {
 	if err := writeFile(staging, manifestName, data, []byte("\n")); err != nil {
 		return err
 	}
-	return syncDir(staging)
+	return output.SyncDir(staging)
 }
 
 // settle moves a committed save into place.
@@ -195,7 +196,7 @@ func settlingSteps(dir string) (steps []func() error) {
 		for _, e := range next.Files {
 			steps = append(steps, move(e.Name))
 		}
-		sync := func() error { return syncDir(dir) }
+		sync := func() error { return output.SyncDir(dir) }
 		steps = append(steps, sync, move(manifestName), sync)
 	}
 	return append(steps, func() error { return os.Remove(incoming) })
@@ -228,7 +229,7 @@ func checksum(pieces [][]byte) string {
 func writeFile(dir, name string, pieces ...[]byte) (err error) {
 	defer func() {
 		if err != nil {
-			err = fmt.Errorf("%s: %w", name, cause(err))
+			err = fmt.Errorf("%s: %w", name, output.Cause(err))
 		}
 	}()
 	f, err := os.Create(filepath.Join(dir, name))
@@ -247,34 +248,8 @@ func writeFile(dir, name string, pieces ...[]byte) (err error) {
 	return f.Close()
 }
 
-// makeDir is os.MkdirAll, made to last through a power cut.
-func makeDir(dir string) error {
-	parent := filepath.Dir(filepath.Clean(dir))
-	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) || parent == dir {
-		return err
-	}
-	if err := makeDir(parent); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	return syncDir(parent)
-}
-
-// syncDir puts a folder's entries on the disk. Windows and some network file systems
-// have no such call.
-func syncDir(dir string) error {
-	if runtime.GOOS == "windows" {
-		return nil
-	}
-	f, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	if err = f.Sync(); errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
-		return nil
-	}
-	return err
+// Remove deletes a checkpoint's folder. The manifest goes first, so that a kill leaves no part of it
+// to be taken for the whole.
+func Remove(dir string) error {
+	return cmp.Or(unlessDone(os.Remove(filepath.Join(dir, manifestName))), os.RemoveAll(dir))
 }

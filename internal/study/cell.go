@@ -11,10 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"metatrain/configs"
 	"metatrain/eval"
+	"metatrain/internal/output"
 	"metatrain/internal/settings"
 )
 
@@ -78,11 +77,8 @@ func (c Cell) runName(stage string) string {
 }
 
 func (c Cell) training() stage {
-	args := []string{"--config=" + c.config, "--out=" + c.modelDir(), "--resume", "--set=track." + c.runName("")}
-	return stage{
-		title: "training", verb: "train", dir: c.modelDir(), args: append(args, values{"set": c.set}.flags()...),
-		settings: c.settings, stated: c.set, spoils: c.Dir,
-	}
+	job := Job{Title: "training", Config: c.config, Out: c.modelDir(), Options: values{"set": append([]string{"track." + c.runName("")}, c.set...)}}
+	return stage{Job: job, settings: c.settings, stated: c.set, spoils: c.Dir}
 }
 
 // evaluation is a stage that runs eval with some flags, which have the last word, and tuned settings.
@@ -94,9 +90,8 @@ func (c Cell) evaluation(title, dir string, flags values, tuned []string) stage 
 	}
 	own := maps.Clone(c.settings)
 	own["eval"] = strings.Join(flags.flags(), " ")
-	// The stamp has vouched for the folder, and --overwrite still resumes from a journal that fits.
-	args := []string{"--model=" + c.modelDir(), "--out=" + dir, "--overwrite", "--track=" + c.runName(", "+title)}
-	return stage{title: title, verb: "eval", dir: dir, args: append(args, flags.flags()...), settings: own, stated: c.set}
+	flags["track"] = append([]string{c.runName(", " + title)}, flags["track"]...)
+	return stage{Job: Job{Title: title, Model: c.modelDir(), Out: dir, Options: flags}, settings: own, stated: c.set}
 }
 
 // trialFlags returns the flags of eval that tune on a validation set.
@@ -140,9 +135,9 @@ func (c Cell) tuned() ([]string, error) {
 		if st.Diverged {
 			continue
 		}
-		m, err := eval.ReadMetrics(trial.dir)
+		m, err := eval.ReadMetrics(trial.Out)
 		if err != nil {
-			return nil, fmt.Errorf("%w; remove %s to try it again", err, trial.dir)
+			return nil, fmt.Errorf("%w; remove %s to try it again", err, trial.Out)
 		}
 		if bits := m.Overall["bits_per_byte"].Value; bits < fewest {
 			best, fewest = candidate, bits
@@ -187,23 +182,20 @@ func (c Cell) State() (string, error) {
 	}
 }
 
-// ErrBusy says that a cell is being run elsewhere.
-var ErrBusy = errors.New("another process is running it")
+// Job is a training or, if it has a Model, an evaluation. It resumes whatever Out holds.
+type Job struct {
+	Title              string // which part of a cell it is
+	Config, Model, Out string
+	Options            map[string][]string // by the names of the verb's flags
+}
 
-// Call runs the verb train or eval. The title says which part of a cell that is.
-type Call func(title, verb string, args []string) error
-
-// Run does whatever the cell has left to do.
-func (c Cell) Run(call Call) error {
-	if err := os.MkdirAll(c.Dir, 0o777); err != nil {
-		return err
+// Run has do run whatever the cell has left. If another process has the cell, the error is output.ErrBusy.
+func (c Cell) Run(do func(Job) error) error {
+	unlock, err := output.Lock(c.Dir)
+	if err != nil {
+		return fmt.Errorf("%v: %w", c, err)
 	}
-	lock := flock.New(filepath.Join(c.Dir, ".lock"), flock.SetPermissions(0o666))
-	defer lock.Close()
-	// An error comes from a file system without locks, as on some clusters: go on without.
-	if locked, err := lock.TryLock(); !locked && err == nil {
-		return fmt.Errorf("%v: %w", c, ErrBusy)
-	}
+	defer unlock()
 	for {
 		stages, err := c.pending()
 		if err == nil && len(stages) == 0 {
@@ -211,7 +203,7 @@ func (c Cell) Run(call Call) error {
 		}
 		for _, s := range stages {
 			if err == nil {
-				err = s.run(call)
+				err = s.run(do)
 			}
 		}
 		if err != nil {
@@ -233,7 +225,7 @@ func (c Cell) finishedTest(name string) (*run, error) {
 	if stages, err := unfinished([]stage{test}); err != nil || len(stages) > 0 {
 		return nil, err
 	}
-	r, err := readRun(test.dir)
+	r, err := readRun(test.Out)
 	r.system, r.tuned = c.System, strings.Join(tuned, " ")
 	r.tokens = cmp.Or(r.tokens, trainingTokens(c.modelDir())) // the sweep's folder may have moved
 	return &r, err

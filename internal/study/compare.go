@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"metatrain/eval"
+	"metatrain/internal/output"
 	"metatrain/internal/track"
 )
 
@@ -54,7 +55,7 @@ func Compare(args, metrics []string) (Comparisons, error) {
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(runs, func(o run) bool { return sameFolder(o.dir, dir) }) {
+		if slices.ContainsFunc(runs, func(o run) bool { return output.Same(o.dir, dir) }) {
 			return nil, fmt.Errorf("%s is given twice: name each evaluation once", dir)
 		}
 		if r.system = name; name == "" {
@@ -65,12 +66,6 @@ func Compare(args, metrics []string) (Comparisons, error) {
 	}
 	c, err := compare(runs, metrics)
 	return Comparisons{c}, err
-}
-
-func sameFolder(a, b string) bool {
-	first, _ := os.Stat(a) // SameFile is false for what is not there
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
 }
 
 // systemOf returns the earlier system that r is another seed of, or else a new one, named by r's folder.

@@ -6,25 +6,24 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"metatrain/internal/checkpoint"
+	"metatrain/internal/output"
 	"metatrain/internal/settings"
 	"metatrain/train"
 )
 
 // stage is one call of train or eval, with a folder of its own.
 type stage struct {
-	title, verb, dir string
-	args             []string
-	settings         map[string]string // all that decides its outcome
-	stated           []string          // the assignments among them that the sweep file makes
-	spoils           string            // the folder that other settings put out of date, if it is more than dir
-	mayDiverge       bool              // as an outcome, rather than a failure
+	Job
+	settings   settings.Identity // all that decides its outcome
+	stated     []string          // the assignments among them that the sweep file makes
+	spoils     string            // the folder that other settings put out of date, if it is more than dir
+	mayDiverge bool              // as an outcome, rather than a failure
 }
 
 // ErrChanged says that a folder holds work that the sweep file no longer describes.
@@ -34,14 +33,14 @@ var ErrChanged = errors.New("was run with other settings")
 const stampFile = "stage.json"
 
 type stamp struct {
-	Settings map[string]string `json:"settings"`
+	Settings settings.Identity `json:"settings"`
 	Finished bool              `json:"finished"`
 	Diverged bool              `json:"diverged,omitempty"`
 }
 
 // readStamp returns the zero stamp for a stage that has not started.
 func (s stage) readStamp() (st stamp, err error) {
-	path := filepath.Join(s.dir, stampFile)
+	path := filepath.Join(s.Out, stampFile)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return st, nil
@@ -56,25 +55,21 @@ func (s stage) readStamp() (st stamp, err error) {
 
 func (s stage) writeStamp(st stamp) error {
 	data, err := json.MarshalIndent(st, "", "  ")
-	path := filepath.Join(s.dir, stampFile)
-	if err := cmp.Or(err, os.MkdirAll(s.dir, 0o777), os.WriteFile(path+".partial", data, 0o666)); err != nil {
+	if err != nil {
 		return err
 	}
-	return os.Rename(path+".partial", path)
+	return output.WriteFile(filepath.Join(s.Out, stampFile), data)
 }
 
 // changes lists how the stage differs from what was stamped. A key that the stamp lacks is newer than
 // it, and does not count unless the sweep file sets it.
-func (s stage) changes(was stamp) []string {
-	now := maps.Clone(s.settings)
-	maps.DeleteFunc(now, func(key, _ string) bool {
-		_, known := was.Settings[key]
-		return !known && !slices.ContainsFunc(s.stated, func(assignment string) bool {
+func (s stage) changes(was stamp) string {
+	return was.Settings.Changes(s.settings, s.settings.Where(func(key string) bool {
+		return !slices.ContainsFunc(s.stated, func(assignment string) bool {
 			name, _, _ := strings.Cut(assignment, "=")
 			return strings.HasPrefix(key+".", name+".")
 		})
-	})
-	return settings.Diff(was.Settings, now)
+	}))
 }
 
 // unfinished returns the stages that have yet to run. It is an error if one holds a result or a
@@ -85,10 +80,10 @@ func unfinished(stages []stage) (left []stage, err error) {
 		if err != nil {
 			return nil, err
 		}
-		holdsWork := was.Finished || was.Settings != nil && checkpoint.Exists(filepath.Join(s.dir, "last"))
-		if changes := s.changes(was); holdsWork && len(changes) > 0 {
+		holdsWork := was.Finished || was.Settings != nil && checkpoint.Exists(filepath.Join(s.Out, output.Last))
+		if changes := s.changes(was); holdsWork && changes != "" {
 			return nil, fmt.Errorf("%s %w (%s): restore them, remove that folder, or choose another --out",
-				cmp.Or(s.spoils, s.dir), ErrChanged, strings.Join(changes, "; "))
+				cmp.Or(s.spoils, s.Out), ErrChanged, changes)
 		}
 		if !was.Finished {
 			left = append(left, s)
@@ -97,14 +92,14 @@ func unfinished(stages []stage) (left []stage, err error) {
 	return left, nil
 }
 
-func (s stage) run(call Call) error {
+func (s stage) run(do func(Job) error) error {
 	if err := s.writeStamp(stamp{Settings: s.settings}); err != nil {
 		return err
 	}
-	err := call(s.title, s.verb, s.args)
+	err := do(s.Job)
 	diverged := s.mayDiverge && errors.Is(err, train.ErrDiverged)
 	if err != nil && !diverged {
-		return fmt.Errorf("%s: %w", s.title, err)
+		return fmt.Errorf("%s: %w", s.Title, err)
 	}
 	return s.writeStamp(stamp{s.settings, true, diverged})
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"metatrain/configs"
+	"metatrain/internal/output"
 	"metatrain/internal/settings"
 )
 
@@ -95,7 +96,7 @@ type Sweep struct {
 
 // LoadSweep reads a sweep whose cells go under the folder out. It checks every setting, and has vet
 // check the flags of every evaluation, since the first of those may be hours away.
-func LoadSweep(path, out string, vet func(flags []string) error) (Sweep, error) {
+func LoadSweep(path, out string, vet func(options map[string][]string) error) (Sweep, error) {
 	in, err := os.Open(path)
 	if err != nil {
 		return Sweep{}, err
@@ -221,7 +222,7 @@ func (f sweepFile) candidates(tune values) ([][]string, error) {
 	return all, cmp.Or(err, apart(folders))
 }
 
-func (f sweepFile) checkEvaluations(vet func([]string) error) error {
+func (f sweepFile) checkEvaluations(vet func(map[string][]string) error) error {
 	if len(f.Tests) == 0 {
 		return errors.New("there is nothing to evaluate on: add a line such as tests: {pure: {suite: metalwoz}}")
 	}
@@ -236,14 +237,14 @@ func (f sweepFile) checkEvaluations(vet func([]string) error) error {
 		if err := cmp.Or(checkFlags(f.Validation, vet), f.checkHeldOut()); err != nil {
 			return fmt.Errorf("validation: %w", err)
 		}
-		if err := vet(trialFlags(f.Validation).flags()); err != nil {
+		if err := vet(trialFlags(f.Validation)); err != nil {
 			return fmt.Errorf("validation: tuning goes by bits a byte, and %w: name another test set", err)
 		}
 	}
 	return apart(folders)
 }
 
-func checkFlags(flags values, vet func([]string) error) error {
+func checkFlags(flags values, vet func(map[string][]string) error) error {
 	for _, key := range flags.keys() {
 		switch {
 		case slices.Contains([]string{"model", "predictions", "out", "overwrite", "json", "seed", "help"}, key):
@@ -254,7 +255,7 @@ func checkFlags(flags values, vet func([]string) error) error {
 			return errors.New("support-size has several values: give each size a test of its own")
 		}
 	}
-	return vet(flags.flags())
+	return vet(flags)
 }
 
 // checkHeldOut refuses to choose settings on a suite's test domains, or on a file that is also tested on.
@@ -269,16 +270,10 @@ func (f sweepFile) checkHeldOut() error {
 			key = "spec"
 		}
 		for _, path := range own[key] {
-			if slices.ContainsFunc(test[key], func(other string) bool { return sameFile(path, other) }) {
+			if slices.ContainsFunc(test[key], func(other string) bool { return path == other || output.Same(path, other) }) {
 				return fmt.Errorf("%s is also the test %s, so settings must not be chosen on it: name another file", path, name)
 			}
 		}
 	}
 	return nil
-}
-
-func sameFile(a, b string) bool {
-	first, _ := os.Stat(a) // SameFile is false for what is not there
-	second, _ := os.Stat(b)
-	return a == b || os.SameFile(first, second)
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"metatrain/eval"
+	"metatrain/internal/output"
 	"metatrain/train"
 )
 
@@ -32,7 +33,7 @@ func load(t *testing.T, dir string, replacements ...string) (Sweep, error) {
 	if err := os.WriteFile(path, []byte(strings.NewReplacer(replacements...).Replace(example)), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return LoadSweep(path, dir, func([]string) error { return nil })
+	return LoadSweep(path, dir, func(map[string][]string) error { return nil })
 }
 
 func firstCell(t *testing.T, dir string, replacements ...string) Cell {
@@ -112,23 +113,19 @@ type standIn struct {
 	failAt string
 }
 
-func (s *standIn) call(title, _ string, args []string) error {
-	s.calls = append(s.calls, title)
-	var out string
+func (s *standIn) call(job Job) error {
+	s.calls = append(s.calls, job.Title)
 	var rate float64
-	for _, arg := range args {
-		if dir, is := strings.CutPrefix(arg, "--out="); is {
-			out = dir
-		}
-		_, _ = fmt.Sscanf(arg, "--set=adapt.rate=%g", &rate) // most arguments are others
+	for _, assignment := range job.Options["set"] {
+		_, _ = fmt.Sscanf(assignment, "adapt.rate=%g", &rate) // most are of other keys
 	}
 	switch {
-	case title == s.failAt:
+	case job.Title == s.failAt:
 		return errors.New("the disk is full")
 	case rate == 100:
 		return train.ErrDiverged
 	}
-	return eval.Result{Metrics: eval.Metrics{FormatVersion: 1, Overall: eval.Scores{"bits_per_byte": {Value: rate}}}}.Write(out)
+	return eval.Result{Metrics: eval.Metrics{FormatVersion: 1, Overall: eval.Scores{"bits_per_byte": {Value: rate}}}}.Write(job.Out)
 }
 
 func (s *standIn) expect(t *testing.T, c Cell, state string, calls ...string) {
@@ -173,7 +170,7 @@ func TestChangedCellIsRefused(t *testing.T) {
 
 func TestOneProcessRunsACell(t *testing.T) {
 	c := firstCell(t, t.TempDir())
-	if err := c.Run(func(string, string, []string) error { return c.Run(new(standIn).call) }); !errors.Is(err, ErrBusy) {
+	if err := c.Run(func(Job) error { return c.Run(new(standIn).call) }); !errors.Is(err, output.ErrBusy) {
 		t.Errorf("a second run of a running cell returned %v", err)
 	}
 }

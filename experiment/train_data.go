@@ -1,6 +1,7 @@
-package cli
+package experiment
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -28,16 +29,13 @@ func loadTrainingData(ctx context.Context, c configs.Data, dataDir string, readi
 		if c.Corpora[name] == 0 {
 			continue
 		}
-		dialogues, err := corpus.Load(dataDir, name)
+		dialogues, paths, err := loadCorpus(dataDir, name)
 		if err != nil {
 			return data, err
 		}
-		path, err := corpus.Find(dataDir, name)
-		if err == nil { // the demo's has none
-			data.paths = append(data.paths, path)
-		}
+		data.paths = append(data.paths, paths...)
 		if name == "star" && c.View != "" {
-			if dialogues, err = star.Training(c.View, path, dialogues, c.Kinds, c.HoldOut); err != nil {
+			if dialogues, err = star.Training(c.View, cmp.Or(paths...), dialogues, c.Kinds, c.HoldOut); err != nil {
 				return data, err
 			}
 		}
@@ -47,7 +45,7 @@ func loadTrainingData(ctx context.Context, c configs.Data, dataDir string, readi
 		if c.DialoguesWeight == 0 {
 			break
 		}
-		dialogues, err := readDialogues(ctx, path, reading)
+		dialogues, err := ReadDialogues(ctx, reading, path)
 		if err != nil {
 			return data, err
 		}

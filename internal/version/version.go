@@ -1,4 +1,5 @@
-package cli
+// Package version names the build.
+package version
 
 import (
 	"cmp"
@@ -9,8 +10,8 @@ import (
 // release is set by scripts/release, through the linker.
 var release string
 
-// version is the release's name or else the module's version, which Go derives from the commit.
-func version() string {
+// String is the release's name or else the module's version, which Go derives from the commit.
+func String() string {
 	name := release
 	if info, ok := debug.ReadBuildInfo(); ok {
 		name = cmp.Or(name, info.Main.Version)

@@ -1,4 +1,4 @@
-package cli
+package experiment
 
 import (
 	"bytes"
@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/cobra"
-
+	"metatrain/internal/version"
 	"metatrain/train"
 )
 
 // share makes the session one rank's part of the run, having checked that all ranks are about to
 // take the same step. They read their files apart, and a cluster's machines may see different ones.
-func (s *session) share(cmd *cobra.Command) error {
-	size := s.world.Size()
+func (s *session) share() error {
+	size := s.runner.Ranks.Size()
 	if size == 1 {
 		return nil
 	}
@@ -24,11 +23,11 @@ func (s *session) share(cmd *cobra.Command) error {
 		return err
 	}
 	for _, c := range []struct{ mine, otherwise string }{
-		{version() + string(identity), "another binary, other settings or other data"},
+		{version.String() + string(identity), "another binary, other settings or other data"},
 		{fmt.Sprint(s.trainer.Done()), "another checkpoint: put --out where every machine sees it"},
 		{kind, "another kind of device: choose one with --device"},
 	} {
-		all, err := s.world.Gather([]byte(c.mine))
+		all, err := s.runner.Ranks.Gather([]byte(c.mine))
 		if err != nil {
 			return err
 		}
@@ -38,10 +37,10 @@ func (s *session) share(cmd *cobra.Command) error {
 			}
 		}
 	}
-	if episodes := s.config.Train.Episodes; episodes%size != 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "warning: some of the %d ranks will idle, since train.episodes (%d) is no multiple of that\n", size, episodes)
+	if episodes := s.Config.Train.Episodes; episodes%size != 0 {
+		s.runner.notef("warning: some of the %d ranks will idle, since train.episodes (%d) is no multiple of that", size, episodes)
 	}
-	s.trainer.Share(s.world)
+	s.trainer.Share(s.runner.Ranks)
 	return nil
 }
 

@@ -1,0 +1,302 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"metatrain/agent"
+	"metatrain/configs"
+	"metatrain/episodes"
+	"metatrain/eval"
+	"metatrain/internal/kernel"
+	"metatrain/internal/output"
+	"metatrain/internal/track"
+	"metatrain/tasks"
+)
+
+// Evaluation scores one system on a test set. Its yaml keys are the flags of eval, and the keys of a
+// sweep's test.
+type Evaluation struct {
+	// One of these is what is scored.
+	Model       string   `yaml:"model"`       // as Runner.Open takes it
+	Predictions string   `yaml:"predictions"` // another system's replies: see eval.ReadPredictions
+	Folds       []string `yaml:"folds"`       // results of HoldOut, to take the mean of
+
+	Set     []string `yaml:"-"` // assignments to the model's settings, such as "adapt.steps=0"
+	TestSet `yaml:",inline"`
+
+	Baselines []string `yaml:"baselines"` // all that the test set has if nil; or "none"
+	BitsOnly  bool     `yaml:"bits-only"` // score the true replies, and ask for none
+
+	Out       string           `yaml:"out"` // the result's folder; with one, an interrupted call resumes when it is repeated
+	Overwrite bool             `yaml:"overwrite"`
+	Track     configs.Tracking `yaml:"-"`
+}
+
+// Evaluate returns a result for each support size, rising. It returns them with the error if they
+// could not be saved.
+func (r Runner) Evaluate(ctx context.Context, e Evaluation) (_ []eval.Result, err error) {
+	defer kernel.Recover(&err)
+	e.SupportSizes = slices.Compact(slices.Sorted(slices.Values(e.SupportSizes)))
+	j := &evalJob{Evaluation: e, runner: r.complete()}
+	if err := cmp.Or(e.check(), j.checkOut()); err != nil {
+		return nil, err
+	}
+	sets, err := j.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if j.saves() {
+		unlock, err := output.Lock(e.Out)
+		if err != nil {
+			return nil, err
+		}
+		defer unlock()
+		if err := j.checkOut(); err != nil { // again, now that no other process can be writing
+			return nil, err
+		}
+	}
+	if len(e.Folds) > 0 {
+		return j.joinFolds()
+	}
+	return j.runAll(ctx, sets)
+}
+
+// check refuses an option that would have no effect, and a value that cannot be meant.
+func (e Evaluation) check() error {
+	if len(e.Folds) > 0 {
+		if len(e.given()) > 0 || e.Model+e.Predictions != "" || len(e.Set)+len(e.Baselines)+len(e.SupportSizes)+e.Limit != 0 || e.BitsOnly {
+			return invalidf("--folds joins finished results, and goes only with --out, --overwrite, --json and --track")
+		}
+		return nil
+	}
+	task := e.task()
+	switch {
+	case e.Predictions != "" && e.Model != "":
+		return invalidf("--model does not go with --predictions, which runs no model")
+	case e.Predictions != "" && e.BitsOnly:
+		return invalidf("--bits-only does not go with --predictions, which runs no model")
+	case e.Predictions != "" && len(e.SupportSizes) > 1:
+		return invalidf("--predictions takes one --support-size, which its replies were made with")
+	case task != nil && e.Predictions != "":
+		return invalidf("--predictions does not go with --suite %s", task.Name)
+	case task != nil && e.BitsOnly:
+		return invalidf("--bits-only does not go with --suite %s", task.Name)
+	case e.BitsOnly && slices.Contains(e.Baselines, eval.TFIDF):
+		return invalidf("--bits-only does not go with the baseline tfidf, which has no probabilities")
+	case task == nil: // a task has its own
+		if err := e.checkBaselines(eval.Unadapted, eval.TFIDF); err != nil {
+			return err
+		}
+	}
+	return e.TestSet.check()
+}
+
+func (e Evaluation) checkBaselines(known ...string) (err error) {
+	for _, name := range e.Baselines {
+		err = cmp.Or(err, oneOf("baselines", name, append(known, "none")...))
+	}
+	return err
+}
+
+// evalJob is an evaluation under way.
+type evalJob struct {
+	Evaluation
+	runner Runner
+
+	agent       *agent.Agent // nil unless a model is scored
+	predictions []eval.Prediction
+	folds       []eval.Result
+}
+
+// saves reports whether this process is the one that has an Out to write.
+func (j *evalJob) saves() bool { return j.Out != "" && j.runner.writes() }
+
+// load opens what is scored, and returns the test set at each support size.
+func (j *evalJob) load(ctx context.Context) ([]testSet, error) {
+	for _, dir := range j.Folds {
+		fold, err := eval.Read(dir)
+		if err != nil {
+			return nil, err
+		}
+		j.folds = append(j.folds, fold)
+	}
+	if len(j.Folds) > 0 {
+		return nil, nil
+	}
+	speaker, err := j.openSystem(ctx)
+	if err != nil {
+		return nil, err
+	}
+	set, err := j.TestSet.load(ctx, j.runner.Data, speaker)
+	if err != nil {
+		return nil, err
+	}
+	known := []string{eval.Unadapted, eval.TFIDF}
+	if set.exam != nil {
+		known = nil
+		for _, b := range set.exam.Baselines {
+			known = append(known, b.Name)
+		}
+	}
+	if err := j.checkBaselines(known...); err != nil {
+		return nil, err
+	}
+	if j.Baselines == nil {
+		j.Baselines = known
+	}
+	return j.nest(set)
+}
+
+// openSystem returns whose turns the system says.
+func (j *evalJob) openSystem(ctx context.Context) (speaker episodes.Speaker, err error) {
+	if j.Predictions != "" {
+		if speaker, err = speakerOf(j.Set); err == nil {
+			j.predictions, err = eval.ReadPredictions(j.Predictions)
+		}
+		return speaker, err
+	}
+	var tune func(*agent.Settings)
+	if task := j.task(); task != nil {
+		tune = func(s *agent.Settings) {
+			if s.Speaker = tasks.Target; task.Tune != nil {
+				task.Tune(s, j.supportSize())
+			}
+		}
+	}
+	if j.agent, err = j.runner.OpenWith(ctx, j.Model, tune, j.Set...); err != nil {
+		return "", err
+	}
+	return j.agent.Settings().Speaker, nil
+}
+
+// speakerSetting is the one setting that counts without a model: it decides a suite's targets.
+type speakerSetting struct {
+	Speaker episodes.Speaker `yaml:"speaker"`
+}
+
+func (s speakerSetting) Validate() error {
+	return oneOf("speaker", s.Speaker, episodes.User, episodes.System, episodes.Both)
+}
+
+func speakerOf(assignments []string) (episodes.Speaker, error) {
+	only := speakerSetting{episodes.User}
+	err := Set(&only, assignments...)
+	return only.Speaker, err
+}
+
+// runOne runs one evaluation and records it in dir. It returns a result even if that cannot be saved.
+func (j *evalJob) runOne(ctx context.Context, set testSet, dir string, earlier []eval.Record) (result eval.Result, err error) {
+	r := j.runner
+	o := eval.Options{
+		Name: set.name, Model: filepath.Clean(cmp.Or(j.Predictions, j.Model)), Limit: set.limit,
+		SkipUnadapted: !slices.Contains(j.Baselines, eval.Unadapted),
+		SkipTFIDF:     !slices.Contains(j.Baselines, eval.TFIDF),
+		BitsOnly:      j.BitsOnly, Earlier: earlier, ReplaceJournal: j.Overwrite,
+		Progress: func(done, total int) { r.Progress(Progress{Unit: "target", Done: done, Total: total}) },
+	}
+	if r.Ranks.Size() > 1 {
+		o.Ranks = r.Ranks
+	}
+	if !r.writes() {
+		return j.score(ctx, set, o)
+	}
+	config := map[string]any{"test_set": set.name, "limit": j.Limit, "baselines": j.Baselines, "model": nil}
+	spec, private := RunSpec{Kind: "eval", Dir: dir, Tracking: j.Track, Model: j.Model, Data: set.files, Config: config}, len(j.Dialogues) > 0
+	if j.agent == nil {
+		spec.Data = append(slices.Clip(spec.Data), j.Predictions)
+	} else {
+		config["model"], spec.Seed, private = j.agent.Settings(), j.agent.Settings().Seed, private || len(j.agent.Support()) > 0
+	}
+	run, err := r.Record(spec)
+	if err != nil {
+		return result, err
+	}
+	defer func() { run.Finish(err) }()
+	if j.agent != nil {
+		r.Started(r.Device)
+	}
+
+	o.Note, o.Warn = r.Note, func(message string) { r.Note("warning: " + message) }
+	if dir != "" {
+		o.Journal = filepath.Join(dir, journalFile)
+	}
+	result, err = j.score(ctx, set, o)
+	if errors.Is(err, context.Canceled) && isFile(o.Journal) {
+		r.notef("the answers so far are kept in %s: repeat the call to resume", dir)
+	}
+	if err != nil {
+		return result, err
+	}
+	return result, run.saveResult(result, private)
+}
+
+func (j *evalJob) score(ctx context.Context, set testSet, o eval.Options) (eval.Result, error) {
+	switch {
+	case j.agent == nil:
+		return eval.ScorePredictions(ctx, j.predictions, set.dialogues, set.targets, o)
+	case set.exam == nil:
+		return eval.Run(ctx, j.agent, set.dialogues, set.targets, o)
+	}
+	exam := *set.exam
+	exam.Baselines = slices.DeleteFunc(slices.Clone(exam.Baselines), func(b tasks.Baseline) bool { return !slices.Contains(j.Baselines, b.Name) })
+	return eval.RunTask(ctx, j.agent, *j.task(), exam, o)
+}
+
+func (j *evalJob) joinFolds() (_ []eval.Result, err error) {
+	mean, err := eval.MeanOfFolds(j.folds)
+	if err != nil {
+		return nil, err
+	} else if !j.runner.writes() {
+		return []eval.Result{mean}, nil
+	}
+	run, err := j.runner.Record(RunSpec{
+		Kind: "eval", Dir: j.Out, Tracking: j.Track, Config: map[string]any{"test_set": mean.Metrics.TestSet.Name, "folds": j.Folds},
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { run.Finish(err) }()
+	if err = run.saveResult(mean, false); err == nil {
+		err = j.removeJournals()
+	}
+	return []eval.Result{mean}, err
+}
+
+// saveResult saves a result in the run's folder and gives its scores to the trackers. A private one
+// may quote a user's own dialogues.
+func (run *Run) saveResult(result eval.Result, private bool) error {
+	m, values := result.Metrics, map[string]float64{}
+	add := func(prefix string, scores eval.Scores) {
+		for name, e := range scores {
+			values[prefix+name] = e.Value
+		}
+	}
+	add("eval/", m.Overall)
+	for domain, scores := range m.Domains {
+		add("eval/domains/"+domain+"/", scores)
+	}
+	for system, baseline := range m.Baselines {
+		add("eval/"+system+"/", baseline.Overall)
+	}
+	for facet, groups := range m.Breakdown {
+		for name, group := range groups {
+			add(fmt.Sprintf("eval/breakdown/%s/%s/", facet, name), group.Overall)
+		}
+	}
+	run.Log(0, values)
+	if err := result.Write(run.Dir); err != nil {
+		return err
+	}
+	var holds []track.Content
+	if private {
+		holds = append(holds, track.Dialogues)
+	}
+	run.record.Artifact("metrics.json", filepath.Join(run.Dir, "metrics.json"))
+	run.record.Artifact("targets.jsonl", filepath.Join(run.Dir, "targets.jsonl"), holds...)
+	return nil
+}

@@ -1,0 +1,89 @@
+package experiment
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"metatrain/configs"
+	"metatrain/internal/settings"
+	"metatrain/internal/track"
+	"metatrain/internal/version"
+)
+
+// RunSpec describes a run that is to be recorded.
+type RunSpec struct {
+	Kind     string // "train", "adapt" or "eval"
+	Dir      string // the output folder; if empty, a new one in the user's cache
+	Config   any    // the resolved configuration: a struct with yaml tags, or a map
+	Tracking configs.Tracking
+	Seed     uint64
+	Data     []string // files and folders to checksum
+	Model    string   // the folder of the model that the run starts from, to link to its run
+
+	resumeStep int // the step that the run in Dir continues from; 0 starts a new run
+}
+
+// Run is the record of a run in progress. Call Log as the work goes on, and Finish once.
+type Run struct {
+	Dir string // the output folder
+
+	record *track.Run
+	kind   string
+	runner Runner
+}
+
+// Record starts the local record of a run, and sends it to the trackers in the background. Train and
+// Evaluate keep their own.
+func (r Runner) Record(s RunSpec) (_ *Run, err error) {
+	if err := s.Tracking.Validate(); err != nil {
+		return nil, invalid{err}
+	}
+	if r = r.complete(); s.Dir == "" {
+		if s.Dir, err = ScratchDir(s.Kind); err != nil {
+			return nil, err
+		}
+	}
+	record, err := track.Start(track.Spec{
+		Kind: s.Kind, Dir: s.Dir, Config: s.Config, Settings: s.Tracking, Seed: s.Seed, Version: version.String(),
+		Data: s.Data, Model: s.Model, ResumeStep: s.resumeStep, Notify: r.Note,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Run{s.Dir, record, s.Kind, r}, nil
+}
+
+// Log records scalars at a step, for every tracker.
+func (run *Run) Log(step int, values map[string]float64) { run.record.Log(step, values) }
+
+// Finish ends the run as finished, failed or, if err is a cancellation, killed.
+func (run *Run) Finish(err error) {
+	if run.kind == "adapt" && err == nil { // an adapted model carries its support set
+		run.record.Artifact("model", run.Dir, track.Checkpoint, track.Dialogues)
+	}
+	run.record.Finish(err, func(record *track.Record) {
+		if err := writeRecordReport(record); err != nil {
+			run.runner.notef("warning: the record has no report: %v", err)
+		}
+	})
+}
+
+// ScratchDir makes a folder for a run that was given none, without littering the current one.
+func ScratchDir(kind string) (string, error) {
+	cache, err := os.UserCacheDir()
+	runs := filepath.Join(cache, "metatrain", "runs")
+	if err != nil || os.MkdirAll(runs, 0o700) != nil {
+		runs = os.TempDir()
+	}
+	return os.MkdirTemp(runs, kind+time.Now().Format("-20060102-150405-"))
+}
+
+// SetTracking applies one assignment, such as "name=first-try".
+func SetTracking(t *configs.Tracking, assignment string) error {
+	if err := settings.Set(t, assignment); err != nil {
+		return invalidf("%s", strings.Replace(err.Error(), "--set", "--track", 1))
+	}
+	return nil
+}

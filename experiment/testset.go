@@ -1,0 +1,147 @@
+package experiment
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"metatrain/episodes"
+	"metatrain/episodes/corpus"
+	"metatrain/eval"
+	"metatrain/internal/limits"
+	"metatrain/tasks"
+	"metatrain/tasks/star"
+)
+
+// TestSet says what an evaluation asks: a suite, a spec, or cross-validation on the user's own
+// dialogues. The zero value is the suite metalwoz, with ten support dialogues.
+type TestSet struct {
+	Suite     string         `yaml:"suite"`     // one of Suites
+	Spec      string         `yaml:"spec"`      // a DSTC8 test spec's file
+	Dialogues []string       `yaml:"dialogues"` // paths; with Spec, where its ids are looked up
+	Reading   corpus.Options `yaml:",inline"`   // for those
+
+	SupportSizes []int `yaml:"support-size"` // several make a curve
+	Limit        int   `yaml:"limit"`        // on the targets; 0 for none
+
+	// The rest say how a suite is drawn: see eval.Suite and tasks.Request.
+	Split        episodes.Split `yaml:"split"`
+	Cross        bool           `yaml:"cross"`
+	Mixed        bool           `yaml:"mixed"`
+	Episodes     int            `yaml:"episodes"`
+	Targets      int            `yaml:"targets"`
+	SupportSplit string         `yaml:"support-split"`
+	HoldOut      []string       `yaml:"hold-out"`
+	Standard     string         `yaml:"standard"`
+}
+
+// officialPrefix starts the name of a suite that is one of DSTC8's test specs.
+const officialPrefix = "dstc8-"
+
+// Suites lists the test sets and the tasks that have a name.
+func Suites() []string {
+	names := append(eval.SuiteNames(), officialPrefix+"pure", officialPrefix+"cross", officialPrefix+"multiwoz")
+	for _, task := range eval.Tasks() {
+		names = append(names, task.Name)
+	}
+	return names
+}
+
+func (t TestSet) suiteName() string { return cmp.Or(t.Suite, "metalwoz") }
+
+// task returns the task that Suite names, or nil.
+func (t TestSet) task() *tasks.Task {
+	for _, task := range eval.Tasks() {
+		if task.Name == t.Suite && t.Spec == "" {
+			return &task
+		}
+	}
+	return nil
+}
+
+// fixed reports whether the test set is a spec, whose support sets are given rather than drawn.
+func (t TestSet) fixed() bool { return t.Spec != "" || strings.HasPrefix(t.Suite, officialPrefix) }
+
+func (t TestSet) crossValidates() bool {
+	return len(t.Dialogues) > 0 && t.Spec == "" && t.task() == nil
+}
+
+// supportSize returns the size to draw support sets at. To cross-validation, 0 means all that there is.
+func (t TestSet) supportSize() int {
+	switch task := t.task(); {
+	case len(t.SupportSizes) > 0:
+		return slices.Max(t.SupportSizes)
+	case task != nil:
+		return task.Support
+	case t.crossValidates():
+		return 0
+	}
+	return 10
+}
+
+// given returns the flags of the options that are set, of those that only some test sets heed.
+func (t TestSet) given() (flags []string) {
+	for flag, set := range map[string]bool{
+		"suite": t.Suite != "", "spec": t.Spec != "", "dialogues": len(t.Dialogues) > 0, "split": t.Split != "",
+		"cross": t.Cross, "mixed": t.Mixed, "episodes": t.Episodes != 0, "targets": t.Targets != 0,
+		"support-split": t.SupportSplit != "", "hold-out": len(t.HoldOut) > 0, "standard": t.Standard != "",
+	} {
+		if set {
+			flags = append(flags, flag)
+		}
+	}
+	slices.Sort(flags)
+	return flags
+}
+
+// heeded returns the flags that this kind of test set heeds, and how to name the kind.
+func (t TestSet) heeded() (flags []string, kind string) {
+	kind, flags = "--suite "+t.suiteName(), []string{"suite", "split", "cross", "mixed", "episodes", "targets"}
+	switch task := t.task(); {
+	case task != nil:
+		return append([]string{"suite", "split"}, task.Flags...), kind
+	case t.Spec != "":
+		return []string{"spec", "dialogues"}, "--spec"
+	case t.crossValidates():
+		return []string{"dialogues"}, "--dialogues"
+	case t.fixed():
+		return []string{"suite"}, kind
+	case t.Suite == "crosswoz":
+		return append(flags, "support-split"), kind
+	}
+	return flags, kind
+}
+
+// Limits on a suite, far above what an interval gains from.
+const maxEpisodes, maxTargets = 10_000, 1_000_000
+
+func (t TestSet) check() error {
+	heeded, kind := t.heeded()
+	given := t.given()
+	if i := slices.IndexFunc(given, func(flag string) bool { return !slices.Contains(heeded, flag) }); i >= 0 {
+		return invalidf("--%s does not go with %s", given[i], kind)
+	}
+	for _, rivals := range [][]string{{"cross", "mixed"}, {"hold-out", "split", "standard"}} {
+		if both := slices.DeleteFunc(rivals, func(flag string) bool { return !slices.Contains(given, flag) }); len(both) > 1 {
+			return invalidf("--%s does not go with --%s", both[0], both[1])
+		}
+	}
+	switch {
+	case t.Limit < 0:
+		return invalidf("--limit is %d; it must be 1 or more, or 0 for no limit", t.Limit)
+	case len(t.SupportSizes) > 0 && slices.Min(t.SupportSizes) < 0:
+		return invalidf("--support-size is %d; it must be 0 or more", slices.Min(t.SupportSizes))
+	case len(t.SupportSizes) > 1 && t.task() != nil:
+		return invalidf("%s takes one --support-size: call it once for each", kind)
+	case len(t.SupportSizes) > 0 && t.supportSize() == 0 && t.crossValidates():
+		return invalidf("--support-size is 0; it must be 1 or more, or 0 for a suite")
+	}
+	if err := cmp.Or(limits.Within("--episodes", t.Episodes, 0, maxEpisodes), limits.Within("--targets", t.Targets, 0, maxTargets)); err != nil {
+		return invalid{err}
+	}
+	return cmp.Or(
+		oneOf("suite", t.suiteName(), Suites()...),
+		oneOf("split", cmp.Or(t.Split, episodes.Test), episodes.Test, episodes.Validation),
+		oneOf("support-split", cmp.Or(t.SupportSplit, "val"), "val", "train"),
+		oneOf("standard", cmp.Or(t.Standard, star.Kinds[0]), star.Kinds...))
+}

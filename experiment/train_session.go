@@ -1,0 +1,212 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+
+	"metatrain/agent"
+	"metatrain/configs"
+	"metatrain/internal/checkpoint"
+	"metatrain/internal/kernel"
+	"metatrain/internal/output"
+	"metatrain/internal/settings"
+	"metatrain/internal/study"
+	"metatrain/internal/track"
+	"metatrain/train"
+)
+
+// session is a training run in progress. It is the run's train.Observer.
+type session struct {
+	Training
+	runner  Runner
+	data    trainingData
+	agent   *agent.Agent
+	trainer *train.Trainer
+	latest  string // the checkpoint to resume from: output.Last or output.Next
+
+	run         *Run
+	loss, speed float64 // smoothed
+}
+
+// runFile, in last/, holds what a resumed run must have in common with the one that it continues.
+const runFile = "run.json"
+
+type runIdentity struct {
+	Settings settings.Identity `json:"settings"`
+	Data     settings.Identity `json:"data"`
+}
+
+func (s *session) identity() runIdentity {
+	flat := settings.Flatten(s.Config)
+	maps.DeleteFunc(flat, study.ChangesNoWeight)
+	return runIdentity{flat, s.data.fingerprints}
+}
+
+// newSession starts a run, or resumes the saved one.
+func (r Runner) newSession(ctx context.Context, t Training, data trainingData) (*session, error) {
+	if t.Config.Train.Learner == "maml" { // it takes differences of gradients, which bfloat16 would lose
+		r.Device.Precision = "fp32"
+	}
+	s := &session{Training: t, runner: r, data: data, latest: output.Last}
+	if t.Overwrite && t.holdsRun() || t.Resume && t.has(output.Next) {
+		s.latest = output.Next
+	}
+	if t.Resume && t.has(s.latest) {
+		return s, s.resume(t.path(s.latest))
+	}
+	a, err := agent.Start(ctx, t.Config.Model, t.Config.Agent(), data.train, r.Device, r.Download)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.adopt(a)
+}
+
+func (s *session) adopt(a *agent.Agent) (err error) {
+	s.agent = a
+	s.trainer, err = train.New(a.Model(), s.data.train, s.data.weights, s.Config.Agent().Recipe(), s.Config.Train)
+	return err
+}
+
+// checkSame returns an error if a saved run is not this one. It had the defaults of the settings that
+// are newer than it. A corpus or a learner's option that it lacks is left for the checks of the data
+// and of the trainer.
+func (s *session) checkSame(was runIdentity) error {
+	defaults, err := configs.Load(configs.Default)
+	if err != nil {
+		return err
+	}
+	now := s.identity()
+	implied := maps.Clone(now.Settings)
+	maps.Copy(implied, settings.Identity(settings.Flatten(defaults)).Where(func(key string) bool { return !strings.HasPrefix(key, "data.corpora.") }))
+	maps.DeleteFunc(was.Settings, study.ChangesNoWeight)
+	what, changes := "settings", was.Settings.Changes(now.Settings, implied)
+	if changes == "" {
+		what, changes = "data", was.Data.Changes(now.Data, nil)
+	}
+	if changes == "" {
+		return nil
+	}
+	if s.latest == output.Next {
+		changes += fmt.Sprintf("; to go back to the run that --overwrite was to replace, remove %s", s.path(output.Next))
+	}
+	return fmt.Errorf("cannot resume %s, since the %s changed: %s", s.Out, what, changes)
+}
+
+func (s *session) resume(dir string) error {
+	saved, err := checkpoint.Read(dir)
+	if err != nil {
+		return err
+	}
+	var was runIdentity
+	if err := json.Unmarshal(saved.Files[runFile], &was); err != nil {
+		return fmt.Errorf("%s: %s: %w", dir, runFile, err)
+	}
+	if err := s.checkSame(was); err != nil {
+		return err
+	}
+	a, err := agent.Restore(saved, s.runner.Device)
+	if err == nil {
+		a, err = a.With(s.Config.Agent())
+	}
+	if err == nil {
+		err = s.adopt(a)
+	}
+	if err == nil {
+		err = s.trainer.Resume(saved)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", dir, err)
+	}
+	return nil
+}
+
+func (s *session) train(ctx context.Context) (err error) {
+	var validator train.Validator
+	if len(s.data.validation) > 0 {
+		if validator, err = train.NewFewShot(s.data.validation, s.Config.Agent().Recipe(), s.validated); err != nil {
+			return err
+		}
+	}
+	s.run, err = s.runner.Record(RunSpec{
+		Kind: "train", Dir: s.Out, Config: s.Config, Tracking: s.Config.Track, Seed: s.Config.Seed,
+		Data: s.data.paths, resumeStep: s.trainer.Done(),
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { s.run.Finish(err) }()
+	defer kernel.Recover(&err) // first, so that the record knows
+	if s.latest == output.Last {
+		s.claimBest()
+	}
+	s.announce()
+	return s.trainer.Run(ctx, validator, s)
+}
+
+// claimBest comes as early as it can, so that sync can send the model of a run that was killed.
+func (s *session) claimBest() { s.run.record.Artifact("model", s.path(output.Best), track.Checkpoint) }
+
+func (s *session) announce() {
+	s.runner.Started(s.runner.Device)
+	params := s.agent.Model().Params()
+	where, end := params.Device.Name(), fmt.Sprint("to ", s.trainer.Steps())
+	if ranks := s.runner.Ranks.Size(); ranks > 1 {
+		where = fmt.Sprintf("%d ranks, the first with %s", ranks, where)
+	}
+	if tokens := s.Config.Train.Tokens; tokens > 0 { // how many steps that takes is known only at the end
+		end = fmt.Sprintf("until %d tokens", tokens)
+	}
+	s.runner.notef("training %.2fM parameters on %d dialogues, from step %d %s, on %s",
+		float64(params.Count())/1e6, len(s.data.train), s.trainer.Done(), end, where)
+}
+
+// Stepped implements train.Observer.
+func (s *session) Stepped(r train.Report) {
+	speed := float64(r.Tokens) / r.Duration.Seconds()
+	s.run.Log(r.Step, map[string]float64{
+		"train/loss": r.Loss, "train/lm_loss": r.LMLoss, "train/choice_loss": r.ChoiceLoss,
+		"train/grad_norm": r.GradNorm, "train/rate": r.Rate, "train/tokens_per_second": speed, "train/tokens": float64(r.TotalTokens),
+	})
+	s.loss, s.speed = 0.9*cmp.Or(s.loss, r.Loss)+0.1*r.Loss, 0.9*cmp.Or(s.speed, speed)+0.1*speed
+	s.runner.Progress(Progress{"step", r.Step, r.Steps, fmt.Sprintf("loss %.3f, %.0f tokens/s", s.loss, s.speed)})
+}
+
+func (s *session) validated(step int, mean train.Gain, domains map[string]train.Gain) {
+	metrics := map[string]float64{"validation/before": mean.Before, "validation/after": mean.After}
+	for name, gain := range domains {
+		metrics["validation/"+name+"/before"], metrics["validation/"+name+"/after"] = gain.Before, gain.After
+	}
+	s.run.Log(step, metrics)
+	s.runner.notef("step %d, unseen domains: %.3f bits a byte before adaptation, %.3f after", step, mean.Before, mean.After)
+}
+
+// SaveBest implements train.Observer. A run's first best model ends the run that it replaces. A kill
+// in the midst of that leaves next/, which resumes just before it.
+func (s *session) SaveBest() error {
+	if _, err := s.agent.SaveLinked(s.path(output.Best)); err != nil || s.latest == output.Last {
+		return err
+	}
+	s.latest = output.Last
+	s.claimBest()
+	if err := s.SaveLast(); err != nil {
+		return err
+	}
+	return checkpoint.Remove(s.path(output.Next))
+}
+
+// SaveLast implements train.Observer.
+func (s *session) SaveLast() error {
+	contents, _, err := s.agent.LinkedContents(s.path(s.latest))
+	if err != nil {
+		return err
+	}
+	contents.Files[runFile], err = json.MarshalIndent(s.identity(), "", "  ")
+	if err := cmp.Or(err, s.trainer.State(contents)); err != nil {
+		return err
+	}
+	return checkpoint.Write(s.path(s.latest), contents)
+}

@@ -1,0 +1,104 @@
+// Package output holds the rules for whatever --out names: one process writes there at a time, and
+// nothing is replaced before its replacement is whole on the disk.
+package output
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/gofrs/flock"
+)
+
+// LockName is the file that a folder is locked by. It stays: removing it would let two processes
+// lock two files of one name.
+const LockName = ".lock"
+
+// The checkpoints in a training run's folder.
+const (
+	Best = "best"
+	Last = "last"
+	Next = "next" // stands for Last while a new run has no best model to replace the old run's with
+)
+
+// ErrBusy says that another process is writing there.
+var ErrBusy = errors.New("is in use by another process")
+
+// Lock creates a folder if need be and keeps other callers of Lock out of it, until unlock is called
+// or the process ends, however it ends. A run's checkpoints share the lock of the run.
+func Lock(dir string) (unlock func(), err error) {
+	return take(dir, filepath.Join(owner(dir), LockName))
+}
+
+// LockFile is Lock for a file, by a hidden one beside it. A pipe or a device needs none.
+func LockFile(path string) (unlock func(), err error) {
+	if isStream(path) {
+		return func() {}, nil
+	}
+	dir, name := filepath.Split(resolve(path))
+	return take(path, filepath.Join(dir, "."+name+LockName))
+}
+
+// CheckFree returns the error that Lock would, for a caller that swaps the folder whole and so can
+// keep no lock in it.
+func CheckFree(dir string) error {
+	if _, err := os.Stat(filepath.Join(owner(dir), LockName)); err != nil {
+		return nil //nolint:nilerr // it was never locked
+	}
+	unlock, err := Lock(dir)
+	if err == nil {
+		unlock()
+	}
+	return err
+}
+
+func owner(dir string) string {
+	dir = resolve(dir)
+	run := filepath.Dir(dir)
+	if _, err := os.Stat(filepath.Join(run, LockName)); err == nil && slices.Contains([]string{Best, Last, Next}, filepath.Base(dir)) {
+		return run
+	}
+	return dir
+}
+
+func take(name, path string) (unlock func(), err error) {
+	if err := MakeDir(filepath.Dir(path)); err != nil {
+		return nil, fmt.Errorf("cannot create %s: %w", name, Cause(err))
+	}
+	lock := flock.New(path, flock.SetPermissions(0o666))
+	switch locked, err := lock.TryLock(); {
+	case errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.ENOLCK): // as on some clusters: go on without
+	case err != nil:
+		return nil, fmt.Errorf("cannot lock %s: %w", name, Cause(err))
+	case !locked:
+		return nil, fmt.Errorf("%s %w: wait for it to end, or choose another --out", name, ErrBusy)
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// resolve returns the one name of a path, which need not exist yet.
+func resolve(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeDevice|fs.ModeSocket) != 0
+}
+
+// Same reports whether two paths name one file or folder that exists.
+func Same(a, b string) bool {
+	first, _ := os.Stat(a) // SameFile is false for what is not there
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
