@@ -134,7 +134,9 @@ func load(ctx context.Context, c Config, files *hub.Model, dev kernel.Device, se
 	}()
 	defer kernel.Recover(&err)
 	shape := files.Config
-	shape.Vocabulary = files.Tokenizer.Size()
+	if files.Tokenizer != nil { // an encoder has none, and is refused
+		shape.Vocabulary = files.Tokenizer.Size()
+	}
 	if c, err = c.fitted(shape); err != nil {
 		return nil, err
 	}
@@ -145,7 +147,7 @@ func load(ctx context.Context, c Config, files *hub.Model, dev kernel.Device, se
 	}
 	m = declareOn(dev, c, files.Tokenizer, declarer{compact: c.Family == FamilyLlama})
 	m.params.Allocate()
-	if err := m.read(ctx, weights, files.Known); err != nil {
+	if err := readTensors(ctx, m.params, m.network.backbone.Tensors(), weights, files.Known); err != nil {
 		return nil, err
 	}
 	for speaker, row := range files.Config.Speakers { // of a GPT-2 that we exported
@@ -158,11 +160,10 @@ func load(ctx context.Context, c Config, files *hub.Model, dev kernel.Device, se
 	return m, m.initialiseAdded(files.Known, rand.New(rand.NewPCG(seed, 0)))
 }
 
-// read fills the backbone from files that have that many tokens.
-func (m *Model) read(ctx context.Context, weights hub.Weights, known int) error {
+// readTensors fills a backbone from files that have that many tokens.
+func readTensors(ctx context.Context, params *ops.Params, tensors []backbone.Tensor, weights hub.Weights, known int) error {
 	var values []float32
-	tensors := m.network.backbone.Tensors()
-	for _, p := range m.params.List {
+	for _, p := range params.List {
 		if !inBackbone(p) {
 			continue
 		}
@@ -181,9 +182,9 @@ func (m *Model) read(ctx context.Context, weights hub.Weights, known int) error 
 				return err
 			}
 		}
-		p.Fill(m.params.Device, values, p.Role == ops.Table)
+		p.Fill(params.Device, values, p.Role == ops.Table)
 	}
-	m.params.Changed()
+	params.Changed()
 	return nil
 }
 
@@ -203,18 +204,25 @@ func checkedWeights(files *hub.Model) (hub.Weights, error) {
 	if _, ok := weights[embeddings]; !ok && hasOutput && tied { // some writers keep only this one of the pair
 		weights[embeddings], hasOutput = output, false
 	}
-	for _, want := range tensors {
-		switch t, ok := weights[want.Name]; {
-		case !ok:
-			return nil, fmt.Errorf("the tensor %s is missing", want.Name)
-		case !slices.Equal(t.Shape, want.Shape()):
-			return nil, fmt.Errorf("the tensor %s has the shape %v, but config.json calls for %v", want.Name, t.Shape, want.Shape())
-		}
+	if err := checkTensors(weights, tensors); err != nil {
+		return nil, err
 	}
 	if hasOutput && tied {
 		return weights, checkTied(weights[embeddings], output, files.Known*files.Config.Width)
 	}
 	return weights, nil
+}
+
+func checkTensors(weights hub.Weights, tensors []backbone.Tensor) error {
+	for _, want := range tensors {
+		switch t, ok := weights[want.Name]; {
+		case !ok:
+			return fmt.Errorf("the tensor %s is missing", want.Name)
+		case !slices.Equal(t.Shape, want.Shape()):
+			return fmt.Errorf("the tensor %s has the shape %v, but config.json calls for %v", want.Name, t.Shape, want.Shape())
+		}
+	}
+	return nil
 }
 
 // piece is how many weights are on their way from a file at a time.

@@ -13,6 +13,7 @@ import (
 )
 
 // wordPiece spells a word by its longest known start, again and again (Devlin et al., 2019).
+// Hugging Face sorts characters by an older Unicode, so ids differ at some 570 later accents and marks.
 type wordPiece struct {
 	vocab   map[string]int32
 	unknown int32

@@ -2,9 +2,12 @@
 //
 //	go run ./interop/pretrained ids MODEL [EXTENDED.json] < texts.json
 //	go run ./interop/pretrained logits MODEL LOGITS.bin < dialogues.json
+//	go run ./interop/pretrained embed ENCODER < texts.json
 //
 // ids prints each text's ids under a pretrained model's tokenizer. Given a path, it first extends
 // the tokenizer from every other text, and saves it there.
+//
+// embed prints each text's vector.
 //
 // logits takes anything that --model takes, and a list of dialogues as lists of turns. A turn with
 // "ids" is those tokens alone, with no marks. It writes the logits after every token as float32s,
@@ -28,10 +31,12 @@ import (
 
 func main() {
 	var result any
-	err := errors.New("usage: ids MODEL [EXTENDED.json], or logits MODEL LOGITS.bin")
+	err := errors.New("usage: ids MODEL [EXTENDED.json], embed ENCODER, or logits MODEL LOGITS.bin")
 	switch args := os.Args[1:]; {
 	case len(args) >= 2 && args[0] == "ids":
 		result, err = encode(context.Background(), args[1], args[2:])
+	case len(args) == 2 && args[0] == "embed":
+		result, err = embed(context.Background(), args[1])
 	case len(args) == 3 && args[0] == "logits":
 		result, err = compute(context.Background(), args[1], args[2])
 	}
@@ -49,6 +54,12 @@ func encode(ctx context.Context, name string, extended []string) (ids [][]int32,
 	if err := errors.Join(err, json.NewDecoder(os.Stdin).Decode(&texts)); err != nil {
 		return nil, err
 	}
+	if s := files.Sentences; s != nil {
+		for _, text := range texts {
+			ids = append(ids, s.Tokenizer.Encode(text, s.Limit))
+		}
+		return ids, nil
+	}
 	t := files.Tokenizer
 	if len(extended) > 0 {
 		for two := range slices.Chunk(texts, 2) {
@@ -61,6 +72,15 @@ func encode(ctx context.Context, name string, extended []string) (ids [][]int32,
 		ids = append(ids, t.Encode(text))
 	}
 	return ids, err
+}
+
+func embed(ctx context.Context, name string) ([][]float32, error) {
+	var texts []string
+	encoder, err := model.OpenEncoder(ctx, name, model.Device{Kind: "cpu"})
+	if err := errors.Join(err, json.NewDecoder(os.Stdin).Decode(&texts)); err != nil {
+		return nil, err
+	}
+	return encoder.Embed(ctx, texts)
 }
 
 type turn struct {

@@ -1,0 +1,163 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"gonum.org/v1/gonum/blas/blas32"
+
+	"metatrain/internal/hub"
+	"metatrain/internal/kernel"
+	"metatrain/internal/ops"
+	"metatrain/model/internal/backbone"
+)
+
+// FamilyBERT is what FamilyOf returns for an encoder.
+const FamilyBERT = hub.BERT
+
+// Encoder maps texts to vectors that lie close where their meanings do, as sentence-transformers
+// does (Reimers and Gurevych, 2019). It is safe for concurrent use.
+type Encoder struct {
+	source    Source
+	sentences *hub.Sentences
+	width     int
+	weights   int
+
+	mu     sync.Mutex
+	in     backbone.Input
+	graph  *ops.Graph
+	states *ops.Node // [rows, width]
+	host   []float32 // their values
+}
+
+// OpenEncoder returns the sentence encoder of the BERT family in a folder, or on the Hugging Face hub
+// as owner/model or owner/model@revision, which is downloaded unless it is in the cache.
+func OpenEncoder(ctx context.Context, name string, device Device, observers ...func(Download)) (*Encoder, error) {
+	if name == "" {
+		return nil, errors.New("name an encoder, such as " + someEncoder)
+	}
+	dev, err := device.open()
+	if err != nil {
+		return nil, err
+	}
+	shape, err := hub.OpenConfig(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if shape.Family != FamilyBERT {
+		return nil, fmt.Errorf("%s is a language model, not an encoder such as %s", name, someEncoder)
+	}
+	promised := &ops.Params{Device: dev}
+	backbone.NewBERT(declarer{params: promised, compact: true}, shape)
+	if err := checkRoom(promised, false); err != nil { // before the weights are downloaded
+		return nil, fmt.Errorf("cannot load %s: %w", name, err)
+	}
+	files, err := PretrainedFiles(ctx, name, observers...)
+	if err != nil {
+		return nil, err
+	}
+	e := &Encoder{source: Source{files.Name, files.Digest, files.Licences}, sentences: files.Sentences, width: files.Config.Width}
+	if err := e.load(ctx, files, dev); err != nil {
+		return nil, fmt.Errorf("cannot load %s: %w", name, err)
+	}
+	return e, nil
+}
+
+const someEncoder = "sentence-transformers/all-MiniLM-L6-v2"
+
+func (e *Encoder) load(ctx context.Context, files *hub.Model, dev kernel.Device) (err error) {
+	defer kernel.Recover(&err)
+	weights, err := files.Weights()
+	if err != nil {
+		return err
+	}
+	params := &ops.Params{Device: dev}
+	network := backbone.NewBERT(declarer{params: params, compact: true}, files.Config)
+	if err := checkTensors(weights, network.Tensors()); err != nil {
+		return err
+	}
+	params.Allocate()
+	if err := readTensors(ctx, params, network.Tensors(), weights, files.Config.Vocabulary); err != nil {
+		return err
+	}
+	e.weights = params.Count()
+	e.graph, err = ops.Build(ops.NewArena(dev), func(g *ops.Graph) *ops.Node {
+		e.states = network.States(backbone.Pass{Graph: g, In: &e.in}).Keep()
+		return nil
+	})
+	return err
+}
+
+// Source says where the encoder came from.
+func (e *Encoder) Source() Source { return e.source }
+
+// Width returns the length of a vector.
+func (e *Encoder) Width() int { return e.width }
+
+// Parameters returns the number of weights.
+func (e *Encoder) Parameters() int { return e.weights }
+
+// encoderRows is about how many tokens are encoded at once: enough for fast products, and few enough
+// that another caller soon has its turn.
+const encoderRows = 512
+
+// Embed returns a vector of length 1 for each text. Of a long text only the start is read, as the
+// encoder's files say: 256 tokens for all-MiniLM-L6-v2.
+func (e *Encoder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	vectors := make([][]float32, 0, len(texts))
+	var batch [][]int32
+	rows := 0
+	for i, text := range texts {
+		if text = strings.TrimSpace(text); e.sentences.Lower {
+			text = strings.ToLower(text)
+		}
+		tokens := e.sentences.Tokenizer.Encode(text, e.sentences.Limit)
+		if batch, rows = append(batch, tokens), rows+len(tokens); rows < encoderRows && i+1 < len(texts) {
+			continue
+		}
+		done, err := e.run(batch)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		vectors, batch, rows = append(vectors, done...), batch[:0], 0
+	}
+	return vectors, nil
+}
+
+// run makes each text a trunk whose rows all see the whole of it.
+func (e *Encoder) run(texts [][]int32) (vectors [][]float32, err error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	defer kernel.Recover(&err)
+	e.in = backbone.Input{Tokens: slices.Concat(texts...)}
+	in, forest := &e.in, &e.in.Forest
+	for _, tokens := range texts {
+		start := len(in.Positions)
+		forest.Trees = append(forest.Trees, kernel.Tree{Start: start, Branches: start + len(tokens), End: start + len(tokens)})
+		for position := range tokens {
+			in.Positions, forest.Sees = append(in.Positions, int32(position)), append(forest.Sees, int32(len(tokens)))
+		}
+	}
+	in.Speakers, forest.Prev = make([]int32, len(in.Tokens)), slices.Repeat([]int32{-1}, len(in.Tokens))
+	if err := e.graph.Run(); err != nil {
+		return nil, err
+	}
+	e.host = e.states.Read(e.host)
+	for _, t := range forest.Trees {
+		if e.sentences.First {
+			t.End = t.Start + 1
+		}
+		sum := blas32.Vector{N: e.width, Inc: 1, Data: make([]float32, e.width)}
+		for state := range slices.Chunk(e.host[t.Start*e.width:t.End*e.width], e.width) {
+			addScaled(sum.Data, 1, state)
+		}
+		blas32.Scal(1/max(blas32.Nrm2(sum), 1e-12), sum)
+		vectors = append(vectors, sum.Data)
+	}
+	return vectors, nil
+}

@@ -1,0 +1,83 @@
+package backbone
+
+import (
+	"fmt"
+
+	"metatrain/internal/hub"
+	"metatrain/internal/ops"
+)
+
+// BERT is an encoder (Devlin et al., 2019): each norm follows its sum, and a token sees its whole
+// text, as far as Input.Forest lets it. Input.Speakers are its token types.
+type BERT struct {
+	hub.Config
+	tokens, positions, types *ops.Param
+	firstNorm                ops.Affine
+	blocks                   []Block
+}
+
+// NewBERT declares the parameters of an encoder of that shape.
+func NewBERT(d Declarer, c hub.Config) *BERT {
+	w := c.Width
+	norm := func(name string) ops.Affine {
+		return ops.Affine{Weight: d.Declare(name+".weight", ops.Minor, w), Bias: d.Declare(name+".bias", ops.Minor, w), Epsilon: c.Epsilon}
+	}
+	n := &BERT{
+		Config:    c,
+		tokens:    d.Declare("wte.weight", ops.Table, c.Vocabulary, w),
+		positions: d.Declare("wpe.weight", ops.Minor, c.Context, w),
+		types:     d.Declare("types.weight", ops.Minor, 2, w),
+		firstNorm: norm("ln_0"),
+	}
+	for i := range c.Layers {
+		h := blockName(i)
+		n.blocks = append(n.blocks, Block{
+			QKV:           declareProjection(d, h+qkvName, w, 3*w, true),
+			Mix:           declareProjection(d, h+mixName, w, w, true),
+			AttentionNorm: norm(h + "ln_1"),
+			Expand:        declareProjection(d, h+expandName, w, c.Hidden, true),
+			Contract:      declareProjection(d, h+contractName, c.Hidden, w, true),
+			MLPNorm:       norm(h + "ln_2"),
+		})
+	}
+	return n
+}
+
+// States adds the transformer to a graph, and returns the final states of all rows.
+func (n *BERT) States(p Pass) *ops.Node {
+	x := p.LayerNorm(p.Embed( // [rows, width]
+		ops.Lookup{Table: n.tokens, Rows: &p.In.Tokens},
+		ops.Lookup{Table: n.positions, Rows: &p.In.Positions},
+		ops.Lookup{Table: n.types, Rows: &p.In.Speakers},
+	), n.firstNorm)
+	for i, b := range n.blocks {
+		attended := p.attend(p.project(x, b.QKV, nil), ops.Heads{Query: n.Heads, KeyValue: n.Heads}, i)
+		x = p.LayerNorm(p.addBranch(x, attended, b.Mix), b.AttentionNorm)
+		hidden := p.GELUErf(p.project(x, b.Expand, nil)) // [rows, hidden]
+		x = p.LayerNorm(p.addBranch(x, hidden, b.Contract), b.MLPNorm)
+	}
+	return x
+}
+
+// Tensors lists the parameters as transformers stores them.
+func (n *BERT) Tensors() []Tensor {
+	tensors := []Tensor{
+		whole("embeddings.word_embeddings.weight", n.tokens),
+		whole("embeddings.position_embeddings.weight", n.positions),
+		whole("embeddings.token_type_embeddings.weight", n.types),
+	}
+	norm := func(prefix string, layer ops.Affine) {
+		tensors = append(tensors, whole(prefix+"LayerNorm.weight", layer.Weight), whole(prefix+"LayerNorm.bias", layer.Bias))
+	}
+	norm("embeddings.", n.firstNorm)
+	for i, b := range n.blocks {
+		layer, w := fmt.Sprintf("encoder.layer.%d.", i), n.Width
+		tensors = appendLinear(tensors, b.QKV.Affine, layer+"attention.self.", part{"query", w}, part{"key", w}, part{"value", w})
+		tensors = appendLinear(tensors, b.Mix.Affine, layer+"attention.output.", part{"dense", w})
+		tensors = appendLinear(tensors, b.Expand.Affine, layer+"intermediate.", part{"dense", n.Hidden})
+		tensors = appendLinear(tensors, b.Contract.Affine, layer+"output.", part{"dense", w})
+		norm(layer+"attention.output.", b.AttentionNorm)
+		norm(layer+"output.", b.MLPNorm)
+	}
+	return tensors
+}
