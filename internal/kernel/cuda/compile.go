@@ -30,21 +30,32 @@ func newProgram(architecture int, bf16 bool) (p program) {
 	return p
 }
 
-// cachedProgram returns the kernels as a card's machine code. Compiling takes longer than adapting
-// does, so the result is kept in the user's cache, after its checksum.
-func cachedProgram(architecture int, bf16 bool, newest int) ([]byte, error) {
-	nvrtc, err := openToolkit("nvrtc", "nvrtcGetErrorString", newest)
-	if err != nil {
-		return nil, err
+// openNVRTC also opens the library of built-in functions that lies beside it. NVRTC asks for that by
+// name alone, which in 13.0's wheel finds it only if it is already open.
+func openNVRTC(newest int) (nvrtc *library, version string, err error) {
+	if nvrtc, err = openToolkit("nvrtc", "nvrtcGetErrorString", newest); err != nil {
+		return nil, "", err
 	}
 	var major, minor int32
 	nvrtc.must("nvrtcVersion", uintptr(unsafe.Pointer(&major)), uintptr(unsafe.Pointer(&minor)))
+	version = fmt.Sprintf("%d.%d", major, minor)
+	_, _ = dl.Open(filepath.Join(filepath.Dir(nvrtc.Name), "libnvrtc-builtins.so."+version)) // if it is missing, compiling says so
+	return nvrtc, version, nil
+}
+
+// cachedProgram returns the kernels as a card's machine code. Compiling takes longer than adapting
+// does, so the result is kept in the user's cache, after its checksum.
+func cachedProgram(architecture int, bf16 bool, newest int) ([]byte, error) {
+	nvrtc, version, err := openNVRTC(newest)
+	if err != nil {
+		return nil, err
+	}
 	p := newProgram(architecture, bf16)
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return p.compile(nvrtc)
 	}
-	path := filepath.Join(cache, "metatrain", "cuda", fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, major, minor, p))))
+	path := filepath.Join(cache, "metatrain", "cuda", fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, version, p))))
 	if saved, err := os.ReadFile(path); err == nil && len(saved) > sha256.Size && bytes.Equal(saved, sealed(saved[sha256.Size:])) {
 		return bytes.Clone(saved[sha256.Size:]), nil
 	}

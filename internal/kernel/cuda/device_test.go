@@ -34,6 +34,10 @@ func TestResultsRepeat(t *testing.T) {
 	kerneltest.Identical(t, d, d)
 }
 
+func TestABatchDoesNotChangeAttention(t *testing.T) {
+	kerneltest.AloneAsInABatch(t, OpenOrSkip(t, false))
+}
+
 func TestTransfersLargerThanThePinnedMemory(t *testing.T) {
 	d := OpenOrSkip(t, true)
 	sent, fetched := make([]float32, pinnedBytes/4+77), make([]float32, pinnedBytes/4+77)
@@ -70,14 +74,27 @@ func TestMemoryLastsAsLongAsAnySliceOfIt(t *testing.T) {
 	}
 }
 
-// This needs NVRTC, but no GPU.
-func TestEveryKernelCompiles(t *testing.T) {
-	nvrtc, err := openToolkit("nvrtc", "nvrtcGetErrorString", 13)
+// The tests that call nvrtcOrSkip need no GPU.
+func nvrtcOrSkip(t *testing.T) *library {
+	t.Helper()
+	nvrtc, _, err := openNVRTC(13)
 	if err != nil && os.Getenv("METATRAIN_TEST_CUDA") == "" {
 		t.Skip(err)
 	} else if err != nil {
 		t.Fatal(err)
 	}
+	return nvrtc
+}
+
+func TestNVRTCFindsItsBuiltins(t *testing.T) {
+	p := program{names: []string{"all.cu"}, texts: []string{"__global__ void idle() {}"}, options: []string{"--std=c++17", "--gpu-architecture=sm_90"}}
+	if _, err := p.compile(nvrtcOrSkip(t)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestEveryKernelCompiles(t *testing.T) {
+	nvrtc := nvrtcOrSkip(t)
 	for architecture, bf16 := range map[int]bool{75: false, 90: true} {
 		if _, err := newProgram(architecture, bf16).compile(nvrtc); err != nil {
 			t.Errorf("%s, sm_%d: %v", nvrtc.Name, architecture, err)
@@ -91,7 +108,7 @@ func TestEveryKernelCompiles(t *testing.T) {
 // Attention's tiles must cover every pair of rows that sees each other, from both sides.
 func TestTilesCoverWhatRowsSee(t *testing.T) {
 	forest, tile := kerneltest.RandomForest(rand.New(rand.NewPCG(1, 2)), 1, 9, 150), 8
-	rows := placeRows(forest)
+	rows := placeRows(forest, false)
 	meets := func(jobs []job, own, other int32) bool {
 		return slices.ContainsFunc(jobs, func(j job) bool {
 			return j.lo <= own && own < j.hi && j.from <= other && other < j.to && (other < j.gapLo || other >= j.gapHi)

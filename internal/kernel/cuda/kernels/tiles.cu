@@ -89,6 +89,8 @@ struct Head {
   i64 pitch;
   int size;
 
+  __device__ float* row(i64 n) const { return first + n * pitch; }
+
   // load fills a tile from the rows [lo, hi) and one chunk of the columns, and with zeros beyond.
   __device__ void load(Tile& tile, int lo, int hi, int chunk) const {
     int col = chunk * CHUNK + 2 * lane();
@@ -104,8 +106,7 @@ struct Head {
   // store is the reverse of load.
   __device__ void store(Sums<CHUNK>& sums, int lo, int hi, int chunk) const {
     sums.each([&](int r, int col, float sum) {
-      int row = lo + own_row(r);
-      if (row < hi && chunk * CHUNK + col < size) first[row * pitch + chunk * CHUNK + col] = sum;
+      if (lo + own_row(r) < hi && chunk * CHUNK + col < size) row(lo + own_row(r))[chunk * CHUNK + col] = sum;
     });
   }
 };
