@@ -12,9 +12,9 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes"
 	"metatrain/eval"
+	"metatrain/experiment/internal/track"
 	"metatrain/internal/kernel"
 	"metatrain/internal/output"
-	"metatrain/internal/track"
 	"metatrain/tasks"
 )
 

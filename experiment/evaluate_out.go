@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"metatrain/eval"
+	"metatrain/experiment/internal/track"
 	"metatrain/internal/checkpoint"
 	"metatrain/internal/output"
-	"metatrain/internal/track"
 )
 
 const (

@@ -11,9 +11,9 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/experiment/internal/track"
 	"metatrain/internal/checkpoint"
 	"metatrain/internal/output"
-	"metatrain/internal/track"
 	"metatrain/model"
 	"metatrain/train"
 )

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"metatrain/configs"
+	"metatrain/experiment/internal/track"
 	"metatrain/internal/settings"
-	"metatrain/internal/track"
 	"metatrain/internal/version"
 )
 

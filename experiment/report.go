@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"metatrain/experiment/internal/report"
+	"metatrain/experiment/internal/track"
 	"metatrain/internal/output"
-	"metatrain/internal/report"
-	"metatrain/internal/track"
 )
 
 // Report is one self-contained HTML page with the curves, scores and example replies of some runs.

@@ -13,9 +13,9 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes/corpus"
 	"metatrain/eval"
+	"metatrain/experiment/internal/study"
 	"metatrain/internal/output"
 	"metatrain/internal/settings"
-	"metatrain/internal/study"
 )
 
 // The outcome of Compare and of a sweep.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"metatrain/internal/track"
+	"metatrain/experiment/internal/track"
 )
 
 // Sync sends what the trackers have missed of the runs under some folders, and tells sent of each

@@ -10,12 +10,12 @@ import (
 
 	"metatrain/agent"
 	"metatrain/configs"
+	"metatrain/experiment/internal/study"
+	"metatrain/experiment/internal/track"
 	"metatrain/internal/checkpoint"
 	"metatrain/internal/kernel"
 	"metatrain/internal/output"
 	"metatrain/internal/settings"
-	"metatrain/internal/study"
-	"metatrain/internal/track"
 	"metatrain/train"
 )
 

@@ -1,3 +1,4 @@
+// Package track holds the settings of tracking, which a configuration has and experiment acts on.
 package track
 
 import (

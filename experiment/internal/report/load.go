@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"metatrain/eval"
-	"metatrain/internal/track"
+	"metatrain/experiment/internal/track"
 )
 
 // Run is what one output folder holds.

@@ -17,7 +17,12 @@ import (
 
 	"github.com/gofrs/flock"
 	"go.yaml.in/yaml/v4"
+
+	"metatrain/internal/track"
 )
+
+// Settings say where a run is sent.
+type Settings = track.Settings
 
 // Spec is what a run is started with.
 type Spec struct {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"metatrain/internal/track"
+	"metatrain/experiment/internal/track"
 )
 
 // chart says which metrics go into one plot.

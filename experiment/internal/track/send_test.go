@@ -19,6 +19,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"metatrain/internal/track"
 )
 
 const secret = "s3cret-0123456789"
@@ -207,7 +209,7 @@ func TestWrongKeysAreReportedAndNeverShown(t *testing.T) {
 	mentions(t, everything, `"format"`)
 	equal(t, "a leak", strings.Contains(everything, secret) || strings.Contains(everything, "\x1b"), false)
 
-	_, err := Start(Spec{Dir: dir, Settings: Settings{MLflow: MLflowSettings{URI: os.Getenv("MLFLOW_TRACKING_URI")}}})
+	_, err := Start(Spec{Dir: dir, Settings: Settings{MLflow: track.MLflowSettings{URI: os.Getenv("MLFLOW_TRACKING_URI")}}})
 	mentions(t, err, "cannot hold a password")
 }
 
@@ -228,10 +230,10 @@ func TestWrongAddresses(t *testing.T) {
 		"./mlruns": "not a server's address", "localhost:5000": "not a server's address", "http://me:12/3@x": "not a server's address",
 		other.URL + "/moved": "redirects", other.URL + "/page": "not that of a tracking server", other.URL: "check the address",
 	} {
-		_, err := Sync(t.Context(), r, Settings{MLflow: MLflowSettings{URI: address}}, noWarning(t))
+		_, err := Sync(t.Context(), r, Settings{MLflow: track.MLflowSettings{URI: address}}, noWarning(t))
 		mentions(t, err, want)
 	}
-	_, err := Sync(t.Context(), r, Settings{WandB: WandBSettings{Project: "p"}}, noWarning(t))
+	_, err := Sync(t.Context(), r, Settings{WandB: track.WandBSettings{Project: "p"}}, noWarning(t))
 	mentions(t, err, "set WANDB_API_KEY")
 	_, err = Sync(t.Context(), r, Settings{}, noWarning(t))
 	equal(t, "with nothing set", err, errNoTracker)

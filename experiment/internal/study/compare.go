@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"metatrain/eval"
+	"metatrain/experiment/internal/track"
 	"metatrain/internal/output"
-	"metatrain/internal/track"
 )
 
 // Comparison is some systems on one test set. Differences are from the first.

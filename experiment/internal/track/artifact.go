@@ -28,10 +28,10 @@ type Artifact struct {
 
 // Sends reports whether a file in the output folder is an artifact that may leave the machine.
 func (r *Record) Sends(file string) bool {
-	return slices.ContainsFunc(r.Artifacts, func(a Artifact) bool { return a.Path == "../"+file && r.Settings.allows(a) })
+	return slices.ContainsFunc(r.Artifacts, func(a Artifact) bool { return a.Path == "../"+file && a.allowedBy(r.Settings) })
 }
 
-func (s Settings) allows(a Artifact) bool {
+func (a Artifact) allowedBy(s Settings) bool {
 	return !slices.ContainsFunc(a.Holds, func(c Content) bool {
 		requested := c == Dialogues && s.SendDialogues || c == Checkpoint && s.SendCheckpoint
 		return !requested
@@ -51,7 +51,7 @@ func (r *Record) uploads(s Settings) ([]upload, error) {
 	var checkpoints []Artifact
 	for _, a := range r.Artifacts {
 		switch {
-		case !s.allows(a):
+		case !a.allowedBy(s):
 		case slices.Contains(a.Holds, Checkpoint):
 			checkpoints = append(checkpoints, a)
 		default:

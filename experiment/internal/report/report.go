@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"metatrain/eval"
+	"metatrain/experiment/internal/track"
 	"metatrain/internal/text"
-	"metatrain/internal/track"
 )
 
 // Report is a page about some runs. Its fields are for the template.

@@ -15,7 +15,7 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/eval"
-	"metatrain/internal/track"
+	"metatrain/experiment/internal/track"
 )
 
 const hostile = "<script>alert(1)</script>\"&\x00\uffff你好"
