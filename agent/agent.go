@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"metatrain/episodes"
 	"metatrain/model"
@@ -22,14 +21,8 @@ type Agent struct {
 	settings Settings
 	origin   origin
 	support  *support
-	base     *base // what it was loaded from, if that is known
-}
-
-// support is a support set, indexed when it is first needed.
-type support struct {
-	dialogues []episodes.Dialogue
-	mu        sync.Mutex
-	index     *retrieval.Index
+	base     *base        // what it was loaded from, if that is known
+	device   model.Device // for its sentence encoder
 }
 
 // Settings say how an agent adapts and responds. They are saved with it.
@@ -71,7 +64,7 @@ func (a *Agent) With(s Settings) (*Agent, error) {
 	changed := *a
 	changed.settings = s.clone()
 	if s.Adapt.Reading() != a.settings.Adapt.Reading() {
-		changed.support = &support{dialogues: a.Support()}
+		changed.support = &support{dialogues: a.Support(), corrections: a.support.corrections}
 	}
 	return &changed, nil
 }
@@ -92,6 +85,14 @@ func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observ
 			return nil, fmt.Errorf("dialogue %q: %w", d.ID, err)
 		}
 	}
+	settings := a.settings
+	if name := settings.Reply.EncoderFor(settings.Speaker); name != "" {
+		encoder, err := a.openEncoder(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		settings.Reply.Encoder = encoder.Source().Name // which holds from any folder
+	}
 	m, err := train.Adapt(ctx, a.model, dialogues, a.settings.Recipe(), func(r train.Report) {
 		for _, observe := range observers {
 			observe(r)
@@ -100,21 +101,10 @@ func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observ
 	if err != nil {
 		return nil, err
 	}
-	settings := a.settings
 	if m.Config().Vocabulary > a.model.Config().Vocabulary {
 		settings.Reply = settings.Reply.ForForeign()
 	}
-	return &Agent{m, settings, a.origin.with(dialogues), &support{dialogues: dialogues}, a.base}, nil
-}
-
-func (a *Agent) index(ctx context.Context) (_ *retrieval.Index, err error) {
-	s := a.support
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.index == nil {
-		s.index, err = retrieval.NewIndexWith(ctx, a.model, s.dialogues, a.settings.Adapt.Reading())
-	}
-	return s.index, err
+	return &Agent{m, settings, a.origin.with(dialogues), &support{dialogues: dialogues}, a.base, a.device}, nil
 }
 
 func checkTurns(turns ...episodes.Turn) error {

@@ -109,7 +109,7 @@ func (l loader) restore(dir string, c checkpoint.Contents) (*Agent, error) {
 		return b.model, err
 	})
 	if err == nil {
-		a.base = b
+		a.base, a.device = b, l.device
 	}
 	return a, err
 }

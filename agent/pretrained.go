@@ -22,7 +22,7 @@ func Open(ctx context.Context, name string, c model.Config, s Settings, device m
 		return nil, err
 	}
 	a := &Agent{
-		model: m, origin: originOf(nil).and(origin{licences: source.Licences}), support: new(support),
+		model: m, origin: originOf(nil).and(origin{licences: source.Licences}), support: new(support), device: device,
 		base: &base{link{Pretrained: source.Name, Digest: source.Digest}, m},
 	}
 	return a.With(s)
@@ -63,7 +63,7 @@ func Start(ctx context.Context, c model.Config, s Settings, trainedOn []episodes
 			return nil, err
 		}
 	}
-	a := &Agent{model: m, origin: from.origin.and(originOf(slices.Concat(from.Support(), trainedOn))), support: new(support)}
+	a := &Agent{model: m, origin: from.origin.and(originOf(slices.Concat(from.Support(), trainedOn))), support: new(support), device: device}
 	if llama && from.base.Pretrained != "" { // with LoRA, the run's checkpoints point to it
 		a.base = from.base
 	}

@@ -12,42 +12,76 @@ import (
 	"metatrain/retrieval"
 )
 
-// Reply is an agent's next turn.
+// Reply is an agent's next turn, or a call that must come before it.
 type Reply struct {
 	Speaker    episodes.Speaker
 	Text       string
-	Source     string                // retrieval.Generated or retrieval.Retrieved
+	Source     string                // retrieval.Generated, retrieval.Retrieved or another of those
 	Candidates []retrieval.Candidate // all that were considered, this reply first
-	// Confidence runs from 0 to 1: how far the other likely replies agree with this one.
+	// Confidence runs from 0 to 1, as in [retrieval.Choice]. With the fallback, it is that of the
+	// reply that was too unsure.
 	Confidence float64
+	From       *Citation // the support turn that it was made from, if one is known
+	Call       *Call     // in place of a text: run it, and ask again with its result among the Lookups
 }
+
+// These are package retrieval's.
+type (
+	Request  = retrieval.Request
+	Citation = retrieval.Citation
+	Call     = retrieval.Call
+)
+
+// Errors that a request itself causes. They are returned wrapped.
+var (
+	ErrNoCall    = retrieval.ErrNoCall
+	ErrBadResult = retrieval.ErrBadResult
+)
 
 // Respond returns the next turn of a dialogue, as the agent's speaker. An agent for both speakers
 // answers whoever spoke last, and opens as the system.
 func (a *Agent) Respond(ctx context.Context, history []episodes.Turn) (Reply, error) {
-	speaker := a.settings.Speaker
-	if speaker == episodes.Both {
-		if speaker = episodes.System; len(history) > 0 {
-			speaker = history[len(history)-1].Speaker.Other()
-		}
-	}
-	return a.RespondAs(ctx, speaker, history)
+	return a.Answer(ctx, Request{History: history})
 }
 
 // RespondAs returns the next turn as the given speaker. The same seed and history give the same reply.
 func (a *Agent) RespondAs(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) (Reply, error) {
-	index, err := a.prepare(ctx, speaker, history)
+	if err := checkTurns(episodes.Turn{Speaker: speaker}); err != nil {
+		return Reply{}, err
+	}
+	return a.Answer(ctx, Request{History: history, Speaker: speaker})
+}
+
+// Answer is RespondAs with tools, their results and facts. With no speaker it is Respond.
+func (a *Agent) Answer(ctx context.Context, r Request) (Reply, error) {
+	if r.Speaker = cmp.Or(r.Speaker, a.settings.Speaker); r.Speaker == episodes.Both {
+		if r.Speaker = episodes.System; len(r.History) > 0 && !slices.ContainsFunc(r.Lookups, func(l episodes.Lookup) bool { return l.Before == len(r.History) && a.settings.Reply.IsBot() }) {
+			r.Speaker = r.History[len(r.History)-1].Speaker.Other()
+		}
+	}
+	if err := cmp.Or(ctx.Err(), checkTurns(r.History...), checkTurns(episodes.Turn{Speaker: r.Speaker})); err != nil {
+		return Reply{}, err
+	}
+	index, err := a.index(ctx, r.Speaker)
 	if err != nil {
 		return Reply{}, err
 	}
 	hash := fnv.New64a()
-	writeTurns(hash, history)
-	choice, err := index.Choose(ctx, history, speaker, a.settings.Reply, rand.New(rand.NewPCG(a.settings.Seed, hash.Sum64())))
+	writeTurns(hash, r.History)
+	choice, err := index.Answer(ctx, r, a.settings.Reply, rand.New(rand.NewPCG(a.settings.Seed, hash.Sum64())))
 	if err != nil {
 		return Reply{}, err
 	}
 	best := choice.Candidates[0]
-	return Reply{speaker, best.Text, best.Source, choice.Candidates, choice.Confidence}, nil
+	return Reply{r.Speaker, best.Text, best.Source, choice.Candidates, choice.Confidence, best.From, best.Call}, nil
+}
+
+// Tools returns the names of the tools that the support set has taught the agent to call.
+func (a *Agent) Tools() []string {
+	if !a.settings.Reply.IsBot() {
+		return nil
+	}
+	return retrieval.ToolsOf(a.Support())
 }
 
 // Likelihood is how surprising a reply is.
@@ -96,12 +130,12 @@ func (a *Agent) Complete(ctx context.Context, speaker episodes.Speaker, history 
 	return a.model.Complete(ctx, history, speaker, index.Memory(), g)
 }
 
-// prepare checks a request, and returns the indexed support set.
+// prepare checks a request, and returns the support set as the model reads it.
 func (a *Agent) prepare(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) (*retrieval.Index, error) {
 	if err := cmp.Or(ctx.Err(), checkTurns(history...), checkTurns(episodes.Turn{Speaker: speaker})); err != nil {
 		return nil, err
 	}
-	return a.index(ctx)
+	return a.indexOf(ctx, indexKey{model: a.model})
 }
 
 // Rank returns the next-utterance head's score for each reply to history. A higher one fits better.

@@ -17,9 +17,10 @@ import (
 
 // The agent's files in a checkpoint, beside the model's. checkpoints/README.md describes them.
 const (
-	configFile   = "config.json"
-	licencesFile = "LICENCES.txt"
-	supportFile  = "support.jsonl"
+	configFile    = "config.json"
+	licencesFile  = "LICENCES.txt"
+	supportFile   = "support.jsonl"
+	correctedFile = "corrections.json"
 )
 
 // firstDefaults are for checkpoints that are older than these settings. Their other gaps mean zero.
@@ -87,8 +88,13 @@ func (a *Agent) describe(c checkpoint.Contents) (checkpoint.Contents, error) {
 		return c, err
 	}
 	c.Files[configFile], c.Files[licencesFile] = append(config, '\n'), a.origin.licenceText()
-	if a.settings.Adapt.Reading() != (model.Reading{}) {
+	if a.settings.Adapt.Reading() != (model.Reading{}) || a.settings.Reply.EncoderFor(episodes.Both) != "" || a.settings.Reply.Threshold > 0 {
 		c.Format = 3
+	}
+	if made := a.support.corrections; len(made.Public)+len(made.Private)+len(made.Untuned) > 0 {
+		if c.Files[correctedFile], err = json.MarshalIndent(made, "", "  "); err != nil {
+			return c, err
+		}
 	}
 	for _, d := range a.Support() {
 		line, err := json.Marshal(d)
@@ -127,6 +133,11 @@ func restore(c checkpoint.Contents, open func(model.Config) (*model.Model, error
 			return nil, fmt.Errorf("%s: %w", supportFile, err)
 		}
 		a.support.dialogues = append(a.support.dialogues, d)
+	}
+	if file, corrected := c.Files[correctedFile]; corrected {
+		if err := json.Unmarshal(file, &a.support.corrections); err != nil {
+			return nil, fmt.Errorf("%s: %w", correctedFile, err)
+		}
 	}
 	return a.With(saved.Settings)
 }

@@ -153,8 +153,20 @@ func (j *adaptJob) adapt(cmd *cobra.Command, base *agent.Agent, support []episod
 	if added := adapted.Model().Config().Vocabulary - base.Model().Config().Vocabulary; added > 0 {
 		notifier(cmd)(fmt.Sprintf("the vocabulary fitted this text badly, and has gained %d tokens", added))
 	}
+	if settings.Reply.IsBot() && settings.Speaker.Includes(episodes.System) {
+		r, err := reviewOf(cmd.Context(), adapted, nil, nil)
+		if err != nil {
+			return err
+		}
+		r.writeValues(cmd.ErrOrStderr(), valuesShown)
+		r.writeProposal(cmd.ErrOrStderr())
+		notifier(cmd)("note: 'metatrain review' shows more, and 'metatrain correct' changes these")
+	}
 	return j.save(cmd, adapted)
 }
+
+// valuesShown is how many values of a kind adapt lists.
+const valuesShown = 30
 
 func (j *adaptJob) save(cmd *cobra.Command, adapted *agent.Agent) error {
 	runtime.GC() // so that the copy for saving takes the place of the gradients and moments

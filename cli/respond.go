@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,10 @@ func newRespondCommand() *cobra.Command {
 		Short: "Chat with a model, or have it continue dialogues from a pipe",
 		Long: `On a terminal, chat with a model: you play the other speaker. On a pipe, read one dialogue a line, as
 'data show' prints them, and write the next turn of each. A bad line gets an error and does not end
-the stream, but the exit status is then 1.`,
+the stream, but the exit status is then 1.
+
+A bot that has learned tools calls them in a chat, where you type the result, and with --json, where
+you send the dialogue again with the call and its result. A dialogue's system message states facts.`,
 		Example: `  metatrain respond --model checkpoints/mine
   echo '{"turns": [{"speaker": "system", "text": "How can I help?"}]}' | metatrain respond --model checkpoints/mine --json`,
 		Args: cobra.NoArgs,
@@ -61,11 +65,13 @@ type response struct {
 	Source     string                `json:"source,omitempty"`
 	Candidates []retrieval.Candidate `json:"candidates,omitempty"`
 	Confidence *float64              `json:"confidence,omitempty"`
+	From       *agent.Citation       `json:"from,omitempty"`
+	Call       *agent.Call           `json:"call,omitempty"`
 	Error      string                `json:"error,omitempty"`
 }
 
 func responseOf(id string, reply agent.Reply) response {
-	return response{ID: id, Response: &reply.Text, Source: reply.Source, Candidates: reply.Candidates, Confidence: &reply.Confidence}
+	return response{ID: id, Response: &reply.Text, Source: reply.Source, Candidates: reply.Candidates, Confidence: &reply.Confidence, From: reply.From, Call: reply.Call}
 }
 
 func (r responder) writeJSON(line response) error {
@@ -90,11 +96,13 @@ func (r responder) stream(ctx context.Context, in io.Reader) error {
 		if err == nil {
 			d, err = corpus.ParseLine(line)
 		}
-		if err != nil {
+		refused := err != nil
+		if !refused {
+			err = r.continueDialogue(ctx, cmp.Or(d.ID, strconv.Itoa(number)), d)
+		}
+		if refused || errors.Is(err, agent.ErrBadResult) {
 			bad++
 			err = r.refuse(number, err)
-		} else {
-			err = r.continueDialogue(ctx, cmp.Or(d.ID, strconv.Itoa(number)), d.Turns)
 		}
 		if err != nil {
 			return err
@@ -116,8 +124,12 @@ func (r responder) refuse(number int, cause error) error {
 	return err
 }
 
-func (r responder) continueDialogue(ctx context.Context, id string, history []episodes.Turn) error {
-	reply, err := r.agent.Respond(ctx, history)
+func (r responder) continueDialogue(ctx context.Context, id string, d episodes.Dialogue) error {
+	request := agent.Request{History: d.Turns, Lookups: d.Lookups, Facts: d.Instruction}
+	if r.json {
+		request.Tools = r.agent.Tools()
+	}
+	reply, err := r.agent.Answer(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -135,41 +147,64 @@ func (r responder) chat(ctx context.Context, in io.Reader) error {
 	}
 	person := model.Other()
 	fmt.Fprintf(r.info, "You are the %s and the model is the %s. An empty line lets it speak, /new starts over, and Ctrl-D ends.\n", person, model)
-	prompt := func() { fmt.Fprintf(r.info, "%s> ", person) }
 	defer fmt.Fprintln(r.info)
 
-	var history []episodes.Turn
-	prompt()
+	fresh := agent.Request{Speaker: model, Tools: r.agent.Tools()}
+	request, call := fresh, (*agent.Call)(nil)
+	fmt.Fprintf(r.info, "%s> ", person)
 	for line, err := range readLines(ctx, in) {
 		said := strings.TrimSpace(string(line))
-		if err == nil && said != "/new" {
-			if said != "" {
-				history = append(history, episodes.Turn{Speaker: person, Text: said})
+		switch {
+		case err != nil || said == "/new":
+			request, call = fresh, nil
+		case call != nil:
+			result := json.RawMessage(said)
+			if said != "" && !json.Valid(result) && !strings.ContainsAny(said[:1], "{[") {
+				result, _ = json.Marshal(said) // A string always encodes.
 			}
-			history, err = r.answer(ctx, model, history)
-		} else {
-			history = nil
+			answered := request
+			answered.Lookups = append(slices.Clip(request.Lookups), episodes.Lookup{Before: len(request.History), API: call.Name, Constraints: call.Arguments, Result: result, Total: -1})
+			if next, made, failure := r.answer(ctx, answered); errors.Is(failure, agent.ErrBadResult) {
+				fmt.Fprintln(r.info, failure)
+			} else {
+				request, call, err = next, made, failure
+			}
+		default:
+			if said != "" {
+				request.History = append(request.History, episodes.Turn{Speaker: person, Text: said})
+			}
+			request, call, err = r.answer(ctx, request)
 		}
 		if errors.Is(err, context.Canceled) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		prompt()
+		if call != nil {
+			fmt.Fprint(r.info, "result> ")
+		} else {
+			fmt.Fprintf(r.info, "%s> ", person)
+		}
 	}
 	return nil
 }
 
-// answer shows the model's next turn, and returns the history with that turn added.
-func (r responder) answer(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) ([]episodes.Turn, error) {
-	reply, err := r.agent.RespondAs(ctx, speaker, history)
+// answer shows the model's next turn, and returns the request with that turn added, or else its call.
+func (r responder) answer(ctx context.Context, request agent.Request) (agent.Request, *agent.Call, error) {
+	reply, err := r.agent.Answer(ctx, request)
 	if err != nil {
-		return nil, err
+		return request, nil, err
+	}
+	shown := reply.Text
+	if reply.Call != nil {
+		shown = reply.Call.Name + " " + string(reply.Call.Arguments)
+	} else {
+		request.History = append(request.History, episodes.Turn{Speaker: reply.Speaker, Text: reply.Text})
 	}
 	if r.json {
 		err = r.writeJSON(responseOf("chat", reply))
 	} else {
-		_, err = fmt.Fprintf(r.out, "%s> %s  [%s]\n", speaker, text.OneLine(reply.Text), reply.Source)
+		_, err = fmt.Fprintf(r.out, "%s> %s  [%s]\n", reply.Speaker, text.OneLine(shown), reply.Source)
 	}
-	return append(history, episodes.Turn{Speaker: speaker, Text: reply.Text}), err
+	return request, reply.Call, err
 }

@@ -87,6 +87,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		newDemoCommand(), newDataCommand(), newConfigCommand(), newTrainCommand(), newAdaptCommand(),
+		newReviewCommand(), newCorrectCommand(),
 		newRespondCommand(), newServeCommand(), newSimulateCommand(), newEvalCommand(), newCompareCommand(),
 		newSweepCommand(), newExportCommand(), newReportCommand(), newSyncCommand(), newBenchCommand(),
 	)

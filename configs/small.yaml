@@ -82,7 +82,7 @@ adapt:
     rate: 3.0e-3
 
 reply:
-  choice: consensus # the candidate that agrees most with the others; or head, as GRTr chooses
+  choice: consensus # the candidate that agrees most with the others; head, as GRTr chooses; or ranker, which makes a bot of the system's side (docs/serving.md)
   samples: 24
   temperature: 0.9
   top_p: 0.9
@@ -97,3 +97,16 @@ reply:
   coverage: 1.5 # the cost of a voter's word that a candidate lacks, against a word too many; lower gives shorter replies
   foreign: true # once adaptation has grown the vocabulary: 24 requoted precedents of weight 400 and power 2, none by state, at most 24 samples, coverage 1.5
   only_support: false # never say anything but a reply from the support set
+  encoder: "" # the sentence encoder; "" for sentence-transformers/all-MiniLM-L6-v2, where one is needed
+  by_meaning: 0 # support replies whose contexts have the nearest meanings; the ranker weighs them all
+  meaning_weight: 0 # the votes of one whose context means the very same; 0 for 12
+  openings: 0 # such replies whose first words the model is to finish
+  improvise: false # have the ranker hear the model's samples and the other sources above too
+  sources: "" # more sources, by the names that a program has registered
+  guards: "" # more guards; the ranker has values, repeats, consent and lookups on the system's side
+  features: "" # weights, as in likelihood=0.5,own_turn=2
+  without: "" # sources, guards and features to switch off
+  threshold: 0 # say the fallback when the confidence is lower
+  fallback: "" # this and the next two have English defaults
+  unknown: "" # what to say where only a look-up could tell
+  clarify: "" # what to ask after a bare no to a confirmation

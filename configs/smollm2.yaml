@@ -37,6 +37,7 @@ adapt:
   foreign: {tokens: 2048, steps: 20, rate: 3.0e-4}
 
 reply:
+  choice: ranker # for the system's turns; the rest is for the user's
   samples: 32
   max_tokens: 32
   precedents: 24

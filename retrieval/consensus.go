@@ -21,7 +21,6 @@ type voter struct {
 	text        string
 	weight      float64
 	backsItself bool
-	edited      bool // from a support reply
 }
 
 // equals gives each text one vote.

@@ -14,7 +14,7 @@ const turnWindow = 2
 // byDistance retrieves as GRTr does: at most k replies from about the same place in their
 // dialogues, by the Euclidean distance between the final states of their contexts and of history.
 func (x *Index) byDistance(ctx context.Context, history []episodes.Turn, speaker episodes.Speaker, k int) ([]string, error) {
-	if k == 0 {
+	if k == 0 || x.parts.Model == nil {
 		return nil, nil
 	}
 	type reply struct {
@@ -23,14 +23,14 @@ func (x *Index) byDistance(ctx context.Context, history []episodes.Turn, speaker
 	}
 	var replies []reply
 	var contexts [][]episodes.Turn
-	for _, d := range x.support {
+	for _, d := range x.parts.Support {
 		for i, turn := range d.Turns {
 			if turn.Speaker == speaker && max(i-len(history), len(history)-i) <= turnWindow {
 				replies, contexts = append(replies, reply{text: turn.Text}), append(contexts, d.Turns[:i])
 			}
 		}
 	}
-	states, err := x.model.States(ctx, append(contexts, history), speaker)
+	states, err := x.parts.Model.States(ctx, append(contexts, history), speaker)
 	if err != nil {
 		return nil, err
 	}

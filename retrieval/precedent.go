@@ -3,7 +3,6 @@ package retrieval
 import (
 	"cmp"
 	"math"
-	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -59,8 +58,7 @@ func (ls lexicons) byWords(history []episodes.Turn, k int) []string {
 
 const usualPower = 3
 
-// precedents returns them as voters.
-func (ls lexicons) precedents(history []episodes.Turn, s Settings) (voters []voter) {
+func (ls lexicons) precedents(history []episodes.Turn, s Settings) (proposals []Proposal) {
 	if s.Precedents == 0 {
 		return nil
 	}
@@ -74,13 +72,14 @@ func (ls lexicons) precedents(history []episodes.Turn, s Settings) (voters []vot
 	}
 	for _, i := range l.best(likeness, len(history), s.Precedents) {
 		reply := l.replies[i]
-		v := voter{text: reply.text, weight: s.PrecedentWeight * math.Pow(likeness[i], cmp.Or(s.PrecedentPower, usualPower)), backsItself: true}
+		p := propose(reply.text, Retrieved, s.PrecedentWeight*math.Pow(likeness[i], cmp.Or(s.PrecedentPower, usualPower)))
 		if s.Requote && !s.OnlySupport {
-			v.text = requote(reply.text, reply.before, history)
+			p.Text = requote(reply.text, reply.before, history)
 		}
-		if v.edited = v.text != reply.text; strings.TrimSpace(v.text) != "" {
-			voters = append(voters, v)
+		if p.backsItself = true; p.Text != reply.text {
+			p.Source = Generated
 		}
+		proposals = append(proposals, p)
 	}
-	return voters
+	return proposals
 }

@@ -44,7 +44,7 @@ func TestOnlySupportIsNeverRequoted(t *testing.T) {
 	for onlySupport, want := range map[bool]string{false: "Where is Golden Cup?", true: "Where is Red Lion?"} {
 		s := Settings{Precedents: 1, PrecedentWeight: 1, Requote: true, OnlySupport: onlySupport}
 		got := newLexicons(support, episodes.User).precedents(said("You could try Golden Cup."), s)
-		if len(got) != 1 || got[0].text != want || got[0].edited == onlySupport {
+		if len(got) != 1 || got[0].Text != want || (got[0].Source == Generated) == onlySupport {
 			t.Errorf("only_support %v: got %+v, want %q", onlySupport, got, want)
 		}
 	}

@@ -4,13 +4,19 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
 
+	"metatrain/episodes"
 	"metatrain/internal/limits"
 )
 
 // Settings say how a reply is found. Their keys are explained in the preset small.
 type Settings struct {
-	Choice          string  `yaml:"choice" json:"choice"` // "consensus" or "head"
+	Choice          string  `yaml:"choice" json:"choice"` // "consensus", "head" or "ranker"
 	Samples         int     `yaml:"samples" json:"samples"`
 	Temperature     float32 `yaml:"temperature" json:"temperature"`
 	TopP            float32 `yaml:"top_p" json:"top_p"`
@@ -25,12 +31,82 @@ type Settings struct {
 	Coverage        float64 `yaml:"coverage" json:"coverage"` // 0 for 1.5
 	Foreign         bool    `yaml:"foreign" json:"foreign"`
 	OnlySupport     bool    `yaml:"only_support" json:"only_support"`
+
+	Encoder       string  `yaml:"encoder" json:"encoder,omitempty"` // "" for DefaultEncoder
+	ByMeaning     int     `yaml:"by_meaning" json:"by_meaning,omitempty"`
+	MeaningWeight float64 `yaml:"meaning_weight" json:"meaning_weight,omitempty"` // 0 for 12
+	Openings      int     `yaml:"openings" json:"openings,omitempty"`
+	Improvise     bool    `yaml:"improvise" json:"improvise,omitempty"`
+
+	// Stages by name, parted by commas or spaces. A feature is name=weight.
+	Sources  string `yaml:"sources" json:"sources,omitempty"`
+	Guards   string `yaml:"guards" json:"guards,omitempty"`
+	Features string `yaml:"features" json:"features,omitempty"`
+	Without  string `yaml:"without" json:"without,omitempty"`
+
+	Threshold float64 `yaml:"threshold" json:"threshold,omitempty"`
+	Fallback  string  `yaml:"fallback" json:"fallback,omitempty"` // "" for an English sentence, as the next two
+	Unknown   string  `yaml:"unknown" json:"unknown,omitempty"`
+	Clarify   string  `yaml:"clarify" json:"clarify,omitempty"`
 }
+
+// DefaultEncoder is the sentence encoder that the built-in ranker was fitted with.
+const DefaultEncoder = "sentence-transformers/all-MiniLM-L6-v2"
 
 const (
 	byConsensus = "consensus"
 	byHead      = "head"
+	byRanker    = "ranker"
 )
+
+// ForBot returns the settings under which the system's replies are edited, guarded and ranked.
+func (s Settings) ForBot() Settings {
+	s.Choice = byRanker
+	return s
+}
+
+// IsBot reports whether the settings are those of [Settings.ForBot].
+func (s Settings) IsBot() bool { return s.Choice == byRanker }
+
+// EncoderFor returns the name of the encoder that a speaker's replies need, or "" if they need none.
+func (s Settings) EncoderFor(speaker episodes.Speaker) string {
+	if s.IsBot() && speaker.Includes(episodes.System) || s.ByMeaning+s.Openings > 0 || s.tracks() {
+		return cmp.Or(s.Encoder, DefaultEncoder)
+	}
+	return s.Encoder
+}
+
+// tracks reports whether reply.guards names one that reads the dialogue's values.
+func (s Settings) tracks() bool {
+	return slices.ContainsFunc(names(s.Guards), func(name string) bool { return slices.Contains(botGuards, name) })
+}
+
+// on reports whether reply.without leaves a stage on.
+func (s Settings) on(stage string) bool { return !slices.Contains(names(s.Without), stage) }
+
+// weights parses reply.features.
+func (s Settings) weights() (map[string]float64, error) {
+	weights := map[string]float64{}
+	for _, entry := range names(s.Features) {
+		name, written, _ := strings.Cut(entry, "=")
+		weight, err := strconv.ParseFloat(written, 64)
+		if err != nil || math.IsNaN(weight) || math.IsInf(weight, 0) {
+			return nil, fmt.Errorf("reply.features has %q, but each must be written as name=weight", entry)
+		}
+		weights[name] = weight
+	}
+	return weights, nil
+}
+
+func (s Settings) fallback() string {
+	return cmp.Or(s.Fallback, "I'm sorry, I can't help with that.")
+}
+
+func (s Settings) unknown() string {
+	return cmp.Or(s.Unknown, "I'm sorry, I have no way to look that up for you.")
+}
+
+func (s Settings) clarify() string { return cmp.Or(s.Clarify, "What would you like to change?") }
 
 // ForForeign returns the settings for a model that has had only its support set to learn a script
 // from. Its own samples and states are then poor guides, so it leans on precedents, unless Foreign is off.
@@ -45,13 +121,19 @@ func (s Settings) ForForeign() Settings {
 
 // Validate returns an error that names the first impossible setting.
 func (s Settings) Validate() error {
-	if s.Choice != byConsensus && s.Choice != byHead {
-		return fmt.Errorf("reply.choice is %q, but must be %s or %s", s.Choice, byConsensus, byHead)
+	if s.Choice != byConsensus && s.Choice != byHead && s.Choice != byRanker {
+		return fmt.Errorf("reply.choice is %q, but must be %s, %s or %s", s.Choice, byConsensus, byHead, byRanker)
 	}
-	if s.OnlySupport && s.ByState+s.ByWords+s.ByDistance+s.Precedents == 0 {
+	if s.OnlySupport && !s.IsBot() && s.ByState+s.ByWords+s.ByDistance+s.Precedents+s.ByMeaning == 0 {
 		return errors.New("reply.only_support needs replies to be retrieved: raise reply.by_state or reply.by_words")
 	}
+	weights, err := s.weights()
 	return cmp.Or(
+		err,
+		checkNames[Source]("reply.sources", names(s.Sources)),
+		checkNames[Guard]("reply.guards", names(s.Guards)),
+		checkNames[Feature]("reply.features", slices.Sorted(maps.Keys(weights))),
+		checkNames[any]("reply.without", names(s.Without)),
 		limits.Within("reply.samples", s.Samples, 0, 1024),
 		limits.Within("reply.temperature", s.Temperature, 0.2, 10),
 		limits.Within("reply.top_p", s.TopP, 0.05, 1),
@@ -63,5 +145,9 @@ func (s Settings) Validate() error {
 		limits.Within("reply.precedent_weight", s.PrecedentWeight, 0, 1e6),
 		limits.Within("reply.precedent_power", s.PrecedentPower, 0, 100),
 		limits.Within("reply.coverage", s.Coverage, 0, 100),
+		limits.Within("reply.by_meaning", s.ByMeaning, 0, 1024),
+		limits.Within("reply.meaning_weight", s.MeaningWeight, 0, 1e6),
+		limits.Within("reply.openings", s.Openings, 0, 64),
+		limits.Within("reply.threshold", s.Threshold, 0, 1),
 	)
 }

@@ -1,0 +1,209 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"metatrain/episodes"
+	"metatrain/retrieval"
+)
+
+// Correction changes what an adapted agent knows, with no training. Its parts apply in their order
+// here. Texts match whatever their case and marks.
+type Correction struct {
+	Remove  []string            // dialogues, by id
+	Replace []episodes.Dialogue // those of the same ids
+	Add     []episodes.Dialogue // one whose id is taken gets another
+	// RemoveAnswers drops each exchange whose answer or question is one of these.
+	RemoveAnswers []string
+	Answers       []Answer
+	// Verdicts move values between the lists of [Agent.Values].
+	retrieval.Verdicts
+}
+
+// Answer is what to say to a question, or in place of an old answer wherever that was given, or both.
+type Answer struct{ Text, Question, InsteadOf string }
+
+// corrections are saved with the support set.
+type corrections struct {
+	retrieval.Verdicts
+	Untuned []string `json:"untuned,omitempty"` // the dialogues that came after the weights were tuned, by id
+}
+
+// Correct returns an agent with the corrected support set. It also returns the ids of the dialogues
+// that have been removed or changed but that the weights were tuned on, and so may still recall.
+func (a *Agent) Correct(c Correction) (_ *Agent, tunedOn []string, err error) {
+	if len(c.Remove)+len(c.Replace)+len(c.Add)+len(c.RemoveAnswers)+len(c.Answers)+len(c.Public)+len(c.Private) == 0 {
+		return nil, nil, errors.New("the correction is empty")
+	}
+	old := a.support
+	s := &support{dialogues: slices.Clone(old.dialogues), corrections: old.corrections}
+	s.Untuned = slices.Clone(s.Untuned)
+	err = errors.Join(
+		each(c.Remove, s.remove), each(c.Replace, s.replace), each(c.Add, s.add),
+		each(c.RemoveAnswers, s.removeAnswer), each(c.Answers, s.answer), s.judge(c.Verdicts),
+	)
+	if err != nil {
+		return nil, nil, err
+	} else if len(s.dialogues) == 0 {
+		return nil, nil, errors.New("the correction would leave no dialogue")
+	}
+	kept := map[string]bool{}
+	for _, d := range s.dialogues {
+		kept[hashOf(d)] = true
+	}
+	for _, d := range old.dialogues {
+		if tuned := a.model != nil && a.settings.Adapt.Steps > 0 && !slices.Contains(old.Untuned, d.ID); !kept[hashOf(d)] && (tuned || a.Saw(d)) {
+			tunedOn = append(tunedOn, d.ID)
+		}
+	}
+	corrected := *a
+	corrected.support, corrected.origin = s, a.origin.with(s.dialogues)
+	return &corrected, tunedOn, nil
+}
+
+func each[T any](all []T, apply func(T) error) error {
+	for _, one := range all {
+		if err := apply(one); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *support) find(id string) int {
+	return slices.IndexFunc(s.dialogues, func(d episodes.Dialogue) bool { return d.ID == id })
+}
+
+func (s *support) remove(id string) error {
+	if s.find(id) < 0 {
+		return fmt.Errorf("the support set has no dialogue %q", id)
+	}
+	s.dialogues = slices.DeleteFunc(s.dialogues, func(d episodes.Dialogue) bool { return d.ID == id })
+	s.Untuned = slices.DeleteFunc(s.Untuned, func(other string) bool { return other == id })
+	return nil
+}
+
+func (s *support) replace(d episodes.Dialogue) error {
+	if err := s.remove(d.ID); err != nil {
+		return err
+	}
+	return s.add(d)
+}
+
+func (s *support) add(d episodes.Dialogue) error {
+	if !slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return strings.TrimSpace(t.Text) != "" }) {
+		return fmt.Errorf("dialogue %q is empty", d.ID)
+	} else if err := checkTurns(d.Turns...); err != nil {
+		return fmt.Errorf("dialogue %q: %w", d.ID, err)
+	}
+	for n, id := 2, d.ID; s.find(d.ID) >= 0; n++ {
+		d.ID = fmt.Sprintf("%s-%d", id, n)
+	}
+	d.Turns = slices.Clone(d.Turns)
+	s.dialogues, s.Untuned = append(s.dialogues, d), append(s.Untuned, d.ID)
+	return nil
+}
+
+// exchanges calls change for each answer that matches, with a copy of its dialogue, and returns how many did.
+func (s *support) exchanges(matches func(question, answer string) bool, change func(d *episodes.Dialogue, answer int)) (found int) {
+	for i := range s.dialogues {
+		d := &s.dialogues[i]
+		for j := len(d.Turns) - 1; j >= 0; j-- {
+			var question string
+			if j >= len(d.Turns) || d.Turns[j].Speaker != episodes.System {
+				continue
+			} else if j > 0 && d.Turns[j-1].Speaker == episodes.User {
+				question = d.Turns[j-1].Text
+			}
+			if matches(question, d.Turns[j].Text) {
+				d.Turns, d.Lookups = slices.Clone(d.Turns), slices.Clone(d.Lookups)
+				change(d, j)
+				found++
+			}
+		}
+	}
+	s.dialogues = slices.DeleteFunc(s.dialogues, func(d episodes.Dialogue) bool { return len(d.Turns) == 0 })
+	return found
+}
+
+// cut removes an answer with its question and its look-ups.
+func cut(d *episodes.Dialogue, answer int) {
+	first := answer
+	if answer > 0 && d.Turns[answer-1].Speaker == episodes.User {
+		first--
+	}
+	d.Turns = slices.Delete(d.Turns, first, answer+1)
+	d.Lookups = slices.DeleteFunc(d.Lookups, func(l episodes.Lookup) bool { return l.Before == answer })
+	for i, l := range d.Lookups {
+		if l.Before > answer {
+			d.Lookups[i].Before -= answer + 1 - first
+		}
+	}
+}
+
+func (s *support) removeAnswer(text string) error {
+	matches := func(question, answer string) bool { return same(text, question) || same(text, answer) }
+	if s.exchanges(matches, cut) == 0 {
+		return fmt.Errorf("the support set has no answer or question %q", text)
+	}
+	return nil
+}
+
+func (s *support) answer(a Answer) error {
+	if strings.TrimSpace(a.Text) == "" || strings.TrimSpace(a.Question+a.InsteadOf) == "" {
+		return errors.New("an answer needs its text, and a question or the answer that it replaces")
+	}
+	reword := func(d *episodes.Dialogue, answer int) {
+		d.Turns[answer] = episodes.Turn{Speaker: episodes.System, Text: a.Text}
+	}
+	if a.InsteadOf != "" && s.exchanges(func(_, answer string) bool { return same(answer, a.InsteadOf) }, reword) == 0 {
+		return fmt.Errorf("the support set has no answer %q", a.InsteadOf)
+	}
+	if strings.TrimSpace(a.Question) == "" {
+		return nil
+	}
+	alone := false
+	s.exchanges(func(question, _ string) bool { return same(question, a.Question) }, func(d *episodes.Dialogue, answer int) {
+		alone = alone || len(d.Turns) == 2
+		d.Lookups = slices.DeleteFunc(d.Lookups, func(l episodes.Lookup) bool { return l.Before == answer })
+		reword(d, answer)
+	})
+	if alone {
+		return nil
+	}
+	return s.add(episodes.Dialogue{ID: "answer", Turns: []episodes.Turn{{Speaker: episodes.User, Text: a.Question}, {Speaker: episodes.System, Text: a.Text}}})
+}
+
+// judge records verdicts in place of earlier ones, and forgets those on values that have gone.
+func (s *support) judge(v retrieval.Verdicts) error {
+	held := func(value string) bool {
+		return slices.ContainsFunc(s.dialogues, func(d episodes.Dialogue) bool {
+			return slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool {
+				return wordsOf(value) != "" && strings.Contains(" "+wordsOf(t.Text)+" ", " "+wordsOf(value)+" ")
+			})
+		})
+	}
+	named := slices.Concat(v.Public, v.Private)
+	for _, value := range named {
+		if !held(value) {
+			return fmt.Errorf("no support dialogue says %q", value)
+		}
+	}
+	stale := func(value string) bool {
+		return !held(value) || slices.ContainsFunc(named, func(other string) bool { return same(value, other) })
+	}
+	s.Public = append(slices.DeleteFunc(slices.Clone(s.Public), stale), v.Public...)
+	s.Private = append(slices.DeleteFunc(slices.Clone(s.Private), stale), v.Private...)
+	return nil
+}
+
+// wordsOf returns a text without its case and marks.
+func wordsOf(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) }), " ")
+}
+
+func same(a, b string) bool { return wordsOf(a) != "" && wordsOf(a) == wordsOf(b) }

@@ -1,0 +1,58 @@
+package retrieval
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"metatrain/retrieval/internal/slots"
+)
+
+// confidence returns the chance that the user's turn is in scope, times the chance that the winner is then right.
+func (q *Query) confidence(winner *Proposal, f fitted) float64 {
+	if winner.Source == Result || winner.basis != nil && q.known(winner.basis) > 0 {
+		return winner.Score
+	}
+	right := logistic(f.Right, rightSigns(winner))
+	if q.dialogue.Result != nil || q.dialogue.Said == "" {
+		return right
+	}
+	return right * logistic(f.Scope, q.scopeSigns())
+}
+
+func rightSigns(winner *Proposal) map[string]float64 {
+	return map[string]float64{"bias": 1, "agreement": winner.Score}
+}
+
+// mostTopics bounds the words of a turn that are looked up.
+const mostTopics = 12
+
+// scopeSigns measure how like the support set's users this one sounds.
+func (q *Query) scopeSigns() map[string]float64 {
+	d, s := q.dialogue, q.service
+	topics := d.Topics[:min(len(d.Topics), mostTopics)]
+	q.space.Add(topics...)
+	// "I am looking for a flat" is much like "I am looking for a restaurant", but for the word that counts.
+	mean, best := one(len(topics) == 0), one(len(topics) == 0)
+	for _, word := range topics {
+		likeness := q.space.Nearest(word, s.topics, 1)
+		mean, best = mean+likeness/float64(len(topics)), max(best, likeness)
+	}
+	awaited := d.Before == slots.Question || d.Before == slots.ReadBack
+	return map[string]float64{
+		"bias":         1,
+		"nearest_turn": q.space.Nearest(d.Said, s.said, 1),
+		"nearest_mask": q.space.Nearest(d.Last, s.masked, 1),
+		"mean_topic":   mean,
+		"best_topic":   best,
+		"responds":     one(awaited && (d.Stance != slots.Neutral || len(d.Given) > 0 && share(d.Given, d.Asked) > 0 || d.Before == slots.Question && !d.Asking && len(topics) <= 2)),
+	}
+}
+
+func logistic(weights, inputs map[string]float64) float64 {
+	var sum float64
+	for _, name := range slices.Sorted(maps.Keys(inputs)) {
+		sum += weights[name] * inputs[name]
+	}
+	return 1 / (1 + math.Exp(-sum))
+}

@@ -1,0 +1,116 @@
+package retrieval
+
+import (
+	"slices"
+
+	"metatrain/episodes"
+	"metatrain/retrieval/internal/slots"
+)
+
+// botGuards are on for the system's turns under the ranker, and elsewhere if reply.guards names them.
+var botGuards = []string{"values", "repeats", "consent", "lookups"}
+
+func init() {
+	RegisterGuard("values", ownValues)
+	RegisterGuard("repeats", movesOn)
+	RegisterGuard("consent", hasConsent)
+	RegisterGuard("lookups", grounded)
+}
+
+// asRequested holds a proposal to what no setting can switch off.
+func asRequested(q *Query, p Proposal) bool {
+	if p.Call != nil {
+		return slices.Contains(q.Tools, p.Call.Name) && (p.basis == nil || p.basis.lack == slots.Nothing)
+	}
+	return !q.MustCall && (!q.Settings.OnlySupport || p.Source == Retrieved)
+}
+
+// ownValues allows the values of this dialogue and of the business, and no others.
+func ownValues(q *Query, p Proposal) bool {
+	if p.basis != nil {
+		return p.basis.lack == slots.Nothing
+	}
+	return len(q.service.Foreign(p.Text, q.dialogue)) == 0
+}
+
+// sameQuestion is the likeness from which two questions ask the same.
+const sameQuestion = 0.75
+
+// movesOn allows no question that has had its answer, and nothing twice in a row unless the user asks again.
+func movesOn(q *Query, p Proposal) bool {
+	d := q.dialogue
+	if p.Call != nil {
+		return d.Result == nil || d.Result.API != p.Call.Name || d.Result.Arguments != string(p.Call.Arguments)
+	}
+	var t *slots.Turn
+	if p.basis != nil {
+		t = p.basis.wording
+	}
+	if p.Source == Result || p.Source == Fallback && p.Text == q.Settings.unknown() || d.Result != nil {
+		return true
+	}
+	if t != nil && t.Act == slots.ReadBack && d.Before == slots.ReadBack && len(d.Changed) == 0 && d.Stance == slots.Assent {
+		return false
+	}
+	if t != nil && len(t.Asks) > 0 && !slices.ContainsFunc(t.Asks, func(slot int) bool { return !d.Knows(slot) }) && !d.Reconsiders() {
+		return false
+	}
+	latest := true
+	for i, own := range slices.Backward(d.Turns) {
+		if own.Speaker != q.Speaker {
+			continue
+		}
+		equal := slots.Key(own.Text) == slots.Key(p.Text)
+		if latest && equal {
+			return own.Act == slots.Statement && i > 0 && (q.Likeness(d.Said, d.Turns[i-1].Text) > 0.6 || p.basis != nil && q.Likeness(d.Said, p.basis.State.Said) > 0.6)
+		} else if own.Act.Outcome() {
+			break
+		}
+		// A question that is after no slot, such as "Any allergies?", is answered by whatever came next.
+		asksAgain := own.Act == slots.Question && (equal || t != nil && t.Act == slots.Question && q.Likeness(own.Masked, t.Masked) > sameQuestion)
+		if asksAgain && (t == nil || len(t.Asks) == 0) && i+1 < len(d.Turns) && !slots.Asks(d.Turns[i+1].Text) {
+			return false
+		}
+		latest = false
+	}
+	return true
+}
+
+// hasConsent allows no going ahead after a no, nor without the yes that the support set waited for.
+func hasConsent(q *Query, p Proposal) bool {
+	d := q.dialogue
+	refused := d.Stance == slots.Refusal && (d.Before == slots.ReadBack || d.Before == slots.Question) && d.Result == nil
+	if p.basis == nil {
+		return !refused || !slots.Announces(p.Text)
+	}
+	then, t := p.basis.State, p.basis.Reply
+	agreed := then.Before == slots.ReadBack && then.Stance != slots.Refusal && (then.Stance == slots.Assent || !then.Asking)
+	switch acts := t == nil || t.Act.Outcome(); {
+	case d.Result != nil && t != nil:
+		return true
+	case t != nil && t.Act == slots.ReadBack && p.basis.wording != nil:
+		return share(d.Changed, p.basis.wording.Slots()) == 1 || !refused
+	case agreed && acts:
+		return d.Open && (d.Stance == slots.Assent || d.Before == slots.ReadBack && !d.Asking)
+	case refused && (acts && then.Stance == slots.Assent || t != nil && t.Act == slots.Success):
+		// "Any allergies?" "No." may well end in an order, if it did in the support set.
+		return d.Before == slots.Question && then.Before == slots.Question && q.Likeness(d.Previous, then.Previous) > sameQuestion &&
+			(then.Stance == slots.Refusal || !slots.Offers(d.Previous))
+	}
+	return true
+}
+
+// grounded allows what followed a result only after a like result, and nothing else after one. Nor
+// does the bot report a failure that nothing has told it of.
+func grounded(q *Query, p Proposal) bool {
+	now := q.dialogue.Result
+	if p.basis == nil {
+		return now == nil || p.Source != Generated && p.Source != Retrieved || q.Speaker != episodes.System
+	}
+	then, t := p.basis.State, p.basis.Reply
+	if now == nil || then.Result == nil {
+		failed := t != nil && t.Act == slots.Failure && then.Before == slots.ReadBack
+		return now == nil && then.Result == nil && !failed
+	}
+	return p.Source != Fallback && now.Like(then.Result, t)
+}

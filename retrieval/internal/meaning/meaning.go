@@ -1,0 +1,100 @@
+// Package meaning compares texts by a sentence encoder's vectors, and encodes none twice.
+package meaning
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+// Encoder returns a unit vector for each text.
+type Encoder interface {
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
+}
+
+// Space holds the vectors of one piece of work. After a failure every likeness is 0, and Err has
+// the cause. It is not safe for concurrent use, but one that is no longer asked may have any
+// number of children.
+type Space struct {
+	ctx     context.Context
+	encoder Encoder
+	parent  *Space
+	vectors map[string][]float32
+	err     error
+}
+
+// New returns an empty space.
+func New(ctx context.Context, e Encoder) *Space {
+	return &Space{ctx: ctx, encoder: e, vectors: map[string][]float32{}}
+}
+
+// Child returns a space that reads s, and keeps what it adds to itself.
+func (s *Space) Child(ctx context.Context) *Space {
+	child := New(ctx, s.encoder)
+	child.parent = s
+	return child
+}
+
+// Err returns the encoder's first failure.
+func (s *Space) Err() error { return s.err }
+
+func (s *Space) find(text string) []float32 {
+	for ; s != nil; s = s.parent {
+		if v := s.vectors[text]; v != nil {
+			return v
+		}
+	}
+	return nil
+}
+
+// Add encodes texts in one batch, which is faster than leaving them to be met one by one.
+func (s *Space) Add(texts ...string) {
+	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" || s.find(text) != nil })
+	if len(texts) == 0 || s.err != nil {
+		return
+	}
+	slices.Sort(texts)
+	texts = slices.Compact(texts)
+	vectors, err := s.encoder.Embed(s.ctx, texts)
+	if err == nil && len(vectors) != len(texts) {
+		err = fmt.Errorf("the encoder gave %d vectors for %d texts", len(vectors), len(texts))
+	}
+	if s.err = err; err == nil {
+		for i, text := range texts {
+			s.vectors[text] = vectors[i]
+		}
+	}
+}
+
+// Likeness returns the cosine between two texts. The empty text is like itself alone.
+func (s *Space) Likeness(a, b string) float64 {
+	if a == b {
+		return 1
+	} else if a == "" || b == "" {
+		return 0
+	}
+	u, v := s.find(a), s.find(b)
+	if u == nil || v == nil {
+		s.Add(a, b)
+		u, v = s.find(a), s.find(b)
+	}
+	var sum float32
+	for i := range min(len(u), len(v)) {
+		sum += u[i] * v[i]
+	}
+	return float64(sum)
+}
+
+// Nearest returns the mean likeness of text to the k others that are most like it.
+func (s *Space) Nearest(text string, others []string, k int) (mean float64) {
+	all := make([]float64, len(others))
+	for i, other := range others {
+		all[i] = s.Likeness(text, other)
+	}
+	slices.Sort(all)
+	top := all[max(0, len(all)-k):]
+	for _, likeness := range top {
+		mean += likeness / float64(len(top))
+	}
+	return mean
+}

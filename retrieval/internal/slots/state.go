@@ -1,0 +1,149 @@
+package slots
+
+import (
+	"slices"
+
+	"metatrain/episodes"
+)
+
+// State is where a dialogue stands when the system is to speak. It never changes.
+type State struct {
+	Values   []Held   // by slot
+	Given    []int    // the slots that the user's last turn has filled
+	Changed  []int    // those of them, among the slots that matter, that have a new value
+	Rejected []string // the values that those had
+
+	Said     string   // the user's last turn
+	Last     string   // the same, masked
+	Topics   []string // its words that say what it is about, values aside
+	Asking   bool     // it holds a question
+	Stance   Stance
+	Previous string // the system's last turn, masked
+	Before   Act    // its act
+	Asked    []int  // the slots that it was after
+	Open     bool   // a read-back has had no outcome yet, and nothing has changed since
+	Ended    bool   // a request has had its outcome, and nothing has changed since
+
+	Result *Result // that has just come, if one has
+	fields []field // of all results so far
+}
+
+// Held is the value that a slot has.
+type Held struct {
+	Text    string // "" if it has none
+	Fresh   bool   // it has not been read back
+	Settled bool   // a request that had it has succeeded
+
+	chain *chain
+}
+
+func (s *Schema) start() State { return State{Values: make([]Held, len(s.slots))} }
+
+func (st State) with(r *Result) State {
+	st.Result, st.fields = r, withResult(st.fields, r)
+	return st
+}
+
+// after returns the state that a turn leads to.
+func (s *Schema) after(st State, t *Turn) State {
+	st.Values, st.Result = slices.Clone(st.Values), nil
+	if t.Speaker == episodes.User {
+		s.afterUser(&st, t)
+		return st
+	}
+	st.Given, st.Changed, st.Rejected, st.Said, st.Last, st.Asking, st.Stance = nil, nil, nil, "", "", false, Neutral
+	st.Topics, st.Ended = nil, st.Ended || t.Act.Outcome()
+	st.Previous, st.Before, st.Asked = t.Masked, t.Act, t.Asks
+	st.Open = t.Act == ReadBack || st.Open && !t.Act.Outcome()
+	for _, m := range t.mentions {
+		if slot := m.chain.slot; slot != noSlot && t.holds(m) && (t.Act == ReadBack || st.Values[slot].chain != m.chain || m.Kind == Words) {
+			if held := &st.Values[slot]; held.chain != m.chain || t.Act == ReadBack {
+				*held = Held{Text: m.Text, Fresh: t.Act != ReadBack, chain: m.chain}
+			} else if len(m.Text) > len(held.Text) {
+				held.Text = m.Text
+			}
+		}
+	}
+	for i := range st.Values {
+		held := &st.Values[i]
+		held.Fresh = held.Fresh && !t.Act.Outcome()
+		held.Settled = held.Settled || t.Act == Success && held.Text != ""
+	}
+	return st
+}
+
+func (s *Schema) afterUser(st *State, t *Turn) {
+	if st.Said == "" {
+		st.Said, st.Last = t.Text, t.Masked
+	} else {
+		st.Said, st.Last = st.Said+" "+t.Text, st.Last+" "+t.Masked
+	}
+	st.Asking, st.Stance = Asks(t.Text), stanceOf(t.Text)
+	st.Topics = append(slices.Clip(st.Topics), Topics(t.rewrite(func(m *Mention, before string) (string, int) {
+		if m.Kind == Words && !m.proper {
+			return before + m.Text, 0
+		}
+		return before, 0
+	}))...)
+	for _, m := range t.mentions {
+		slot := m.chain.slot
+		if slot == noSlot {
+			continue
+		}
+		held := &st.Values[slot]
+		if m.denied {
+			if held.chain == m.chain {
+				st.Rejected, *held = append(slices.Clip(st.Rejected), held.Text), Held{}
+			}
+			continue
+		}
+		st.Given = union(st.Given, []int{slot})
+		if held.chain == m.chain {
+			held.Settled = false
+			continue
+		}
+		if s.slots[slot].matters {
+			st.Changed, st.Open, st.Ended = union(st.Changed, []int{slot}), false, false
+			if held.Text != "" && !held.Settled {
+				st.Rejected = append(slices.Clip(st.Rejected), held.Text)
+			}
+		}
+		*held = Held{Text: m.chain.formBefore(m), Fresh: true, chain: m.chain}
+	}
+	if st.Before == ReadBack && (len(st.Changed) > 0 || len(st.Rejected) > 0) {
+		st.Stance = Refusal
+	}
+	st.Open = st.Open && st.Stance != Refusal
+}
+
+// formBefore returns the wording of a mention's value: its own, unless it is short for an earlier one.
+func (c *chain) formBefore(m *Mention) string {
+	form := m.Text
+	for _, earlier := range c.mentions[:slices.Index(c.mentions, m)] {
+		if m.Kind == Words && len(earlier.key) > len(Key(form)) {
+			form = earlier.Text
+		}
+	}
+	return form
+}
+
+// Matters reports whether read-backs or calls hold a slot.
+func (s *Schema) Matters(slot int) bool { return s.slots[slot].matters }
+
+// Knows reports whether a slot has a value for the request that is under way.
+func (st State) Knows(slot int) bool { return st.Values[slot].Text != "" && !st.Values[slot].Settled }
+
+// Known returns the slots that it knows.
+func (st State) Known() (known []int) {
+	for slot := range st.Values {
+		if st.Knows(slot) {
+			known = append(known, slot)
+		}
+	}
+	return known
+}
+
+// Reconsiders reports whether the user has said no to a read-back, and given nothing in its place.
+func (st State) Reconsiders() bool {
+	return st.Before == ReadBack && st.Stance == Refusal && len(st.Changed) == 0
+}

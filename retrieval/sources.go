@@ -1,0 +1,168 @@
+package retrieval
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"regexp"
+	"slices"
+
+	"metatrain/episodes"
+	"metatrain/model"
+	"metatrain/retrieval/internal/meaning"
+	"metatrain/retrieval/internal/slots"
+)
+
+func init() {
+	RegisterSource("samples", fromModel(Generated, func(c *model.Candidates) []string { return c.Samples }))
+	RegisterSource("by_state", fromModel(Retrieved, func(c *model.Candidates) []string { return c.Nearest }))
+	RegisterSource("by_distance", func(ctx context.Context, q *Query) ([]Proposal, error) {
+		texts, err := q.index.byDistance(ctx, q.History, q.Speaker, q.Settings.ByDistance)
+		return proposeAll(texts, Retrieved), err
+	})
+	RegisterSource("by_words", func(_ context.Context, q *Query) ([]Proposal, error) {
+		return proposeAll(q.index.lexical[q.Speaker].byWords(q.History, q.Settings.ByWords), Retrieved), nil
+	})
+	RegisterSource("precedents", func(_ context.Context, q *Query) ([]Proposal, error) {
+		return q.index.lexical[q.Speaker].precedents(q.History, q.Settings), nil
+	})
+	RegisterSource("by_meaning", byMeaning)
+	RegisterSource("openings", openings)
+	RegisterSource("results", plainResult)
+	for _, name := range []string{"greedy", "edits", "fullest", "doubts", "exact", "facts", "agreement"} {
+		register(name, part{})
+	}
+}
+
+func propose(text, source string, votes float64) Proposal {
+	return Proposal{Candidate: Candidate{Text: text, Source: source}, Votes: votes}
+}
+
+func proposeAll(texts []string, source string) (all []Proposal) {
+	for _, text := range texts {
+		all = append(all, propose(text, source, 1))
+	}
+	return all
+}
+
+// fromModel returns a source of one part of what the model generates.
+func fromModel(source string, take func(*model.Candidates) []string) Source {
+	return func(ctx context.Context, q *Query) ([]Proposal, error) {
+		if err := q.generate(ctx); err != nil {
+			return nil, err
+		}
+		return proposeAll(take(q.generated), source), nil
+	}
+}
+
+// generate decodes once for all the sources that need it.
+func (q *Query) generate(ctx context.Context) (err error) {
+	parts, s := q.index.parts, q.Settings
+	if q.generated != nil {
+		return nil
+	} else if parts.Model == nil {
+		q.generated = new(model.Candidates)
+		return nil
+	}
+	r := model.Request{
+		History: q.History, Speaker: q.Speaker, Memory: parts.Memory, Rand: q.Rand, Nearest: s.ByState,
+		Samples: s.Samples, Temperature: s.Temperature, TopP: s.TopP, MaxTokens: s.MaxTokens,
+	}
+	if s.on("openings") {
+		if q.openings, err = q.nearest(ctx, s.Openings); err != nil {
+			return err
+		}
+	}
+	for _, p := range q.openings {
+		r.Openings = append(r.Openings, slots.Opening(p.Text))
+	}
+	if s.IsBot() {
+		if r.Memory, err = parts.Model.WithFacts(r.Memory, q.Facts); err != nil {
+			return err
+		}
+	}
+	found, err := parts.Model.Generate(ctx, r)
+	q.generated = &found
+	return err
+}
+
+// openings has the model finish the first words of the nearest support replies.
+func openings(ctx context.Context, q *Query) ([]Proposal, error) {
+	if err := q.generate(ctx); err != nil {
+		return nil, err
+	}
+	for i, text := range q.generated.Finished {
+		if p := &q.openings[i]; text != p.Text {
+			p.Text, p.Source = text, Edited
+		}
+	}
+	return q.openings, nil
+}
+
+// exchange is a support reply with the two turns before it, their digits masked.
+type exchange struct {
+	Citation
+	reply, last, previous string
+}
+
+var digit = regexp.MustCompile(`\d+`)
+
+func contextOf(history []episodes.Turn) (last, previous string) {
+	for _, turn := range history[max(0, len(history)-2):] {
+		last, previous = digit.ReplaceAllString(turn.Text, "0"), last
+	}
+	return last, previous
+}
+
+func (x *Index) exchanges(ctx context.Context, speaker episodes.Speaker) ([]exchange, error) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	all, known := x.contexts[speaker]
+	if known {
+		return all, nil
+	}
+	var texts []string
+	for _, d := range x.parts.Support {
+		for i, turn := range d.Turns {
+			if turn.Speaker == speaker {
+				last, previous := contextOf(d.Turns[:i])
+				all, texts = append(all, exchange{Citation{d.ID, i}, turn.Text, last, previous}), append(texts, last, previous)
+			}
+		}
+	}
+	if err := x.grow(ctx, func(space *meaning.Space) { space.Add(texts...) }); err != nil {
+		return nil, err
+	}
+	x.contexts[speaker] = all
+	return all, nil
+}
+
+const (
+	lastShare          = 0.55 // of the last turn in the likeness of two contexts
+	sharpness          = 8    // a vote falls by this many e-folds as the likeness falls from 1 to 0
+	usualMeaningWeight = 12
+)
+
+// nearest proposes the k support replies whose contexts mean most nearly the same as the history.
+func (q *Query) nearest(ctx context.Context, k int) ([]Proposal, error) {
+	if k == 0 {
+		return nil, nil
+	}
+	all, err := q.index.exchanges(ctx, q.Speaker)
+	last, previous := contextOf(q.History)
+	proposals := make([]Proposal, len(all))
+	for i, e := range all {
+		likeness := lastShare*q.Likeness(last, e.last) + (1-lastShare)*q.Likeness(previous, e.previous)
+		proposals[i] = propose(e.reply, Retrieved, cmp.Or(q.Settings.MeaningWeight, usualMeaningWeight)*math.Exp(sharpness*(likeness-1)))
+		proposals[i].From, proposals[i].backsItself = &e.Citation, true
+	}
+	slices.SortStableFunc(proposals, func(a, b Proposal) int { return cmp.Compare(b.Votes, a.Votes) })
+	return proposals[:min(k, len(proposals))], err
+}
+
+func byMeaning(ctx context.Context, q *Query) ([]Proposal, error) {
+	if q.ranked {
+		return q.edits()
+	}
+	return q.nearest(ctx, q.Settings.ByMeaning)
+}

@@ -1,0 +1,124 @@
+// Package retrieval indexes a support set, and chooses a reply in four stages. Sources propose
+// candidates, guards remove what must not be said, a ranker scores what is left, and a confidence
+// decides between the winner and the fallback.
+//
+// [Settings] choose the stages by name, and a program can add its own with [RegisterSource],
+// [RegisterGuard] and [RegisterFeature].
+package retrieval
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Where a reply can come from. A registered source's candidates bear its name.
+const (
+	Generated = "generated"
+	Retrieved = "retrieved" // word for word from the support set
+	Edited    = "edited"    // a support reply with this dialogue's values
+	Called    = "call"      // no words, but a call to a tool
+	Result    = "result"    // a tool's result that no support reply words
+	Stated    = "facts"     // a sentence of the request's facts
+	Fallback  = "fallback"  // one of the settings' own sentences
+)
+
+// Candidate is a reply that was considered.
+type Candidate struct {
+	Text   string    `json:"text"`
+	Source string    `json:"source"`
+	Score  float64   `json:"score"`          // its agreement with the others, or the next-utterance head's logit
+	From   *Citation `json:"from,omitempty"` // the support turn that it was made from
+	Call   *Call     `json:"call,omitempty"` // in place of a text
+}
+
+// Citation names a turn of the support set.
+type Citation struct {
+	Dialogue string `json:"dialogue"`
+	Turn     int    `json:"turn"` // counted from 0; of a call, the turn that came after it
+}
+
+// Call asks the application to run a tool.
+type Call struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"` // an object
+}
+
+// Proposal is a candidate as its source offers it.
+type Proposal struct {
+	Candidate
+	// Votes is its weight in the agreement that the others are scored by. A sample has 1.
+	Votes float64
+
+	backsItself bool
+	basis       *basis // nil unless it rests on a support turn that was found by meaning
+}
+
+// A Source proposes replies.
+type Source func(ctx context.Context, q *Query) ([]Proposal, error)
+
+// A Guard reports whether a proposal may be said.
+type Guard func(q *Query, p Proposal) bool
+
+// A Feature returns one number for each proposal, which the ranker adds in with the weight that
+// reply.features gives it.
+type Feature func(ctx context.Context, q *Query, proposals []Proposal) ([]float64, error)
+
+// RegisterSource makes a source available to reply.sources. Like the other two, it is meant for an
+// init function, and panics if the name is taken or is not a single word.
+func RegisterSource(name string, s Source) { register(name, s) }
+
+// RegisterGuard makes a guard available to reply.guards.
+func RegisterGuard(name string, g Guard) { register(name, g) }
+
+// RegisterFeature makes a feature available to reply.features.
+func RegisterFeature(name string, f Feature) { register(name, f) }
+
+// part stands for a part of a built-in stage, which reply.without can switch off.
+type part struct{}
+
+// registry holds all stages under one set of names, so that reply.without can name any.
+var registry = struct {
+	sync.RWMutex
+	stages map[string]any
+}{stages: map[string]any{}}
+
+func register(name string, stage any) {
+	registry.Lock()
+	defer registry.Unlock()
+	if _, taken := registry.stages[name]; taken || !slices.Equal(names(name), []string{name}) || strings.Contains(name, "=") {
+		panic(fmt.Sprintf("retrieval: %q is taken, or is no name for a stage", name))
+	}
+	registry.stages[name] = stage
+}
+
+// registered returns the stage of that name, if it is a T.
+func registered[T any](name string) (stage T, ok bool) {
+	registry.RLock()
+	defer registry.RUnlock()
+	stage, ok = registry.stages[name].(T)
+	return stage, ok
+}
+
+// checkNames returns an error unless each name is that of a T.
+func checkNames[T any](key string, list []string) error {
+	registry.RLock()
+	defer registry.RUnlock()
+	known := slices.DeleteFunc(slices.Sorted(maps.Keys(registry.stages)), func(name string) bool {
+		_, ok := registry.stages[name].(T)
+		return !ok
+	})
+	for _, name := range list {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("%s names %q, but this program has only %s", key, name, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+// names splits a setting's list at commas and spaces.
+func names(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
