@@ -44,10 +44,14 @@ func (m *Model) initialiseAdded(known int, rng *rand.Rand) error {
 	return nil
 }
 
-// initialiseGate starts the gate near sigmoid(4·(best cosine − 0.7) − 0.5), so that the memory counts
+// initialiseGate starts the gate near sigmoid(4·(best cosine − 0.7) + bias), so that the memory counts
 // for more the better it fits. The first hidden unit does that, shifted to where GELU is straight.
 func (n *network) initialiseGate(dev kernel.Device, rng *rand.Rand) {
 	const shift = 3
+	bias := float32(-0.5)
+	if n.config.Family == FamilyLlama { // whose prefix already tells it most of what the memory would
+		bias = -3.5
+	}
 	fill(dev, rng, 0, 0.3, n.gateFit.Weight)
 	fill(dev, rng, 0, 0.02, n.gateOut.Weight)
 	set := func(row kernel.Buf, first float32) { dev.Upload(row[:1], []float32{first}) }
@@ -55,7 +59,7 @@ func (n *network) initialiseGate(dev kernel.Device, rng *rand.Rand) {
 	set(rowOf(n.gateFit.Weight, 1), 0)
 	set(n.gateState.Bias.Value.Buf, shift)
 	set(n.gateOut.Weight.Value.Buf, 1)
-	set(n.gateOut.Bias.Value.Buf, -0.5-shift)
+	set(n.gateOut.Bias.Value.Buf, bias-shift)
 }
 
 // smallTalk is a dialogue about nothing much, on which a model's typical states are measured.
