@@ -18,7 +18,7 @@ func newDemoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "See the whole pipeline work, on a built-in generated corpus",
-		Long: `Meta-train a tiny model on a built-in corpus, adapt it to a domain that it never saw, and show its
+		Long: `Meta-train a tiny bot on a built-in corpus, adapt it to a domain that it never saw, and show its
 scores and replies before and after. It needs no network and no data. The corpus is generated from
 templates, so its scores say nothing about real dialogues.`,
 		Example: `  metatrain demo
@@ -54,11 +54,11 @@ func (d demo) run(changes overrides) error {
 	if _, err := os.Stat(run); err == nil {
 		return fmt.Errorf("%s already holds a demo: choose another --out", d.dir)
 	}
-	training := []string{"--config", "tiny", "--out", run}
+	training := []string{"--config", "demo", "--out", run}
 	for _, assignment := range changes.assignments {
 		training = append(training, "--set", assignment)
 	}
-	fmt.Fprintln(w, "1. Meta-training a tiny model on a generated corpus (templates, not real conversations).")
+	fmt.Fprintln(w, "1. Meta-training a tiny bot on a generated corpus (templates, not real conversations).")
 	if err := d.call(newTrainCommand(), io.Discard, training...); err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func (d demo) run(changes overrides) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(w, "\n3. Some replies, before and after adapting.")
+	fmt.Fprintln(w, "\n3. Some replies. Before adapting it does not know this domain's words, and TF-IDF can only repeat a support reply.")
 	showReplies(w, result.Records)
 	if err := (experiment.Report{Runs: []string{run, results}, Out: page}).Write(); err != nil {
 		return err
@@ -93,7 +93,7 @@ func showReplies(w io.Writer, records []eval.Record) {
 			fmt.Fprintf(w, "   %-11s %s\n", turn.Speaker+":", turn.Text)
 		}
 		after := r.Replies[eval.Adapted]
-		fmt.Fprintf(w, "   true reply: %s\n   before:     %s\n   after:      %s  [%s]\n",
-			r.Reference, text.OneLine(r.Replies[eval.Unadapted].Text), text.OneLine(after.Text), after.Source)
+		fmt.Fprintf(w, "   true reply: %s\n   TF-IDF:     %s\n   before:     %s\n   after:      %s  [%s]\n",
+			r.Reference, r.Replies[eval.TFIDF].Text, text.OneLine(r.Replies[eval.Unadapted].Text), text.OneLine(after.Text), after.Source)
 	}
 }

@@ -1,6 +1,6 @@
 # metatrain train --config tiny --out checkpoints/tiny
 #
-# The demo's model. It trains in seconds on the built-in generated corpus, and needs no --data.
+# A model for trials. It trains in seconds on the built-in generated corpus, and needs no --data.
 
 data:
   corpora: {demo: 1}
