@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -44,7 +45,7 @@ settings with one seed. What is finished is skipped, and what was interrupted re
     cross: {suite: metalwoz, cross: true}
 
 A test's keys are the flags of eval. Each cell takes the settings under tune that give the fewest bits a
-byte on validation.`,
+byte on validation. The tables go to standard output, and report.html in --out adds curves and replies.`,
 		Example: `  metatrain sweep study.yaml --data data
   metatrain sweep study.yaml --list
   metatrain sweep study.yaml --cell $SLURM_ARRAY_TASK_ID
@@ -70,7 +71,8 @@ func (c *sweepCall) run(path string) error {
 	if err := c.tables.check(); err != nil {
 		return err
 	}
-	sweep, err := experiment.LoadSweep(path, cmp.Or(c.out, defaultOut(path)))
+	c.out = cmp.Or(c.out, defaultOut(path))
+	sweep, err := experiment.LoadSweep(path, c.out)
 	runner := newRunner(c.cmd, c.data, c.device)
 	switch {
 	case err != nil:
@@ -110,6 +112,10 @@ func (c *sweepCall) compare(sweep experiment.Sweep) error {
 	}
 	if missing > 0 {
 		notifier(c.cmd)(fmt.Sprintf("warning: the tables lack %d of the %d results; --list shows the unfinished cells", missing, total))
+	}
+	// The tables matter more, and a folder that is read-only still gives those.
+	if err := sweep.WriteReport(filepath.Join(c.out, "report.html"), comparisons); err != nil {
+		notifier(c.cmd)("warning: the sweep has no report: " + err.Error())
 	}
 	return comparisons.Write(c.cmd.OutOrStdout(), c.tables.format)
 }

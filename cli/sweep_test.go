@@ -48,6 +48,10 @@ func TestSweepAndCompare(t *testing.T) {
 		t.Errorf("a finished sweep: exit %d, %s with the table\n%s", status, stderr, table)
 	}
 
+	if page := fileText(t, out, "report.html"); !strings.Contains(page, "tuned − plain") || !strings.Contains(page, "Training loss by tokens") {
+		t.Error("the sweep's report lacks its differences or its curves")
+	}
+
 	dirs := []string{swept[0].Runs[0], swept[1].Runs[0], swept[0].Runs[1]}
 	var bits []float64
 	for _, dir := range dirs {

@@ -13,6 +13,7 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes/corpus"
 	"metatrain/eval"
+	"metatrain/experiment/internal/report"
 	"metatrain/experiment/internal/study"
 	"metatrain/internal/output"
 	"metatrain/internal/settings"
@@ -92,6 +93,15 @@ func (s Sweep) Compare(metrics ...string) (_ Comparisons, missing, total int, er
 		err = errors.New("no cell has finished a test yet, so there is nothing to compare")
 	}
 	return comparisons, missing, len(s.plan.Cells) * len(s.plan.Tests), err
+}
+
+// WriteReport writes an HTML page that compares the systems, from what Compare has returned.
+func (s Sweep) WriteReport(path string, comparisons Comparisons) error {
+	page, err := report.OfSweep(s.plan, comparisons)
+	if err != nil {
+		return err
+	}
+	return writePage(path, page)
 }
 
 // Sweep runs what is left of every cell that no other process is running. It goes on after a cell

@@ -120,6 +120,52 @@ def test_a_plot_saves_as_svg(page, browser, folder):
     assert len(alone.locator("polyline").get_attribute("points").split()) == 20
 
 
-def test_nothing_spills_over_a_narrow_window(page):
-    page.set_viewport_size({"width": 480, "height": 800})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 480
+HIDDEN_SCORES = """() => [...document.querySelectorAll('.scores td:not(.absent)')].filter(cell => {
+    const own = cell.getBoundingClientRect(), frame = cell.closest('div').getBoundingClientRect()
+    return own.width == 0 || own.right > frame.right + 1 || cell.scrollWidth > cell.clientWidth + 1
+}).length"""
+
+
+def assert_all_is_in_sight(page):
+    assert page.locator(".scores td").count() > 0
+    for width in (1920, 1300, 1060, 1010, 768, 360):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.evaluate(HIDDEN_SCORES) == 0, width
+
+
+def test_every_score_is_in_sight_at_any_width(page):
+    assert_all_is_in_sight(page)
+
+
+SWEEP = """
+config: tiny
+set: {model.layers: 1, model.width: 16, train.steps: 4, adapt.steps: 1, reply.samples: 1}
+seeds: [1, 2]
+grid: {train.learner: [joint, memory]}
+tests:
+  one: {suite: demo, episodes: 2, targets: 2, support-size: 1}
+  four: {suite: demo, episodes: 2, targets: 2, support-size: 4}
+"""
+
+
+def test_a_sweeps_report_compares_its_systems(metatrain, browser, tmp_path):
+    (tmp_path / "sweep.yaml").write_text(SWEEP)
+    said = Program(metatrain).run("sweep", tmp_path / "sweep.yaml", "--out", tmp_path, "--json")
+    page = browser.new_page()
+    page.goto((tmp_path / "report.html").as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+
+    systems = json.loads(said.stdout)["comparisons"][0]["systems"]
+    bits = page.locator(".scores").first.locator("td[data-label^='bits']").all_text_contents()
+    assert bits[:2] == [
+        "{value:.3f} ± {0:.3f} {low:.3f} to {high:.3f}".format(
+            s["spread"]["bits_per_byte"], **s["overall"]["bits_per_byte"]
+        )
+        for s in systems
+    ]
+    for title in ("Bits a byte by support size", "Training loss by tokens"):
+        assert page.locator("figure").filter(has_text=title).locator("polyline").count() == 2
+    labels = page.locator(".example").first.locator("th").all_inner_texts()
+    assert labels[-3:] == ["true reply", *(s["name"] for s in systems)]
+    assert_all_is_in_sight(page)

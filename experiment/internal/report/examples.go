@@ -24,6 +24,7 @@ type example struct {
 
 type answer struct {
 	System string
+	Lead   bool // the evaluated system, beside its baselines
 	eval.Reply
 }
 
@@ -57,7 +58,7 @@ func newExample(r eval.Record, m eval.Metrics) example {
 	e := example{Record: r, Earlier: r.Context[:cut], Recent: r.Context[cut:]}
 	for _, system := range systemsOf(m) {
 		if reply, ok := r.Replies[system]; ok {
-			e.Answers = append(e.Answers, answer{systemLabel(system), reply})
+			e.Answers = append(e.Answers, answer{systemLabel(system), system == m.System, reply})
 		}
 	}
 	winner := r.Replies[m.System]

@@ -19,7 +19,8 @@ type Plot struct {
 	title, xLabel, yLabel string
 	note                  string
 	series                []series
-	sizes                 bool // x is a few support sizes: a log scale, with markers and error bars
+	sizes                 bool // x is a few support sizes, on a log scale
+	intervals             bool // the ranges are drawn as error bars, not as a band
 }
 
 type series struct {
@@ -55,7 +56,7 @@ func (p Plot) SVG() []byte {
 	body.printf(`<text x="%d" y="18" font-size="14" font-weight="bold">%s</text>`, plotLeft, label(p.title, 40))
 	body.frame(x, y, p.xLabel, p.yLabel)
 	for _, s := range p.series {
-		body.series(s, x, y, p.sizes)
+		body.series(s, x, y, p.intervals)
 	}
 	height := body.legend(p.series)
 

@@ -17,7 +17,8 @@ import (
 
 // Report is a page about some runs. Its fields are for the template.
 type Report struct {
-	Title                                string
+	Title, Warning                       string
+	Tests                                []test // of a sweep
 	Runs                                 []Run
 	Support, Curves, ByDomain, Secondary []Plot
 	Comparison                           table // of the evaluations, if there are several
@@ -54,10 +55,9 @@ func (r *Report) addEvaluations(examples bool) {
 	runs := slices.DeleteFunc(slices.Clone(r.Runs), func(r Run) bool { return r.Result == nil })
 	for _, run := range runs {
 		m := run.Result.Metrics
-		others := slices.DeleteFunc(eval.AllMetrics(), func(m eval.Metric) bool { return slices.Contains(headline, m.Name) })
 		e := evaluation{
 			Name: run.Name, Metrics: m, Open: len(r.Evaluations) == len(runs)-1,
-			Systems: systemsTable(m, pickMetrics(headline...)), All: systemsTable(m, others), Domain: domainTable(m),
+			Systems: systemsTable(m, pickMetrics(headline...)), All: systemsTable(m, otherMetrics()), Domain: domainTable(m),
 		}
 		if examples && !m.BitsOnly {
 			e.Examples = pickExamples(run.Result)

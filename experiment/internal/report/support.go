@@ -11,8 +11,8 @@ import (
 	"metatrain/eval"
 )
 
-// sweep is evaluations of one model on one kind of test set that differ in their support size.
-type sweep struct {
+// supportCurve is evaluations of one model on one kind of test set that differ in their support size.
+type supportCurve struct {
 	model, testSet string
 	domains        string
 	runs           []Run
@@ -23,16 +23,16 @@ var sizeInName = regexp.MustCompile(`[-_ ,]*\bk=?\d+|_k\d+`)
 
 func supportSize(r Run) int { return r.Result.Metrics.TestSet.SupportSize }
 
-// sweeps groups the evaluations. A size that is there twice starts another sweep.
-func sweeps(runs []Run) []sweep {
-	var all []sweep
+// supportCurves groups the evaluations. A size that is there twice starts another curve.
+func supportCurves(runs []Run) []supportCurve {
+	var all []supportCurve
 	for _, r := range runs {
 		if r.Result == nil {
 			continue
 		}
 		m := r.Result.Metrics
-		s := sweep{m.Model, sizeInName.ReplaceAllString(m.TestSet.Name, ""), fmt.Sprint(slices.Sorted(maps.Keys(m.Domains))), nil}
-		i := slices.IndexFunc(all, func(o sweep) bool {
+		s := supportCurve{m.Model, sizeInName.ReplaceAllString(m.TestSet.Name, ""), fmt.Sprint(slices.Sorted(maps.Keys(m.Domains))), nil}
+		i := slices.IndexFunc(all, func(o supportCurve) bool {
 			return o.model == s.model && o.testSet == s.testSet && o.domains == s.domains &&
 				!slices.ContainsFunc(o.runs, func(other Run) bool { return supportSize(other) == supportSize(r) })
 		})
@@ -44,16 +44,18 @@ func sweeps(runs []Run) []sweep {
 	for _, s := range all {
 		slices.SortFunc(s.runs, func(a, b Run) int { return cmp.Compare(supportSize(a), supportSize(b)) })
 	}
-	return slices.DeleteFunc(all, func(s sweep) bool { return len(s.runs) < 2 })
+	return slices.DeleteFunc(all, func(s supportCurve) bool { return len(s.runs) < 2 })
 }
 
-// supportPlots plots the headline scores against the support size. One sweep is shown with its
+func plottedMetrics() []eval.Metric { return pickMetrics("bleu1", "bleu4", "bits_per_byte") }
+
+// supportPlots plots the headline scores against the support size. One curve is shown with its
 // baselines, and several against each other.
 func supportPlots(runs []Run) []Plot {
-	all := sweeps(runs)
+	all := supportCurves(runs)
 	var plots []Plot
-	for _, m := range pickMetrics("bleu1", "bleu4", "bits_per_byte") {
-		p := Plot{title: capital(m.Label) + " by support size", xLabel: "support dialogues", yLabel: withDirection(m), sizes: true}
+	for _, m := range plottedMetrics() {
+		p := Plot{title: capital(m.Label) + " by support size", xLabel: "support dialogues", yLabel: withDirection(m), sizes: true, intervals: true}
 		for i, s := range all {
 			first := s.runs[0].Result.Metrics
 			if len(all) > 1 {
@@ -77,7 +79,7 @@ func (p *Plot) add(points []point, label string, colour, dash int) {
 	}
 }
 
-func (s sweep) line(metric, system string) []point {
+func (s supportCurve) line(metric, system string) []point {
 	var points []point
 	for _, r := range s.runs {
 		if e, ok := scoresOf(r.Result.Metrics, system).Overall[metric]; ok {
@@ -87,13 +89,13 @@ func (s sweep) line(metric, system string) []point {
 	return points
 }
 
-// name says what sets the sweep apart from the others.
-func (s sweep) name(all []sweep) string {
+// name says what sets the curve apart from the others.
+func (s supportCurve) name(all []supportCurve) string {
 	var parts []string
-	if slices.ContainsFunc(all, func(o sweep) bool { return o.model != s.model }) {
+	if slices.ContainsFunc(all, func(o supportCurve) bool { return o.model != s.model }) {
 		parts = append(parts, s.model)
 	}
-	if slices.ContainsFunc(all, func(o sweep) bool { return o.testSet != s.testSet }) {
+	if slices.ContainsFunc(all, func(o supportCurve) bool { return o.testSet != s.testSet }) {
 		parts = append(parts, s.testSet)
 	}
 	return cmp.Or(strings.Join(parts, ", "), s.runs[0].Name+" …")

@@ -19,12 +19,27 @@ type table struct {
 	Rows    []row
 }
 
+// Parts cuts a table into some that fit the page beside their labels.
+func (t table) Parts() (parts []table) {
+	const mostMetrics = 6
+	for start := 0; start < len(t.Metrics); start += mostMetrics {
+		end := min(start+mostMetrics, len(t.Metrics))
+		part := table{t.Labels, t.Metrics[start:end], slices.Clone(t.Rows)}
+		for i, r := range part.Rows {
+			part.Rows[i].Cells = r.Cells[start:end]
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
 type row struct {
 	Labels []string
 	Cells  []cell
 	Class  string // "lead" for the evaluated system, "gain" for a difference
 
 	scores eval.Scores
+	spread map[string]float64 // among seeds
 }
 
 // cell is a score and its interval. Both are empty where the metric does not apply.
@@ -44,6 +59,10 @@ func taskMetrics() (names []string) {
 
 func pickMetrics(names ...string) []eval.Metric {
 	return slices.DeleteFunc(eval.AllMetrics(), func(m eval.Metric) bool { return !slices.Contains(names, m.Name) })
+}
+
+func otherMetrics() []eval.Metric {
+	return slices.DeleteFunc(eval.AllMetrics(), func(m eval.Metric) bool { return slices.Contains(headline, m.Name) })
 }
 
 func lowerIsBetter(metric string) bool { return metric == "bits_per_byte" || metric == "perplexity" }
@@ -88,7 +107,11 @@ func (r row) cell(metric string) cell {
 		format = "%+" + format[1:]
 	}
 	minus := strings.NewReplacer("-", "−")
-	return cell{minus.Replace(fmt.Sprintf(format, e.Value)), minus.Replace(fmt.Sprintf(format+" to "+format, e.Low, e.High))}
+	value := fmt.Sprintf(format, e.Value)
+	if spread, ok := r.spread[metric]; ok {
+		value += fmt.Sprintf(" ± "+format, spread)
+	}
+	return cell{minus.Replace(value), minus.Replace(fmt.Sprintf(format+" to "+format, e.Low, e.High))}
 }
 
 // comparisonTable has one row for each evaluation.

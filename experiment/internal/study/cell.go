@@ -69,7 +69,8 @@ func ChangesNoWeight(key, _ string) bool {
 	return strings.HasPrefix(key, "track.") || strings.HasPrefix(key, "reply.") || key == "train.save_every"
 }
 
-func (c Cell) modelDir() string { return filepath.Join(c.Dir, "model") }
+// ModelDir returns the folder of the cell's training run.
+func (c Cell) ModelDir() string { return filepath.Join(c.Dir, "model") }
 
 // runName tells a stage's run from the others on a dashboard.
 func (c Cell) runName(stage string) string {
@@ -77,7 +78,7 @@ func (c Cell) runName(stage string) string {
 }
 
 func (c Cell) training() stage {
-	job := Job{Title: "training", Config: c.config, Out: c.modelDir(), Options: values{"set": append([]string{"track." + c.runName("")}, c.set...)}}
+	job := Job{Title: "training", Config: c.config, Out: c.ModelDir(), Options: values{"set": append([]string{"track." + c.runName("")}, c.set...)}}
 	return stage{Job: job, settings: c.settings, stated: c.set, spoils: c.Dir}
 }
 
@@ -91,7 +92,7 @@ func (c Cell) evaluation(title, dir string, flags values, tuned []string) stage 
 	own := maps.Clone(c.settings)
 	own["eval"] = strings.Join(flags.flags(), " ")
 	flags["track"] = append([]string{c.runName(", " + title)}, flags["track"]...)
-	return stage{Job: Job{Title: title, Model: c.modelDir(), Out: dir, Options: flags}, settings: own, stated: c.set}
+	return stage{Job: Job{Title: title, Model: c.ModelDir(), Out: dir, Options: flags}, settings: own, stated: c.set}
 }
 
 // trialFlags returns the flags of eval that tune on a validation set.
@@ -168,7 +169,7 @@ func (c Cell) pending() ([]stage, error) {
 // State returns "new", "started" or "finished". It is an error if the cell holds work of other settings.
 func (c Cell) State() (string, error) {
 	stages, err := c.pending()
-	_, absent := os.Stat(c.modelDir())
+	_, absent := os.Stat(c.ModelDir())
 	begun := absent == nil
 	switch {
 	case err != nil:
@@ -227,7 +228,7 @@ func (c Cell) finishedTest(name string) (*run, error) {
 	}
 	r, err := readRun(test.Out)
 	r.system, r.tuned = c.System, strings.Join(tuned, " ")
-	r.tokens = cmp.Or(r.tokens, trainingTokens(c.modelDir())) // the sweep's folder may have moved
+	r.tokens = cmp.Or(r.tokens, trainingTokens(c.ModelDir())) // the sweep's folder may have moved
 	return &r, err
 }
 
@@ -254,7 +255,7 @@ func (s Sweep) Compare(metrics []string) (all Comparisons, missing int, err erro
 		if err != nil {
 			return nil, 0, fmt.Errorf("test %s: %w", name, err)
 		}
-		c.Name = name
+		c.Name, c.Set = name, strings.Join(s.Cells[0].tests[name]["set"], " ")
 		all = append(all, c)
 	}
 	return all, missing, nil

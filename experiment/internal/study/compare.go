@@ -18,6 +18,7 @@ import (
 // Comparison is some systems on one test set. Differences are from the first.
 type Comparison struct {
 	Name    string       `json:"name,omitempty"` // of a sweep's test
+	Set     string       `json:"-"`              // the settings that this test changes
 	TestSet eval.TestSet `json:"test_set"`
 	Systems []System     `json:"systems"`
 }
