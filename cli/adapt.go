@@ -37,15 +37,19 @@ func newAdaptCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "adapt --model DIR --support PATH|--schema FILE --out DIR",
 		Short: "Teach a model a new domain from a few dialogues",
-		Long: `Fine-tune a model on a few dialogues of a new domain, and save it with them as its support set.
+		Long: `Adapt a model to a few dialogues of a new domain, and save it with them as its support set.
 The saved model holds those dialogues, and may repeat names and numbers from them.
+
+A model takes them in as a prefix (--set adapt.prefix=TOKENS), in its memory (adapt.no_memory) and by
+fine-tuning (adapt.steps). One of the Llama family uses the first two by default, and others the last two.
 
 A schema, which is a task's replies and their order (docs/tasks.md), teaches the system's side with
 no dialogue at all, or with a few on top.
 
-With LoRA (--set adapt.lora.rank=8) or with the memory alone (--set adapt.steps=0), the saved model
+With LoRA (--set adapt.lora.rank=8) or with no fine-tuning (--set adapt.steps=0), the saved model
 is a few megabytes that point to their base, which must then stay as it is.`,
-		Example: `  metatrain adapt --model checkpoints/small --support ten-dialogues.jsonl --out checkpoints/mine
+		Example: `  metatrain adapt --model HuggingFaceTB/SmolLM2-135M --support examples/bikes.txt --speaker system --out checkpoints/bikes
+  metatrain adapt --model checkpoints/small --support ten-dialogues.jsonl --out checkpoints/mine
   metatrain adapt --model checkpoints/small --support tickets.xlsx --speaker system --out checkpoints/bot
   metatrain adapt --model checkpoints/small --schema repairs.json --out checkpoints/repairs`,
 		Args: cobra.NoArgs,
@@ -137,6 +141,7 @@ func (j *adaptJob) adapt(cmd *cobra.Command, base *agent.Agent, support []episod
 	j.base.announce()
 
 	fmt.Fprintf(cmd.ErrOrStderr(), "adapting to %d dialogues, to speak as %s\n", len(support), settings.Speaker)
+	experiment.Runner{Note: notifier(cmd)}.NotePrefix(base, support)
 	bar := newProgress(cmd.ErrOrStderr(), "step", settings.Adapt.Steps)
 	defer bar.clear()
 	adapted, err := base.Adapt(cmd.Context(), support, func(r train.Report) {

@@ -18,8 +18,8 @@ func newExportCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "export --model DIR --out DIR",
-		Short: "Write a model as a folder that transformers loads as GPT-2",
-		Long: `Write a model's language model, with any LoRA merged, as a folder that transformers loads as GPT-2,
+		Short: "Write a model as a folder that transformers loads",
+		Long: `Write a model's language model, with any LoRA merged, as a folder that transformers loads,
 with its tokenizer and a chat template. Python does not get the memory, the support set or the
 choice among replies. docs/pretrained.md shows how to get the same logits there.`,
 		Example: "  metatrain export --model checkpoints/mine --out exported",
@@ -38,7 +38,7 @@ choice among replies. docs/pretrained.md shows how to get the same logits there.
 }
 
 func export(cmd *cobra.Command, name, out string, overwrite bool) error {
-	a, err := openAgent(cmd, name, model.Device{Kind: "cpu"})
+	a, err := openAgent(cmd, name, model.Device{Kind: "cpu", CPUPrecision: "fp32"})
 	if err != nil {
 		return err
 	}

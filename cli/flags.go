@@ -47,7 +47,12 @@ func (f *agentFlags) load() (*agent.Agent, error) { return f.loadWith(nil) }
 
 // loadWith is load with other defaults than the model's own.
 func (f *agentFlags) loadWith(defaults func(*agent.Settings)) (*agent.Agent, error) {
-	return newRunner(f.cmd, "", f.device).OpenWith(f.cmd.Context(), f.model, defaults, f.assignments...)
+	r := newRunner(f.cmd, "", f.device)
+	a, err := r.OpenWith(f.cmd.Context(), f.model, defaults, f.assignments...)
+	if err == nil {
+		f.device = r.DeviceOf(a)
+	}
+	return a, err
 }
 
 // configFlags are the flags of a verb that builds a model from a configuration.

@@ -45,7 +45,7 @@ func withRanks(cmd *cobra.Command, device *model.Device, work func(*mpi.World) e
 // runWithin runs a verb as a part of the verb outer, on the same device and with its results going to out.
 func runWithin(outer *cobra.Command, device model.Device, verb *cobra.Command, out io.Writer, args ...string) error {
 	verb.SetArgs(append(args, "--device", cmp.Or(device.Kind, "auto"), "--precision", cmp.Or(device.Precision, "bf16"),
-		"--cpu-precision", device.CPUPrecision, "--cpu-precision", device.CPUPrecision, "--threads", strconv.Itoa(device.Threads)))
+		"--cpu-precision", device.CPUPrecision, "--threads", strconv.Itoa(device.Threads)))
 	verb.SetOut(out)
 	verb.SetErr(outer.ErrOrStderr())
 	verb.SilenceErrors, verb.SilenceUsage = true, true

@@ -54,6 +54,14 @@ func TestTrainingUnderLaunchers(t *testing.T) {
 			t.Fatalf("resuming on three ranks: %v: %s", err, out)
 		}
 		sameWeights(t, broken, alone)
+
+		llama := []string{"--set", "model.family=llama", "--set", "train.learner=incontext", "--set", "train.steps=4"}
+		alone, shared = t.TempDir(), t.TempDir()
+		succeed(t, "", sharedArgs(alone, llama...)...)
+		if out, err := l.Job(t, 2, asRank, sharedArgs(shared, llama...)...).CombinedOutput(); err != nil {
+			t.Fatalf("a Llama: %v: %s", err, out)
+		}
+		sameWeights(t, shared, alone)
 	})
 }
 

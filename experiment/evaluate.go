@@ -218,7 +218,8 @@ func (j *evalJob) runOne(ctx context.Context, set testSet, dir string, earlier [
 	}
 	defer func() { run.Finish(err) }()
 	if j.agent != nil {
-		r.Started(r.Device)
+		r.Started(r.DeviceOf(j.agent))
+		r.notePrefixes(j.agent, set)
 	}
 
 	o.Note, o.Warn = r.Note, func(message string) { r.Note("warning: " + message) }

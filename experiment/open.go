@@ -3,9 +3,11 @@ package experiment
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"metatrain/agent"
 	"metatrain/configs"
+	"metatrain/episodes"
 	"metatrain/model"
 )
 
@@ -43,4 +45,47 @@ func (r Runner) OpenWith(ctx context.Context, name string, tune func(*agent.Sett
 		return nil, err
 	}
 	return a.With(s)
+}
+
+// NotePrefix says so if a support set is too long for the prefix of the agent that is to adapt to it,
+// and reports whether it is.
+func (r Runner) NotePrefix(a *agent.Agent, support []episodes.Dialogue) bool {
+	tokens := a.Settings().Adapt.Prefix
+	if tokens == 0 || a.Model() == nil {
+		return false
+	}
+	held := len(a.Model().InPrefix(support, tokens))
+	if held < len(support) {
+		r.complete().notef("note: a support set is longer than the prefix (adapt.prefix), which holds a spread of %d of its %d dialogues; retrieval and the memory draw on all",
+			held, len(support))
+	}
+	return held < len(support)
+}
+
+// notePrefixes is NotePrefix for the first of a test set's support sets that is too long.
+func (r Runner) notePrefixes(a *agent.Agent, set testSet) {
+	byID, before := map[string]episodes.Dialogue{}, []string(nil)
+	for _, d := range set.dialogues {
+		byID[d.ID] = d
+	}
+	for _, target := range set.targets {
+		if slices.Equal(target.Support, before) {
+			continue
+		}
+		var support []episodes.Dialogue
+		for _, id := range target.Support {
+			support = append(support, byID[id])
+		}
+		if before = target.Support; r.NotePrefix(a, support) {
+			return
+		}
+	}
+}
+
+// DeviceOf returns the runner's device as an agent uses it, which may have a precision of its own.
+func (r Runner) DeviceOf(a *agent.Agent) model.Device {
+	if a.Model() == nil {
+		return r.Device
+	}
+	return r.Device.For(a.Model().Config())
 }

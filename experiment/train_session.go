@@ -38,18 +38,20 @@ const runFile = "run.json"
 type runIdentity struct {
 	Settings settings.Identity `json:"settings"`
 	Data     settings.Identity `json:"data"`
+	// Device is what a run last computed on, if that was a CPU in low precision. It may change.
+	Device string `json:"device,omitempty"`
 }
 
 func (s *session) identity() runIdentity {
 	flat := settings.Flatten(s.Config)
 	maps.DeleteFunc(flat, study.ChangesNoWeight)
-	return runIdentity{flat, s.data.fingerprints}
+	return runIdentity{Settings: flat, Data: s.data.fingerprints}
 }
 
 // newSession starts a run, or resumes the saved one.
 func (r Runner) newSession(ctx context.Context, t Training, data trainingData) (*session, error) {
 	if t.Config.Train.Learner == "maml" { // it takes differences of gradients, which bfloat16 would lose
-		r.Device.Precision = "fp32"
+		r.Device.Precision, r.Device.CPUPrecision = "fp32", "fp32"
 	}
 	s := &session{Training: t, runner: r, data: data, latest: output.Last}
 	if t.Overwrite && t.holdsRun() || t.Resume && t.has(output.Next) {
@@ -58,7 +60,12 @@ func (r Runner) newSession(ctx context.Context, t Training, data trainingData) (
 	if t.Resume && t.has(s.latest) {
 		return s, s.resume(t.path(s.latest))
 	}
-	a, err := agent.Start(ctx, t.Config.Model, t.Config.Agent(), data.train, r.Device, r.Download)
+	c := t.Config.Model // which keeps the precision, for resuming and for whoever opens the model
+	s.runner.Device = r.Device.ForTraining(c)
+	if c.CPUPrecision = s.runner.Device.CPUPrecision; c.CPUPrecision == "fp32" {
+		c.CPUPrecision = ""
+	}
+	a, err := agent.Start(ctx, c, t.Config.Agent(), data.train, s.runner.Device, r.Download)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +73,7 @@ func (r Runner) newSession(ctx context.Context, t Training, data trainingData) (
 }
 
 func (s *session) adopt(a *agent.Agent) (err error) {
-	s.agent = a
+	s.agent, s.runner.Device = a, s.runner.Device.For(a.Model().Config())
 	s.trainer, err = train.New(a.Model(), s.data.train, s.data.weights, s.Config.Agent().Recipe(), s.Config.Train)
 	return err
 }
@@ -121,7 +128,20 @@ func (s *session) resume(dir string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", dir, err)
 	}
+	if now := s.lowPrecisionDevice(); now != was.Device {
+		s.runner.notef("note: the run computed on %s and goes on with %s, so its weights will differ from an unbroken run's",
+			cmp.Or(was.Device, "fp32 or a GPU"), cmp.Or(now, "fp32 or a GPU"))
+	}
 	return nil
+}
+
+// lowPrecisionDevice names a CPU that was asked for less than fp32, without its threads, which change no result.
+func (s *session) lowPrecisionDevice() string {
+	name, _, cpu := strings.Cut(s.agent.Model().Params().Device.Name(), ", threads")
+	if precision := s.runner.Device.CPUPrecision; !cpu || precision == "" || precision == "fp32" {
+		return ""
+	}
+	return name + ")"
 }
 
 func (s *session) train(ctx context.Context) (err error) {
@@ -204,7 +224,9 @@ func (s *session) SaveLast() error {
 	if err != nil {
 		return err
 	}
-	contents.Files[runFile], err = json.MarshalIndent(s.identity(), "", "  ")
+	identity := s.identity()
+	identity.Device = s.lowPrecisionDevice()
+	contents.Files[runFile], err = json.MarshalIndent(identity, "", "  ")
 	if err := cmp.Or(err, s.trainer.State(contents)); err != nil {
 		return err
 	}

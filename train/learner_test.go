@@ -109,7 +109,7 @@ func advance(t *testing.T, trainer *Trainer, steps int) (last Report) {
 	return last
 }
 
-var allLearners = []string{"joint", "memory", "reptile", "fomaml", "anil", "metasgd", "maml"}
+var allLearners = []string{"joint", "memory", "incontext", "reptile", "fomaml", "anil", "metasgd", "maml"}
 
 // The inner loop here is Adam's, over embeddings of which most have no gradient.
 func TestEveryLearnerResumes(t *testing.T) {

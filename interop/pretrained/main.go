@@ -2,15 +2,19 @@
 //
 //	go run ./interop/pretrained ids MODEL [EXTENDED.json] < texts.json
 //	go run ./interop/pretrained logits MODEL LOGITS.bin < dialogues.json
+//	go run ./interop/pretrained gradient MODEL FOLDER < ids.json
 //	go run ./interop/pretrained embed ENCODER < texts.json
 //
 // ids prints each text's ids under a pretrained model's tokenizer. Given a path, it first extends
 // the tokenizer from every other text, and saves it there.
 //
+// gradient exports, in place of the weights, the gradient of the mean loss of all but the first of
+// some ids, and prints the whole sequence that was read.
+//
 // embed prints each text's vector.
 //
 // logits takes anything that --model takes, and a list of dialogues as lists of turns. A turn with
-// "ids" is those tokens alone, with no marks. It writes the logits after every token as float32s,
+// "ids" is those tokens, with no marks added. It writes the logits after every token as float32s,
 // and prints for each dialogue its ids and, if it has text, the greedy reply without the memory.
 package main
 
@@ -31,12 +35,14 @@ import (
 
 func main() {
 	var result any
-	err := errors.New("usage: ids MODEL [EXTENDED.json], embed ENCODER, or logits MODEL LOGITS.bin")
+	err := errors.New("usage: ids MODEL [EXTENDED.json], embed ENCODER, gradient MODEL FOLDER, or logits MODEL LOGITS.bin")
 	switch args := os.Args[1:]; {
 	case len(args) >= 2 && args[0] == "ids":
 		result, err = encode(context.Background(), args[1], args[2:])
 	case len(args) == 2 && args[0] == "embed":
 		result, err = embed(context.Background(), args[1])
+	case len(args) == 3 && args[0] == "gradient":
+		result, err = differentiate(context.Background(), args[1], args[2])
 	case len(args) == 3 && args[0] == "logits":
 		result, err = compute(context.Background(), args[1], args[2])
 	}
@@ -100,11 +106,7 @@ func compute(ctx context.Context, name, path string) (answers []answer, err erro
 	if err := errors.Join(err, json.NewDecoder(os.Stdin).Decode(&dialogues)); err != nil {
 		return nil, err
 	}
-	a, err := agent.Open(ctx, name, model.Config{}, c.Agent(), model.Device{Kind: "cpu"})
-	if err != nil {
-		return nil, err
-	}
-	forgetful, err := a.Model().ForTraining(model.Config{NoMemory: true}, 0)
+	a, err := agent.Open(ctx, name, model.Config{}, c.Agent(), model.Device{Kind: "cpu", CPUPrecision: "fp32"})
 	if err != nil {
 		return nil, err
 	}
@@ -116,12 +118,13 @@ func compute(ctx context.Context, name, path string) (answers []answer, err erro
 			return nil, err
 		}
 		logits = append(logits, slices.Concat(rows...)...)
-		var found answer
-		for _, s := range tree {
-			found.IDs = append(found.IDs, s.Tokens...)
-		}
+		found := answer{IDs: a.Model().Sequence(tree)}
 		if len(history) > 0 {
 			speaker := history[len(history)-1].Speaker.Other()
+			forgetful, err := a.Model().ForTraining(model.Config{NoMemory: true}, 0)
+			if err != nil {
+				return nil, err
+			}
 			replies, err := forgetful.Generate(ctx, model.Request{History: history, Speaker: speaker, Temperature: 1, MaxTokens: 12})
 			if err != nil {
 				return nil, err
@@ -132,6 +135,19 @@ func compute(ctx context.Context, name, path string) (answers []answer, err erro
 	}
 	data, err := binary.Append(nil, binary.LittleEndian, logits)
 	return answers, errors.Join(err, os.WriteFile(path, data, 0o666))
+}
+
+func differentiate(ctx context.Context, name, dir string) ([]int32, error) {
+	tree := model.Tree{{Speaker: episodes.User, Weight: 1}}
+	m, err := model.Pretrained(ctx, model.Config{Init: name}, model.Device{Kind: "cpu"}, 0)
+	if err := errors.Join(err, json.NewDecoder(os.Stdin).Decode(&tree[0].Tokens)); err != nil {
+		return nil, err
+	}
+	if _, err := m.Gradient([][]model.Tree{{tree}}, model.Objective{LMShare: 1, TokenBudget: 4096}, 0); err != nil {
+		return nil, err
+	}
+	m.Params().Device.Copy(m.Params().Values, m.Params().Grads)
+	return m.Sequence(tree), m.ForTransformers().Write(dir, false)
 }
 
 func read(m *model.Model, turns []turn) (tree model.Tree, history []episodes.Turn) {
