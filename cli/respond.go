@@ -17,6 +17,7 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/experiment"
 	"metatrain/internal/text"
 	"metatrain/retrieval"
 )
@@ -32,10 +33,12 @@ the stream, but the exit status is then 1.
 A bot that has learned tools calls them in a chat, where you type the result, and with --json, where
 you send the dialogue again with the call and its result. A dialogue's system message states facts.`,
 		Example: `  metatrain respond --model checkpoints/mine
+  metatrain respond --model HuggingFaceTB/SmolLM2-135M --support examples/bikes.txt --speaker system
   echo '{"turns": [{"speaker": "system", "text": "How can I help?"}]}' | metatrain respond --model checkpoints/mine --json`,
 		Args: cobra.NoArgs,
 	}
 	flags := addAgentFlags(cmd)
+	support := cmd.Flags().StringArray("support", nil, "first adapt to the dialogues at this `path`, saving nothing; 'metatrain adapt' has more choices (repeatable)")
 	asJSON := cmd.Flags().Bool("json", false, "write each reply as JSON, with its source, its confidence and the other candidates")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		a, err := flags.load()
@@ -43,6 +46,11 @@ you send the dialogue again with the call and its result. A dialogue's system me
 			return err
 		}
 		flags.announce()
+		if len(*support) > 0 {
+			if a, err = adaptInMemory(cmd, a, *support); err != nil {
+				return err
+			}
+		}
 		r := responder{a, *asJSON, cmd.OutOrStdout(), cmd.ErrOrStderr()}
 		if isTerminal(cmd.InOrStdin()) {
 			return r.chat(cmd.Context(), cmd.InOrStdin())
@@ -50,6 +58,19 @@ you send the dialogue again with the call and its result. A dialogue's system me
 		return r.stream(cmd.Context(), cmd.InOrStdin())
 	}
 	return cmd
+}
+
+func adaptInMemory(cmd *cobra.Command, a *agent.Agent, paths []string) (*agent.Agent, error) {
+	if slices.Contains(paths, "-") {
+		return nil, usagef("--support cannot be standard input, which is the chat")
+	}
+	r := experiment.Runner{Note: notifier(cmd)}
+	support, err := experiment.ReadDialogues(cmd.Context(), corpus.Options{Warn: func(message string) { r.Note("warning: " + message) }}, paths...)
+	if err != nil {
+		return nil, err
+	}
+	r.NotePrefix(a, support)
+	return a.Adapt(cmd.Context(), support)
 }
 
 type responder struct {

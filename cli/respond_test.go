@@ -38,3 +38,14 @@ func TestRespondAnswersAPipeLineByLine(t *testing.T) {
 		t.Errorf("exit %d, want 1", got)
 	}
 }
+
+func TestRespondAdaptsInMemoryAsAdaptDoes(t *testing.T) {
+	const base = "testdata/format2/run"
+	saved := t.TempDir()
+	succeed(t, "", "adapt", "--model", base, "--support", microSupport, "--out", saved)
+	got := succeed(t, oneHistory, "respond", "--json", "--model", base, "--support", microSupport)
+	if want := succeed(t, oneHistory, "respond", "--json", "--model", saved); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	refuse(t, 2, "standard input", "respond", "--model", base, "--support", "-")
+}
