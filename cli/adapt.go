@@ -77,6 +77,9 @@ func (j *adaptJob) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	if len(j.support) > 0 {
+		showFirstExchange(cmd.ErrOrStderr(), support)
+	}
 	speaker := base.Settings().Speaker
 	if !slices.ContainsFunc(support, func(d episodes.Dialogue) bool {
 		return slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return speaker.Includes(t.Speaker) })

@@ -2,12 +2,17 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
 	"metatrain/experiment"
+	"metatrain/internal/text"
 )
 
 func newDataCommand() *cobra.Command {
@@ -22,6 +27,9 @@ for standard input. The format is recognised by content:
   transcripts   "User: ..." and "Bot: ..." lines, with an empty line between dialogues
   tables        CSV, TSV, xlsx or Parquet, one turn a row: dialogue_id, speaker, text
   chat JSON     {"messages": [{"role": "user", "content": "..."}]}, or ShareGPT's "conversations"
+  exchanges     a row or a record with a question and its answer or label, or a chosen reply
+  in one field  a cell or a string of labelled lines, a chat template, or a list that pandas saved
+  exports       WhatsApp, Telegram, Slack, Messenger, ChatGPT, Rasa's trackers, trees of replies
   corpora       MetaLWOz, STAR, CrossWOZ, ConvLab-3's unified format, Schema-Guided Dialogue
   our own       the lines that 'metatrain data show' prints`,
 		Example: `  metatrain data fetch metalwoz star
@@ -56,4 +64,25 @@ func newDataShowCommand() *cobra.Command {
 // readDialogues is corpus.Read that gives way to Ctrl-C, even while it waits for a terminal.
 func readDialogues(ctx context.Context, path string, o corpus.Options) ([]episodes.Dialogue, error) {
 	return experiment.ReadDialogues(ctx, o, path)
+}
+
+// showFirstExchange prints the opening of the first dialogue, so that a wrong reading is seen at once.
+func showFirstExchange(w io.Writer, ds []episodes.Dialogue) {
+	const mostTurns, mostCharacters = 4, 100
+	first := slices.IndexFunc(ds, func(d episodes.Dialogue) bool { return len(d.Turns) > 0 })
+	if first < 0 {
+		return
+	}
+	fmt.Fprintln(w, "the first exchange, as it was read ('metatrain data show' prints all):")
+	turns := ds[first].Turns
+	for _, turn := range turns[:min(len(turns), mostTurns)] {
+		words := fmt.Sprintf("%.*s", mostCharacters, turn.Text)
+		if words != turn.Text {
+			words += "..."
+		}
+		fmt.Fprintf(w, "  %-7s %s\n", turn.Speaker+":", text.OneLine(strings.Join(strings.Fields(words), " ")))
+		if turn.Speaker != turns[0].Speaker {
+			break
+		}
+	}
 }

@@ -28,6 +28,7 @@ func addReadFlags(cmd *cobra.Command) *corpus.Options {
 	f.StringVar(&o.AnswerColumn, "answer-column", "", "the `column` of answers or labels, where a row is an exchange")
 	f.StringVar(&o.TurnsColumn, "turns-column", "", "the `column` that holds a whole dialogue")
 	f.StringVar(&o.OrderColumn, "order-column", "", "the `column` of numbers or times to sort turns by; none keeps the file's order")
+	f.StringVar(&o.DataSplit, "data-split", "", "read only the dialogues whose data_split has this `name`, such as train")
 	f.StringVar(&o.Sheet, "sheet", "", "read only the sheet of this `name` from a workbook")
 	f.StringSliceVar(&o.UserRoles, "user-role", nil, "further `names` that a file has for the user")
 	f.StringSliceVar(&o.SystemRoles, "system-role", nil, "further `names` that a file has for the system")

@@ -160,3 +160,12 @@ func TestDataStatsRealCorpus(t *testing.T) {
 	s, _ = stats("crosswoz")
 	expect("CrossWOZ", "500 8458 500 8476", s.ByPart["val"].Dialogues, s.ByPart["val"].Turns, s.ByPart["test"].Dialogues, s.ByPart["test"].Turns)
 }
+
+func TestAdaptShowsTheFirstExchange(t *testing.T) {
+	file := "User: Is the light on?\x1b[2J\nUser: " + strings.Repeat("é", 200) + "\nBot: Yes,\n all night.\nUser: Thanks\n"
+	_, stderr, status := callVerb(t, file, "adapt", "--model", lighthouseModel, "--support", "-", "--set", "adapt.steps=0", "--out", filepath.Join(t.TempDir(), "m"))
+	want := "  user:   Is the light on?\\x1b[2J\n  user:   " + strings.Repeat("é", 100) + "...\n  system: Yes, all night.\n"
+	if status != 0 || !strings.Contains(stderr, want) || strings.Contains(stderr, "Thanks") {
+		t.Errorf("exit %d: %s", status, stderr)
+	}
+}

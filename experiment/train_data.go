@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"metatrain/configs"
@@ -52,6 +53,9 @@ func loadTrainingData(ctx context.Context, c configs.Data, dataDir string, readi
 		if path != "-" {
 			data.paths = append(data.paths, path)
 		}
+		if n := heldOutByMakers(dialogues); n > 0 && reading.DataSplit == "" && reading.Warn != nil {
+			reading.Warn(fmt.Sprintf("%s: %d dialogues have a data_split that holds them out, and are trained on all the same; --data-split train leaves them out", path, n))
+		}
 		if heldOut := data.add(path, dialogues, c.DialoguesWeight); heldOut > 0 && reading.Warn != nil {
 			reading.Warn(fmt.Sprintf("%s: %d dialogues are of a public corpus's held-out domains, and are not trained on", path, heldOut))
 		}
@@ -61,6 +65,18 @@ func loadTrainingData(ctx context.Context, c configs.Data, dataDir string, readi
 	}
 	return data, nil
 }
+
+// heldOutByMakers counts the dialogues that we would train on, although their file has them for testing.
+func heldOutByMakers(dialogues []episodes.Dialogue) (n int) {
+	for _, d := range dialogues {
+		if heldOutPart.MatchString(d.Part) && episodes.SplitOf(d) == episodes.Train {
+			n++
+		}
+	}
+	return n
+}
+
+var heldOutPart = regexp.MustCompile(`(?i)test|^(val|dev|eval|h[eo]ld)`)
 
 // add sorts dialogues into their splits, and returns how many are not for training.
 func (t *trainingData) add(source string, dialogues []episodes.Dialogue, weight float64) (heldOut int) {

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -18,6 +19,8 @@ import (
 )
 
 const header = "dialogue_id,speaker,text\n"
+
+const greeted = `[{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]`
 
 var greeting = []string{"u:Hi", "s:Hello"}
 
@@ -60,6 +63,30 @@ func TestUnusualFiles(t *testing.T) {
 		"a wrapped line":    {"User: see\nhttps://example.org at 10:30\nBot: Hello", ":2: a line names no speaker", script([]string{"u:see\nhttps://example.org at 10:30", "s:Hello"})},
 		"double spacing":    {"User: Hi\n\nBot: Hello\n\n\nUser: Hi\n\nBot: Hello", "only longer gaps", script(greeting, greeting)},
 		"commas in a chat":  {"User: text, speaker, id\nBot: Hello", "", script([]string{"u:text, speaker, id", "s:Hello"})},
+		"a false label":     {`{"q": "Hi", "a": "No", "label": false} {"q": "Hi", "a": "Hello", "label": true}`, ":1: left out a record whose label is false", script(greeting)},
+		"two preferences":   {`{"chosen": {"messages": ` + greeted + `}, "rejected": {"messages": [{"role": "user", "content": "No"}]}}`, "", script(greeting)},
+		"a prompt of turns": {`{"prompt": "\n\nHuman: Hi\n\nAssistant:", "chosen": " Hello", "rejected": " No"}`, "", script(greeting)},
+		"about a dialogue":  {`{"instruction": "Sum up", "input": "User: a\nBot: b", "output": "User: c\nBot: d"}`, "", script([]string{"u:Sum up\nUser: a\nBot: b", "s:User: c\nBot: d"})},
+		"paraphrases":       {`{"intents": [{"tag": "a", "patterns": ["Hi", "Hi"], "responses": ["Hello", "Yo"], "context": [""]}]}`, "only the first was read", script(greeting, greeting)},
+		"passages":          {`{"question": "Hi", "context": ["A text."], "answer": "Hello"}`, "--turns-column reads it", script(greeting)},
+		"no answer":         {"question,answer\nHi,Hello\nWhy?,\n", ":3: left out a question with no answer", script(greeting)},
+		"system first":      {`{"turns": [{"sys_text": "", "usr_text": "Hi"}, {"sys_text": "Hello", "usr_text": ""}]}`, "", script(greeting)},
+		"a masked copy":     {`{"masked": [{"role": "user", "text": "<x>"}], "original": ` + greeted + `}`, "a further field", script(greeting)},
+		"regenerated":       {`[{"id": 1, "role": "user", "text": "Hi"}, {"id": 2, "parent": 1, "role": "bot", "text": "No"}, {"id": 3, "parent": 1, "role": "bot", "text": "Hello"}]`, "another branch", script(greeting)},
+		"quoted replies":    {"chat_id,id,reply_to,role,text\n1,1,,user,Hi\n1,2,1,bot,Hello\n1,3,1,bot,Hello", "", script([]string{"u:Hi", "s:Hello", "s:Hello"})},
+		"threads":           {`[{"user": "guest", "text": "Hi", "thread_ts": "1"}, {"user": "guest", "text": "Hi", "thread_ts": "2"}, {"user": "bot", "text": "Hello", "thread_ts": "1"}]`, "", script(greeting, greeting[:1])},
+		"midnight":          {"chat_id,time,role,text\n1,23:59,user,Hi\n1,00:01,bot,Hello", "", script(greeting)},
+		"day or month":      {"chat_id,date,role,text\n1,02/01/2024,user,Hi\n1,01/02/2024,bot,Hello", "", script(greeting)},
+		"two clocks":        {"chat_id,time,role,text\n1,9:02,user,Hi\n1,9:01,bot,Hello\n1,9:03,user,Hi", "--order-column sorts", script([]string{"u:Hi", "s:Hello", "u:Hi"})},
+		"durations":         {"chat_id,time,role,text\n1,9,user,Hi\n1,2,bot,Hello", "", script(greeting)},
+		"escapes":           {`[{"type": "message", "subtype": "group_leave", "user": "guest", "text": "left", "ts": "1"}, {"type": "message", "user": "guest", "text": "&lt;3 <https://example.org|it>", "ts": "2"}]`, "a notice", script([]string{"u:<3 https://example.org"})},
+		"escaped bytes":     {`[{"sender_name": "guest", "timestamp_ms": 1, "content": "caf\u00c3\u00a9"}]`, "", script([]string{"u:café"})},
+		"styled text":       {`[{"from": "guest", "text": ["H", {"type": "italic", "text": "i"}]}, {"from": "bot", "text": "Hello"}]`, "", script(greeting)},
+		"an empty message":  {`[{"role": "user", "content": ""}]`, "a turn has no text", script([]string{"u:"})},
+		"a marked notice":   {"[4.5.24, 10:01:02] Bot: \u200eGesperrt\n[4.5.24, 10:01:02] User: Hi\n\nPS: a\n", ":1: left out a notice", script([]string{"u:Hi\n\nPS: a"})},
+		"no quoting":        {"id\trole\ttext\n1\tuser\t\"a\n1\tbot\tb\"\n", "", script([]string{`u:"a`, `s:b"`})},
+		"a last comma":      {"id,role,text,note\n1,user,Hi,a\n1,bot,Hello,b,\n", "", script(greeting)},
+		"separated lines":   {"User: Hi Bot: a\nBot: Hello", "", script([]string{"u:Hi Bot: a", "s:Hello"})},
 		"an old encoding":   {"User: caf\xe9", "read as windows-1252", script([]string{"u:café"})},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -99,6 +126,12 @@ func TestAmbiguousFiles(t *testing.T) {
 		"no header":        {"1,user,Hi\n1,bot,Hello", ":1:", "--speaker-column", Options{DialogueColumn: "1", SpeakerColumn: "2", TextColumn: "3"}},
 		"no speakers":      {`{"dialog": ["Hi", "Hello"]}`, ":1:", "--first-speaker", Options{FirstSpeaker: episodes.User}},
 		"other keys":       {"{\"turns\": [\n" + `{"wer": "user", "text": "Hi"}, {"wer": "bot", "text": "Hello"}]}`, ":2:", "--speaker-column", Options{SpeakerColumn: "wer"}},
+		"two answers":      {"question,answer,reply\nHi,x,Hello", ":2:", "--answer-column", Options{AnswerColumn: "reply"}},
+		"two lists":        {`{"id": 1, "first": [{"role": "user", "text": "x"}], "second": ` + greeted + "}", ":1:", "--turns-column", Options{TurnsColumn: "second"}},
+		"other questions":  {`{"frage": "Hi", "antwort": "Hello"}`, ":1:", "--question-column", Options{QuestionColumn: "frage", AnswerColumn: "antwort"}},
+		"bare pairs":       {`{"dialog": [["Hi", "Hello"]]}`, ":1:", "--first-speaker", userFirst},
+		"separators":       {"Hi __eou__ Hello __eou__\n", ":1:", "--first-speaker", userFirst},
+		"names in a cell":  {"id,dialogue\n1,\"#A#: Hi\n#B#: Hello\"", ":2:", "--user-role", Options{UserRoles: []string{"A"}, SystemRoles: []string{"B"}}},
 		"Russian":          {"id,role,text,x\n1,user,Hi,\xcf\xf0\xe8\xe2\xe5\xf2 \xea\xe0\xea\n1,bot,Hello", "line 2", "--encoding", Options{Encoding: "windows-1251"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -133,6 +166,13 @@ func TestFaultyFiles(t *testing.T) {
 		{"{\"messages\": [\n{\"role\": \"user\"}]}", `:2: a message of "user" has no "content"`},
 		{`{"id": 1, "task_id": 1, "turns": ["a"]}` + "\n" + `{"id": "1", "task_id": 1, "turns": ["b"]}`, `:2: the id "1" already belongs`},
 		{header, "a header but no turns"},
+		{header + "1,user,\"a\n1,bot,b\"\n", ":2: a quote that opens here swallows"},
+		{"question,answer\n\"a,b\nc,d\"\ne,f", ":2: a quote that opens here swallows"},
+		{"id,role,text,domain,task\n1,user,Hi,shop,\n1,bot,Yes,two,shop,", ":3: this row has more delimiters"},
+		{"question,answer\nHi,Yes, please", ":2: this row has a field"},
+		{`{"input": "in.txt", "output": "out/"}`, "holds no dialogue"},
+		{`{"prompt": "Hi", "response_a": "a", "response_b": "b", "category": "c"}`, "--answer-column"},
+		{"nlu:\n- intent: a\n- intent: b\n", "YAML is not read"},
 		{header + "1,user,Hi\n1,bot,Yes, please", ":3: this row has a field that the header does not name"},
 		{"id,role,text,,\n1,user,Hi\n1,bot,Yes, please", ":3: this row has a field"},
 		{header + "1,user,\"Hi\n1,bot,\"Hello\"\n", ":2: a quoted text is not closed"},
@@ -272,7 +312,42 @@ func TestSheets(t *testing.T) {
 	expectError(t, err, `no sheet "May" among Sheet1, Sheet2`)
 }
 
+func TestOrderColumn(t *testing.T) {
+	const file = "id,sent,time,role,text\n1,%s,9:02,bot,Hello\n1,%s,9:01,user,Hi\n"
+	read := func(column, first, second string) (dialogues, error) {
+		return readBytes(fmt.Appendf(nil, file, first, second), Options{OrderColumn: column})
+	}
+	got, err := read("sent", "13/01/2024", "12/01/2024")
+	expectSaid(t, got, err, script(greeting))
+	got, err = read("none", "", "")
+	expectSaid(t, got, err, script([]string{"s:Hello", "u:Hi"}))
+	_, err = read("sent", "01/02/2024", "02/01/2024")
+	expectError(t, err, "dates such as 2024-03-31")
+	_, err = read("when", "", "")
+	expectError(t, err, "no when column")
+}
+
+func TestALabelIsATaskAndServesAsAnAnswer(t *testing.T) {
+	for file, answer := range map[string]string{"text,category\nHi,greet": "greet", "prompt,intent,reply\nHi,greet,Hello": "Hello"} {
+		got, err := readBytes([]byte(file), Options{})
+		if expectSaid(t, got, err, script([]string{"u:Hi", "s:" + answer})); got[0].Task != "greet" {
+			t.Errorf("the task is %q", got[0].Task)
+		}
+	}
+}
+
+func TestDataSplit(t *testing.T) {
+	file := []byte(`{"data_split": "train", "turns": ` + greeted + `} {"data_split": "test", "turns": [{"role": "user", "text": "Later"}]}`)
+	got, err := readBytes(file, Options{DataSplit: "train"})
+	expectSaid(t, got, err, script(greeting))
+	_, err = readBytes(file, Options{DataSplit: "dev"})
+	expectError(t, err, "choose test, train")
+}
+
 func TestParseLine(t *testing.T) {
+	if d := must(ParseLine([]byte(`{"messages": [{"role": "user", "content": "Hi"}], "response": "Hello", "label": false}`))); len(d.Turns) != 1 {
+		t.Errorf("a history beside its true reply: %+v", d)
+	}
 	d, err := ParseLine([]byte(`{"domain": "shop", "messages": [{"role": "system", "content": "Be brief"}, {"role": "user", "content": "Hi"}]}` + "\r\n"))
 	want := episodes.Dialogue{Domain: "shop", Instruction: "Be brief", Turns: []episodes.Turn{{Speaker: episodes.User, Text: "Hi"}}}
 	if err != nil || !reflect.DeepEqual(d, want) {

@@ -65,19 +65,24 @@ func (p *parser) findLayout(rows []row) (l layout, body []row, err error) {
 		at = max(0, slices.IndexFunc(rows, func(r row) bool { return r.width() > 1 }))
 	}
 	l.header, l.width, body = rows[at], len(rows[at].cells), rows[at+1:]
-	if l.speaker, err = p.require(speakerField, l.header); err != nil {
-		return l, nil, err
+	for _, f := range []*field{questionField, answerField, turnsField, orderField} {
+		if chosen := p.chosen(f); chosen != "" && chosen != "none" && (f == orderField || p.matches(speakerField, l.header) == nil) {
+			if _, err := p.require(f, l.header); err != nil {
+				return l, nil, err
+			}
+		}
+	}
+	takeTurns := p.options.FirstSpeaker != "" && p.options.SpeakerColumn == "" && p.matches(speakerField, l.header) == nil
+	if l.speaker = -1; !takeTurns {
+		if l.speaker, err = p.require(speakerField, l.header); err != nil {
+			return l, nil, err
+		}
 	}
 	if l.text, err = p.require(textField, l.header); err != nil {
 		return l, nil, err
 	}
 	if l.dialogue, l.linked = -1, p.onlyLinked(l.header, body); p.options.DialogueColumn != "none" && !l.linked {
 		if l.dialogue, err = p.require(dialogueField, l.header); err != nil {
-			return l, nil, err
-		}
-	}
-	if order := p.options.OrderColumn; order != "" && order != "none" {
-		if _, err := p.require(orderField, l.header); err != nil {
 			return l, nil, err
 		}
 	}
@@ -131,7 +136,7 @@ func (p *parser) require(c *field, header row) (int, error) {
 	case dialogueField:
 		fix += ", or pass " + flag + " none to part dialogues at empty rows"
 	case speakerField:
-		fix += "; if a row is an exchange, name --question-column and --answer-column, or --turns-column if a cell is a dialogue"
+		fix += ", or pass --first-speaker if the sides take turns, --question-column and --answer-column if a row is an exchange, or --turns-column if a cell is a dialogue"
 	}
 	return 0, p.errorf(header.line, "no %s column among %s; %s", cmp.Or(strings.TrimSpace(p.chosen(c)), c.what), some(headers, 10), fix)
 }
@@ -163,29 +168,4 @@ func (o object) with(r row) object {
 		o[i].value = stringValue(lineFeeds.Replace(r.cell(i)))
 	}
 	return o
-}
-
-// findRecords returns the index of a header whose rows each hold an exchange or a whole dialogue,
-// rather than a turn, or -1.
-func (p *parser) findRecords(rows []row) int {
-	flagged := p.options.QuestionColumn+p.options.AnswerColumn+p.options.TurnsColumn != ""
-	if at, _ := p.findHeader(rows); !flagged && len(rows) > 0 && p.matches(speakerField, rows[at]) != nil && p.matches(textField, rows[at]) != nil {
-		return -1
-	}
-	doc, above := &document{parser: p, fixedLine: 1}, -1
-	for i, r := range rows[:min(len(rows), headerRows)] {
-		if r.width() == 0 {
-			continue
-		}
-		if name, _ := splitLabel(firstLine(r.cell(0))); p.roleOf(name) != unknownRole && !p.holdsDialogue(member{value: stringValue(r.cell(0))}) {
-			break // a transcript
-		}
-		if above >= 0 && rows[above].width() <= maxRecordKeys && (rows[above].width() > 1 || r.width() == 1) {
-			if _, ok := doc.findRecord(p.columnKeys(rows[above], 0).with(r), r.line); ok {
-				return above
-			}
-		}
-		above = i
-	}
-	return -1
 }

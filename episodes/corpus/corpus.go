@@ -17,24 +17,29 @@ import (
 // Options settle what a file leaves ambiguous. The zero value suits nearly every file. Each field
 // has a command-line flag, which errors name.
 type Options struct {
-	// The columns of a table, by name or by number from 1. With a DialogueColumn of "none", empty
-	// rows part the dialogues.
-	DialogueColumn, SpeakerColumn, TextColumn string
-	// Where a row or a record is an exchange, or has all its turns in one field.
-	QuestionColumn, AnswerColumn, TurnsColumn string
-	// The numbers or times to sort a dialogue's turns by. With "none" they stay as they come.
-	OrderColumn string
+	// The columns of a table, by name or by number from 1, or JSON keys. With a DialogueColumn of
+	// "none", empty rows part the dialogues.
+	DialogueColumn string `yaml:"dialogue-column"`
+	SpeakerColumn  string `yaml:"speaker-column"`
+	TextColumn     string `yaml:"text-column"`
+	QuestionColumn string `yaml:"question-column"` // where a row or a record is an exchange
+	AnswerColumn   string `yaml:"answer-column"`
+	TurnsColumn    string `yaml:"turns-column"` // where one field holds a whole dialogue
+	OrderColumn    string `yaml:"order-column"` // numbers or times to sort turns by; with "none" they stay as they come
 
 	// Speakers' names beyond the usual ones, and names whose messages are to be left out.
-	UserRoles, SystemRoles, SkipRoles []string
+	UserRoles   []string `yaml:"user-role"`
+	SystemRoles []string `yaml:"system-role"`
+	SkipRoles   []string `yaml:"skip-role"`
 
-	FirstSpeaker episodes.Speaker // who opens a dialogue that is a bare list of texts
-	Sheet        string           // the one sheet of a workbook to read
-	Encoding     string           // of text that has no byte order mark, such as "big5"
-	MaxSize      int              // the limit on one file, unpacked, in MiB; DefaultMaxSize if 0
+	FirstSpeaker episodes.Speaker `yaml:"first-speaker"` // who opens a dialogue whose turns name no speaker
+	DataSplit    string           `yaml:"data-split"`    // the one data_split to read, of the records that have any
+	Sheet        string           `yaml:"sheet"`         // the one sheet of a workbook to read
+	Encoding     string           `yaml:"encoding"`      // of text that has no byte order mark, such as "big5"
+	MaxSize      int              `yaml:"max-size"`      // the limit on one file, unpacked, in MiB; DefaultMaxSize if 0
 
-	Stdin io.Reader    // what the path "-" reads; os.Stdin if nil
-	Warn  func(string) // told, a line at a time, of whatever was guessed or left out; may be nil
+	Stdin io.Reader    `yaml:"-"` // what the path "-" reads; os.Stdin if nil
+	Warn  func(string) `yaml:"-"` // told, a line at a time, of whatever was guessed or left out; may be nil
 }
 
 // Read returns the dialogues in a file, a folder or an archive; "-" is standard input. It fails if
@@ -49,6 +54,9 @@ func read(path string, o Options, wanted func(name string) bool) ([]episodes.Dia
 	}
 	name, h, err := r.readPath(path)
 	if err != nil {
+		return nil, err
+	}
+	if err := h.keepSplit(name, o.DataSplit); err != nil {
 		return nil, err
 	}
 	if len(h.found) == 0 {

@@ -75,6 +75,8 @@ var (
 	groupKeys   = []string{"dialogueid", "dialogid", "conversationid", "convid", "chatid", "sessionid"}
 	idKeys      = append([]string{"id"}, groupKeys...)
 	wrapperKeys = []string{"dialogues", "dialogs", "conversations", "messages", "turns", "utterances", "data"}
+	// Unlike "id", these say that records belong together.
+	joiningKeys = slices.Concat(dialogueField.ranks[:len(dialogueField.ranks)-1]...)
 	// ShareGPT's "value" is the text even beside a "text".
 	textKeys = append([]string{"content", "utterance", "value"}, textField.keys...)
 	// These name the speaker only where their value is a known role.
@@ -84,6 +86,11 @@ var (
 )
 
 func (f *field) has(folded string) bool { return slices.Contains(f.keys, folded) }
+
+// promises reports whether a name is of the field's first two ranks, which can mean little else.
+func (f *field) promises(folded string) bool {
+	return slices.Contains(f.ranks[0], folded) || slices.Contains(f.ranks[1], folded)
+}
 
 // chosen returns the name or number that a flag gives the field, or "".
 func (p *parser) chosen(f *field) string {

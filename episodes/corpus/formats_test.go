@@ -31,7 +31,9 @@ type savedAs struct {
 	write func(dialogues) []byte
 	text  bool // It can be saved in other encodings and with other line ends.
 	// What the format cannot express.
-	botFirstOnly, bareText bool
+	fit      func([]episodes.Turn) []episodes.Turn
+	bareText bool
+	options  Options // what it cannot say of itself
 }
 
 var formats = []savedAs{
@@ -40,8 +42,8 @@ var formats = []savedAs{
 		check(Write(&b, ds))
 		return b.Bytes()
 	}},
-	{name: "metalwoz", text: true, botFirstOnly: true, write: jsonLines(func(d episodes.Dialogue) any { return metalwozRecord(d) })},
-	{name: "metalwoz-parquet", botFirstOnly: true, write: func(ds dialogues) []byte { return parquetOf(each(ds, metalwozRecord)) }},
+	{name: "metalwoz", text: true, fit: botFirst, write: jsonLines(func(d episodes.Dialogue) any { return metalwozRecord(d) })},
+	{name: "metalwoz-parquet", fit: botFirst, write: func(ds dialogues) []byte { return parquetOf(each(ds, metalwozRecord)) }},
 	{name: "chat-lines", text: true, write: jsonLines(chatRecord)},
 	{name: "chat-list", text: true, write: func(ds dialogues) []byte { return indented(each(ds, chatRecord)) }},
 	{name: "chat-wrapped", text: true, write: func(ds dialogues) []byte { return indented(obj{"version": 2, "data": each(ds, chatRecord)}) }},

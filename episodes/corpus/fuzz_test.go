@@ -2,12 +2,36 @@ package corpus
 
 import (
 	"bytes"
+	"encoding/json"
 	"os"
 	"strings"
 	"testing"
 	"unicode"
 	"unicode/utf8"
 )
+
+// lenient lets a file get past the questions about its speakers.
+var lenient = Options{FirstSpeaker: userFirst.FirstSpeaker, UserRoles: names.UserRoles, SystemRoles: names.SystemRoles}
+
+// FuzzStrings puts its text wherever a string may hold more than words.
+func FuzzStrings(f *testing.F) {
+	for _, s := range []string{
+		"<s>[INST] <<SYS>>a<</SYS>> b [/INST] c</s>", "a. USER: b ASSISTANT: c", "### Instruction: a ### Input: b ### Response:", "a __eou__ b",
+		"<|im_start|>user\na<|im_end|>", "User: a\nNote: b\nBot: c", `array([{'role': 'user', 'content': "a\xe9"} ('bot', 'b')], dtype=object)`,
+		`<tool_call>{"name": "f", "arguments": '{}'}</tool_call>`, `[{'role': 'user', 'content': None}]`, "4/5/24, 9:01 PM", "2024-03-05T09:10:00Z",
+	} {
+		f.Add(s)
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		for _, record := range []obj{
+			{"dialogue": s},
+			{"prompt": s, "chosen": s},
+			{"messages": []obj{{"role": "function_call", "content": s}, {"role": "tool", "content": s}, {"role": "bot", "content": s, "ts": s}, {"role": "user", "content": "a", "ts": "9:00"}}},
+		} {
+			expectSound(t, must(json.Marshal(record)), lenient)
+		}
+	})
+}
 
 func FuzzJSON(f *testing.F) {
 	seed(f, func(data []byte) bool { return looksLikeJSON(string(data)) })
@@ -16,6 +40,7 @@ func FuzzJSON(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		_, _ = ParseLine(data) // It must not panic.
 		expectSound(t, data, Options{})
+		expectSound(t, data, lenient)
 	})
 }
 
@@ -23,6 +48,8 @@ func FuzzTablesAndTranscripts(f *testing.F) {
 	seed(f, func(data []byte) bool { return utf8.Valid(data) && !looksLikeJSON(string(data)) })
 	f.Fuzz(func(t *testing.T, data []byte) {
 		expectSound(t, data, Options{})
+		expectSound(t, data, lenient)
+		expectSound(t, data, Options{QuestionColumn: "1", AnswerColumn: "2", OrderColumn: "3"})
 		expectSound(t, data, Options{DialogueColumn: "none", SpeakerColumn: "2", TextColumn: "3", SkipRoles: []string{"x"}})
 	})
 }

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -72,6 +73,25 @@ func (h *harvest) emptyBecause() string {
 	return ""
 }
 
+// keepSplit leaves out the dialogues that their makers put in another split than the chosen one, if any.
+func (h *harvest) keepSplit(name, chosen string) error {
+	if chosen == "" {
+		return nil
+	}
+	splits, all := map[string]bool{}, len(h.found)
+	h.found = slices.DeleteFunc(h.found, func(f found) bool {
+		splits[f.Part] = true
+		return f.Part != "" && fold(f.Part) != fold(chosen)
+	})
+	if len(h.found) == 0 && all > 0 {
+		return errorAt(name, 0, "no dialogue has the data_split %.40q; choose %s with --data-split", chosen, some(slices.Sorted(maps.Keys(splits)), 5))
+	}
+	if splits[""] {
+		h.note(name, 0, "some dialogues have no data_split, and were read whatever --data-split says")
+	}
+	return nil
+}
+
 // identify gives every dialogue an id of its own, which is what keeps a dialogue out of its own
 // support set. An id that several files use gains the file's name; an exact repeat is read once.
 func (h *harvest) identify() ([]episodes.Dialogue, error) {
@@ -120,7 +140,7 @@ func (h *harvest) dropRepeats() (kept []*found, shared map[string]bool, err erro
 		case slices.EqualFunc(earlier.Turns, f.Turns, sameTurn):
 			h.note(f.file, f.line, "left out a repeat of an earlier dialogue, with the same id and turns")
 		case earlier.file == f.file:
-			return nil, nil, errorAt(f.file, f.line, "the id %.40q already belongs to a different dialogue, on line %d; give each its own id", f.ID, earlier.line)
+			return nil, nil, errorAt(f.file, f.line, "the id %.40q already belongs to a different dialogue, on line %d; give each its own id, or, if they are exchanges, join them with --dialogue-column id or part them with --dialogue-column none", f.ID, earlier.line)
 		default:
 			shared[f.ID], inFile[[2]string{f.file, f.ID}], kept = true, f, append(kept, f)
 		}

@@ -1,13 +1,14 @@
 package corpus
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tidwall/gjson"
 )
 
 const jsonHint = `a dialogue is like {"messages": [{"role": "user", "content": "..."}]} or {"question": "...", "answer": "..."}; ` +
-	"name other keys with --turns-column, or --question-column and --answer-column"
+	"name other keys with --turns-column, or --question-column and --answer-column, and who opens a list of texts with --first-speaker"
 
 // readJSON reads JSON or JSON Lines.
 func (p *parser) readJSON(content string) error {
@@ -34,31 +35,54 @@ func (p *parser) readJSON(content string) error {
 }
 
 // maxWrapping is how many lists and objects deep the dialogues of a file are looked for.
-const maxWrapping = 3
+const maxWrapping = 4
 
 // search reads the dialogues in v: v itself, or those that it lists or keys by id.
 func (doc *document) search(v gjson.Result, id string, depth int) error {
-	o := members(v)
+	o, before := members(v), doc.records
 	if read := doc.recordReader(v, o, id); read != nil {
 		doc.records++
 		return read()
 	}
-	before := doc.records
 	if depth < maxWrapping {
-		inner := contents(v, o)
-		for _, m := range inner {
-			if turnsField.has(m.folded) && o.has(idKeys...) { // The key is no id, and the rest is about the dialogue.
-				return doc.search(m.value, o.name(idKeys...), depth+1)
-			}
-		}
-		for _, m := range inner {
-			if err := doc.search(m.value, m.key, depth+1); err != nil {
-				return err
-			}
+		if err := doc.searchInside(v, o, depth+1); err != nil {
+			return err
 		}
 	}
 	if doc.records == before && doc.stray == 0 {
 		doc.stray = doc.lineOf(v)
+	}
+	return nil
+}
+
+func (doc *document) searchInside(v gjson.Result, o object, depth int) error {
+	for _, item := range elements(v) {
+		if err := doc.search(item, "", depth); err != nil {
+			return err
+		}
+	}
+	inner := o.filter(func(m member) bool { return m.value.Type == gjson.JSON && !rejectedKey.MatchString(m.folded) })
+	if wrapper := o.find(wrapperKeys...); wrapper.value.Type == gjson.JSON {
+		inner = object{{folded: wrapper.folded, value: wrapper.value}}
+	}
+	start, barren := doc.records, 0
+	for _, m := range inner {
+		if turnsField.promises(m.folded) || slices.Contains(answerField.ranks[0], m.folded) { // The key is no id.
+			m.key = o.name(idKeys...)
+		}
+		records, stray := doc.records, doc.stray
+		if err := doc.search(m.value, m.key, depth); err != nil {
+			return err
+		}
+		if doc.records == records && filled(m.value) {
+			barren = cmp.Or(barren, doc.lineOf(m.value))
+		}
+		if doc.records == records {
+			doc.stray = stray
+		}
+	}
+	if barren > 0 && doc.records > start {
+		doc.warn(barren, "left out a field that holds no dialogue, beside one that does")
 	}
 	return nil
 }
@@ -70,10 +94,13 @@ func (doc *document) recordReader(v gjson.Result, o object, id string) func() er
 	}
 	line := doc.lineOf(v)
 	r, ok := doc.findRecord(o, line)
+	isRow := doc.isMessage(o) || doc.options.FirstSpeaker != "" && doc.namesDialogue(o) && o.has(textKeys...)
 	switch itself := (member{value: v}); {
 	case ok:
-	case id == "" && doc.isMessage(o) && !doc.namesSpeakers(itself): // Under a key, it is more likely an ontology's slots.
+	case id == "" && isRow && !doc.namesSpeakers(itself): // Under a key, it is more likely an ontology's slots.
 		return func() error { return doc.addRow(o, line) }
+	case id == "" && o.has("event") && o.has("senderid"):
+		return func() error { doc.warn(line, noticeLeftOut); return nil }
 	case doc.namesSpeakers(itself), doc.holdsDialogue(itself), doc.options.FirstSpeaker != "" && doc.listsTexts(itself):
 		r = record{turns: itself}
 		if v.IsObject() {
@@ -85,21 +112,13 @@ func (doc *document) recordReader(v gjson.Result, o object, id string) func() er
 	return func() error { return doc.readRecord(r, v, id, line) }
 }
 
-// contents returns the values inside v that should be dialogues, with the keys that name them.
-func contents(v gjson.Result, o object) (inner object) {
-	if wrapped := o.get(wrapperKeys...); wrapped.Type == gjson.JSON {
-		return object{{value: wrapped}}
-	}
-	for _, item := range elements(v) {
-		inner = append(inner, member{value: item})
-	}
-	return append(inner, slices.DeleteFunc(o, func(m member) bool { return m.value.Type != gjson.JSON })...)
-}
-
 // addRow keeps a record that is one turn, as a data frame exports them, to be read as a table.
 func (doc *document) addRow(o object, line int) error {
 	if doc.rows == nil {
 		doc.rows = &table{rows: []row{{line: line}}}
+	}
+	if speaker := doc.speakerOf(o); speaker != "" && !o.has(doc.keys(speakerField, speakerField.keys)...) {
+		o = append(o, member{"speaker", "speaker", stringValue(speaker)})
 	}
 	header := &doc.rows.rows[0]
 	cells := make([]string, len(header.cells))

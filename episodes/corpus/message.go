@@ -1,10 +1,8 @@
 package corpus
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -133,29 +131,6 @@ func (p *parser) readToolMessage(m *message, o object, content gjson.Result) {
 	}
 }
 
-var (
-	// noticeKind matches what Slack, Discord and Teams call the messages that they write themselves.
-	noticeKind = regexp.MustCompile(`^(?:(?:channel|group)(?:join|leave|topic|purpose|name|(?:un)?archive|pinned|icon)|bot(?:add|remove)|` +
-		`recipient(?:add|remove)|(?:un)?pinneditem|guildmemberjoin|threadcreated|huddlethread|reminderadd|tombstone|systemevent)`)
-	slackLink    = regexp.MustCompile(`<(?:mailto:|tel:)?((?:https?://|[\w.+-]+@|\+?\d)[^|<>]*)(?:\|[^<>]*)?>`)
-	slackEscapes = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">")
-)
-
-// fromByteEscapes undoes Facebook's habit of escaping each byte of UTF-8 as if it were a character.
-func fromByteEscapes(s string) string {
-	var b []byte
-	for _, r := range s {
-		if r > 0xff {
-			return s
-		}
-		b = append(b, byte(r))
-	}
-	if !utf8.Valid(b) {
-		return s
-	}
-	return string(b)
-}
-
 // readParts reads a content that is a list of parts. Each text has a line of its own, unless the
 // parts are the differently styled stretches of one text.
 func (doc *document) readParts(m *message, content gjson.Result) {
@@ -163,19 +138,19 @@ func (doc *document) readParts(m *message, content gjson.Result) {
 		content = parts
 	}
 	var texts []string
-	between, others := "\n", 0
+	styled, bare, others := false, false, 0
 	for _, part := range oneOrAll(content) {
 		o := members(part)
-		kind := fold(o.name("type"))
+		kind := fold(o.name("type", "contenttype"))
 		words := o.get("text")
 		if plain := kind == "" || strings.HasSuffix(kind, "text"); plain && words.Type != gjson.String {
 			words = append(members(words), o...).get("value", "content")
 		} else if !plain && words.Type == gjson.String {
-			between = ""
+			styled = true
 		}
 		switch uses, isTool := toolPart(o); {
 		case part.Type == gjson.String:
-			texts = append(texts, scalar(part))
+			texts, bare = append(texts, scalar(part)), true
 		case isTool:
 			m.tools = append(m.tools, uses...)
 		case words.Type == gjson.String && !o.get("thought").Bool():
@@ -185,7 +160,10 @@ func (doc *document) readParts(m *message, content gjson.Result) {
 			doc.warn(m.line, "left out a part of a message that is not text")
 		}
 	}
-	if m.text = strings.Join(texts, between); texts == nil && m.tools == nil && others > 0 {
+	if m.text = strings.Join(texts, "\n"); styled && bare {
+		m.text = strings.Join(texts, "")
+	}
+	if texts == nil && m.tools == nil && others > 0 {
 		m.leftOut = mediaLeftOut
 	}
 }

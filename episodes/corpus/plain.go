@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -28,7 +29,9 @@ func (p *parser) readPlain(content string) error {
 	case named == 3, named == 2 && turns < 2:
 	case turns < 2 && numberedTop.MatchString(content[:min(len(content), 4096)]):
 		return p.readNumberedPairs(content)
-	case turns > 0 && (turns > 1 || extension != ".csv"), fewNames && named == 0, questionField.has(fold(name)):
+	case turns == 0 && listsQuestions(content):
+		return p.readQuestions(content)
+	case turns > 0 && (turns > 1 || extension != ".csv"), fewNames && named == 0:
 		if err := p.readTranscript(content); err == nil || !nestedYAML.MatchString(content) {
 			return err
 		}
@@ -47,6 +50,7 @@ func (p *parser) readPlain(content string) error {
 
 var (
 	tableLike  = regexp.MustCompile(`^"|^\w*[,;]"|\t`)
+	hashes     = regexp.MustCompile(`(?m)^ *### ?`)
 	nestedYAML = regexp.MustCompile(`(?m)^[a-z_]+: *\n+ *- +(?:\w+:|- )`)
 	// numberedPair is a line of Dialog bAbI or ParlAI: a number, a text, a tab, and its reply.
 	numberedPair = regexp.MustCompile(`^(\d+) ([^\t]+)(?:\t+([^\t]*))?`)
@@ -81,6 +85,56 @@ func (p *parser) readNumberedPairs(content string) error {
 	return p.addDrafts(drafts...)
 }
 
+// listsQuestions reports whether the first two labels are such as "Q:" and "A:".
+func listsQuestions(content string) bool {
+	var names []string
+	for number, line := range text.Lines(content) {
+		if name, _ := splitLabel(line); name != "" {
+			names = append(names, questionLabel(name))
+		}
+		if len(names) == 2 || number == headerRows {
+			break
+		}
+	}
+	return len(names) == 2 && slices.Contains(questionField.ranks[0], names[0]) && answerField.has(names[1])
+}
+
+func questionLabel(name string) string { return strings.TrimRight(fold(name), "0123456789.") }
+
+// readQuestions reads "Q: ..." and "A: ..." lines, each pair as a dialogue.
+func (p *parser) readQuestions(content string) error {
+	type exchange struct {
+		line  int
+		sides [][]string
+	}
+	var all []*exchange
+	last := &exchange{}
+	for number, line := range text.Lines(content) {
+		switch name, rest := splitLabel(line); {
+		case slices.Contains(questionField.ranks[0], questionLabel(name)):
+			last = &exchange{number, [][]string{{rest}}}
+			all = append(all, last)
+		case answerField.has(questionLabel(name)) && len(last.sides) == 1:
+			last.sides = append(last.sides, []string{rest})
+		case all != nil:
+			last.sides[len(last.sides)-1] = append(last.sides[len(last.sides)-1], line)
+		case strings.TrimSpace(line) != "":
+			p.warn(number, "left out a line above a dialogue, as a title")
+		}
+	}
+	doc := &document{parser: p}
+	for _, e := range all {
+		side := func(key string, i int) member {
+			return member{key, key, stringValue(strings.Join(append(e.sides, nil)[i], "\n"))}
+		}
+		doc.fixedLine = e.line
+		if err := doc.readRecord(record{question: side("question", 0), answer: side("answer", 1)}, gjson.Result{}, "", e.line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // opensString reports whether a line starts a dialogue in a chat template, or between separators.
 func (p *parser) opensString(line string) bool {
 	line = trimBounds(line)
@@ -97,6 +151,9 @@ func (p *parser) opensString(line string) bool {
 func (p *parser) readStrings(content string) error {
 	top := firstLine(strings.TrimSpace(content))
 	whole := len(p.splitTemplate(top, 0, templates)) > 1 || p.splitTemplate(top, 0, templates) == nil && separator.MatchString(trimBounds(top))
+	if name, _ := splitLabel(strings.TrimLeft(top, "# ")); !whole && p.roleOf(name) != unknownRole {
+		return p.readTranscript(hashes.ReplaceAllString(content, ""))
+	}
 	opening := top[:min(len(top), 12)]
 	if end := strings.IndexAny(opening, ":]"); end > 0 {
 		opening = opening[:end]

@@ -82,11 +82,12 @@ type draft struct {
 	messages     []message
 	instructions []string
 	open         openCalls
-	current      string // the id of the message that ends the branch in use
-	chat         bool   // The format defines "system" as an instruction.
-	rows         bool   // The messages were rows, which may come in any order.
-	tree         bool   // Only their links say what followed what.
-	verbatim     bool   // Write wrote it.
+	next         episodes.Speaker // whose turn it is, in a table that names no speakers
+	current      string           // the id of the message that ends the branch in use
+	chat         bool             // The format defines "system" as an instruction.
+	rows         bool             // The messages were rows, which may come in any order.
+	tree         bool             // Only their links say what followed what.
+	verbatim     bool             // Write wrote it.
 }
 
 // addDrafts makes turns of the drafts' messages. Outside chat formats, "system" is the speaker
@@ -109,6 +110,9 @@ func (p *parser) addDrafts(drafts ...*draft) error {
 		}
 		d.Turns = make([]episodes.Turn, 0, len(d.messages))
 		for _, m := range d.messages {
+			if d.next != "" && m.leftOut == "" {
+				m.role, d.next = sideRoles[d.next], d.next.Other()
+			}
 			if err := p.addMessage(d, m, otherName); err != nil {
 				return err
 			}

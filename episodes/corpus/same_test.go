@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
 
 	"golang.org/x/text/encoding"
@@ -58,12 +59,8 @@ func said(ds dialogues) dialogues {
 // expressible returns ds as the format can hold it.
 func (f savedAs) expressible(ds dialogues) dialogues {
 	ds = said(ds)
-	for _, d := range ds {
-		for i := range d.Turns {
-			if f.botFirstOnly {
-				d.Turns[i].Speaker = []episodes.Speaker{episodes.System, episodes.User}[i%2]
-			}
-		}
+	for i := 0; i < len(ds) && f.fit != nil; i++ {
+		ds[i].Turns = f.fit(ds[i].Turns)
 	}
 	return ds
 }
@@ -131,13 +128,15 @@ func TestEveryFormatAndVariationReadsTheSame(t *testing.T) {
 				for name, vary := range variations {
 					if data := vary(clean); data != nil {
 						t.Run(f.name+"/"+language+"/"+name, func(t *testing.T) {
-							got, err := readBytes(data, Options{})
+							got, err := readBytes(data, f.options)
 							expectSaid(t, got, err, want)
 						})
 					}
 				}
 			}
-			try(packings)
+			if !slices.ContainsFunc(shapes, func(shape savedAs) bool { return shape.name == f.name }) {
+				try(packings)
+			}
 			if f.text {
 				try(textVariations)
 			}
@@ -153,7 +152,7 @@ func TestFormatIsFoundByContentOnDisk(t *testing.T) {
 			check(os.WriteFile(path, f.write(want), 0o644))
 			check(os.WriteFile(filepath.Join(dir, ".DS_Store"), []byte{0, 0, 1}, 0o644))
 			for _, from := range []string{path, dir} {
-				got, err := Read(from, Options{})
+				got, err := Read(from, f.options)
 				expectSaid(t, got, err, want)
 			}
 		})
@@ -184,7 +183,7 @@ func TestAnyDialoguesReadBackInAnyFormat(t *testing.T) {
 				return rapid.SampledFrom([]string{"u:", "s:"}).Draw(t, "speaker") + words.Draw(t, "text")
 			})
 			want := f.expressible(script(rapid.SliceOfN(rapid.SliceOfN(turn, 2, 5), 1, 4).Draw(t, "dialogues")...))
-			got, err := readBytes(f.write(want), Options{})
+			got, err := readBytes(f.write(want), f.options)
 			expectSaid(t, got, err, want)
 		}))
 	}

@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // table is a CSV file, a sheet or a data frame with a turn, an exchange or a dialogue in each row.
 type table struct {
 	rows      []row
-	longer    *int // the rows with more cells than the header, less the others; nil until counted
 	delimiter byte // 0 if the cells were never text with delimiters, which can spill into the next
+
+	// Of the rows with as many cells as the header: their widths, and whether a cell starts with a space.
+	widths map[int]bool
+	spaced bool
 }
 
 type row struct {
@@ -128,25 +128,30 @@ func (p *parser) checkSpill(t *table, l layout, r row, column int) error {
 	if r.width() > l.width || l.header.cells != nil && l.header.cell(column+1) == "" {
 		return p.errorf(r.line, "this row has a field that the header does not name; put a text that holds the delimiter in double quotes, or name the column")
 	}
-	// An empty last column takes up the spill, and only the count of delimiters shows it.
-	if len(r.cells) > l.width && !t.padded(l.width) {
+	if extra := len(r.cells) - l.width; extra > 0 && t.spills(l, r, extra) {
 		return p.errorf(r.line, "this row has more delimiters than the header; put a text that holds one in double quotes")
 	}
 	return nil
 }
 
-// padded reports whether the rows, unlike the header, mostly end in a delimiter.
-func (t *table) padded(width int) bool {
-	if t.longer == nil {
-		t.longer = new(int)
-		for _, r := range t.rows {
-			if r.width() > 0 {
-				*t.longer += max(cmp.Compare(len(r.cells), width), 0)*2 - 1
+// spills tells a row whose empty last columns took up a cut text from one that merely ends in a
+// delimiter: without its extra cells it is as wide as regular rows, or it alone has a comma and a space.
+func (t *table) spills(l layout, r row, extra int) bool {
+	spaced := func(r row) bool {
+		return slices.ContainsFunc(r.cells, func(cell string) bool { return len(cell) > 1 && cell[0] == ' ' })
+	}
+	if t.widths == nil {
+		t.widths = map[int]bool{}
+		for _, other := range t.rows {
+			if len(other.cells) == l.width && other.line > l.header.line {
+				t.widths[other.width()], t.spaced = true, t.spaced || spaced(other)
 			}
 		}
 	}
-	return *t.longer >= 0
+	return t.widths[r.width()-extra] || len(t.widths) > 0 && !t.spaced && spaced(r)
 }
+
+const swallowed = `a quote that opens here swallows the rows below; put its text in double quotes and double the " inside`
 
 // checkQuotes refuses a text that has swallowed rows, between a stray quote and the next.
 func (tr *tableReader) checkQuotes(t *table, r row) error {
@@ -155,49 +160,10 @@ func (tr *tableReader) checkQuotes(t *table, r row) error {
 		inside := row{cells: strings.SplitN(line, string(t.delimiter), tr.width+1)}
 		if side := tr.roleOf(inside.cell(tr.speaker)); t.delimiter != 0 && len(inside.cells) > max(tr.text, 2) && tr.speaker != tr.text &&
 			(side == userRole || side == systemRole) && !strings.HasPrefix(line, " ") {
-			return tr.errorf(r.line, `a quote that opens here swallows the rows below; put its text in double quotes and double the " inside, or indent those lines if they are part of it`)
+			return tr.errorf(r.line, swallowed+", or indent those lines if they are part of it")
 		}
 	}
 	return nil
-}
-
-// readRecordRows reads a table with an exchange or a whole dialogue in each row below the header.
-func (p *parser) readRecordRows(t *table, at int) error {
-	l := layout{header: t.rows[at], width: len(t.rows[at].cells)}
-	keys, body, doc := p.columnKeys(l.header, 0), t.rows[at+1:], &document{parser: p, fixedLine: l.header.line}
-	// Where flags gave the columns by number, or a cell is a dialogue, the top row may be no header.
-	top, isRecord := doc.findRecord(keys.with(l.header), l.header.line)
-	_, notNumber := strconv.Atoi(cmp.Or(top.question.folded, top.turns.folded))
-	if named := p.matchesAny(l.header); isRecord && !named && (notNumber == nil || top.turns.exists()) {
-		p.warn(l.header.line, "the first row was read as data; if it is a header, give the columns by name")
-		l.header, body = row{}, t.rows[at:]
-	} else if slices.ContainsFunc(t.rows[:at], func(r row) bool { return r.width() > 1 }) {
-		p.warn(t.rows[0].line, "left out the rows above the header")
-	}
-	for _, r := range body {
-		if r.width() == 0 || l.header.cells != nil && slices.EqualFunc(r.cells, l.header.cells, func(a, b string) bool { return fold(a) == fold(b) }) {
-			continue // or the header again, where files were joined
-		}
-		doc.fixedLine = r.line
-		doc.records++
-		found, ok := doc.findRecord(keys.with(r), r.line)
-		if !ok {
-			return p.errorf(r.line, "this row holds no dialogue, unlike the first; repair or remove it")
-		}
-		column := slices.IndexFunc(keys, func(m member) bool { return m.key == cmp.Or(found.answer.key, found.turns.key) })
-		if err := cmp.Or(p.checkSpill(t, l, r, column), doc.readRecord(found, gjson.Result{}, "", r.line)); err != nil {
-			return err
-		}
-	}
-	return p.addDrafts(doc.grouped...)
-}
-
-// matchesAny reports whether a row has the usual name of any field of a record.
-func (p *parser) matchesAny(header row) bool {
-	return slices.ContainsFunc(header.cells, func(cell string) bool {
-		name := fold(cell)
-		return questionField.has(name) || answerField.has(name) || turnsField.has(name) || labelField.has(name) || name == "id"
-	})
 }
 
 // plainID undoes what keyboards and data frames do to an id.
@@ -234,7 +200,9 @@ func (tr *tableReader) draftOf(r row) (*draft, error) {
 		tr.last = tr.byID[id]
 	default:
 		tr.last = &draft{line: r.line, rows: true, tree: tr.linked}
-		tr.last.ID = id
+		if tr.last.ID = id; tr.speaker < 0 {
+			tr.last.next = tr.options.FirstSpeaker
+		}
 		tr.byID[id], tr.drafts = tr.last, append(tr.drafts, tr.last)
 	}
 	return tr.last, nil

@@ -93,25 +93,30 @@ func joinPieces(messages []message) (joined []message) {
 // holdsDialogue reports whether a field is a string of several turns. Unknown speakers and bare
 // separators count only under a key that promises turns.
 func (p *parser) holdsDialogue(m member) bool {
-	s := trimBounds(m.value.Str)
-	if m.value.Type != gjson.String || s == "" {
+	if m.value.Type != gjson.String || !strings.ContainsAny(m.value.Str, ":<[_|") && !strings.Contains(m.value.Str, "：") {
 		return false
 	}
-	promised := turnsField.has(m.folded) && !textField.has(m.folded)
-	if name, _ := splitLabel(firstLine(s)); name != "" {
+	s, promised := trimBounds(m.value.Str), turnsField.promises(m.folded)
+	name, _ := splitLabel(firstLine(s))
+	if name != "" {
 		known, labelled, _ := p.countLabels(s)
 		if known > 1 && p.roleOf(name) != unknownRole || promised && labelled > 1 {
 			return true
 		}
-		if p.roleOf(name) != unknownRole && p.splitTemplate(s, 0, []*regexp.Regexp{inlineLabel}) != nil {
-			return true
-		}
+	}
+	if (p.roleOf(name) != unknownRole || strings.Contains(s, "USER: ")) && p.splitTemplate(s, 0, []*regexp.Regexp{inlineLabel}) != nil {
+		return true
 	}
 	return p.splitTemplate(s, 0, templates) != nil || strings.Contains(s, "__eou__") ||
 		(promised || turnsField.has(m.folded) && p.options.FirstSpeaker != "") && separator.MatchString(s)
 }
 
-func firstLine(s string) string { return s[:strings.IndexAny(s+"\n", "\r\n")] }
+func firstLine(s string) string {
+	if end := strings.IndexAny(s, "\r\n"); end >= 0 {
+		return s[:end]
+	}
+	return s
+}
 
 // readString adds the messages of a dialogue that is written in one string.
 func (p *parser) readString(d *draft, s string) error {

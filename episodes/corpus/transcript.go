@@ -4,8 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
+	"unicode"
 
 	"metatrain/internal/text"
 )
@@ -23,31 +22,10 @@ var (
 	// labelledLine is "Name: text", perhaps after a time, a number or a bullet.
 	labelledLine = regexp.MustCompile(`^` + space + emphasis + `(?:` + stamp + `|` + bullet + `)?` + emphasis +
 		`([\pL\pN][\pL\pM\pN_.' -]{0,29}?)` + emphasis + space + `(?:` + aside + space + `)?[:：](?:\*\*\s|\x1b\[0?m)?(.*)$`)
+	hashedName = regexp.MustCompile(`^#(\w+)#:`)
 	// rule is a line such as "-----", which parts dialogues as an empty line does.
 	rule = regexp.MustCompile(`^\s*([-=*_#~]\s*){3,}$`)
 )
-
-// datedLine is how a messenger opens a message: "[04/05/2024, 10:01:02] " or "4/5/24, 9:01 PM - ".
-var datedLine = regexp.MustCompile(`^\x{200e}?[\[(]?(\d{1,4}[-./]\d\d?[-./]\d{1,4},?[ T]\d\d?[:.]\d\d(?:[:.]\d\d)?(?:[ \x{202f}]?(?i:[ap]\.? ?m\.?))?)[\])]?(?: -)?\s+`)
-
-// cutDate returns the date and time that a line starts with and what follows, or nothing.
-func cutDate(line string) (date, after string) {
-	if line == "" || !strings.ContainsAny(line[:1], "0123456789[(") && !strings.HasPrefix(line, "\u200e") {
-		return "", ""
-	}
-	m := datedLine.FindStringSubmatch(line[:min(len(line), 60)])
-	if m == nil {
-		return "", ""
-	}
-	return m[1], line[len(m[0]):]
-}
-
-// placeholder is what WhatsApp on Android writes for a message that it left out. On iOS, those and
-// its notices start with a left-to-right mark, in any language.
-var placeholder = regexp.MustCompile(`^\s*(?:\x{200e}|(?:<[\pL ]+ (?:omitted|omitido|omis|ausgeschlossen|weggelaten|omessi|oculta)>|<attached: .*>|\S+ \(file attached\)|` +
-	`(?:image|video|audio|sticker|GIF|document) omitted|(?:This message was deleted|You deleted this message)\.?|Missed (?:voice|video) call)\s*$|Messages and calls are end-to-end encrypted)`)
-
-func isNotice(words string) bool { return placeholder.MatchString(words) }
 
 // splitLabel returns the name that a line starts with, or "", and the rest of the line.
 func splitLabel(line string) (name, rest string) {
@@ -55,8 +33,11 @@ func splitLabel(line string) (name, rest string) {
 	if !strings.ContainsAny(head, ":：") {
 		return "", line
 	}
+	if m := hashedName.FindStringSubmatch(head); m != nil {
+		return m[1], line[len(m[0]):]
+	}
 	m := labelledLine.FindStringSubmatchIndex(head)
-	if _, after := cutDate(line); after != "" && (m == nil || m[2] < len(line)-len(after)) {
+	if _, after := cutDate(line); after != "" && (m == nil || m[2] < len(line)-len(after) || !strings.ContainsFunc(line[m[2]:m[3]], unicode.IsLetter)) {
 		// After a date, a name may be anything: a telephone number, or an emoji.
 		if name, rest, ok := strings.Cut(after, ": "); ok && len(name) <= 60 && !strings.ContainsAny(name, `"“`) {
 			return strings.Trim(name, " ~\u202a\u202c\u202f\u200e"), rest
@@ -99,9 +80,6 @@ func (p *parser) countLabels(content string) (known, labelled int, fewNames bool
 
 // readTranscript reads "User: ..." lines, with an empty line between dialogues.
 func (p *parser) readTranscript(content string) error {
-	if name, _ := splitLabel(firstLine(strings.TrimSpace(content))); questionField.has(fold(name)) && p.roleOf(name) == unknownRole {
-		return p.readQuestions(content)
-	}
 	var drafts []*draft
 	for _, block := range p.splitBlocks(content) {
 		d, err := p.readBlock(block, len(drafts) == 0)
@@ -197,37 +175,6 @@ func (p *parser) readBlock(b block, top bool) (*draft, error) {
 		}
 	}
 	return d, nil
-}
-
-// readQuestions reads "Q: ..." and "A: ..." lines, each pair as a dialogue.
-func (p *parser) readQuestions(content string) error {
-	doc := &document{parser: p}
-	var fields object
-	var lines [][]string
-	start := 0
-	finish := func() error {
-		for i := range fields {
-			fields[i].value = stringValue(strings.Join(lines[i], "\n"))
-		}
-		if fields == nil {
-			return nil
-		}
-		return doc.readRecord(record{question: fields[0], answer: append(fields, member{value: stringValue("")})[1]}, gjson.Result{}, "", start)
-	}
-	for number, line := range text.Lines(content) {
-		switch name, rest := splitLabel(line); {
-		case questionField.has(fold(name)) && (fields == nil || fields[0].folded == fold(name)):
-			if err := finish(); err != nil {
-				return err
-			}
-			fields, lines, start = object{{key: name, folded: fold(name)}}, [][]string{{rest}}, number
-		case answerField.has(fold(name)) && len(fields) == 1:
-			fields, lines = append(fields, member{key: name, folded: fold(name)}), append(lines, []string{rest})
-		case fields != nil:
-			lines[len(lines)-1] = append(lines[len(lines)-1], line)
-		}
-	}
-	return finish()
 }
 
 // titleField matches the labels that exports put above the first turn.

@@ -78,7 +78,7 @@ func (doc *document) listsTexts(m member) bool {
 		return false
 	}
 	o := members(first)
-	return first.IsArray() && doc.listsPairs(m, true) || !doc.namesDialogue(o) && (o.has(textKeys...) || doc.findExchange(o, 0).complete())
+	return firstElement(first).Type == gjson.String && doc.listsPairs(m, true) || !doc.namesDialogue(o) && (o.has(textKeys...) || doc.findExchange(o, 0).complete())
 }
 
 func (p *parser) namesDialogue(message object) bool {
@@ -118,6 +118,7 @@ func (doc *document) readTexts(d *draft, list member, items []gjson.Result) erro
 		}
 		items = flatten(items)
 	}
+	d.messages = slices.Grow(d.messages, len(items))
 	for i, item := range items {
 		if item.Type != gjson.String && item.Type != gjson.Number {
 			return doc.errorf(doc.lineOf(item), "turn %d is %.40s, not a text like the first; repair it", i+1, item.Raw)
@@ -172,6 +173,7 @@ func (doc *document) readObjects(d *draft, r record, items []gjson.Result) error
 	if err := doc.checkLength(len(items), d.line); err != nil {
 		return err
 	}
+	d.messages = slices.Grow(d.messages, len(items))
 	for _, item := range items {
 		if err := doc.readNode(d, item, ""); err != nil {
 			return err
@@ -257,6 +259,11 @@ func (doc *document) readExchanges(d *draft, keys record, items []gjson.Result) 
 	return nil
 }
 
+// speakerList returns the speakers of a record that lists them apart from the texts.
+func speakerList(o object) []gjson.Result {
+	return elements(o.get("speaker", "speakers", "role", "roles"))
+}
+
 // nameSpeakers has the sides take turns, if no message of a field of r names its speaker.
 func (doc *document) nameSpeakers(d *draft, r record, field member) error {
 	var nameless []*message
@@ -270,6 +277,12 @@ func (doc *document) nameSpeakers(d *draft, r record, field member) error {
 	}
 	if slices.ContainsFunc(d.messages, func(m message) bool { return m.speaker != "" }) {
 		return doc.noSpeaker(nameless[0].line)
+	}
+	if speakers := speakerList(r.fields); len(speakers) == len(nameless) && (len(speakers) > 2 || !r.fields.has("turns")) {
+		for i, m := range nameless {
+			m.speaker = scalar(speakers[i])
+		}
+		return nil
 	}
 	bare := !firstElement(field.value).IsObject()
 	side := doc.options.FirstSpeaker

@@ -7,8 +7,9 @@ import (
 )
 
 // guessLegacy tells Windows-1252 from GB18030 in bytes that are not UTF-8. Nearly any bytes decode
-// in both, so it asks whether the result would be ordinary text. General detectors always name a
-// winner, and on ten short dialogues often the wrong one; this one would rather give up.
+// in both, so it asks whether the result would be ordinary text. The libraries (chardet's ports,
+// x/net's charset) always name a winner, garble mostly English text in GB18030, and miss Chinese in
+// UTF-16 without a mark; this one would rather give up.
 func guessLegacy(b []byte) (string, error) {
 	good, bad := countUTF8(b)
 	if good > 4*bad {
