@@ -148,8 +148,12 @@ func (l loader) follow(dir string, file []byte, config model.Config) (*base, err
 	return nil, problem
 }
 
+func pretrainedKey(digest string, config model.Config) string {
+	return fmt.Sprint(digest, config.CPUPrecision, config.Context) // which decides how many positions are loaded
+}
+
 func (l loader) pretrained(to link, config model.Config) (*base, error) {
-	key := fmt.Sprint(to.Digest, config.CPUPrecision, config.Context) // which decides how many positions are loaded
+	key := pretrainedKey(to.Digest, config)
 	if l.bases[key] != nil {
 		return l.bases[key], nil
 	}

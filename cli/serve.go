@@ -17,7 +17,6 @@ import (
 	"metatrain/cli/internal/serve"
 	"metatrain/experiment"
 	"metatrain/internal/limits"
-	"metatrain/internal/text"
 	"metatrain/model"
 )
 
@@ -38,9 +37,11 @@ func newServeCommand() *cobra.Command {
 	j := new(serveJob)
 	cmd := &cobra.Command{
 		Use:   "serve --model DIR... [--listen ADDR]",
-		Short: "Answer OpenAI's chat-completions routes with adapted models",
-		Long: `Serve models under /v1/chat/completions and /v1/models, each named after its folder, and print the base
-address. With a key in ` + serveKeyVariable + ` or --key-file, clients must send it; without one the
+		Short: "Answer OpenAI's routes with adapted models",
+		Long: `Serve models under /v1/chat/completions, /v1/responses and /v1/completions, each named after its folder, and
+print the base address. A correction in a folder holds from the next request on.
+
+With a key in ` + serveKeyVariable + ` or --key-file, clients must send it; without one the
 server listens on loopback only. Ctrl-C or SIGTERM lets it finish its requests.
 
 An adapted model holds its support dialogues, and may repeat names and numbers from them to any client.`,
@@ -59,6 +60,7 @@ An adapted model holds its support dialogues, and may repeat names and numbers f
 	f.BoolVar(&j.options.AnyHost, "no-key", false, "without a key, answer anyone who can reach the address, under any host name")
 	f.IntVar(&j.maxBodyKiB, "max-body", 1024, "the limit on a request's body, in `KiB`")
 	f.DurationVar(&j.options.Timeout, "timeout", 30*time.Second, "the limit on each of receiving a request, its wait in the queue, and the work on it")
+	f.IntVar(&j.options.Parallel, "parallel", 8, "the `number` of requests that are worked on at once, in one batch")
 	f.IntVar(&j.options.Queue, "queue", 128, "the `number` of requests that may wait for their turn")
 	j.changes.register(cmd)
 	j.announce = addDeviceFlags(cmd, &j.device)
@@ -73,11 +75,11 @@ func (j *serveJob) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	agents, err := j.load()
+	models, err := j.load()
 	if err != nil {
 		return err
 	}
-	server, err := serve.New(cmd.Context(), agents, j.options)
+	server, err := serve.New(cmd.Context(), models, j.options)
 	if err != nil {
 		return err
 	}
@@ -94,7 +96,8 @@ func (j *serveJob) run(cmd *cobra.Command) error {
 
 func (j *serveJob) completeOptions(cmd *cobra.Command) (err error) {
 	o := &j.options
-	if err := cmp.Or(limits.Within("--max-body", j.maxBodyKiB, 1, 1<<20), limits.Within("--queue", o.Queue, 0, 1<<20)); err != nil {
+	if err := cmp.Or(limits.Within("--max-body", j.maxBodyKiB, 1, 1<<20), limits.Within("--queue", o.Queue, 0, 1<<20),
+		limits.Within("--parallel", o.Parallel, 1, 1<<10)); err != nil {
 		return usageError{err}
 	}
 	if o.Timeout <= 0 || o.Timeout > 24*time.Hour {
@@ -119,29 +122,21 @@ func (j *serveJob) address() (*net.TCPAddr, error) {
 	return address, nil
 }
 
-func (j *serveJob) load() (map[string]*agent.Agent, error) {
+func (j *serveJob) load() (map[string]*serve.Model, error) {
 	names, dirs, err := nameModels(j.models)
 	if err != nil {
 		return nil, err
 	}
-	loaded, err := agent.LoadAll(dirs, j.device)
+	loaded, err := serve.Load(dirs, j.device, func(s *agent.Settings) error { return experiment.Set(s, j.changes.assignments...) })
 	if err != nil {
 		return nil, err
 	}
 	j.announce()
-	agents := map[string]*agent.Agent{}
-	for i, a := range loaded {
-		settings := a.Settings()
-		if err := experiment.Set(&settings, j.changes.assignments...); err != nil {
-			return nil, err
-		}
-		if a, err = a.With(settings); err != nil {
-			return nil, err
-		}
-		agents[names[i]] = a
-		j.options.Log.Printf("the model %s speaks as the %s, from %d support dialogues", text.OneLine(names[i]), serve.Speaker(a), len(a.Support()))
+	models := map[string]*serve.Model{}
+	for i, m := range loaded {
+		models[names[i]] = m
 	}
-	return agents, nil
+	return models, nil
 }
 
 // nameModels splits each NAME=FOLDER, and names a bare folder after its last element.

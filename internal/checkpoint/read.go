@@ -26,6 +26,15 @@ func Read(dir string) (Contents, error) {
 	return c, nil
 }
 
+// Digest returns what Read would set as the digest, from the manifest alone, or "" if there is no sound one.
+func Digest(dir string) string {
+	data, _ := readManifest(dir) // nothing does not parse
+	if m, err := parseManifest(data); err == nil {
+		return m.digest()
+	}
+	return ""
+}
+
 // readSettled starts again when a failure may be due to a save that overtook it.
 func readSettled(dir string) (Contents, error) {
 	data, err := readManifest(dir)

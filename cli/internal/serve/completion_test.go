@@ -12,7 +12,7 @@ import (
 
 func complete(t *testing.T, s *Server, body string) gjson.Result {
 	t.Helper()
-	w := send(s, "POST", route, body)
+	w := send(s, "POST", chatPath, body)
 	if w.Code != 200 {
 		t.Fatalf("%s: %s", body, w.Body)
 	}
@@ -21,7 +21,8 @@ func complete(t *testing.T, s *Server, body string) gjson.Result {
 
 func TestACompletionIsTheAgentsReply(t *testing.T) {
 	s := newServer(t, Options{})
-	for name, a := range s.agents {
+	for name, m := range s.models {
+		a := m.agent
 		own := a.Settings().Speaker
 		want, err := a.Respond(t.Context(), []episodes.Turn{{Speaker: own, Text: "Hello"}, {Speaker: own.Other(), Text: "The lamp\nis out."}})
 		if err != nil {
@@ -45,7 +46,7 @@ func TestACompletionIsTheAgentsReply(t *testing.T) {
 func TestAStreamCarriesEveryChoice(t *testing.T) {
 	s := newServer(t, Options{})
 	both := complete(t, s, chat(`, "n": 2, "seed": 5`))
-	w := send(s, "POST", route, chat(`, "n": 2, "seed": 5, "stream": true, "stream_options": {"include_usage": true}`))
+	w := send(s, "POST", chatPath, chat(`, "n": 2, "seed": 5, "stream": true, "stream_options": {"include_usage": true}`))
 	events := strings.Split(strings.ReplaceAll(w.Body.String(), "data: ", ""), "\n\n")
 	end := len(events) - 3
 	if gjson.Get(events[end], "usage").Raw != both.Get("usage").Raw || events[end+1] != "[DONE]" {
@@ -67,11 +68,11 @@ func TestSamplingParameters(t *testing.T) {
 	s := newServer(t, Options{})
 	for more, want := range map[string][2]float32{`, "temperature": 0, "top_p": 0`: {minTemperature, minTopP}, `, "temperature": 2, "top_p": 0.5`: {2, 0.5}} {
 		complete(t, s, chat(more))
-		q, err := parseRequest([]byte(chat(more + `, "seed": 40`)))
+		q, err := parseRequest([]byte(chat(more+`, "seed": 40`)), chatRoute)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := q.settings(s.agents["bot"].Settings(), 2); [2]float32{got.Reply.Temperature, got.Reply.TopP} != want || got.Seed != 42 {
+		if got := q.settings(s.models["bot"].agent.Settings(), 2); [2]float32{got.Reply.Temperature, got.Reply.TopP} != want || got.Seed != 42 {
 			t.Errorf("%s: the third choice has %+v", more, got)
 		}
 	}
@@ -82,7 +83,7 @@ func TestCut(t *testing.T) {
 		``: "ab 好的.|stop", `, "max_tokens": 10`: "ab 好的.|stop", `, "max_completion_tokens": 8`: "ab 好|length",
 		`, "stop": "的"`: "ab 好|stop", `, "stop": ["", ".", " "], "max_tokens": 3`: "ab|stop",
 	} {
-		q, err := parseRequest([]byte(chat(more)))
+		q, err := parseRequest([]byte(chat(more)), chatRoute)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -96,28 +97,31 @@ func TestBadRequests(t *testing.T) {
 	s := newServer(t, Options{MaxBody: 1 << 10})
 	one := func(message string) string { return `{"model": "bot", "messages": [` + message + `]}` }
 	for body, want := range map[string]string{
-		``:                                 "not a JSON object",
-		`[]`:                               "not a JSON object",
-		chat(`,`):                          "byte 80",
-		"{\"model\": \"\xe9\"}":            "not UTF-8",
-		`null`:                             "model is needed",
-		one(``):                            "at least one",
-		one(`"Hello"`):                     "messages must be a list of messages",
-		one(`{"role": "bot"}`):             `messages[0].role is "bot"`,
-		one(`{"role": "user"}`):            "messages[0].content",
-		one(`{"role": "tool"}`):            "no tools",
-		chat(`, "n": 0`):                   "from 1 to 8",
-		chat(`, "n": 1.5`):                 "n must be a whole number",
-		chat(`, "temperature": 3`):         "from 0 to 2",
-		chat(`, "max_tokens": 0`):          "1 or more",
-		chat(`, "stop": 3`):                "stop must be a string",
-		chat(`, "logprobs": true`):         `cannot honour "logprobs"`,
-		chat(`, "temprature": 1`):          `cannot honour "temprature"`,
-		chat(`, "tools": [{"type": "f"}]`): `cannot honour "tools"`,
-		one(`{"role": "user", "content": [{"type": "image_url"}]}`): "only text",
+		``:                      "not a JSON object",
+		`[]`:                    "not a JSON object",
+		chat(`,`):               "byte 80",
+		"{\"model\": \"\xe9\"}": "not UTF-8",
+		`null`:                  "model is needed",
+		one(``):                 "at least one",
+		one(`"Hello"`):          "messages must be a list of messages",
+		one(`{"role": "bot"}`):  `messages[0].role is "bot"`,
+		one(`{"role": "user"}`): "messages[0].content",
+		one(`{"role": "tool", "content": "", "tool_call_id": "7"}`): `the call "7", but no earlier`,
+		chat(`, "n": 0`):                            "from 1 to 8",
+		chat(`, "n": 1.5`):                          "n must be a whole number",
+		chat(`, "temperature": 3`):                  "from 0 to 2",
+		chat(`, "max_tokens": 0`):                   "1 or more",
+		chat(`, "stop": 3`):                         "stop must be a string",
+		chat(`, "logprobs": true`):                  `cannot honour "logprobs"`,
+		chat(`, "temprature": 1`):                   `cannot honour "temprature"`,
+		chat(`, "tool_choice": "any"`):              "tool_choice must be",
+		chat(`, "function_call": {"name": "book"}`): `asks for "book"`,
+		chat(`, "tool_choice": {"type": "function", "function": {"name": "book"}}`): "a call of book, but",
+		one(`{"role": "assistant", "tool_calls": [{"id": "7"}]}`):                   `without the result of the call "7"`,
+		one(`{"role": "user", "content": [{"type": "image_url"}]}`):                 "only text",
 	} {
-		wantError(t, send(s, "POST", route, body), 400, want)
+		wantError(t, send(s, "POST", chatPath, body), 400, want)
 	}
-	wantError(t, send(s, "POST", route, chat(strings.Repeat(" ", 1<<10))), 413, "over 1 KiB")
-	wantError(t, send(s, "POST", route, strings.Replace(chat(""), "bot", "gpt", 1)), 404, "bot, customer")
+	wantError(t, send(s, "POST", chatPath, chat(strings.Repeat(" ", 1<<10))), 413, "over 1 KiB")
+	wantError(t, send(s, "POST", chatPath, strings.Replace(chat(""), "bot", "gpt", 1)), 404, "bot, customer")
 }

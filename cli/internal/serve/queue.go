@@ -8,16 +8,16 @@ import (
 
 var errQueueFull = errors.New("the queue is full")
 
-// queue runs jobs one at a time, in the order of their arrival. A model uses every core, so more
-// at once would finish no sooner, and those waiting inside a model could not be called off.
+// queue runs a few jobs at a time, in the order of their arrival. A model decodes those in one
+// batch. More would finish no sooner, and each would take longer.
 type queue struct {
-	places  chan struct{} // held by the running job and the waiting ones
-	turn    chan struct{} // held by the running job
+	places  chan struct{} // held by the running jobs and the waiting ones
+	turn    chan struct{} // held by the running jobs
 	timeout time.Duration
 }
 
-func newQueue(waiting int, timeout time.Duration) *queue {
-	return &queue{make(chan struct{}, waiting+1), make(chan struct{}, 1), timeout}
+func newQueue(running, waiting int, timeout time.Duration) *queue {
+	return &queue{make(chan struct{}, running+waiting), make(chan struct{}, running), timeout}
 }
 
 func (q *queue) length() int { return len(q.places) }

@@ -12,12 +12,7 @@ import (
 	"net/http"
 	"os"
 	"slices"
-	"strings"
 	"unicode/utf8"
-
-	"github.com/tidwall/gjson"
-
-	"metatrain/episodes"
 )
 
 const (
@@ -25,17 +20,19 @@ const (
 	maxStops   = 16
 )
 
-// request is a chat-completions request, as far as we honour it. Nil stands for a parameter left out.
+// request is a request for a reply, as far as we honour it. Nil stands for a parameter left out.
 type request struct {
-	model             string
-	messages          []message
-	n                 int
-	seed              *int64
-	temperature, topP *float32
-	maxTokens         *int
-	stop              stops
-	stream            bool
-	streamOptions     struct {
+	route                           *route
+	model, instructions             string
+	tools, toolChoice, functionCall json.RawMessage
+	messages                        []message
+	n                               int
+	seed                            *int64
+	temperature, topP               *float32
+	maxTokens                       *int
+	stop                            stringList
+	stream                          bool
+	streamOptions                   struct {
 		IncludeUsage bool `json:"include_usage"`
 	}
 }
@@ -46,20 +43,25 @@ type parameter struct {
 	takes string
 }
 
+var ignored = parameter{takes: "any value"}
+
 func (q *request) parameters() map[string]parameter {
-	return map[string]parameter{
-		"model":                 {&q.model, "a model's name"},
-		"messages":              {&q.messages, `a list of messages such as {"role": "user", "content": "Hello"}`},
-		"n":                     {&q.n, "a whole number"},
-		"seed":                  {&q.seed, "a whole number of at most 63 bits"},
-		"temperature":           {&q.temperature, "a number"},
-		"top_p":                 {&q.topP, "a number"},
-		"max_tokens":            {&q.maxTokens, "a whole number"},
-		"max_completion_tokens": {&q.maxTokens, "a whole number"},
-		"stop":                  {&q.stop, "a string or a list of strings"},
-		"stream":                {&q.stream, "true or false"},
-		"stream_options":        {&q.streamOptions, `an object such as {"include_usage": true}`},
+	known := map[string]parameter{
+		"model":          {&q.model, "a model's name"},
+		"n":              {&q.n, "a whole number"},
+		"seed":           {&q.seed, "a whole number of at most 63 bits"},
+		"temperature":    {&q.temperature, "a number"},
+		"top_p":          {&q.topP, "a number"},
+		"max_tokens":     {&q.maxTokens, "a whole number"},
+		"stop":           {&q.stop, "a string or a list of strings"},
+		"stream":         {&q.stream, "true or false"},
+		"stream_options": {&q.streamOptions, `an object such as {"include_usage": true}`},
+		"tools":          {&q.tools, "any value"},
+		"tool_choice":    {&q.toolChoice, "any value"},
 	}
+	maps.Copy(known, q.route.parameters(q))
+	maps.DeleteFunc(known, func(_ string, p parameter) bool { return p.takes == "" })
+	return known
 }
 
 // hints are parameters that cannot change a reply.
@@ -72,7 +74,8 @@ var hints = []string{
 // Many clients send them unasked.
 var idleValues = map[string][]string{
 	"frequency_penalty": {`0`}, "presence_penalty": {`0`}, "logit_bias": {`{}`}, "logprobs": {`false`}, "top_logprobs": {`0`},
-	"tools": {`[]`}, "tool_choice": {`"none"`, `"auto"`}, "functions": {`[]`}, "function_call": {`"none"`, `"auto"`},
+	"echo": {`false`}, "best_of": {`1`}, "suffix": {`""`}, "background": {`false`}, "reasoning": {`{}`, `{"effort":"none"}`},
+	"text": {`{}`, `{"format":{"type":"text"}}`}, "tools": {`[]`}, "n": {`1`},
 	"modalities": {`["text"]`}, "response_format": {`{"type":"text"}`}, "reasoning_effort": {`"none"`}, "store": {`false`},
 }
 
@@ -96,7 +99,7 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 	return bytes.TrimPrefix(body, []byte("\ufeff")), nil
 }
 
-func parseRequest(body []byte) (*request, error) {
+func parseRequest(body []byte, route *route) (*request, error) {
 	if !utf8.Valid(body) {
 		return nil, refuse(http.StatusBadRequest, "invalid_json", "the body is not UTF-8; send JSON in that encoding, uncompressed")
 	}
@@ -106,9 +109,9 @@ func parseRequest(body []byte) (*request, error) {
 		if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
 			cause += fmt.Sprintf(" (byte %d: %v)", syntax.Offset, syntax)
 		}
-		return nil, refuse(http.StatusBadRequest, "invalid_json", `%s; send one like {"model": "...", "messages": [...]}`, cause)
+		return nil, refuse(http.StatusBadRequest, "invalid_json", `%s; send one like {"model": "...", %q: ...}`, cause, route.input)
 	}
-	q := &request{n: 1}
+	q := &request{route: route, n: 1}
 	known := q.parameters()
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		switch p, ok := known[name]; {
@@ -116,7 +119,7 @@ func parseRequest(body []byte) (*request, error) {
 		case !ok && !isIdle(name, given[name]):
 			name = fmt.Sprintf("%.60s", name)
 			return nil, refuse(http.StatusBadRequest, "unsupported_parameter", "this server cannot honour %q; leave it out", name).about(name)
-		case ok && json.Unmarshal(given[name], p.into) != nil:
+		case ok && p.into != nil && json.Unmarshal(given[name], p.into) != nil:
 			return nil, invalid(name, "must be %s", p.takes)
 		}
 	}
@@ -137,7 +140,7 @@ func (q *request) check() error {
 	case q.model == "":
 		return invalid("model", "is needed; /v1/models lists the names")
 	case len(q.messages) == 0:
-		return invalid("messages", "must hold at least one message")
+		return invalid(q.route.input, "must hold at least one message")
 	case q.maxTokens != nil && *q.maxTokens < 1:
 		return invalid("max_tokens", "must be 1 or more")
 	case len(q.stop) > maxStops:
@@ -153,58 +156,12 @@ func within[T int | float32](param string, value *T, low, high T) error {
 	return invalid(param, "is %v, but must be from %v to %v", *value, low, high)
 }
 
-// stops is one string or several.
-type stops []string
+// stringList is one string or several.
+type stringList []string
 
-func (s *stops) UnmarshalJSON(raw []byte) error {
+func (s *stringList) UnmarshalJSON(raw []byte) error {
 	if raw[0] == '"' {
 		raw = slices.Concat([]byte("["), raw, []byte("]"))
 	}
 	return json.Unmarshal(raw, (*[]string)(s))
-}
-
-type message struct {
-	Role         string          `json:"role"`
-	Content      json.RawMessage `json:"content"`
-	ToolCalls    []struct{}      `json:"tool_calls"`
-	FunctionCall *struct{}       `json:"function_call"`
-}
-
-// history returns the messages as turns, the assistant's being the speaker's. It leaves out system
-// and developer messages: the models take no instructions, but nearly every client sends some.
-func (q *request) history(speaker episodes.Speaker) ([]episodes.Turn, error) {
-	speakers := map[string]episodes.Speaker{"assistant": speaker, "user": speaker.Other()}
-	var turns []episodes.Turn
-	for i, m := range q.messages {
-		said, ok := m.text()
-		switch {
-		case m.Role == "system" || m.Role == "developer":
-		case m.Role == "tool" || m.Role == "function" || len(m.ToolCalls) > 0 || m.FunctionCall != nil:
-			return nil, invalid(fmt.Sprintf("messages[%d]", i), "belongs to a tool call, and these models use no tools; leave it out")
-		case speakers[m.Role] == "":
-			return nil, invalid(fmt.Sprintf("messages[%d].role", i), "is %.40q, but must be user, assistant, system or developer", m.Role)
-		case !ok:
-			return nil, invalid(fmt.Sprintf("messages[%d].content", i), `must be a string, or a list of parts of the type "text": these models read only text`)
-		default:
-			turns = append(turns, episodes.Turn{Speaker: speakers[m.Role], Text: said})
-		}
-	}
-	return turns, nil
-}
-
-// text returns a content that is a string or a list of text parts, trimmed as a support set's turns are.
-func (m message) text() (_ string, ok bool) {
-	content := gjson.ParseBytes(m.Content)
-	if !content.IsArray() {
-		return strings.TrimSpace(content.Str), content.Type == gjson.String
-	}
-	var texts []string
-	for _, part := range content.Array() {
-		kind := part.Get("type").Str
-		if kind != "text" && kind != "refusal" || part.Get(kind).Type != gjson.String {
-			return "", false
-		}
-		texts = append(texts, part.Get(kind).Str)
-	}
-	return strings.TrimSpace(strings.Join(texts, "\n")), true
 }

@@ -30,17 +30,19 @@ func newServer(t *testing.T, o Options) *Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	agents := map[string]*agent.Agent{}
+	models := map[string]*Model{}
 	for name, speaker := range map[string]episodes.Speaker{"bot": episodes.System, "customer": episodes.User} {
 		settings := a.Settings()
 		// Without retrieval, even this model's replies differ from request to request.
 		settings.Speaker, settings.Reply.ByState, settings.Reply.ByWords = speaker, 0, 0
-		if agents[name], err = a.With(settings); err != nil {
+		models[name] = new(Model)
+		if models[name].agent, err = a.With(settings); err != nil {
 			t.Fatal(err)
 		}
 	}
 	o.MaxBody, o.Timeout, o.Log = cmp.Or(o.MaxBody, 1<<20), cmp.Or(o.Timeout, time.Minute), log.New(io.Discard, "", 0)
-	s, err := New(t.Context(), agents, o)
+	o.Parallel = cmp.Or(o.Parallel, 1)
+	s, err := New(t.Context(), models, o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +65,7 @@ func start(t *testing.T, s *Server) (address string, stop func() error) {
 	}
 }
 
-const route = "/v1/chat/completions"
+const chatPath = "/v1/chat/completions"
 
 // chat returns a sound request's body, with more members.
 func chat(more string) string {
@@ -99,18 +101,18 @@ func TestRoutes(t *testing.T) {
 		t.Errorf("got %s", w.Body)
 	}
 	wantError(t, send(s, "GET", "/v1/models/gpt", ""), 404, "bot, customer")
-	wantError(t, send(s, "POST", "//chat/../completions", chat("")), 404, route)
-	wantError(t, send(s, "GET", route, ""), 405, "takes POST")
+	wantError(t, send(s, "POST", "//chat/../completions", chat("")), 404, chatPath)
+	wantError(t, send(s, "GET", chatPath, ""), 405, "takes POST")
 	wantError(t, send(s, "DELETE", "/v1/models/bot", ""), 405, "takes GET")
 }
 
 func TestKey(t *testing.T) {
 	s := newServer(t, Options{Key: "s3cret"})
 	for _, header := range []string{"", "Bearer", "Bearer s3cre", "Bearer s3cret2", "s3cret", "Basic s3cret"} {
-		wantError(t, send(s, "POST", route, chat(""), "Authorization", header), 401, "key")
+		wantError(t, send(s, "POST", chatPath, chat(""), "Authorization", header), 401, "key")
 		wantError(t, send(s, "GET", "/v1/models", "", "Authorization", header), 401, "key")
 	}
-	if w := send(s, "POST", route, chat(""), "Authorization", "bearer s3cret", "Host", "bots.example"); w.Code != 200 {
+	if w := send(s, "POST", chatPath, chat(""), "Authorization", "bearer s3cret", "Host", "bots.example"); w.Code != 200 {
 		t.Errorf("with the key: %s", w.Body)
 	}
 	if w := send(s, "GET", "/health", ""); gjson.Get(w.Body.String(), "status").Str != "ok" {
@@ -121,21 +123,21 @@ func TestKey(t *testing.T) {
 func TestWebPagesCannotUseAKeylessServer(t *testing.T) {
 	s := newServer(t, Options{})
 	for _, host := range []string{"page.example:8080", "localhost.page.example", "127.0.0.1.page.example:8080"} {
-		wantError(t, send(s, "POST", route, chat(""), "Host", host), 403, "localhost only")
+		wantError(t, send(s, "POST", chatPath, chat(""), "Host", host), 403, "localhost only")
 	}
 	for _, kind := range []string{"", "text/plain", "text/plain; application/json", "application/x-www-form-urlencoded"} {
-		wantError(t, send(s, "POST", route, chat(""), "Content-Type", kind), 415, "application/json")
+		wantError(t, send(s, "POST", chatPath, chat(""), "Content-Type", kind), 415, "application/json")
 	}
-	if w := send(s, "OPTIONS", route, "", "Origin", "http://page.example"); w.Code != 405 || w.Header().Get("Access-Control-Allow-Origin") != "" {
+	if w := send(s, "OPTIONS", chatPath, "", "Origin", "http://page.example"); w.Code != 405 || w.Header().Get("Access-Control-Allow-Origin") != "" {
 		t.Errorf("a preflight got %d %v", w.Code, w.Header())
 	}
 	for _, host := range []string{"LOCALHOST", "127.0.0.1:1", "[::1]:8080"} {
-		if w := send(s, "POST", route, chat(""), "Host", host, "Content-Type", "application/json; charset=utf-8"); w.Code != 200 {
+		if w := send(s, "POST", chatPath, chat(""), "Host", host, "Content-Type", "application/json; charset=utf-8"); w.Code != 200 {
 			t.Errorf("%s: %s", host, w.Body)
 		}
 	}
 	s.options.AnyHost = true
-	if w := send(s, "POST", route, chat(""), "Host", "bots.example"); w.Code != 200 {
+	if w := send(s, "POST", chatPath, chat(""), "Host", "bots.example"); w.Code != 200 {
 		t.Errorf("with AnyHost: %s", w.Body)
 	}
 }
@@ -166,7 +168,7 @@ func open(t *testing.T, address string, missing int) net.Conn {
 	}
 	t.Cleanup(func() { conn.Close() })
 	body := chat("")
-	fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", route, len(body), body[:len(body)-missing])
+	fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", chatPath, len(body), body[:len(body)-missing])
 	return conn
 }
 
@@ -186,7 +188,7 @@ func TestAFullQueueRefusesAndALeavingClientFreesItsPlace(t *testing.T) {
 	defer occupy(s)()
 	waiting := open(t, address, 0)
 	await(s, 2)
-	w := send(s, "POST", route, chat(""))
+	w := send(s, "POST", chatPath, chat(""))
 	if wantError(t, w, 429, "queue"); w.Header().Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
@@ -205,7 +207,7 @@ func TestTimeouts(t *testing.T) {
 		t.Errorf("endless work ended with %v", err)
 	}
 	defer occupy(s)()
-	wantError(t, send(s, "POST", route, chat(`, "stream": true`)), 504, "within 20ms")
+	wantError(t, send(s, "POST", chatPath, chat(`, "stream": true`)), 504, "within 20ms")
 	if status := statusOn(t, open(t, address, 1)); status != 408 {
 		t.Errorf("a body that never ends got %d", status)
 	}
@@ -234,12 +236,12 @@ func TestStoppingFinishesWaitingRequests(t *testing.T) {
 
 func TestAPanicIsAJSONErrorAndFreesTheQueue(t *testing.T) {
 	s := newServer(t, Options{})
-	broken, err := new(agent.Agent).With(s.agents["bot"].Settings()) // it has no model
+	broken, err := new(agent.Agent).With(s.models["bot"].agent.Settings()) // it has no model
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.agents["bot"] = broken
-	wantError(t, send(s, "POST", route, chat("")), 500, "log")
+	s.models["bot"].agent = broken
+	wantError(t, send(s, "POST", chatPath, chat("")), 500, "log")
 	if s.queue.length() != 0 {
 		t.Error("the request kept its place")
 	}
@@ -247,7 +249,7 @@ func TestAPanicIsAJSONErrorAndFreesTheQueue(t *testing.T) {
 
 func TestSixtyFourClients(t *testing.T) {
 	const clients, requests = 64, 3 // between them they show every behaviour
-	s := newServer(t, Options{Queue: 4 * clients})
+	s := newServer(t, Options{Parallel: 8, Queue: 4 * clients})
 	address, stop := start(t, s)
 	trial, err := load.Prepare(t.Context(), "http://"+address+"/v1", 16)
 	if err != nil {
@@ -273,7 +275,7 @@ func TestTheLoadTrialSeesAMixUp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.agents["bot"], s.agents["customer"] = s.agents["customer"], s.agents["bot"]
+	s.models["bot"], s.models["customer"] = s.models["customer"], s.models["bot"]
 	if _, err := trial.Run(t.Context(), 1, func(sent int) bool { return sent < 1 }); err == nil || !strings.Contains(err.Error(), "on the idle server") {
 		t.Errorf("got %v", err)
 	}

@@ -1,4 +1,4 @@
-// Package serve answers OpenAI's chat-completions and model routes with agents.
+// Package serve answers OpenAI's routes for replies and models with agents.
 package serve
 
 import (
@@ -15,8 +15,8 @@ import (
 	"sync"
 	"time"
 
-	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/text"
 )
 
 // Options are a server's guards and limits. docs/serving.md explains them as flags.
@@ -24,9 +24,10 @@ type Options struct {
 	Key     string // that clients must send, if any
 	AnyHost bool   // answer under any host name even without a key
 
-	MaxBody int64         // bytes
-	Timeout time.Duration // for each of receiving a request, its wait, and the work on it
-	Queue   int           // requests that may wait for their turn
+	MaxBody  int64         // bytes
+	Timeout  time.Duration // for each of receiving a request, its wait, and the work on it
+	Parallel int           // requests that are worked on at once
+	Queue    int           // requests that may wait for their turn
 
 	Log *log.Logger
 }
@@ -34,30 +35,24 @@ type Options struct {
 // Server is an http.Handler.
 type Server struct {
 	options Options
-	agents  map[string]*agent.Agent
+	models  map[string]*Model
 	started time.Time
 	queue   *queue
 
 	noteInstructions sync.Once
 }
 
-// New returns a server for the agents, by the names that clients call them. It has each of them
-// reply once, so that a broken model fails now and no client waits for a support set's encoding.
-func New(ctx context.Context, agents map[string]*agent.Agent, o Options) (*Server, error) {
-	for name, a := range agents {
-		if _, err := a.RespondAs(ctx, Speaker(a), nil); err != nil {
+// New returns a server for the models, by the names that clients call them.
+func New(ctx context.Context, models map[string]*Model, o Options) (*Server, error) {
+	s := &Server{options: o, models: models, started: time.Now(), queue: newQueue(o.Parallel, o.Queue, o.Timeout)}
+	for _, name := range s.names() {
+		a := models[name].agent
+		o.Log.Printf("the model %s speaks as the %s, from %d support dialogues", text.OneLine(name), speakerOf(a), len(a.Support()))
+		if err := warmUp(ctx, a); err != nil {
 			return nil, fmt.Errorf("the model %s: %w", name, err)
 		}
 	}
-	return &Server{options: o, agents: agents, started: time.Now(), queue: newQueue(o.Queue, o.Timeout)}, nil
-}
-
-// Speaker returns the side that an agent takes as the protocol's assistant.
-func Speaker(a *agent.Agent) episodes.Speaker {
-	if a.Settings().Speaker == episodes.User {
-		return episodes.User
-	}
-	return episodes.System
+	return s, nil
 }
 
 const (
@@ -116,13 +111,17 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) error {
 	}
 	switch name, one := strings.CutPrefix(path, "/v1/models/"); {
 	case path == "/v1/chat/completions":
-		return s.complete(w, r)
+		return s.complete(w, r, chatRoute)
+	case path == "/v1/responses":
+		return s.complete(w, r, responsesRoute)
+	case path == "/v1/completions":
+		return s.complete(w, r, textRoute)
 	case path == "/v1/models":
 		return s.listModels(w, r)
 	case one:
 		return s.showModel(w, r, name)
 	}
-	return refuse(http.StatusNotFound, "unknown_url", "there is no route %.100q; there are /v1/chat/completions, /v1/models and /health", r.URL.Path)
+	return refuse(http.StatusNotFound, "unknown_url", "there is no route %.100q; there are /v1/chat/completions, /v1/responses, /v1/completions, /v1/models and /health", r.URL.Path)
 }
 
 func allow(w http.ResponseWriter, r *http.Request, methods ...string) error {
@@ -133,11 +132,11 @@ func allow(w http.ResponseWriter, r *http.Request, methods ...string) error {
 	return refuse(http.StatusMethodNotAllowed, "method_not_allowed", "this route takes %s, not %.20s", methods[0], r.Method)
 }
 
-func (s *Server) names() []string { return slices.Sorted(maps.Keys(s.agents)) }
+func (s *Server) names() []string { return slices.Sorted(maps.Keys(s.models)) }
 
-func (s *Server) find(name string) (*agent.Agent, error) {
-	if a := s.agents[name]; a != nil {
-		return a, nil
+func (s *Server) find(name string) (*Model, error) {
+	if m := s.models[name]; m != nil {
+		return m, nil
 	}
 	return nil, refuse(http.StatusNotFound, "model_not_found", "there is no model %.100q; use one of %s", name, strings.Join(s.names(), ", ")).about("model")
 }
@@ -150,8 +149,8 @@ type modelCard struct {
 	Speaker episodes.Speaker `json:"speaker"`
 }
 
-func (s *Server) card(name string) modelCard {
-	return modelCard{name, "model", s.started.Unix(), "metatrain", Speaker(s.agents[name])}
+func (s *Server) card(ctx context.Context, name string) modelCard {
+	return modelCard{name, "model", s.started.Unix(), "metatrain", speakerOf(s.models[name].current(ctx, s.options.Log))}
 }
 
 func (s *Server) listModels(w http.ResponseWriter, r *http.Request) error {
@@ -160,7 +159,7 @@ func (s *Server) listModels(w http.ResponseWriter, r *http.Request) error {
 	}
 	var cards []modelCard
 	for _, name := range s.names() {
-		cards = append(cards, s.card(name))
+		cards = append(cards, s.card(r.Context(), name))
 	}
 	return writeJSON(w, http.StatusOK, map[string]any{"object": "list", "data": cards})
 }
@@ -170,5 +169,5 @@ func (s *Server) showModel(w http.ResponseWriter, r *http.Request, name string) 
 	if err := cmp.Or(allow(w, r, http.MethodGet, http.MethodHead), err); err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, s.card(name))
+	return writeJSON(w, http.StatusOK, s.card(r.Context(), name))
 }
