@@ -106,6 +106,10 @@ func TestASilentServerIsGivenUp(t *testing.T) {
 func TestCancelling(t *testing.T) {
 	for name, answer := range map[string]http.HandlerFunc{
 		"in mid-file": stall,
+		"while a rate limit lasts": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("RateLimit", `"resolvers";r=0;t=30`)
+			w.WriteHeader(http.StatusTooManyRequests)
+		},
 		"while waiting as the server asked": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Retry-After", "30")
 			w.WriteHeader(http.StatusTooManyRequests)

@@ -98,14 +98,16 @@ func TestRefusalsSayWhatToDo(t *testing.T) {
 		}
 	}
 	for want, arrange := range map[string]func(*standIn){
-		"gated: ask for access":   answer(http.StatusUnauthorized, "X-Error-Code", "GatedRepo"),
-		"no such model (401)":     answer(http.StatusUnauthorized, "X-Error-Code", "RepoNotFound"),
-		"no revision main":        answer(http.StatusNotFound, "X-Error-Code", "RevisionNotFound"),
-		"503":                     answer(http.StatusServiceUnavailable, "Retry-After", "0"),
-		"does not answer as":      answer(http.StatusOK, "Etag", `"../../elsewhere"`),
-		"HF_HUB_OFFLINE":          func(s *standIn) { s.client.offline = true },
-		"HF_ENDPOINT must be":     func(s *standIn) { s.client.endpoint = "mirror" },
-		`architecture is "mamba"`: func(s *standIn) { s.files[configFile] = []byte(`{"model_type": "mamba", "n_head": []}`) },
+		"gated: ask for access":            answer(http.StatusUnauthorized, "X-Error-Code", "GatedRepo"),
+		"no such model (401)":              answer(http.StatusUnauthorized, "X-Error-Code", "RepoNotFound"),
+		"no revision main":                 answer(http.StatusNotFound, "X-Error-Code", "RevisionNotFound"),
+		"503":                              answer(http.StatusServiceUnavailable, "Retry-After", "0"),
+		"limit ends in 3m20s":              answer(http.StatusTooManyRequests, "RateLimit", `"resolvers";r=0;t=200`),
+		"copy config.json, tokenizer.json": func(s *standIn) { s.client.offline = true },
+		"does not answer as":               answer(http.StatusOK, "Etag", `"../../elsewhere"`),
+		"HF_HUB_OFFLINE":                   func(s *standIn) { s.client.offline = true },
+		"HF_ENDPOINT must be":              func(s *standIn) { s.client.endpoint = "mirror" },
+		`architecture is "mamba"`:          func(s *standIn) { s.files[configFile] = []byte(`{"model_type": "mamba", "n_head": []}`) },
 		"activation_function": func(s *standIn) {
 			s.files[configFile] = []byte(`{"model_type": "gpt2", "activation_function": "relu"}`)
 		},
@@ -165,4 +167,21 @@ func TestAPathIsNotTakenForAName(t *testing.T) {
 			t.Errorf("isName(%q) is not %v", name, want)
 		}
 	}
+}
+
+func TestAStaleTokenDoesNotHideAPublicModel(t *testing.T) {
+	s := newStandIn(t)
+	s.client.token = "stale"
+	s.change(func() {
+		s.meddle = func(w http.ResponseWriter, r *http.Request) bool {
+			refused := r.Header.Get("Authorization") != ""
+			if refused {
+				w.WriteHeader(http.StatusUnauthorized)
+			}
+			return refused
+		}
+	})
+	must(s.client.open(t.Context(), repo, gather))
+	_, err := s.client.open(t.Context(), "harbour/private", gather)
+	wantError(t, err, "check that your token")
 }

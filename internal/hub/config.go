@@ -41,19 +41,6 @@ type Config struct {
 	Exported bool // we wrote the files
 }
 
-// Parameters returns about how many weights the network has: all but its norms and biases.
-func (c Config) Parameters() int64 {
-	width, products, rows := int64(c.Width), int64(2), int64(c.Vocabulary+c.Context)
-	if c.Family == Llama {
-		products, rows = 3, int64(c.Vocabulary)
-	}
-	if c.Untied {
-		rows += int64(c.Vocabulary)
-	}
-	layer := 2*int64(c.Heads+c.KeyValueHeads)*int64(c.HeadSize) + products*int64(c.Hidden)
-	return width * (rows + int64(c.Layers)*layer)
-}
-
 // unsupported marks a model that transformers can run and we cannot.
 type unsupported struct{ error }
 

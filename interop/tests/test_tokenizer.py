@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from tokenizers import Tokenizer
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, trainers
 
 ROOT = Path(__file__).resolve().parents[2]
 CORPORA = [
@@ -40,11 +40,14 @@ def assert_same_ids(texts, folder, size):
             assert ours[i] == encoding.ids, repr(texts[i])
 
 
-def test_awkward_texts(tmp_path):
+def awkward_texts(count: int) -> list[str]:
     rng = random.Random(1)
     pieces = [*"aaamm   \t\n\r''sdtS12.!<|>é\u0301船票½👍\u00a0\u3000\u0085\x00\x1c"]
     pieces += [
         "'ll",
+        "'LL",
+        "'ſ",
+        "\x04",
         "'re",
         "'ve",
         "<|endoftext|>",
@@ -52,8 +55,39 @@ def test_awkward_texts(tmp_path):
         "<|system|>",
         "#version",
     ]
-    texts = ["".join(rng.choices(pieces, k=rng.randrange(40))) for _ in range(20_000)]
-    assert_same_ids(texts, tmp_path, 2000)
+    return ["".join(rng.choices(pieces, k=rng.randrange(40))) for _ in range(count)]
+
+
+def test_awkward_texts(tmp_path):
+    assert_same_ids(awkward_texts(20_000), tmp_path, 2000)
+
+
+@pytest.mark.parametrize("family", ["qwen2", "llama3"])
+def test_the_llama_familys_patterns(tmp_path: Path, family: str) -> None:
+    """Their own vocabularies are large or gated, so Hugging Face learns one with their settings."""
+    digits = r"\p{N}" if family == "qwen2" else r"\p{N}{1,3}"
+    pattern = rf"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{{L}}\p{{N}}]?\p{{L}}+|{digits}|"
+    pattern += r" ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+    theirs = Tokenizer(models.BPE(ignore_merges=family == "llama3"))
+    if family == "qwen2":
+        theirs.normalizer = normalizers.NFC()
+    theirs.pre_tokenizer = pre_tokenizers.Sequence(
+        [
+            pre_tokenizers.Split(Regex(pattern), "isolated"),
+            pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
+        ]
+    )
+    texts = awkward_texts(20_000)
+    theirs.train_from_iterator(texts, trainers.BpeTrainer(vocab_size=3000, show_progress=False))
+    file = json.loads(theirs.to_str())
+    del file["model"]["merges"][2000:]  # so that some tokens are reached only as whole words
+    path = tmp_path / "tokenizer.json"
+    path.write_text(json.dumps(file))
+    command = ["go", "run", "./interop/encode", str(path)]
+    ours = json.loads(subprocess.check_output(command, input=json.dumps(texts).encode(), cwd=ROOT))
+    encodings = Tokenizer.from_file(str(path)).encode_batch_fast(texts)
+    for text, ids, encoding in zip(texts, ours["ids"], encodings, strict=True):
+        assert ids == encoding.ids, repr(text)
 
 
 def test_every_character_beside_a_letter_a_digit_and_a_space(tmp_path):
