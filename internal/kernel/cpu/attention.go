@@ -13,9 +13,9 @@ var (
 	blockRows = 8 * tileRows
 )
 
-// Scratch slots of an attention task.
+// Scratch slots of an attention task, after those of the products.
 const (
-	slotKeysT = iota
+	slotKeysT = 3 + iota
 	slotValues
 	slotKeys
 	slotQueries
@@ -35,7 +35,7 @@ type mass struct{ sum, exponent float32 }
 
 // share returns m in units of 2^exponent, which is no less than its own, and the factor for that.
 func (m mass) share(exponent float32) (sum, factor float32) {
-	factor = math.Float32frombits(uint32(127+int32(max(m.exponent-exponent, -60))) << 23)
+	factor = math.Float32frombits(uint32(127+max(int64(m.exponent-exponent), -60)) << 23)
 	return m.sum * factor, factor
 }
 
@@ -85,21 +85,41 @@ func (h *head) forward() {
 		keysT, values = h.operand(slotKeysT, k.t()), h.operand(slotValues, v)
 	}
 	h.eachBlock(ceilDiv(blockRows, h.group), func(rows kernel.Span, seen int) {
-		weights := h.times(slotScores, h.gather(slotQueries, &h.QKV, rows), keysT, seen)
-		h.found = zeroed(h.found, weights.rows)
-		for i := range h.found { // first all of these, which the processor can then overlap
-			h.found[i].exponent = h.exponent(weights.line(i), h.sees(rows.Lo+i/h.group))
-		}
-		for i := range h.found {
-			h.found[i].sum = h.weigh(weights.line(i), h.sees(rows.Lo+i/h.group), -math.Ln2*h.found[i].exponent)
-		}
-		partial := h.times(slotPartial, weights, values, h.size)
+		scores := h.times(slotScores, h.gather(slotQueries, &h.QKV, rows), keysT, seen)
+		h.found = h.found[:0]
 		for row := rows.Lo; row < rows.Hi; row++ {
-			if at := (row - rows.Lo) * h.group; h.sees(row) > 0 {
-				h.merge(row, partial.block(at, 0, h.group, h.size), h.found[at:])
+			h.fetch(&h.Out, row)
+			h.fetch(&h.QKV, row-rows.Len())
+			for range h.group {
+				h.found = append(h.found, h.softmax(scores.line(len(h.found)), h.visible[len(h.found)], values.rounded))
+			}
+		}
+		partial := h.weighted(scores, values)
+		for row := rows.Lo; row < rows.Hi; row++ {
+			if at := (row - rows.Lo) * h.group; h.visible[at] > 0 {
+				h.merge(row, partial.data[at*partial.row:], partial.row, h.found[at:])
 			}
 		}
 	})
+}
+
+// softmax turns the first n of a row of scores into weights, which it may round into pairs.
+func (h *head) softmax(scores []float32, n int, rounded bool) mass {
+	if rounded {
+		return h.bf16.weigh(scores, n, h.scoreScale*math.Log2E)
+	}
+	exponent := float32(math.Ceil(float64(h.largest(visible(scores, n)) * h.scoreScale * math.Log2E)))
+	return mass{h.weigh(scores, n, -math.Ln2*exponent), exponent}
+}
+
+// weighted returns a·b for an a that is in b's precision already, and a b as wide as a head.
+func (h *head) weighted(a view, b panels) view {
+	if b.rounded {
+		a.cols = pairs(a.cols)
+	}
+	c := h.room(slotPartial, a.rows, h.size)
+	h.multiplyTiles(h.padded(c), a, b, nil, nil, a)
+	return c
 }
 
 func (h *head) forwardInChains() {
@@ -111,11 +131,10 @@ func (h *head) forwardInChains() {
 		clear(partial.data)
 		for i := range h.group {
 			weights := h.chainScores(slotScores, h.heads(&h.QKV, row)[i*h.size:], keys)
-			exponent := h.exponent(weights, len(weights))
-			h.found[i] = mass{h.weigh(weights, len(weights), -math.Ln2*exponent), exponent}
+			h.found[i] = h.softmax(weights, len(weights), false)
 			h.rowKernels(h.size).sumRows(weights, partial.line(i), values.data, h.chain, values.row)
 		}
-		h.merge(row, partial, h.found)
+		h.merge(row, partial.data, partial.row, h.found)
 	}
 }
 
@@ -130,15 +149,15 @@ func (h *head) gather(slot int, m *kernel.Mat, rows kernel.Span) view {
 	return view{dst, rows.Len() * h.group, h.size, h.size, 1}
 }
 
-// room returns a scratch matrix whose rows have room for whole tiles and whole vectors.
+// room returns a scratch matrix that has room for whole tiles, whole vectors and whole pairs of rows.
 func (w *worker) room(slot, rows, cols int) view {
-	stride := roundUp(cols, w.tileWidth) + lineFloats // rows a power of two apart would compete for cache sets
-	return view{w.scratch(slot, rows*stride), rows, cols, stride, 1}
+	stride := w.padded(view{cols: cols}).cols + lineFloats // rows a power of two apart would compete for cache sets
+	return view{w.scratch(slot, roundUp(rows, 2)*stride), rows, cols, stride, 1}
 }
 
 // padded widens a matrix from room to whole tiles.
 func (w *worker) padded(m view) view {
-	m.cols = roundUp(m.cols, w.tileWidth)
+	m.cols = (m.cols + w.tileWidth - 1) &^ (w.tileWidth - 1) // a division here would show
 	return m
 }
 
@@ -166,11 +185,6 @@ func visible(scores []float32, n int) []float32 {
 	return scores
 }
 
-// exponent returns that of the mass of the first n scores.
-func (h *head) exponent(scores []float32, n int) float32 {
-	return float32(math.Ceil(float64(h.largest(visible(scores, n)) * (h.scoreScale * math.Log2E))))
-}
-
 // weigh replaces the first n scores with their exponentials, after a shift, and the rest with zeros.
 // It returns their sum.
 func (h *head) weigh(scores []float32, n int, shift float32) float32 {
@@ -181,24 +195,26 @@ func (h *head) weigh(scores []float32, n int, shift float32) float32 {
 }
 
 // merge takes a chunk's weighted values, and their masses, into a query's result.
-func (h *head) merge(row int, partial view, found []mass) {
-	merged, first, last := h.await(row)
-	query := row - h.first
+func (h *head) merge(row int, partial []float32, stride int, found []mass) {
+	query, outs := row-h.first, h.heads(&h.Out, row)
 	masses := h.masses[(h.index*h.QKV.Rows+query)*h.group:][:h.group]
-	for i, old := range masses {
-		out, total := h.heads(&h.Out, row)[i*h.size:][:h.size], found[i]
-		if first {
-			h.scale(out, partial.line(i), 1/total.sum)
-		} else {
-			total.exponent = max(total.exponent, old.exponent)
-			before, _ := old.share(total.exponent)
-			added, factor := found[i].share(total.exponent)
-			total.sum = before + added
-			h.axpby(out, out, partial.line(i), before/total.sum, factor/total.sum)
+	h.inTurn(row, func(first, last bool) {
+		for i, old := range masses {
+			out, total := outs[i*h.size:][:h.size], found[i]
+			if first {
+				h.scale(out, partial[i*stride:], 1/total.sum)
+			} else {
+				if old.exponent > total.exponent {
+					total.exponent = old.exponent
+				}
+				before, _ := old.share(total.exponent)
+				added, factor := found[i].share(total.exponent)
+				total.sum = before + added
+				h.axpby(out, out, partial[i*stride:], before/total.sum, factor/total.sum)
+			}
+			if masses[i] = total; last {
+				h.LogSum[h.at(row)+i] = math.Ln2*total.exponent + ln(total.sum)
+			}
 		}
-		if masses[i] = total; last {
-			h.LogSum[query*h.Heads.Query+h.index*h.group+i] = math.Ln2*total.exponent + ln(total.sum)
-		}
-	}
-	merged.Add(1)
+	})
 }

@@ -106,21 +106,21 @@ type head struct {
 	index int
 }
 
-// sees returns how many of the meeting's keys a row of the forest sees.
-func (h *head) sees(row int) int {
-	if h.past != nil {
-		return h.keys.Len()
-	}
-	return max(0, min(int(h.Forest.Sees[row]), h.keys.Hi)-h.keys.Lo)
-}
-
-// eachBlock calls run for the queries, that many at a time, with the most keys that any of them sees.
-// It starts with the last, which in a trunk are the ones that every chunk meets.
+// eachBlock calls run for the queries, that many at a time, with the most keys that any of them sees,
+// and sets h.visible. It starts with the last, which in a trunk are the ones that every chunk meets.
 func (h *head) eachBlock(size int, run func(rows kernel.Span, seen int)) {
 	for hi := h.queries.Hi; hi > h.queries.Lo; hi -= size {
 		rows, seen := kernel.Span{Lo: max(hi-size, h.queries.Lo), Hi: hi}, 0
+		h.visible = h.visible[:0]
 		for row := rows.Lo; row < rows.Hi; row++ {
-			seen = max(seen, h.sees(row))
+			sees := h.keys.Len()
+			if h.past == nil {
+				sees = max(0, min(int(h.Forest.Sees[row]), h.keys.Hi)-h.keys.Lo)
+			}
+			for range h.group {
+				h.visible = append(h.visible, sees)
+			}
+			seen = max(seen, sees)
 		}
 		if seen > 0 {
 			run(rows, seen)
@@ -128,16 +128,29 @@ func (h *head) eachBlock(size int, run func(rows kernel.Span, seen int)) {
 	}
 }
 
-// await returns once a query's earlier chunks have been added. The caller must add to the turn.
-func (h *head) await(row int) (merged *turn, first, last bool) {
+// fetch starts to bring a query's heads into the cache, if it is in the meeting. They lie too far
+// apart for the processor to guess.
+func (h *head) fetch(m *kernel.Mat, row int) {
+	if row >= h.queries.Lo {
+		h.prefetch(h.heads(m, row))
+	}
+}
+
+// inTurn calls add once a query's earlier chunks have been added.
+func (h *head) inTurn(row int, add func(first, last bool)) {
 	query, before := row-h.first, h.turn
 	if h.chains {
 		before = h.chunks[query] - 1
 	}
-	merged = &h.merged[h.index*h.QKV.Rows+query]
+	merged, last := &h.merged[h.index*h.QKV.Rows+query], before == h.chunks[query]-1
 	merged.await(before)
-	return merged, before == 0, before == h.chunks[query]-1
+	if add(before == 0, last); !last {
+		merged.Add(1)
+	}
 }
+
+// at returns the place in LogSum of the first of the group's heads of a query.
+func (h *head) at(row int) int { return (row-h.first)*h.Heads.Query + h.index*h.group }
 
 // heads returns the group's heads of a query, in m: QKV, Out, or the gradient of either.
 func (h *head) heads(m *kernel.Mat, row int) []float32 {

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -18,22 +19,17 @@ func TestABatchDoesNotChangeAttention(t *testing.T) {
 // BenchmarkAttention times one layer of SmolLM2-135M, and of the preset small. Decoding goes round
 // thirty pasts, as a model does, so that they come from memory.
 func BenchmarkAttention(b *testing.B) {
-	d, err := New(0)
-	if err != nil {
-		b.Fatal(err)
+	for _, precision := range []string{"fp32", "bf16"} {
+		b.Run(precision, func(b *testing.B) { timeAttention(b, lowDevice(supported()[0], runtime.GOMAXPROCS(0), precision)) })
 	}
+}
+
+func timeAttention(b *testing.B, d *Device) {
 	const size = 64
-	random := func(rows, cols int) kernel.Mat {
-		m := kernel.NewMat(d.Alloc(rows*cols), rows, cols)
-		for i := range m.Buf {
-			m.Buf[i] = float32(rand.NormFloat64())
-		}
-		return m
-	}
 	over := func(f *kernel.Forest, heads kernel.Heads, queries int) kernel.Attention {
 		return kernel.Attention{
-			Forest: f, Heads: heads, QKV: random(queries, (heads.Query+2*heads.KeyValue)*size),
-			Out: random(queries, heads.Query*size), LogSum: d.Alloc(queries * heads.Query),
+			Forest: f, Heads: heads, QKV: randomMat(queries, (heads.Query+2*heads.KeyValue)*size),
+			Out: randomMat(queries, heads.Query*size), LogSum: d.Alloc(queries * heads.Query),
 		}
 	}
 	time := func(name string, a kernel.Attention, past, products int, run func()) {
@@ -57,13 +53,13 @@ func BenchmarkAttention(b *testing.B) {
 	for name, a := range map[string]kernel.Attention{
 		"long": over(long, grouped, 1536), "short": over(short, kernel.Heads{Query: 4, KeyValue: 4}, len(short.Sees)),
 	} {
-		dQKV, dOut := random(a.QKV.Rows, a.QKV.Cols), random(a.Out.Rows, a.Out.Cols)
+		dQKV, dOut := randomMat(a.QKV.Rows, a.QKV.Cols), randomMat(a.Out.Rows, a.Out.Cols)
 		d.Attention(a)
 		time(name+"/forward", a, 0, 2, func() { d.Attention(a) })
 		time(name+"/backward", a, 0, 5, func() { d.AttentionGrad(a, dQKV, dOut) })
 	}
 	var pasts [][]kernel.Past
-	for prefix, history := random(1500, 6*size), random(100, 6*size); len(pasts) < 30; {
+	for prefix, history := randomMat(1500, 6*size), randomMat(100, 6*size); len(pasts) < 30; {
 		pasts = append(pasts, []kernel.Past{d.Seal(prefix, 3), d.Seal(history, 3)})
 	}
 	for name, n := range map[string]int{"decode/1": 1, "decode/32": 32} {
@@ -73,7 +69,7 @@ func BenchmarkAttention(b *testing.B) {
 			f.Sees, f.Prev = append(f.Sees, 0), append(f.Prev, int32(max(-1, row-n)))
 		}
 		a, layer := over(f, grouped, n), 0
-		a.Cache = random(steps*n, 6*size)
+		a.Cache = randomMat(steps*n, 6*size)
 		time(name, a, 1600+steps, 2, func() {
 			a.Past, layer = pasts[layer:layer+1], (layer+1)%len(pasts)
 			d.Attention(a)

@@ -42,6 +42,7 @@ var avx2 = instructions{
 	transpose:   transposeVector,
 	copyLines:   copyVector,
 	deal:        dealVector,
+	prefetch:    prefetchVector,
 	axpby:       axpbyAVX2,
 	scale:       scaleAVX2,
 	sum:         sumAVX2,

@@ -42,6 +42,7 @@ var avx512 = instructions{
 	transpose:   transposeVector,
 	copyLines:   copyVector,
 	deal:        dealVector,
+	prefetch:    prefetchVector,
 	axpby:       axpbyAVX512,
 	scale:       scaleAVX512,
 	sum:         sumAVX512,

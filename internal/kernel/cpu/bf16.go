@@ -9,6 +9,22 @@ type bf16Kernels struct {
 	tile, narrow [tileRows]func(*tile) // narrow computes only the first lineFloats columns
 	// pairRows makes one row of dst from two of src, and pairCols one column from two.
 	pairRows, pairCols func(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
+
+	// weigh is head.softmax for a row from room. Its scale includes log₂ e.
+	weigh func(scores []float32, n int, scale float32) mass
+	// differentiate is backward.differentiate for two rows.
+	differentiate func(*rowPair)
+}
+
+// rowPair is two neighbouring rows of scores, and of their weights' gradient. The latter each become the
+// pairs of their scores' gradient. The first row of scores becomes pairs of both rows' weights, and the
+// second pairs of both rows' gradients.
+type rowPair struct {
+	scores, dWeights *float32
+	stride, cols     int
+	sees             [2]int
+	shift, offset    [2]float32 // weight = 2^(scale·log₂ e·score + shift); dScore = weight·(scale·dWeight + offset)
+	scale            float32
 }
 
 // rounds reports whether products with b are in bfloat16. That does not depend on the other operand,

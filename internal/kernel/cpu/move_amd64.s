@@ -114,3 +114,14 @@ row:
 	JNZ        row
 	VZEROUPPER
 	RET
+
+TEXT ·prefetchVector(SB), NOSPLIT, $0-24
+	MOVQ x_base+0(FP), SI
+	MOVQ x_len+8(FP), CX
+
+line:
+	PREFETCHT1 (SI)
+	ADDQ       $64, SI
+	SUBQ       $16, CX
+	JG         line
+	RET

@@ -85,3 +85,14 @@ hand:
 	SUBS   $1, R4
 	BNE    row
 	RET
+
+TEXT ·prefetchVector(SB), NOSPLIT, $0-24
+	MOVD x_base+0(FP), R0
+	MOVD x_len+8(FP), R1
+
+line:
+	PRFM (R0), PLDL2KEEP
+	ADD  $64, R0
+	SUBS $16, R1
+	BGT  line
+	RET

@@ -42,6 +42,7 @@ var neon = instructions{
 	transpose:   transposeVector,
 	copyLines:   copyVector,
 	deal:        dealVector,
+	prefetch:    prefetchVector,
 	axpby:       axpbyNEON,
 	scale:       scaleNEON,
 	sum:         sumNEON,

@@ -119,6 +119,8 @@ type worker struct {
 	args    tile
 	edge    [tileRows * maxTileWidth]float32
 	chain   []int
+	pair    rowPair
+	visible []int // how many keys each row of a block sees
 	found   []mass
 	buffers [scratchSlots]buffer
 

@@ -16,6 +16,7 @@ type instructions struct {
 	transpose func(dst []float32, dstRow int, src []float32, srcRow, cols int)
 	copyLines func(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 	deal      func(dst, src []float32, srcRow, rows int)
+	prefetch  func(x []float32)
 
 	axpby       func(dst, x, y []float32, a, b float32)
 	scale       func(dst, x []float32, a float32)
@@ -61,6 +62,7 @@ var portable = instructions{
 	transpose: transposePortable,
 	copyLines: copyPortable,
 	deal:      dealPortable,
+	prefetch:  func([]float32) {},
 
 	axpby: func(dst, x, y []float32, a, b float32) { kernel.Plain{}.Axpby(dst, a, x, b, y) },
 	scale: func(dst, x []float32, a float32) {

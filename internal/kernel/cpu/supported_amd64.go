@@ -5,6 +5,7 @@ package cpu
 import "golang.org/x/sys/cpu"
 
 func transposeVector(dst []float32, dstRow int, src []float32, srcRow, cols int)
+func prefetchVector(x []float32)
 func dealVector(dst, src []float32, srcRow, rows int)
 func copyVector(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 
@@ -21,12 +22,14 @@ func supported() []*instructions {
 
 func pairRowsAVX512(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 func pairColsAVX512(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
+func weighAVX512(scores []float32, n int, scale float32) mass
+func differentiateAVX512(p *rowPair)
 func quantizeAVX2(dst, src []float32)
 
 // lowPrecision returns the best kernels that go with an instruction set. There may be none for bfloat16.
 func lowPrecision(isa *instructions) (rounded *bf16Kernels, quantized *int8Kernels) {
 	if isa == &avx512 && cpu.X86.HasAVX512BF16 {
-		rounded = &bf16Kernels{bf16TilesAVX512, narrowTilesAVX512, pairRowsAVX512, pairColsAVX512}
+		rounded = &bf16Kernels{bf16TilesAVX512, narrowTilesAVX512, pairRowsAVX512, pairColsAVX512, weighAVX512, differentiateAVX512}
 	}
 	switch {
 	case isa == &portable:

@@ -5,6 +5,7 @@ package cpu
 import "golang.org/x/sys/cpu"
 
 func transposeVector(dst []float32, dstRow int, src []float32, srcRow, cols int)
+func prefetchVector(x []float32)
 func dealVector(dst, src []float32, srcRow, rows int)
 func copyVector(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 

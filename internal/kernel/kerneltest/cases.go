@@ -28,7 +28,7 @@ func cases() map[string]func(*trial) {
 	all["attention/chunks"] = chunks
 	all["attention/both ways"] = bothWays
 	for _, s := range [][3]int{{2, 2, 5}, {6, 2, 32}} {
-		all[fmt.Sprint("decoding/", s)] = func(t *trial) { decoding(t, kernel.Heads{Query: s[0], KeyValue: s[1]}, s[2]) }
+		all[fmt.Sprint("attention/decoding/", s)] = func(t *trial) { decoding(t, kernel.Heads{Query: s[0], KeyValue: s[1]}, s[2]) }
 	}
 	return all
 }

@@ -89,6 +89,6 @@ func declarations(t target) string {
 		fields.line("%s: %[1]s%s,", l, name)
 	}
 	w.line("\nvar %s = instructions{\nname: %q,\ntileWidth: %d,", strings.ToLower(name), strings.ToLower(name), t.tileWidth())
-	w.line("tile: [tileRows]func(*tile){%s},\ntranspose: transposeVector,\ncopyLines: copyVector,\ndeal: dealVector,\n%s}", tiles, fields)
+	w.line("tile: [tileRows]func(*tile){%s},\ntranspose: transposeVector,\ncopyLines: copyVector,\ndeal: dealVector,\nprefetch: prefetchVector,\n%s}", tiles, fields)
 	return formatted(w)
 }
