@@ -28,6 +28,7 @@ type Graph struct {
 	nodes     map[*gorgonia.Node]*Node
 	params    []*Node
 	rotations []*rotation
+	deriving  *Node // the op whose backward pass is being added
 	machine   gorgonia.VM
 	failure   error // of the device, in the present run
 	err       error // the first mistake in building, which Build reports
@@ -80,7 +81,7 @@ func (g *Graph) Run() error {
 		r.turns = kernel.Mat{}
 	}
 	for _, p := range g.params {
-		p.value.Mat = p.param.Value
+		p.value.Mat, p.trains = p.param.Value, !p.param.Frozen
 	}
 	defer func() {
 		g.machine.Reset()
@@ -106,7 +107,7 @@ func (g *Graph) use(p *Param) *Node {
 
 // apply adds an op whose result has that many columns, or is a scalar if there are none.
 func (g *Graph) apply(name string, cols int, run func(in []kernel.Mat) kernel.Mat, inputs ...*Node) *Node {
-	n := &Node{graph: g, name: fmt.Sprintf("%s#%d", name, len(g.nodes)), inputs: inputs, run: run, value: value{cols: cols}}
+	n := &Node{graph: g, name: fmt.Sprintf("%s#%d", name, len(g.nodes)), inputs: inputs, run: run, serves: g.deriving, value: value{cols: cols}}
 	if g.err != nil {
 		return n
 	}

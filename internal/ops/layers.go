@@ -79,19 +79,21 @@ func (g *Graph) Linear(x *Node, layer Affine, residual *Node) *Node {
 		return y
 	}, inputs...)
 	y.derive = func(dy *Node) []*Node {
-		dx := g.apply("linear'", x.cols(), func(in []kernel.Mat) kernel.Mat {
-			dy, x, w := g.shared(in[0]), in[1], in[2]
-			x.Rounded = roundedX
+		dx := g.apply("linear'", x.cols(), func(in []kernel.Mat) (dx kernel.Mat) {
+			dy, kept, w := g.shared(in[0]), in[1], in[2]
+			kept.Rounded = roundedX
 			if layer.Bias != nil && !layer.Bias.Frozen {
 				g.dev.AddColumnSums(layer.Bias.Grad.Buf, dy)
 			}
-			g.addProduct(layer.Weight, x.T(), dy)
-			dx := g.like(x)
-			g.dev.MatMul(dx, dy, g.operand(layer.Weight, w.T()), nil, nil)
+			g.addProduct(layer.Weight, kept.T(), dy)
+			if x.trains {
+				dx = g.matrix(dy.Rows, w.Rows)
+				g.dev.MatMul(dx, dy, g.operand(layer.Weight, w.T()), nil, nil)
+			}
 			g.arena.give(dy.Rounded)
-			g.arena.give(x.Rounded)
+			g.arena.give(roundedX)
 			return dx
-		}, dy, x.again(dy), weight)
+		}, dy, x.again(weight, dy), weight)
 		return []*Node{dx, dy}
 	}
 	return y

@@ -29,6 +29,11 @@ type Node struct {
 	derive func(dy *Node) []*Node
 	cheap  bool // its inputs are kept for its gradient anyway, and it takes little time
 
+	// Which parameters are frozen may change from run to run, so the backward pass is whole, and a run
+	// skips the ops that lead to no gradient.
+	trains bool  // it depends on a parameter that is not frozen
+	serves *Node // of a backward op: it is needed only if this one trains
+
 	// Where a value has several readers, Grad would sum their gradients with its stock Add. So only
 	// the first reader tells Grad of its input, and the others leave their gradients in late.
 	firstReader    []bool
@@ -54,13 +59,15 @@ func (n *Node) Read(dst []float32) []float32 {
 	return dst
 }
 
-// again returns n's value for a backward op, which must also read after. A cheap op is run a second
-// time, since holding on to those results would be over a third of a step's memory.
-func (n *Node) again(after *Node) *Node {
+// again returns n's value for the gradient of a weight, which must also read after. A cheap op is run
+// a second time, since holding on to those results would be over a third of a step's memory.
+func (n *Node) again(weight, after *Node) *Node {
 	if !n.cheap || !n.graph.dev.Frugal() {
 		return n
 	}
-	return n.graph.apply(n.name+" again", n.cols(), n.run, append(slices.Clip(n.inputs), after)...)
+	again := n.graph.apply(n.name+" again", n.cols(), n.run, append(slices.Clip(n.inputs), after)...)
+	again.serves = weight
+	return again
 }
 
 func (n *Node) cols() int { return n.value.cols }
@@ -84,7 +91,11 @@ func (o op) Do(values ...gorgonia.Value) (_ gorgonia.Value, err error) {
 	for i, v := range values {
 		in[i] = v.(*value).Mat
 	}
-	o.value.Mat, o.value.unread = o.run(in), o.value.readers
+	o.trains = slices.ContainsFunc(o.inputs, func(n *Node) bool { return n.trains })
+	o.value.Mat, o.value.unread = kernel.Mat{}, o.value.readers
+	if o.serves == nil || o.serves.trains {
+		o.value.Mat = o.run(in)
+	}
 	for _, input := range o.inputs {
 		if input.value.unread--; input.value.unread == 0 && input.param == nil && !input.value.kept {
 			o.graph.arena.give(input.value.Buf)
@@ -105,6 +116,7 @@ func (o op) SymDiff(_ gorgonia.Nodes, _, grad *gorgonia.Node) (gorgonia.Nodes, e
 	if 1+len(o.late) < o.forwardReaders {
 		return nil, fmt.Errorf("a reader of %s was not differentiated: it must be the first reader of some input", o.name)
 	}
+	o.graph.deriving = o.Node
 	dy := o.graph.nodes[grad] // nil for a loss, whose gradient is Gorgonia's constant 1
 	slices.SortFunc(o.late, func(a, b lateGradient) int { return cmp.Compare(a.reader.name, b.reader.name) })
 	for _, late := range o.late {

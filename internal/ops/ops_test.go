@@ -3,6 +3,7 @@ package ops
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -201,5 +202,60 @@ func TestArenaReusesMemoryWithoutOverlap(t *testing.T) {
 	}
 	if arena.Bytes() > 4*slabFloats {
 		t.Errorf("the arena grew to %d bytes for at most 800 kB in use", arena.Bytes())
+	}
+}
+
+// counting is a device that counts its products.
+type counting struct {
+	kernel.Plain
+	products int
+}
+
+func (c *counting) MatMul(y, a, b kernel.Mat, bias, addend kernel.Buf) {
+	c.products++
+	c.Plain.MatMul(y, a, b, bias, addend)
+}
+
+func TestFreezingSkipsWorkAndChangesNoOtherGradient(t *testing.T) {
+	dev := new(counting)
+	f := &fixture{params: Params{Device: dev}, rng: rand.New(rand.NewPCG(3, 4))}
+	graph, err := Build(NewArena(dev), func(g *Graph) *Node {
+		f.Graph = g
+		x := f.input(testWidth)
+		for range 2 { // each has a gain and a matrix
+			x = g.Linear(g.RMSNorm(x, f.param(testWidth), 0.01), Affine{Weight: f.param(testWidth, testWidth)}, x)
+		}
+		scores := g.Linear(x, Affine{Weight: f.param(testWidth, 1)}, nil)
+		return g.Total(g.ChoiceLoss(scores, &Choices{Groups: []kernel.Span{{Hi: testRows}}, Weight: 1}))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.params.Allocate()
+	for i := range f.params.Values {
+		f.params.Values[i] = float32(f.rng.NormFloat64())
+	}
+	var whole []float32
+	// A letter for each parameter in order, t if it is trained.
+	for _, c := range []struct {
+		trained  string
+		products int
+	}{{"tttttt", 9}, {"-----t", 4}, {"----t-", 5}, {"--t-t-", 7}, {"t-----", 6}} {
+		for i, p := range f.params.List {
+			p.Frozen = c.trained[i] != 't'
+		}
+		dev.products = 0
+		f.params.ZeroGrad()
+		if err := graph.Run(); err != nil || dev.products != c.products {
+			t.Fatalf("%s: %d products, want %d (%v)", c.trained, dev.products, c.products, err)
+		}
+		if whole == nil {
+			whole = slices.Clone(f.params.Grads)
+		}
+		for p := range f.params.Trainable() {
+			if !slices.Equal(p.Grad.Buf, p.In(whole)) {
+				t.Errorf("%s: gradient %v, but %v with nothing frozen", c.trained, p.Grad.Buf, p.In(whole))
+			}
+		}
 	}
 }

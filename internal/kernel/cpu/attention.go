@@ -8,7 +8,7 @@ import (
 
 // Attention goes through the keys a chunk at a time, as FlashAttention does (Dao et al., 2022), and
 // through the queries in blocks of about blockRows heads. Only the chunk affects rounding.
-var (
+const (
 	keyChunk  = 512
 	blockRows = 8 * tileRows
 )

@@ -8,7 +8,7 @@ import (
 
 // The backward pass has smaller chunks, since it holds more of each, and taller blocks, since their
 // rows are the depth of two of its products.
-var (
+const (
 	gradChunk     = 256
 	gradBlockRows = 16 * tileRows
 )

@@ -24,15 +24,33 @@ func (d *Device) TokenLoss(l kernel.TokenLoss) {
 
 // Predict implements kernel.Device.
 func (d *Device) Predict(p kernel.Predict) {
-	d.eachRow(p.Logits, func(w *worker, row int) {
-		mixture, g := p.Logits.Row(row), float32(p.Share(row))
-		w.scale(mixture, mixture, (1-g)/w.exp(mixture, mixture, 1, -w.largest(mixture)))
-		if len(p.Tokens) > 0 {
-			for i, weight := range p.Weights.Row(row) {
-				mixture[p.Tokens[i]] += g * weight
-			}
+	distinct, listed := []int32{}, make([]bool, p.Logits.Cols)
+	for _, token := range p.Tokens {
+		if !listed[token] {
+			distinct, listed[token] = append(distinct, token), true
 		}
-		w.power(mixture, mixture, p.Power)
+	}
+	d.eachRow(p.Logits, func(w *worker, row int) {
+		logits, g := p.Logits.Row(row), float32(p.Share(row))
+		top, mixture := w.largest(logits), w.scratch(0, len(logits))
+		share := (1 - g) / w.exp(mixture, logits, 1, -top)
+		// Most tokens are not in the memory, and their power needs no logarithm.
+		w.exp(logits, logits, p.Power, p.Power*(ln(share)-top))
+		if len(p.Tokens) == 0 {
+			return
+		}
+		boost := g / share
+		for i, weight := range p.Weights.Row(row) {
+			mixture[p.Tokens[i]] += boost * weight
+		}
+		recalled := w.scratch(1, len(distinct))
+		for i, token := range distinct {
+			recalled[i] = share * mixture[token]
+		}
+		w.power(recalled, recalled, p.Power)
+		for i, token := range distinct {
+			logits[token] = recalled[i]
+		}
 	})
 }
 
