@@ -24,14 +24,10 @@ func rightSigns(winner *Proposal) map[string]float64 {
 	return map[string]float64{"bias": 1, "agreement": winner.Score}
 }
 
-// mostTopics bounds the words of a turn that are looked up.
-const mostTopics = 12
-
 // scopeSigns measure how like the support set's users this one sounds.
 func (q *Query) scopeSigns() map[string]float64 {
 	d, s := q.dialogue, q.service
 	topics := d.Topics[:min(len(d.Topics), mostTopics)]
-	q.space.Add(topics...)
 	// "I am looking for a flat" is much like "I am looking for a restaurant", but for the word that counts.
 	mean, best := one(len(topics) == 0), one(len(topics) == 0)
 	for _, word := range topics {

@@ -26,7 +26,7 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 		return nil, err
 	}
 	d, steps := q.dialogue, q.service.Steps
-	q.space.Add(d.Said, d.Last, d.Previous)
+	q.space.Add(slices.Concat([]string{d.Said, d.Last, d.Previous, d.Goal}, d.Topics[:min(len(d.Topics), mostTopics)], recentOwn(d))...)
 	order, likeness := make([]int, len(steps)), make([]float64, len(steps))
 	for i, step := range steps {
 		last := max(q.Likeness(d.Last, step.State.Last), q.Likeness(d.Said, step.State.Said))
@@ -50,7 +50,7 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 		case b.lack == slots.Lookup, b.Call != nil && b.lack == slots.Nothing && !slices.Contains(q.Tools, b.Call.API):
 			proposals = append(proposals, p.instead(q.Settings.unknown()))
 		case b.Call != nil || b.Reply.Act != slots.ReadBack || b.lack != slots.Nothing:
-		case d.Reconsiders():
+		case d.Declines() && d.Revising:
 			proposals[i] = p.instead(q.Settings.clarify())
 		case q.Settings.on("fullest"):
 			proposals[i] = q.fullest(p, readBacks)

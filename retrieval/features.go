@@ -22,6 +22,11 @@ var evidences = []evidence{
 	{"last_turn", false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Last, b.State.Last) }},
 	{"last_words", false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Said, b.State.Said) }},
 	{"relevance", false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Last, maskOf(b.Step)) }},
+	{"topics_met", false, func(q *Query, now *slots.Dialogue, b *basis) float64 {
+		return q.covered(now.Topics, slices.Concat(b.State.Topics, b.Topics))
+	}},
+	{"topics_shared", false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.covered(b.State.Topics, now.Topics) }},
+	{"goal", true, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Goal, b.State.Goal) }},
 	{"other_subject", false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
 		if b.Reply == nil {
 			return 0
@@ -60,6 +65,10 @@ var evidences = []evidence{
 		return 0
 	}},
 	{"said_before", false, func(q *Query, now *slots.Dialogue, b *basis) (most float64) {
+		if b.Call != nil {
+			arguments, _ := q.service.Arguments(b.Call, now)
+			return one(slices.Contains(now.Calls, b.Call.API+string(arguments)))
+		}
 		for _, t := range recentOwn(now) {
 			if b.Reply != nil && b.Reply.Act != slots.ReadBack {
 				most = max(most, (q.Likeness(t, b.Reply.Masked)-0.5)*2)
@@ -100,6 +109,20 @@ func (q *Query) answersAside(b *basis) bool {
 	single := len(q.Support()[b.Dialogue].Turns) == 2
 	return b.Reply != nil && (single || b.Reply.Act == slots.Statement && b.State.Asking && q.dialogue.Asking && len(b.State.Changed) == 0) &&
 		len(q.dialogue.Topics) > 0 && q.Likeness(q.dialogue.Said, b.State.Said) > 0.5
+}
+
+// mostTopics bounds the words of a turn that are looked up.
+const mostTopics = 12
+
+// covered returns how well each of some words is matched by one of the others. Words that are rare
+// in the support set count most: "cancel" tells two requests about a reservation apart.
+func (q *Query) covered(words, others []string) float64 {
+	var sum, total float64
+	for _, word := range words[:min(len(words), mostTopics)] {
+		weight := 1 / math.Sqrt(float64(1+q.service.holders[word]))
+		sum, total = sum+weight*max(0, 2*q.space.Nearest(word, others[:min(len(others), 2*mostTopics)], 1)-1), total+weight
+	}
+	return sum / max(total, 1e-9)
 }
 
 // recentOwn returns the system's last few turns, masked.

@@ -46,13 +46,15 @@ func movesOn(q *Query, p Proposal) bool {
 	if p.basis != nil {
 		t = p.basis.wording
 	}
-	if p.Source == Result || p.Source == Fallback && p.Text == q.Settings.unknown() || d.Result != nil {
+	if p.Source == Result || p.Source == Fallback && p.Text == q.Settings.unknown() {
 		return true
+	} else if d.Result != nil { // which may be a reason to ask again, if it was one in the support set
+		return t == nil || len(t.Asks) == 0 || slices.ContainsFunc(t.Asks, func(slot int) bool { return !d.Knows(slot) || p.basis.State.Knows(slot) })
 	}
-	if t != nil && t.Act == slots.ReadBack && d.Before == slots.ReadBack && len(d.Changed) == 0 && d.Stance == slots.Assent {
+	if t != nil && t.Act == slots.ReadBack && d.Before == slots.ReadBack && len(d.Changed) == 0 && d.Stance != slots.Neutral {
 		return false
 	}
-	if t != nil && len(t.Asks) > 0 && !slices.ContainsFunc(t.Asks, func(slot int) bool { return !d.Knows(slot) }) && !d.Reconsiders() {
+	if t != nil && len(t.Asks) > 0 && !slices.ContainsFunc(t.Asks, func(slot int) bool { return !d.Knows(slot) }) && !d.Revising {
 		return false
 	}
 	latest := true
@@ -88,6 +90,8 @@ func hasConsent(q *Query, p Proposal) bool {
 	switch acts := t == nil || t.Act.Outcome(); {
 	case d.Result != nil && t != nil:
 		return true
+	case d.Declines() && d.Revising && !d.Asking: // A bare no asks for a change, not for a goodbye.
+		return p.Text == q.Settings.clarify() || t != nil && t.Act == slots.Question && then.Declines() && then.Revising
 	case t != nil && t.Act == slots.ReadBack && p.basis.wording != nil:
 		return share(d.Changed, p.basis.wording.Slots()) == 1 || !refused
 	case agreed && acts:

@@ -89,6 +89,7 @@ type service struct {
 	*slots.Schema
 	said, masked []string // the users' distinct turns
 	topics       []string // the words that the dialogues are about
+	holders map[string]int // how many of the users' turns have each
 }
 
 func (x *Index) learned(ctx context.Context) (*service, error) {
@@ -97,14 +98,17 @@ func (x *Index) learned(ctx context.Context) (*service, error) {
 	if x.service != nil {
 		return x.service, nil
 	}
-	s := new(service)
+	s := &service{holders: map[string]int{}}
 	err := x.grow(ctx, func(space *meaning.Space) {
 		s.Schema = slots.Learn(x.parts.Support, x.parts.Public, x.parts.Private, space)
-		texts := s.Questions()
+		var texts []string
 		for _, step := range s.Steps {
 			s.said, s.masked = append(s.said, step.State.Said), append(s.masked, step.State.Last)
-			s.topics = slices.Concat(s.topics, step.State.Topics)
-			texts = append(texts, step.State.Previous, maskOf(&step))
+			for _, word := range distinct(step.State.Topics) {
+				s.holders[word]++
+			}
+			s.topics = append(append(s.topics, step.State.Topics...), step.Topics...)
+			texts = append(texts, step.State.Previous, step.State.Goal, maskOf(&step))
 		}
 		s.said, s.masked, s.topics = distinct(s.said), distinct(s.masked), distinct(s.topics)
 		space.Add(slices.Concat(texts, s.said, s.masked, s.topics)...)

@@ -63,7 +63,6 @@ func (q *Query) votes(ctx context.Context, proposals []Proposal) ([]float64, err
 	if err != nil {
 		return nil, err
 	}
-	q.space.Add(recentOwn(q.dialogue)...)
 	logits := make([]float64, len(proposals))
 	for _, e := range evidences {
 		weight, set := weights[e.name]

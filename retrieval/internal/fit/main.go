@@ -50,32 +50,41 @@ func fit(ctx context.Context, data, out string, threads int) error {
 
 const supportSize, queries = 10, 8
 
-// lessons draws two from each task of a split. One has no look-ups, like most owners' logs.
+// lessons draws two for each task of a split. The second has no look-ups, like most owners' logs,
+// and half its dialogues are of the next task, as a business has several.
 func lessons(dialogues []episodes.Dialogue, split episodes.Split) (all []retrieval.Lesson) {
 	byTask, rng := map[string][]episodes.Dialogue{}, rand.New(rand.NewPCG(1, 1))
 	dialogues = slices.DeleteFunc(slices.Clone(dialogues), func(d episodes.Dialogue) bool { return episodes.SplitOf(d) != split || len(d.Tasks) > 0 })
 	for _, d := range dialogues {
 		byTask[d.Task] = append(byTask[d.Task], d)
 	}
-	for _, task := range slices.Sorted(maps.Keys(byTask)) {
-		own, n := byTask[task], supportSize+queries
+	const n = supportSize + queries
+	tasks := slices.DeleteFunc(slices.Sorted(maps.Keys(byTask)), func(task string) bool { return len(byTask[task]) < 2*n })
+	for _, task := range tasks {
+		own := byTask[task]
 		rng.Shuffle(len(own), func(i, j int) { own[i], own[j] = own[j], own[i] })
-		for i := 0; i < 2 && (i+1)*n <= len(own); i++ {
-			drawn := own[i*n : (i+1)*n]
-			for j := range drawn[:n*i] {
-				drawn[j].Lookups = nil
-			}
-			all = append(all, retrieval.Lesson{Support: drawn[:supportSize], Queries: drawn[supportSize:], OffTopic: requests(dialogues, own[0].Domain)})
+	}
+	for i, task := range tasks {
+		own, next := byTask[task], byTask[tasks[(i+1)%len(tasks)]]
+		var mixed []episodes.Dialogue
+		for j := n; j < 2*n; j += 2 {
+			mixed = append(mixed, own[j], next[j+1])
+		}
+		for j := range mixed {
+			mixed[j].Lookups = nil
+		}
+		for _, drawn := range [][]episodes.Dialogue{own[:n], mixed} {
+			all = append(all, retrieval.Lesson{Support: drawn[:supportSize], Queries: drawn[supportSize:], OffTopic: requests(dialogues, drawn[0].Domain, drawn[1].Domain)})
 		}
 	}
 	return all
 }
 
 // requests returns what the users of the other domains first ask for.
-func requests(dialogues []episodes.Dialogue, except string) (texts []string) {
+func requests(dialogues []episodes.Dialogue, except ...string) (texts []string) {
 	for _, d := range dialogues {
 		first := slices.IndexFunc(d.Turns, func(t episodes.Turn) bool { return t.Speaker == episodes.User && len(slots.Topics(t.Text)) > 1 })
-		if d.Domain != except && first >= 0 && first <= 2 {
+		if !slices.Contains(except, d.Domain) && first >= 0 && first <= 2 {
 			texts = append(texts, d.Turns[first].Text)
 		}
 	}

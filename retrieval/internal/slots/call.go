@@ -37,7 +37,11 @@ func argumentsOf(lookup episodes.Lookup) map[string]any {
 			}
 		}
 		for key, value := range arguments {
-			if text, ok := value.(string); ok && json.Valid([]byte(text)) {
+			text, _ := value.(string)
+			if inner, ok := strings.CutPrefix(text, "api.is_equal_to("); ok {
+				text = strings.TrimSuffix(inner, ")")
+			}
+			if json.Valid([]byte(text)) {
 				arguments[key] = decode(json.RawMessage(text))
 			}
 		}
@@ -57,7 +61,7 @@ func (r *reader) readCall(lookup episodes.Lookup, fields []field) *Call {
 		for _, m := range t.mentions {
 			m.origin = said
 			if m.chain = r.findArgument(m); m.chain != nil {
-				m.chain.cues = append(m.chain.cues, "="+f.path)
+				m.chain.cues, m.chain.readBack = append(m.chain.cues, "="+f.path), true
 				continue
 			}
 			m.origin, m.chain = unknown, &chain{slot: noSlot}
@@ -173,7 +177,7 @@ func (s *Schema) Arguments(c *Call, d *Dialogue) (arguments json.RawMessage, lac
 		if missing != Nothing {
 			lack = Customer
 		}
-		if _, numeric := old.(json.Number); numeric && text != t.Text {
+		if _, numeric := old.(json.Number); numeric && text != t.Text && !padded.MatchString(text) {
 			n, ok := amount(text)
 			if !ok {
 				lack = Customer
@@ -207,12 +211,15 @@ func (s *Schema) argument(c *Call, path string, d *Dialogue) (text string, lack 
 	return text, lack
 }
 
-var dayClock = pattern(`^\d\d:\d\d$`)
+var (
+	dayClock = pattern(`^\d\d:\d\d$`)
+	padded = pattern(`^0\d`) // as a PIN may be, and no JSON number
+)
 
 // asArgument writes a time or a number in the form that the tool was given before.
 func asArgument(m *Mention, value string) string {
 	minutes, sure := clock(value)
-	if n, ok := amount(value); m.Kind == Number && ok {
+	if n, ok := amount(value); m.Kind == Number && ok && !strings.HasPrefix(value, "0") {
 		return strconv.FormatFloat(n, 'f', -1, 64)
 	} else if m.Kind != Time || !dayClock.MatchString(m.Text) || minutes < 0 {
 		return value

@@ -3,6 +3,7 @@ package slots
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"metatrain/episodes"
 	"metatrain/retrieval/internal/meaning"
@@ -52,7 +53,7 @@ func (s *Schema) cluster(dialogues []dialogue, space *meaning.Space) {
 			}
 			g := &group{kind: last.Kind, chains: []*chain{c}, cues: map[string]float64{}}
 			for _, cue := range c.cues {
-				g.cues[cue] = max(g.cues[cue], map[byte]float64{'<': 1, '>': 0.7, '~': 0.5, '?': 0.7, '=': 3}[cue[0]])
+				g.cues[cue] = max(g.cues[cue], map[byte]float64{'<': 1, '>': 0.7, '~': 0.5, '?': 0.7, '=': 3, '!': 1, '#': 0.4}[cue[0]])
 			}
 			groups = append(groups, g)
 		}
@@ -102,7 +103,7 @@ func (d dialogue) markSlots(slots []slot) {
 				continue
 			}
 			slot := &slots[m.chain.slot]
-			slot.matters = slot.matters || t.Act == ReadBack || t.Act == None || t.Act == Success && m.origin == said
+			slot.matters = slot.matters || t.Act == ReadBack && !t.counters || t.Act == None || t.Act == Success && m.origin == said
 			if m.origin == usual {
 				slot.usual = m.Text
 			}
@@ -172,8 +173,19 @@ func agglomerate(groups []*group, apart map[[2]*chain]bool, space *meaning.Space
 				l = math.Inf(-1)
 			case a.kind == Words:
 				l = 0.6*l + 0.6*space.Likeness(a.chains[0].form, b.chains[0].form) - 0.2
-			case a.kind == Number || a.kind == Code:
-				l -= 0.03
+				if x, y := a.chains[0].mentions[0], b.chains[0].mentions[0]; strings.Contains(x.key, " ") && strings.Contains(y.key, " ") && same(x, y) {
+					l += 0.5
+				}
+			case (a.kind == Number || a.kind == Code) && !alike(a.chains[0], b.chains[0]):
+				l -= 0.4
+			case a.kind == Number:
+				l -= 0.1
+			}
+			// What is read back has as few slots as the read-backs allow, and what never is has others.
+			if x, y := a.chains[0], b.chains[0]; x.readBack && y.readBack && alike(x, y) {
+				l += 0.25
+			} else if a.kind == Words && (x.readBack && y.offhand() || y.readBack && x.offhand()) {
+				l -= 0.2
 			}
 			likeness[i][j], likeness[j][i] = l, l
 		}
@@ -197,6 +209,26 @@ func agglomerate(groups []*group, apart map[[2]*chain]bool, space *meaning.Space
 		}
 		groups[into].chains, groups[from] = append(groups[into].chains, groups[from].chains...), nil
 	}
+}
+
+// alike reports whether two values are written alike: both capitalised, or both a few, or both codes of one form.
+func alike(a, b *chain) bool {
+	x, y := a.mentions[len(a.mentions)-1], b.mentions[len(b.mentions)-1]
+	if x.Kind == Words {
+		return x.proper == y.proper
+	}
+	form := func(m *Mention) string {
+		if at := slices.IndexFunc(m.cues, func(cue string) bool { return cue[0] == '#' }); at >= 0 {
+			return m.cues[at]
+		}
+		return ""
+	}
+	return form(x) == form(y)
+}
+
+// offhand reports whether the user brought a value up, and no read-back has it.
+func (c *chain) offhand() bool {
+	return !c.readBack && !slices.Contains(c.cues, offered)
 }
 
 // cosine sums in whole hundredths, so that a map's order cannot change the result.

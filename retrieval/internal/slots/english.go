@@ -30,12 +30,12 @@ we'd we'll we're we've were what what's whatever whats when where where's whethe
 with within without won't would wouldn't yet you you'd you'll you're you've your yours`)
 
 // everyday words are those of any talk with any service. None is a value, or says what it is about.
-var everyday = set(`able absolutely actually add afraid afternoon ah alright amazing apologies apologize appreciate ask asked
+var everyday = set(`able absolutely actually add afraid afternoon ah ahead alright amazing apologies apologize appreciate ask asked
 assist assistance available awesome bad believe best better brilliant bring bye call called came care certainly change changed
 check cheers choice choose come coming confirm confirmation confirmed confirming congratulations cool correct correctly course
-currently day dear definitely detail details done enjoy evening exactly example examples excellent excuse fantastic feel feeling
+currently damn darn day dear definitely detail details done enjoy evening exactly example examples excellent excuse fantastic feel feeling
 find finding fine first follow following forget fortunately found get gets getting give glad go going good goodbye got great guess
-happy hear hello help helpful hey hi hmm hold hope idea incorrect indeed information interested keep kind kindly know last later
+happy hear hello help helpful hey hi hmm hold hope huh idea incorrect indeed information interested keep kind kindly know last later
 like liked likely little located look looking looks lot love lovely made make makes making mean meant mind mistake moment morning
 nah name named need needed needs new next nice night nope noted oh ok okay oops option options particular perfect perfectly
 pleasant please pleased pleasure possible prefer preference preferred probably problem proceed provide put question ready
@@ -69,14 +69,18 @@ var (
 	startsOpen    = pattern(`^\W*(?:(?:and|in|at|for|on|to|from) )*(?:what|which|when|where|who|how)\b`)
 	suggests      = pattern(`\b(?:how|what) about\b|\bhow does that sound`)
 	confirms      = pattern(`\b(?:confirm(?:ing)?|verify|review|double.check|to be (?:clear|sure)|make sure|ensure|so that'?s|so that is|so you)\b|\bconfirmation\b.*:|\b(?:correct|right|accurate)\W*\?|\bis (?:that|this) (?:correct|right|ok|okay)\b`)
-	fails         = pattern(`\b(?:unable|failed|unsuccessful|(?:could|can|did) ?(?:not|n't|'t) (?:be )?(?:make|made|book|reserv|schedul|complet|process|do\b|done|go through|place)\w*|(?:not|n't) (?:been )?(?:able|success\w*))`)
+	fails         = pattern(`\b(?:unable|failed|unsuccessful|(?:could|can|did) ?(?:not|n't|'t) (?:be )?(?:make|made|book|reserv|schedul|complet|process|do\b|done|go through|place)\w*)|(?:not|n't) (?:been )?(?:able|success)`)
 	succeeds      = pattern(`\bsuccess|\b(?:all set|you're set|you are set|went through|gone through|on its way|will be ready)\b|^\W*(?:all )?done\b|` +
 		`(?:\b(?:is|are|was|were|been|have|has|got|i|we)|'s|'ve|'re) (?:\w+ly |now |all |just )?` + finished + `\b|^\W*(?:\w+ )?` + finished + `\W*$|^\W*` + finished + `\b`)
+	asksLeave = pattern(`(?m)^\W*(?:\w+, )?(?:shall|should) (?:i|we)\b`)
+	abandons = pattern(`\b(?:never ?mind|forget|cancel|leave it|(?:don't|do not|no longer) (?:want|need)|not (?:right )?now|no,? thank|(?:don't|do not) (?:book|order|send|do)|changed my mind)`)
+	regrets = pattern(`\b(?:sorry|unfortunately|afraid|fully booked|booked (?:out|up))\b`)
+	invites = pattern(`\b(?:help|assist|do for you|(?:anything|something) else\W*$|anything (?:else|more|further) (?:you|that|i)\b|be all)`)
 	assents = pattern(`^\W*(?:(?:oh|ah|well|um)\W+)?(?:y(?:es|eah?|ep|up)|sure|ok(?:ay)?|alright|all right|correct|right|exactly|perfect|great|good|fine|confirmed|absolutely|go ahead|please do|do it|sounds|got it|you got it|no problem|(?:that|this|it)(?:'s|s| is| will| would| sounds|'ll)? (?:be |all |just )?(?:right|correct|fine|good|great|perfect|ok|okay|it|do|works?|what))\b`)
 	refuses = pattern(`^\W*(?:(?:oh|ah|well|um|hmm|sorry|actually)\W+)*(?:no|nope|nah|not|negative|don't|do not|stop)\b`)
-	objects = pattern(`\b(?:actually|instead|change[ds]?|wrong|incorrect|mistake|wait|hold on|never ?mind|scratch that|second thoughts?|(?:not|n't) (?:quite )?(?:right|correct|what|want|book|work))\b|\bforget it\b|\bcancel (?:that|it)\b`)
+	objects = pattern(`\b(?:actually|instead|change[ds]?|wrong|incorrect|mistake|wait|hold on|never ?mind|scratch that|second thoughts?)\b|(?:not|n't) (?:quite )?(?:right|correct|what|want|book|work)\b|\bforget it\b|\bcancel (?:that|it)\b`)
 	denies  = pattern(`\b(?:not|instead of|rather than|can't do|can't make|except)(?: (?:on|at|for|in|to|the|a|an))* *$`)
-	naming  = pattern(`\b(?:name is|name's|named|called|under|under the name|this is) *$`)
+	naming  = pattern(`\b(?:name is|name's|named|called|under the name|this is) *$`)
 	listing = pattern(`\b(?:or|such as|for example|for instance|examples?|etc)\b`)
 	ours    = pattern(`\b(?:we|our|us)\b`)
 	theirs  = pattern(`\b(?:your|their|they|his|her|you have)\b`)
@@ -156,7 +160,7 @@ func outcomeOf(text string) Act {
 	for _, sentence := range Sentences(straight(text)) {
 		if fails.MatchString(sentence) {
 			return Failure
-		} else if succeeds.MatchString(sentence) && !asks(sentence) && !confirms.MatchString(sentence) {
+		} else if succeeds.MatchString(sentence) && !regrets.MatchString(sentence) && !asks(sentence) && !confirms.MatchString(sentence) {
 			outcome = Success
 		}
 	}

@@ -16,6 +16,7 @@ type Lack uint8
 const (
 	Nothing  Lack = iota
 	Lookup        // only a look-up could tell one of its values
+	Field         // no result so far has one of them
 	Customer      // the dialogue has not said one of them
 )
 
@@ -52,7 +53,7 @@ func (s *Schema) Fill(t *Turn, d *Dialogue) (text string, lack Lack) {
 	t = s.trimmed(t, d)
 	text = t.rewrite(func(m *Mention, before string) (string, int) {
 		value, missing := s.valueFor(t, m, d)
-		if lack = max(lack, missing); missing != Nothing || value == m.Text {
+		if lack = max(lack, missing); missing != Nothing || value == m.Text && (m.Kind != Date || m.origin == fact) {
 			return before + m.Text, 0
 		}
 		return agree(before, m, value, t.Text[m.end:])
@@ -65,7 +66,7 @@ func (s *Schema) Fill(t *Turn, d *Dialogue) (text string, lack Lack) {
 func (s *Schema) trimmed(t *Turn, d *Dialogue) *Turn {
 	rest := *t
 	for _, m := range t.mentions {
-		if _, lack := s.valueFor(t, m, d); lack != Lookup || t.Act != Success && t.Act != ReadBack {
+		if _, lack := s.valueFor(t, m, d); lack != Lookup && lack != Field || t.Act != Success && t.Act != ReadBack {
 			continue
 		}
 		start := strings.Index(rest.Text, m.sentence)
@@ -98,11 +99,11 @@ func (s *Schema) valueFor(t *Turn, m *Mention, d *Dialogue) (string, Lack) {
 		if at := slices.IndexFunc(d.fields, func(f field) bool { return f.path == m.field }); at >= 0 {
 			return requote(m, d.fields[at].text), Nothing
 		}
-		return "", Lookup
+		return "", Field
 	case t.fills(m):
 		held, slot := d.Values[m.chain.slot], s.slots[m.chain.slot]
 		if held.Text != "" {
-			return restyle(m, held.Text), Nothing
+			return restyle(m, slot.proper, held.Text), Nothing
 		} else if slot.usual != "" && t.Act == ReadBack || m.origin == usual {
 			return slot.usual, Nothing
 		}
@@ -115,29 +116,32 @@ func (s *Schema) valueFor(t *Turn, m *Mention, d *Dialogue) (string, Lack) {
 		return m.Text, Nothing
 	case m.origin == condition && m.chain.slot != noSlot:
 		if c := d.Values[m.chain.slot].chain; c != nil && slices.ContainsFunc(c.mentions, func(o *Mention) bool { return same(m, o) }) {
-			return restyle(m, d.Values[m.chain.slot].Text), Nothing
+			return restyle(m, m.proper, d.Values[m.chain.slot].Text), Nothing
 		}
 	}
 	return "", Customer
 }
 
 // restyle writes a customer's value as the template writes its own, where that changes no meaning.
-func restyle(m *Mention, value string) string {
+func restyle(m *Mention, proper bool, value string) string {
 	n, _ := amount(value)
 	switch {
-	case m.Kind == Number && digits.MatchString(m.Text) && !digits.MatchString(value) && n < 10:
+	case m.Kind == Number && digits.MatchString(m.Text) && !digits.MatchString(value) && n < 100:
 		return strconv.Itoa(int(n))
 	case m.Kind == Money && value == digits.FindString(value):
 		return strings.Replace(m.Text, digits.FindString(m.Text), value, 1)
-	case m.proper && value == strings.ToLower(value):
+	case m.Kind == Date:
+		return dayOrMonth.ReplaceAllStringFunc(value, cases.Title(language.English).String)
+	case m.Kind == Words && proper && value == strings.ToLower(value):
 		return cases.Title(language.English).String(value)
-	case m.Kind == Words && !m.proper && !strings.ContainsFunc(value[1:], func(r rune) bool { return 'A' <= r && r <= 'Z' }):
+	case m.Kind == Words && !proper && !m.proper && !strings.ContainsFunc(value[1:], func(r rune) bool { return 'A' <= r && r <= 'Z' }):
 		return strings.ToLower(value)
 	}
 	return value
 }
 
 var (
+	dayOrMonth = pattern(`\b(?:` + weekday + `|` + month + `)\b`)
 	lastWord  = pattern(`(\pL+) $`)
 	nextWord  = pattern(`^ (\pL+)`)
 	relative  = pattern(`^(?:today|tonight|tomorrow|yesterday|this|next|last|(?:the )?day after)\b`)

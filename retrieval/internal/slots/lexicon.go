@@ -1,7 +1,9 @@
 package slots
 
 import (
+	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"metatrain/episodes"
@@ -47,65 +49,35 @@ func lexiconOf(support []episodes.Dialogue, private []string) lexicon {
 	return l
 }
 
-// usage is how read-backs use one plain word.
+// usage is how the system uses plain words.
 type usage struct {
-	dialogues  map[int]bool
-	unprompted bool // in one whose user had not said it
+	dialogues  map[string]map[int]bool    // whose read-backs hold a word
+	reading    map[int]bool               // those that have a read-back
+	unprompted map[string]bool            // a read-back or a question has it before the user does
+	places     map[string]map[string]bool // the words between two neighbours, or on both sides of an "or"
+	runs       [][]string                 // of the read-backs
 }
 
 // addChoices finds values such as "lemon" or "savings": uncommon words that a read-back holds only
-// once the user has said them. The other uncommon words of read-backs are their frame.
+// once the user has said them. The system's other uncommon words are their frame.
 func (l lexicon) addChoices(support []episodes.Dialogue) {
-	uses, places, reading := map[string]*usage{}, map[string]map[string]bool{}, map[int]bool{}
-	options := map[string]bool{}
-	var runs [][]string
+	u := usage{map[string]map[int]bool{}, map[int]bool{}, map[string]bool{}, map[string]map[string]bool{}, nil}
 	for i, d := range support {
-		r, said := l.reader(true), map[string]bool{}
-		for _, turn := range d.Turns {
-			t := r.read(turn, nil)
-			s := l.scanner(turn.Text, r.earlier)
-			for _, m := range s.scan(true) {
-				if !m.weak {
-					continue
-				}
-				words := strings.Fields(m.key)
-				for j, word := range words {
-					switch {
-					case turn.Speaker == episodes.User:
-						said[word] = true
-					case t.Act == Question && (m.next == "or" && j == len(words)-1 || j == 0 && strings.Contains(strings.Join(m.cues, " ")+" ", "<or ")):
-						options[word] = true
-					case repeatsValues(t):
-						if uses[word] == nil {
-							uses[word] = &usage{dialogues: map[int]bool{}}
-						}
-						u := uses[word]
-						u.dialogues[i], u.unprompted, reading[i] = true, u.unprompted || !said[word], true
-						if place := placeOf(m, words, j); said[word] && place != "" {
-							if places[place] == nil {
-								places[place] = map[string]bool{}
-							}
-							places[place][word] = true
-						}
-					}
-				}
-				if turn.Speaker == episodes.System && repeatsValues(t) {
-					runs = append(runs, words)
-				}
-			}
-		}
+		u.read(l, i, d)
 	}
-	for _, words := range places {
+	options := map[string]bool{}
+	for _, words := range u.places {
+		maps.DeleteFunc(words, func(word string, _ bool) bool { return u.dialogues[word] == nil })
 		for word := range words {
 			options[word] = options[word] || len(words) > 1
 		}
 	}
-	for word, u := range uses {
-		everywhere := len(u.dialogues) >= 3 && 10*len(u.dialogues) > 7*len(reading)
-		l.frame[word] = !options[word] && (u.unprompted || everywhere)
+	for word := range u.unprompted {
+		n := len(u.dialogues[word])
+		l.frame[word] = !options[word] && (u.unprompted[word] || n >= 3 && 10*n > 7*len(u.reading))
 	}
 	choices := map[string]bool{}
-	for _, words := range runs {
+	for _, words := range u.runs {
 		for i, word := range words {
 			if l.frame[word] {
 				words[i] = "|"
@@ -120,6 +92,44 @@ func (l lexicon) addChoices(support []episodes.Dialogue) {
 	}
 }
 
+func (u *usage) read(l lexicon, index int, d episodes.Dialogue) {
+	r, said := l.reader(true), map[string]bool{}
+	for at, turn := range d.Turns {
+		t := r.read(turn, nil)
+		for _, m := range l.scanner(turn.Text, r.earlier).scan(true) {
+			words := strings.Fields(m.key)
+			if !m.weak {
+				continue
+			} else if turn.Speaker == episodes.System && repeatsValues(t) {
+				u.runs = append(u.runs, words)
+			}
+			for i, word := range words {
+				switch {
+				case turn.Speaker == episodes.User:
+					said[word] = true
+				case t.Act == Question && listing.MatchString(m.sentence):
+					put(u.places, fmt.Sprint(index, at), word)
+				case t.Act == Question:
+					u.unprompted[word] = u.unprompted[word] || !said[word] && asks(m.sentence)
+				case repeatsValues(t):
+					put(u.dialogues, word, index)
+					u.unprompted[word], u.reading[index] = u.unprompted[word] || !said[word], true
+					if place := placeOf(m, words, i); said[word] && place != "" {
+						put(u.places, place, word)
+					}
+				}
+			}
+		}
+	}
+}
+
+func put[T comparable](sets map[string]map[T]bool, name string, member T) {
+	if sets[name] == nil {
+		sets[name] = map[T]bool{}
+	}
+	sets[name][member] = true
+}
+
 // repeatsValues reports whether a turn of the system sums up what the customer has asked for.
 func repeatsValues(t *Turn) bool {
 	echoes := 0
@@ -128,7 +138,7 @@ func repeatsValues(t *Turn) bool {
 			echoes++
 		}
 	}
-	return t.Act == ReadBack || t.Act == Success && echoes > 0 || confirms.MatchString(t.Text)
+	return !t.counters && (t.Act == ReadBack || t.Act == Success && echoes > 0 || confirms.MatchString(t.Text))
 }
 
 // placeOf returns the two neighbours of one word of a mention, or "" if it lacks one.
@@ -136,8 +146,8 @@ func placeOf(m *Mention, words []string, i int) string {
 	before, after := "", m.next
 	if i > 0 {
 		before = words[i-1]
-	} else if len(m.cues) > 0 && m.cues[0][0] == '<' {
-		before = m.cues[0][1:]
+	} else if at := slices.IndexFunc(m.cues, func(cue string) bool { return cue[0] == '<' }); at >= 0 {
+		before = m.cues[at][1:]
 	}
 	if i+1 < len(words) {
 		after = words[i+1]

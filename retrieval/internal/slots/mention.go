@@ -8,6 +8,7 @@ package slots
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -23,10 +24,12 @@ const (
 	Date
 	Code
 	Address
+	Phone
+	Email
 )
 
 func (k Kind) String() string {
-	return [...]string{"name", "number", "amount", "time", "date", "code", "address"}[k]
+	return [...]string{"name", "number", "amount", "time", "date", "code", "address", "phone", "email"}[k]
 }
 
 // Mention is a value where a text says it.
@@ -37,7 +40,7 @@ type Mention struct {
 	start, end int
 	key        string
 	sentence   string
-	cues       []string // what stands around it
+	cues       []string // "<" the word before, ">" the word after, "~" one nearby, "?" one of the question, "=" its argument, "#" its form
 	next       string   // the word after it
 	proper     bool     // is capitalised
 	weak       bool     // is plain words, which only a slot can show to be a value
@@ -57,12 +60,21 @@ type chain struct {
 	form     string // the system's wording, once it has one
 	held     bool   // the user has said it, or been offered it
 	byUser   bool
+	readBack bool // or passed to a tool
 	restated bool // the system has said it
 	slot     int  // or noSlot
 	cues     []string
 }
 
 const noSlot = -1
+
+// offered is the cue of a name that the system brings up.
+const offered = "!offered"
+
+const (
+		month   = `(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
+		weekday = `(?:mon|tues|wednes|thurs|fri|satur|sun)day`
+)
 
 var shapes = func() (all []shape) {
 	var (
@@ -72,8 +84,6 @@ var shapes = func() (all []shape) {
 		face    = hour + `(?:[:.]\d\d)?`
 		period  = `(?:morning|afternoon|evening|night)`
 		half    = `(?: ?[ap]\.m\.| ?[ap]\.?m\b| in the ` + period + `\b| at night\b)`
-		month   = `(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
-		weekday = `(?:mon|tues|wednes|thurs|fri|satur|sun)day`
 		nth     = `\d{1,2}(?:st|nd|rd|th)`
 		day     = `(?:` + month + ` (?:the )?\d{1,2}(?:st|nd|rd|th)?|(?:the )?\d{1,2}(?:st|nd|rd|th)? (?:of )?` + month + `)\b(?:,? \d{4}\b)?`
 		street  = `(?:street|st|avenue|ave|road|rd|boulevard|blvd|drive|lane|way|court|square|plaza|highway|parkway|terrace|close)`
@@ -83,10 +93,11 @@ var shapes = func() (all []shape) {
 			all = append(all, shape{kind, pattern(e)})
 		}
 	}
-	add(Code, `[\w.+-]+@[\w-]+(?:\.[\w-]+)+`, `\bhttps?://\S*[\w/]`)
+	add(Email, `[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
+	add(Code, `\bhttps?://\S*[\w/]`)
 	add(Money, `[$€£¥] ?\d+(?:,\d{3})*(?:[.,]\d+)?`, `\b`+number+` ?(?:(?:dollars?|bucks?|euros?|pounds?|cents?|usd|eur|gbp)\b|[€£$])`)
 	add(Date, `\b\d{4}-\d\d-\d\d\b`, `\b\d{1,2}/\d{1,2}/\d{2,4}\b`)
-	add(Code, `(?:\+\d{1,3}[ -]?)?(?:\(\d{2,4}\) ?|\b\d{2,5}[ -])\d{3,4}(?:[ -]?\d{3,4})+\b`, `\b\d{3}-\d{4}\b`)
+	add(Phone, `(?:\+\d{1,3}[ -]?)?(?:\(\d{2,4}\) ?|\b\d{2,5}[ -])\d{3,4}(?:[ -]?\d{3,4})+\b`, `\b\d{3}-\d{4}\b`)
 	add(Time, `\b(?:half|quarter) (?:past|to|after) `+hour+`\b`+half+`?`, `\b`+hour+` ?o['’" ]?clock`+half+`?`, `\b`+face+half,
 		`\b`+period+` \d{1,2}(?::\d\d)?\b`, `\b\d{1,2}:\d\d\b`, `\b(?:noon|midday|midnight)\b`)
 	add(Address, `\b\d+[a-z]? (?:(?-i:[A-Z0-9])[\w'.]* ){1,4}`+street+`\b`, `\b\d{3,5} (?:[a-z]{3,} ){1,2}`+street+`\b`, `\b\d{3,5}(?: (?-i:[A-Z][a-z]+)){2,}`)
@@ -98,6 +109,12 @@ var shapes = func() (all []shape) {
 	add(Number, `\b`+number+`\b`) // last, and after names, which may hold one
 	return all
 }()
+
+// hint matches some token of every shape.
+var hint = regexp.MustCompile(`^(?:.*\d|@|https?$|.*day$|to(?:night|morrow)|week|noon|midnight|hundred|thousand|dozen|` + strings.Join(slices.Concat(small, tens), "|") + `)`)
+
+// identifies reports whether a value of the kind picks out one person or thing.
+func (k Kind) identifies() bool { return k >= Code }
 
 // shape finds one kind of value: the expression's group if it has one, and else its match.
 type shape struct {
@@ -132,9 +149,14 @@ func (l lexicon) scanner(text string, earlier map[string]bool) *scanner {
 
 // scan returns the mentions in their order, with runs of plain words if weak is set.
 func (s *scanner) scan(weak bool) []*Mention {
+	// Most turns have no number and no date, and the expressions are slow.
+	shaped := slices.ContainsFunc(s.tokens, func(t token) bool { return hint.MatchString(t.lower) })
 	for _, shape := range shapes {
 		if shape.kind == Number {
 			s.findNames()
+		}
+		if !shaped {
+			continue
 		}
 		for _, at := range shape.expression.FindAllStringSubmatchIndex(s.text, -1) {
 			if m := s.take(at[len(at)-2], at[len(at)-1], shape.kind); m != nil && m.key == "one" && m.Kind == Number && !counts(m) {
@@ -177,8 +199,19 @@ func (s *scanner) take(start, end int, kind Kind) *Mention {
 	lead := straight(s.text[max(0, start-40):start])
 	m := &Mention{
 		Text: s.text[start:end], Kind: kind, start: start, end: end, key: Key(s.text[start:end]), sentence: s.sentences[sentence],
-		next: word(last + 1), proper: kind == Words && s.tokens[first].text != s.tokens[first].lower,
+		next: word(last + 1), proper: kind == Words && s.text[start:end] != strings.ToLower(s.text[start:end]),
 		denied: denies.MatchString(lead), introduced: naming.MatchString(lead),
+	}
+	if kind == Number && m.introduced && m.next == "" && !strings.HasSuffix(strings.TrimSpace(lead), "is") { // a place called 1760
+		m.Kind, m.proper = Words, true
+	}
+	if kind == Words {
+		m.cues = append(m.cues, "#"+strconv.Itoa(min(3, last-first+1)))
+	}
+	if kind == Number && len(m.key) >= 4 && digits.MatchString(m.key) || kind == Code {
+		m.cues = append(m.cues, "#"+figures.ReplaceAllString(letters.ReplaceAllString(m.key, "a"), "0")+strconv.FormatBool(len(m.key) > 6))
+	} else if kind == Number {
+		m.cues = append(m.cues, "#few")
 	}
 	at := first - 1
 	for w := word(at); w == "the" || w == "a" || w == "an" || w == "my" || w == "your"; w = word(at) {
@@ -237,7 +270,7 @@ func (s *scanner) capitals(i int) (n int) {
 		return s.free(j) && s.tokens[j].capitalised() && s.tokens[j].sentence == first.sentence && (j == i || !s.tokens[j].opens)
 	}
 	mixed := first.numeric() && strings.Trim(first.lower, "0123456789.,:") != "" && s.free(i) && capital(i+1)
-	if !capital(i) && !mixed || first.opens && common(first.lower) {
+	if !capital(i) && !mixed || first.opens && (common(first.lower) || numberWord(first.lower)) {
 		return 0
 	}
 	telling := !common(first.lower)
@@ -257,7 +290,7 @@ func (s *scanner) capitals(i int) (n int) {
 		n++ // as in "Studio 54"
 	}
 	if first.opens && n == 1 {
-		alone := after == len(s.tokens) || !s.tokens[after].word() || s.tokens[after].lower == "please"
+		alone := after == len(s.tokens) || s.tokens[after].text == "." && i == 0 || s.tokens[after].lower == "please"
 		telling = telling && !s.plain[first.lower] && !strings.HasSuffix(first.lower, "ly") && (alone || afterSubject[s.tokens[after].lower])
 	}
 	if !telling {

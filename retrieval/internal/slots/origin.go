@@ -64,7 +64,7 @@ func (s *Schema) judge(dialogues []dialogue, own, private []string, space *meani
 	withheld := map[string]bool{}
 	for _, f := range firsts {
 		f.origin = f.judge(firsts, usersOwn, space)
-		withheld[f.key] = withheld[f.key] || f.origin == unknown && (f.Kind == Words || f.Kind == Code || f.Kind == Address)
+		withheld[f.key] = withheld[f.key] || f.origin == unknown && (f.Kind == Words || f.Kind.identifies())
 	}
 	verdicts := map[string]origin{}
 	for _, value := range own {
@@ -74,7 +74,7 @@ func (s *Schema) judge(dialogues []dialogue, own, private []string, space *meani
 		verdicts[Key(value)] = unknown
 	}
 	for _, f := range firsts {
-		if withheld[f.key] && f.origin == fact {
+		if f.origin == fact && (withheld[f.key] || f.Kind == Number && f.turn.has(unknown)) {
 			f.origin = unknown
 		}
 	}
@@ -105,7 +105,7 @@ func (d dialogue) statedValues(index int) (firsts []stated) {
 			default:
 				f := stated{Mention: m, dialogue: index, single: len(d.turns) <= 2, turn: t}
 				f.shape = strings.Replace(m.sentence, m.Text, standIns[m.Kind], 1)
-				f.personal = echoes || named && (m.Kind == Words || m.Kind == Code || m.Kind == Address)
+				f.personal = echoes || named && (m.Kind == Words || m.Kind.identifies())
 				f.follows = slices.ContainsFunc(d.calls, func(c *Call) bool { return c.before == i })
 				if i > 0 {
 					f.topics = Topics(d.turns[i-1].Text)
@@ -140,10 +140,10 @@ func (f stated) judge(all []stated, usersOwn map[string]bool, space *meaning.Spa
 	}
 	takenUp := f.Kind != Money && f.Kind != Number && slices.ContainsFunc(f.chain.mentions, func(m *Mention) bool { return m.echo }) && f.chain.held
 	switch {
-	case f.turn.Act == ReadBack && f.Kind != Money && f.Kind != Code && !f.proper && assumed > max(1, others):
+	case f.turn.Act == ReadBack && f.Kind != Money && !f.Kind.identifies() && !f.proper && assumed > max(1, others):
 		return usual
 	case f.single:
-		if f.personal && f.Kind != Money || (f.Kind == Code || f.Kind == Money) && personal(f.sentence) && !recurs {
+		if f.personal && f.Kind != Money || (f.Kind.identifies() || f.Kind == Money) && personal(f.sentence) && !recurs {
 			return unknown
 		}
 		return fact
@@ -190,7 +190,7 @@ func (f stated) hasOwnSubject(o stated) bool {
 // Sunday, and would be untrue of another day.
 func (d dialogue) topic(i int, m *Mention) origin {
 	t := d.turns[i]
-	if i == 0 || t.Speaker == episodes.User || t.Act == ReadBack || t.Act.Outcome() || asks(m.sentence) || m.Kind == Code || m.Kind == Address {
+	if i == 0 || t.Speaker == episodes.User || t.Act == ReadBack || t.Act.Outcome() || asks(m.sentence) || m.Kind.identifies() {
 		return said
 	}
 	asked := slices.ContainsFunc(d.turns[i-1].mentions, func(o *Mention) bool {

@@ -12,8 +12,14 @@ var (
 	tens  = strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety")
 
 	digits  = regexp.MustCompile(`\d[\d,]*(?:\.\d+)?`)
+	figures = regexp.MustCompile(`\d+`)
 	letters = regexp.MustCompile(`[a-z]+`)
 )
+
+func numberWord(word string) bool {
+	word, _, _ = strings.Cut(word, "-")
+	return slices.Contains(small, word) || slices.Contains(tens, word)
+}
 
 // amount reads a number in digits or in words.
 func amount(text string) (n float64, ok bool) {
@@ -86,6 +92,8 @@ func same(a, b *Mention) bool {
 		x, _ := amount(a.Text)
 		y, _ := amount(b.Text)
 		return x == y && (a.Kind == b.Kind || x > 12) // a few of something are no price
+	case a.Kind.identifies() && b.Kind.identifies():
+		return strings.NewReplacer(" ", "", "-", "").Replace(a.key) == strings.NewReplacer(" ", "", "-", "").Replace(b.key)
 	case a.Kind != b.Kind:
 		return false
 	}

@@ -170,7 +170,9 @@ func status(path string) bool { return statusKey.MatchString(path) }
 func (r *Result) verdict(reply *Turn) (verdict []string) {
 	plain := slices.DeleteFunc(slices.Clone(r.fields), func(f field) bool { return f.derived })
 	for _, f := range plain {
-		if reply != nil && slices.ContainsFunc(reply.mentions, func(m *Mention) bool { return m.field == f.path }) {
+		// A reply that passes a message on fits any, unless it goes on from what the message said.
+		goesOn := reply != nil && status(f.path) && (reply.Act != Statement || len(reply.mentions) > 1)
+		if reply != nil && !goesOn && slices.ContainsFunc(reply.mentions, func(m *Mention) bool { return m.field == f.path }) {
 			continue
 		}
 		if status(f.path) || f.path == r.API || f.truth && len(plain) <= 3 {

@@ -1,6 +1,7 @@
 package slots
 
 import (
+	"cmp"
 	"slices"
 
 	"metatrain/episodes"
@@ -26,6 +27,7 @@ type Step struct {
 	Reply          *Turn
 	Call           *Call
 	State          State // before it
+	Topics []string // of the reply and its facts, or of the call
 }
 
 // dialogue is a support dialogue as it has been read.
@@ -45,8 +47,21 @@ func Learn(support []episodes.Dialogue, own, private []string, space *meaning.Sp
 	s.judge(dialogues, own, private, space)
 	s.cluster(dialogues, space)
 	bindCalls(dialogues)
+	s.findAsks(dialogues, space)
 	for i, d := range dialogues {
 		s.addSteps(i, d)
+	}
+	// What once had to be looked up always has to, also where an agent said it again from memory.
+	results := map[string]*Result{}
+	for _, step := range s.Steps {
+		if step.Reply != nil && step.State.Result != nil && slices.ContainsFunc(step.Reply.mentions, func(m *Mention) bool { return m.field != "" }) {
+			results[step.Reply.Masked] = step.State.Result
+		}
+	}
+	for i, step := range s.Steps {
+		if step.Reply != nil && step.State.Result == nil {
+			s.Steps[i].State.Result = results[step.Reply.Masked]
+		}
 	}
 	return s
 }
@@ -75,7 +90,7 @@ func (s *Schema) addSteps(index int, d dialogue) {
 	for i := range len(d.turns) + 1 {
 		for _, call := range d.calls {
 			if call.before == i {
-				s.Steps = append(s.Steps, Step{Dialogue: index, Turn: i, Call: call, State: state})
+				s.Steps = append(s.Steps, Step{Dialogue: index, Turn: i, Call: call, State: state, Topics: Topics(call.Masked)})
 				state = state.with(call.result)
 			}
 		}
@@ -86,9 +101,8 @@ func (s *Schema) addSteps(index int, d dialogue) {
 		t.Masked = s.mask(t)
 		if t.Speaker == episodes.System {
 			if t.Act == Question {
-				t.Asks, s.questions = s.askedBy(t, d.turns[i+1:]), append(s.questions, t)
 				asked = union(asked, slices.DeleteFunc(slices.Clone(t.Asks), func(slot int) bool { return !s.answered(slot, d.turns[i+1:]) }))
-			} else if t.Act == ReadBack {
+			} else if t.Act == ReadBack && !t.counters {
 				readBack = union(readBack, t.Slots())
 			}
 			if t.Act == ReadBack || t.Act.Outcome() {
@@ -101,10 +115,46 @@ func (s *Schema) addSteps(index int, d dialogue) {
 				readBack, asked = nil, nil
 			}
 			if Key(t.Text) != "" {
-				s.Steps = append(s.Steps, Step{Dialogue: index, Turn: i, Reply: t, State: state})
+				s.Steps = append(s.Steps, Step{Dialogue: index, Turn: i, Reply: t, State: state, Topics: t.topics()})
 			}
 		}
 		state = s.after(state, t)
+	}
+}
+
+// mostQuestions bounds those that are compared with each other, and with a dialogue's.
+const mostQuestions = 400
+
+// findAsks has each question be after what at least half of the like questions were answered with.
+func (s *Schema) findAsks(dialogues []dialogue, space *meaning.Space) {
+	var all []*Turn
+	var answers [][]int
+	var texts []string
+	for _, d := range dialogues {
+		for i, t := range d.turns {
+			if t.Act == Question && (!invites.MatchString(t.question) || len(t.kinds) > 0) {
+				all, answers = append(all, t), append(answers, s.askedBy(t, d.turns[i+1:]))
+				texts = append(texts, t.question)
+			}
+		}
+	}
+	s.questions = all[:min(len(all), mostQuestions)]
+	space.Add(texts...)
+	for i, t := range all {
+		votes, voters := map[int]int{}, 0
+		for j, other := range s.questions {
+			if len(answers[j]) > 0 && space.Likeness(t.question, other.question) > 0.85 && slices.Equal(t.kinds, other.kinds) {
+				voters++
+				for _, slot := range answers[j] {
+					votes[slot]++
+				}
+			}
+		}
+		for slot := range s.slots {
+			if 2*votes[slot] > voters || 2*votes[slot] >= voters && slices.Contains(answers[i], slot) {
+				t.Asks = append(t.Asks, slot)
+			}
+		}
 	}
 }
 
@@ -126,15 +176,19 @@ func (s *Schema) askedBy(question *Turn, rest []*Turn) []int {
 		}
 	}
 	named = union(named, s.onlyOf(question.kinds))
-	if len(named) > 0 && !manyQuestions.MatchString(question.question) {
+	switch many := manyQuestions.MatchString(question.question); {
+	case len(named) > 0 && !many:
 		return named
-	} else if len(named)+len(words) > 0 {
+	case len(words) > 1 && !many:
+		cued := func(slot int) float64 { return s.cued(new(Mention), slot, questionWords(question)) }
+		return []int{slices.MaxFunc(words, func(a, b int) int { return cmp.Compare(cued(a), cued(b)) })}
+	case len(named)+len(words) > 0:
 		return union(named, words)
 	}
 	return union(others, nil)
 }
 
-var manyQuestions = pattern(`\band\b|\n.`)
+var manyQuestions = pattern(`\band\b|,.*,|\n.`)
 
 func (s *Schema) answered(slot int, rest []*Turn) bool {
 	return len(rest) > 0 && slices.ContainsFunc(rest[0].mentions, func(m *Mention) bool { return m.chain.slot == slot })
@@ -159,7 +213,7 @@ func (s *Schema) slotsOf(kind Kind) (all []int) {
 	return all
 }
 
-var standIns = [...]string{Words: "it", Number: "2", Money: "$50", Time: "6 pm", Date: "Friday", Code: "12345", Address: "1 Main Street"}
+var standIns = [...]string{Words: "it", Number: "2", Money: "$50", Time: "6 pm", Date: "Friday", Code: "12345", Address: "1 Main Street", Phone: "555-0100", Email: "me@example.com"}
 
 // mask gives each value the one wording that stands for its slot or its kind.
 func (s *Schema) mask(t *Turn) string {
@@ -172,6 +226,16 @@ func (s *Schema) mask(t *Turn) string {
 		}
 		return before + standIns[m.Kind], 0
 	})
+}
+
+// topics returns the words that say what a turn is about, without customers' values.
+func (t *Turn) topics() []string {
+	return Topics(t.rewrite(func(m *Mention, before string) (string, int) {
+		if m.origin == fact || t.Speaker == episodes.User && (m.Kind == Words && !m.proper) {
+			return before + m.Text, 0
+		}
+		return before, 0
+	}))
 }
 
 // union returns the distinct slots of both, sorted.

@@ -23,8 +23,13 @@ type State struct {
 	Asked    []int  // the slots that it was after
 	Open     bool   // a read-back has had no outcome yet, and nothing has changed since
 	Ended    bool   // a request has had its outcome, and nothing has changed since
+	Revising bool // the user has said no to a read-back, and has yet to say what is wrong
+	Goal string // the user's turn that began the request under way, masked
+
+	pending *Turn // the question or read-back that an aside has interrupted
 
 	Result *Result // that has just come, if one has
+	Calls []string // each tool so far, followed by its arguments
 	fields []field // of all results so far
 }
 
@@ -40,7 +45,7 @@ type Held struct {
 func (s *Schema) start() State { return State{Values: make([]Held, len(s.slots))} }
 
 func (st State) with(r *Result) State {
-	st.Result, st.fields = r, withResult(st.fields, r)
+	st.Result, st.fields, st.Calls = r, withResult(st.fields, r), append(slices.Clip(st.Calls), r.API+r.Arguments)
 	return st
 }
 
@@ -51,9 +56,20 @@ func (s *Schema) after(st State, t *Turn) State {
 		s.afterUser(&st, t)
 		return st
 	}
+	aside := t.Act == Statement && st.pending != nil && len(st.Given) == 0 && st.Stance == Neutral
+	if !aside {
+		st.pending = nil
+	}
+	if t.Act == ReadBack || len(t.Asks) > 0 {
+		st.pending = t
+	}
 	st.Given, st.Changed, st.Rejected, st.Said, st.Last, st.Asking, st.Stance = nil, nil, nil, "", "", false, Neutral
 	st.Topics, st.Ended = nil, st.Ended || t.Act.Outcome()
 	st.Previous, st.Before, st.Asked = t.Masked, t.Act, t.Asks
+	if aside {
+		st.Asked = st.pending.Asks
+	}
+	st.Revising = st.Revising && t.Act == Question
 	st.Open = t.Act == ReadBack || st.Open && !t.Act.Outcome()
 	for _, m := range t.mentions {
 		if slot := m.chain.slot; slot != noSlot && t.holds(m) && (t.Act == ReadBack || st.Values[slot].chain != m.chain || m.Kind == Words) {
@@ -79,12 +95,7 @@ func (s *Schema) afterUser(st *State, t *Turn) {
 		st.Said, st.Last = st.Said+" "+t.Text, st.Last+" "+t.Masked
 	}
 	st.Asking, st.Stance = Asks(t.Text), stanceOf(t.Text)
-	st.Topics = append(slices.Clip(st.Topics), Topics(t.rewrite(func(m *Mention, before string) (string, int) {
-		if m.Kind == Words && !m.proper {
-			return before + m.Text, 0
-		}
-		return before, 0
-	}))...)
+	st.Topics = slices.Concat(st.Topics, t.topics())
 	for _, m := range t.mentions {
 		slot := m.chain.slot
 		if slot == noSlot {
@@ -110,10 +121,17 @@ func (s *Schema) afterUser(st *State, t *Turn) {
 		}
 		*held = Held{Text: m.chain.formBefore(m), Fresh: true, chain: m.chain}
 	}
+	if p := st.pending; p != nil && st.Before == Statement && (len(st.Given) > 0 && !st.Asking || st.Stance != Neutral && p.Act == ReadBack) {
+		st.Previous, st.Before = p.Masked, p.Act
+	}
+	if len(st.Topics) > 0 && (st.Goal == "" || len(st.Asked) == 0 && !st.Open && st.Before != ReadBack && !st.Revising && st.Stance == Neutral && len(st.Known()) == len(st.Given)) {
+		st.Goal = st.Last
+	}
 	if st.Before == ReadBack && (len(st.Changed) > 0 || len(st.Rejected) > 0) {
 		st.Stance = Refusal
 	}
 	st.Open = st.Open && st.Stance != Refusal
+	st.Revising = (st.Revising || st.Before == ReadBack && st.Stance == Refusal) && len(st.Changed) == 0 && !abandons.MatchString(straight(t.Text))
 }
 
 // formBefore returns the wording of a mention's value: its own, unless it is short for an earlier one.
@@ -143,7 +161,7 @@ func (st State) Known() (known []int) {
 	return known
 }
 
-// Reconsiders reports whether the user has said no to a read-back, and given nothing in its place.
-func (st State) Reconsiders() bool {
+// Declines reports whether the user has said no to a read-back, and given nothing in its place.
+func (st State) Declines() bool {
 	return st.Before == ReadBack && st.Stance == Refusal && len(st.Changed) == 0
 }

@@ -2,6 +2,7 @@ package slots
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -67,7 +68,7 @@ func (s *Schema) Track(history []episodes.Turn, lookups []episodes.Lookup, facts
 // asksOf returns the slots that a question is after: those that it names, and those of the support
 // question that is most like it.
 func (s *Schema) asksOf(t *Turn, space *meaning.Space) []int {
-	if t.Act != Question {
+	if t.Act != Question || invites.MatchString(t.question) && len(t.kinds) == 0 {
 		return nil
 	}
 	named := s.onlyOf(t.kinds)
@@ -82,19 +83,12 @@ func (s *Schema) asksOf(t *Turn, space *meaning.Space) []int {
 	}))
 }
 
-// Questions returns the sentences by which the support set asks, for a space to hold.
-func (s *Schema) Questions() (all []string) {
-	for _, t := range s.questions {
-		all = append(all, t.question)
-	}
-	return all
-}
-
 // occasion is what led a user to mention a value.
 type occasion struct {
 	asked    []int
 	question []string // its words
 	corrects bool     // it follows a read-back or a failure
+	readBack bool // it is no user that mentions it, but a read-back
 	brief    bool     // the turn says little else
 	state    []Held
 }
@@ -106,9 +100,9 @@ type fit struct {
 
 // assign gives slots to the new values of turn i. Two names of one turn never share one.
 func (s *Schema) assign(d *Dialogue, i int, doubts []Doubt, space *meaning.Space) {
-	t, o := d.turns[i], occasion{state: d.Values}
+	t, o := d.turns[i], occasion{state: d.Values, readBack: d.turns[i].Act == ReadBack}
 	if t.Speaker == episodes.User {
-		o.asked, o.corrects, o.brief = d.Asked, d.Before == ReadBack || d.Before == Failure, len(Topics(t.Text)) <= 3
+		o.asked, o.corrects, o.brief = d.Asked, d.Before == ReadBack || d.Before == Failure || d.Revising, len(Topics(t.Text)) <= 3 && (stanceOf(t.Text) == Neutral || d.Asked != nil)
 		if i > 0 {
 			o.question = questionWords(d.turns[i-1])
 		}
@@ -158,31 +152,35 @@ func (s *Schema) assign(d *Dialogue, i int, doubts []Doubt, space *meaning.Space
 // fits returns the slots that a mention may fill, the best first.
 func (s *Schema) fits(m *Mention, o occasion, space *meaning.Space) (all []fit) {
 	for i, slot := range s.slots {
-		crosses := m.Kind == Number && (slot.kind == Money || slot.kind == Code)
-		if slot.kind != m.Kind && !crosses {
+		crosses := m.Kind == Number && (slot.kind == Money || slot.kind == Code) || m.Kind == Code && (slot.kind == Phone || slot.kind == Number) || m.Kind == Phone && slot.kind == Code
+		asked := slices.Contains(o.asked, i)
+		if slot.kind != m.Kind && (!crosses || m.Kind != Number && !asked && len(s.slotsOf(m.Kind)) > 0) || slices.Contains(m.cues, offered) && slot.cues[offered] == 0 {
 			continue
 		}
-		asked := slices.Contains(o.asked, i)
 		score, least := s.cued(m, i, o.question), 0.0
-		if asked {
+		if asked && o.brief && !m.weak {
+			score += 0.6
+		} else if asked {
 			score += 0.3
 		}
 		switch {
 		case m.Kind == Words:
 			like := (space.Nearest(m.Text, slot.examples, 1) + space.Nearest(m.Text, slot.examples, 5)) / 2
-			score, least = score+like, 0.3
+			score, least = score+like, 0.35
 			if m.weak {
-				least = weakLeast(m, slot, like, asked, o)
+				least = s.weakLeast(m, slot, like, asked && o.state[i].Text == "", o)
 			} else if m.proper != slot.proper {
 				score -= 0.1
+			} else if slot.matters && (o.readBack || o.corrects) {
+				score += 0.2
 			}
 		case m.Kind == Number && units[m.next] && slot.cues[">"+m.next] == 0:
 			continue
 		case m.Kind == Number && o.corrects && !crosses && (m.next == "" || common(m.next)):
 			score += 0.1
 			fallthrough
-		case m.Kind == Number:
-			least = 0.1
+		case m.Kind == Number, crosses:
+			least = 0.12
 		}
 		if m.Kind != Words && slot.matters {
 			score += 0.02
@@ -199,14 +197,16 @@ func (s *Schema) fits(m *Mention, o occasion, space *meaning.Space) (all []fit) 
 }
 
 // weakLeast returns the score that plain words need to count as a slot's value.
-func weakLeast(m *Mention, slot slot, like float64, asked bool, o occasion) float64 {
+func (s *Schema) weakLeast(m *Mention, slot slot, like float64, asked bool, o occasion) float64 {
 	switch {
+	case slot.proper && !slices.ContainsFunc(strings.Fields(m.key), func(word string) bool { return !s.plain[word] }):
+		return math.Inf(1)
 	case asked && o.brief && !asks(m.sentence), m.introduced && slot.proper:
-		return 0.45
-	case slot.proper && like < 0.5, like < 0.3:
-		return 10
+		return 0.5
+	case slot.proper && like < 0.55, like < 0.3:
+		return math.Inf(1)
 	}
-	return 0.6
+	return 0.65
 }
 
 // cued returns how far the words around a mention point to a slot rather than to its kind's others.
@@ -222,7 +222,7 @@ func (s *Schema) cued(m *Mention, index int, question []string) (score float64) 
 		weigh("?" + word)
 	}
 	if m.Kind == Words {
-		return 0.3*best['<'] + 0.15*best['>'] + 0.15*best['~'] + 0.1*best['?']
+		return 0.3*best['<'] + 0.15*best['>'] + 0.15*best['~'] + 0.1*best['?'] + 0.25*best['!'] + 0.15*best['#']
 	}
-	return 0.3*best['<'] + 0.4*best['>'] + 0.1*best['~'] + 0.1*best['?']
+	return 0.3*best['<'] + 0.4*best['>'] + 0.1*best['~'] + 0.1*best['?'] + 0.1*best['#']
 }

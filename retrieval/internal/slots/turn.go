@@ -18,6 +18,7 @@ type Turn struct {
 	mentions []*Mention
 	question string // its sentences that ask
 	kinds    []Kind // that those name
+	counters bool // reports a failure, and proposes other values
 	proposes bool   // asks for a yes or a no
 }
 
@@ -143,9 +144,10 @@ func (r *reader) classify(t *Turn, sentences []string) {
 	t.Act, t.proposes = outcomeOf(t.Text), question != "" && !open
 	switch {
 	case t.Act == Failure && proposed > 0:
-		t.Act = ReadBack
+		t.Act, t.counters = ReadBack, true
 	case t.Act != None:
-	case confirms.MatchString(straight(t.Text)) && (echoes > 0 || len(t.mentions) > 1) && !open, echoes >= 2 && news == 0 && !open && (!answers || echoes > 2):
+	case confirms.MatchString(straight(t.Text)) && (echoes > 0 || len(t.mentions) > 1) && !open, asksLeave.MatchString(question) && !invites.MatchString(question) && echoes > 0 && news == 0 && !open,
+		echoes >= 2 && news == 0 && !open && (!answers || echoes > 2):
 		t.Act = ReadBack
 	case question != "":
 		t.Act, t.question = Question, question
@@ -176,6 +178,8 @@ func (t *Turn) holds(m *Mention) bool {
 	switch {
 	case m.denied || m.listed:
 		return false
+	case t.counters:
+		return asks(m.sentence)
 	case t.Speaker == episodes.User || t.Act == ReadBack:
 		return true
 	case m.Kind == Time || m.Kind == Date:
@@ -187,11 +191,15 @@ func (t *Turn) holds(m *Mention) bool {
 // join adds a mention to its chain, or begins one.
 func (r *reader) join(t *Turn, m *Mention) {
 	if m.chain == nil {
+		if t.Speaker == episodes.System && t.Act != ReadBack && m.proper {
+			m.cues = append(m.cues, offered)
+		}
 		m.chain = &chain{slot: noSlot, form: m.Text}
 		r.chains = append(r.chains, m.chain)
 	}
 	c := m.chain
 	c.mentions, c.cues, c.held = append(c.mentions, m), append(c.cues, m.cues...), c.held || t.holds(m)
+	c.readBack = c.readBack || t.Act == ReadBack && !t.counters
 	if t.Speaker == episodes.User {
 		c.byUser = true
 	} else if !m.listed {
