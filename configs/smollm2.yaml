@@ -23,7 +23,7 @@ train:
   tokens: 400000
   episodes: 1
   episode_size: 11
-  rate: 2.0e-4
+  rate: 3.0e-4
   warmup: 10
   weight_decay: 0.01
   validate_every: 0
