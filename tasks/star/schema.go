@@ -1,6 +1,7 @@
 package star
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,6 +28,7 @@ type Schema struct {
 	conditions []string            // likewise
 	texts      map[string]string   // of every node
 	edges      map[string]string   // from a node to the action that follows it
+	listedBy   map[string]string   // from a condition to the first action whose list has it
 	branches   map[string][]string // from an action without an edge to the conditions that may follow it
 }
 
@@ -81,7 +83,7 @@ func (f schemaFile) parse() (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Schema{task: gjson.Get(f.content, "task").Str, texts: map[string]string{}, edges: map[string]string{}, branches: map[string][]string{}}
+	s := &Schema{task: gjson.Get(f.content, "task").Str, texts: map[string]string{}, listedBy: map[string]string{}, edges: map[string]string{}, branches: map[string][]string{}}
 	if s.task == "" {
 		s.task = strings.TrimSuffix(filepath.Base(f.name), filepath.Ext(f.name))
 	}
@@ -103,6 +105,7 @@ func (f schemaFile) parse() (*Schema, error) {
 	}
 	for _, m := range graph {
 		for _, condition := range s.branches[m.label] {
+			s.listedBy[condition] = cmp.Or(s.listedBy[condition], m.label)
 			if !slices.Contains(s.conditions, condition) {
 				return nil, f.errorAt(m.value.Index, "%.40q is in a list, so it is something that the user says: give it one next label in the graph, and let only lists lead to it", condition)
 			}

@@ -112,3 +112,17 @@ func TestBadSchemas(t *testing.T) {
 		}
 	}
 }
+
+func TestAListedBranchFollowsNoOtherQuestion(t *testing.T) {
+	s, err := schemaFile{"shop.json", `{"replies": {"hello": "Hi!", "ask": "Is it damaged?", "offer": "A new one?", "yes": "Yes", "no": "No", "ship": "It ships.", "refund": "Refunded."},
+		"graph": {"hello": "ask", "offer": ["yes", "no"], "yes": "ship", "no": "refund"}}`}.parse()
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := transcript(s.Dialogues(fixedRand()))
+	for _, branch := range []string{"|Yes|It ships.", "|No|Refunded."} {
+		if placed := strings.Count(text, "A new one?"+branch); placed == 0 || placed != strings.Count(text, branch) {
+			t.Errorf("%s follows another question, or none: %s", branch, text)
+		}
+	}
+}

@@ -105,7 +105,12 @@ func (w *walk) follow(action string) {
 // detour takes something that the walks have missed, such as a reply that is not in the graph.
 func (w *walk) detour() {
 	node, lookUp := w.untaken(w.taken), first(w.actions, isQuery)
-	switch {
+	switch asker := w.listedBy[node]; {
+	case asker != "": // it answers that question, and none that the walk happened to end on
+		if node = asker; w.visits[node] >= 2 {
+			return
+		}
+		w.hear(fmt.Sprintf("What about %s?", words(node)))
 	case node == "" || node == anythingElse || isFarewell(node):
 		w.taken[node]++
 		return
