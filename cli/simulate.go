@@ -82,21 +82,21 @@ func (j *simulateJob) run(cmd *cobra.Command) error {
 		return err
 	}
 	j.user.announce()
-	cast, err := j.cast(cmd, user)
+	setUp, err := j.setUp(cmd, user)
 	if err != nil {
 		return err
 	}
-	_, err = j.series.play(cmd, user.Settings().Seed, cast)
+	_, err = j.series.play(cmd, user.Settings().Seed, setUp)
 	return err
 }
 
-// cast sets the model, as a user with no given goal, against the system that --against names.
-func (j *simulateJob) cast(cmd *cobra.Command, user *agent.Agent) (casting, error) {
+// setUp sets the model, as a user with no given goal, against the system that --against names.
+func (j *simulateJob) setUp(cmd *cobra.Command, user *agent.Agent) (simulate.SetUp, error) {
 	warnOfSpeaker(cmd, user, j.user.model, episodes.User)
 	if len(user.Support()) == 0 {
 		notifier(cmd)("warning: " + j.user.model + " is not adapted, so it cannot tell when it is done, and every conversation runs to --max-turns")
 	}
-	if err := j.series.dependOn(user); err != nil {
+	if err := j.series.DependOn(user); err != nil {
 		return nil, err
 	}
 	system, err := j.system(cmd, user)
@@ -122,7 +122,7 @@ func (j *simulateJob) system(cmd *cobra.Command, user *agent.Agent) (_ func(*ran
 			return nil, usagef("--against: %w", err)
 		}
 		side := func(rng *rand.Rand) simulate.Side { return simulate.Remote(server, j.instruction, rng) }
-		return side, cmp.Or(server.FindModel(cmd.Context()), j.series.dependOn(nil, j.against, j.remote.Model, j.instruction))
+		return side, cmp.Or(server.FindModel(cmd.Context()), j.series.DependOn(nil, j.against, j.remote.Model, j.instruction))
 	}
 	system := user
 	if j.against != "" {
@@ -131,7 +131,7 @@ func (j *simulateJob) system(cmd *cobra.Command, user *agent.Agent) (_ func(*ran
 		}
 	}
 	warnOfSpeaker(cmd, system, cmp.Or(j.against, j.user.model), episodes.System)
-	return func(rng *rand.Rand) simulate.Side { return simulate.System(system, rng) }, j.series.dependOn(system)
+	return func(rng *rand.Rand) simulate.Side { return simulate.System(system, rng) }, j.series.DependOn(system)
 }
 
 func warnOfSpeaker(cmd *cobra.Command, a *agent.Agent, dir string, part episodes.Speaker) {

@@ -2,14 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io"
-	"math"
 	"math/rand/v2"
 	"slices"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -74,7 +69,7 @@ func (g *goalFlags) world(seed uint64) (_ *crosswoz.World, err error) {
 // pursueGoals adapts the model to each part of the pipeline, plays the series, and reports on it.
 func (j *simulateJob) pursueGoals(cmd *cobra.Command) error {
 	if !cmd.Flags().Changed("max-turns") {
-		j.series.maxTurns = goalTurns
+		j.series.MaxTurns = goalTurns
 	}
 	base, err := j.user.loadWith(crosswoz.Tune)
 	if err != nil {
@@ -85,18 +80,18 @@ func (j *simulateJob) pursueGoals(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if goals := world.Goals(); j.series.count > goals { // A goal played twice would narrow the intervals and tell nothing.
+	if goals := world.Goals(); j.series.Count > goals { // A goal played twice would narrow the intervals and tell nothing.
 		notifier(cmd)(fmt.Sprintf("note: the split has only %d goals, and each is played once", goals))
-		j.series.count = goals
+		j.series.Count = goals
 	}
 	g := j.goals
-	if err := j.series.dependOn(base, g.corpus, g.acts, g.request.Split, g.request.Support, g.request.SupportPart); err != nil {
+	if err := j.series.DependOn(base, g.corpus, g.acts, g.request.Split, g.request.Support, g.request.SupportPart); err != nil {
 		return err
 	}
 	if err := world.Teach(cmd.Context(), base, notifier(cmd)); err != nil {
 		return err
 	}
-	played, err := j.series.play(cmd, seed, func(number int, _ *rand.Rand) (simulate.Scene, error) { return goalScene(world, number), nil })
+	played, err := j.series.play(cmd, seed, func(number int, _ *rand.Rand) (simulate.Scene, error) { return simulate.GoalScene(world, number), nil })
 	if err != nil {
 		return err
 	}
@@ -106,49 +101,8 @@ func (j *simulateJob) pursueGoals(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	if j.series.out == "" { // The conversations have taken standard output.
-		return writeFinishRates(cmd.ErrOrStderr(), verdicts)
+	if j.series.Out == "" { // The conversations have taken standard output.
+		return simulate.WriteFinishRates(cmd.ErrOrStderr(), verdicts)
 	}
-	return writeFinishRates(cmd.OutOrStdout(), verdicts)
-}
-
-func goalScene(world *crosswoz.World, number int) simulate.Scene {
-	about, user, system := world.Scene(number)
-	return simulate.Scene{About: about, System: system, User: simulate.SideFunc(func(ctx context.Context, history []episodes.Turn) (episodes.Turn, error) {
-		turn, err := user.Next(ctx, history)
-		if errors.Is(err, crosswoz.ErrDone) {
-			err = simulate.ErrDone
-		}
-		return turn, err
-	})}
-}
-
-func writeFinishRates(w io.Writer, verdicts []crosswoz.Verdict) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "goal type\tgoals\tfinished, %\tat fitting venues, %")
-	for _, row := range append(crosswoz.GoalTypes(), "overall") {
-		var goals, finished, fulfilled float64
-		for _, v := range verdicts {
-			if row != "overall" && row != v.GoalType {
-				continue
-			}
-			if goals++; v.Finished {
-				finished++
-			}
-			if v.Fulfilled {
-				fulfilled++
-			}
-		}
-		if goals > 0 {
-			fmt.Fprintf(table, "%s\t%.0f\t%s\t%s\n", row, goals, wilson(finished, goals), wilson(fulfilled, goals))
-		}
-	}
-	return table.Flush()
-}
-
-// wilson gives a percentage with its 95% interval by Wilson's method, which holds near 0 and 100 too.
-func wilson(hits, n float64) string {
-	const z = 1.959964
-	centre, margin := hits+z*z/2, z*math.Sqrt(hits*(n-hits)/n+z*z/4)
-	return fmt.Sprintf("%.1f (%.1f to %.1f)", 100*hits/n, 100*max(0, centre-margin)/(n+z*z), 100*(centre+margin)/(n+z*z))
+	return simulate.WriteFinishRates(cmd.OutOrStdout(), verdicts)
 }

@@ -27,9 +27,3 @@ func TestSimulationWithGoals(t *testing.T) {
 	refuse(t, 2, "crosswoz", simulateArgs("--goals", "star")...)
 	refuse(t, 1, "data fetch crosswoz", simulateArgs("--goals", "crosswoz", "--data", t.TempDir())...)
 }
-
-func TestWilson(t *testing.T) {
-	if got := wilson(81, 263); got != "30.8 (25.5 to 36.6)" {
-		t.Errorf("got %s", got)
-	}
-}

@@ -3,6 +3,10 @@
 package checkpoint
 
 import (
+	"encoding/binary"
+	"hash"
+	"maps"
+	"slices"
 	"sync"
 )
 
@@ -57,4 +61,13 @@ func inParallel(n int, do func(i int) error) error {
 		}
 	}
 	return nil
+}
+
+// HashTensors adds the numbers of all tensors to a hash, by the names of their files.
+func (c Contents) HashTensors(h hash.Hash) {
+	for _, name := range slices.Sorted(maps.Keys(c.Tensors)) {
+		for _, tensor := range c.Tensors[name] {
+			_ = binary.Write(h, binary.LittleEndian, tensor.Data) // a hash takes all that it is given
+		}
+	}
 }

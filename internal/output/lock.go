@@ -39,7 +39,7 @@ func LockFile(path string) (unlock func(), err error) {
 	if isStream(path) {
 		return func() {}, nil
 	}
-	dir, name := filepath.Split(resolve(path))
+	dir, name := filepath.Split(Resolve(path))
 	return take(path, filepath.Join(dir, "."+name+LockName))
 }
 
@@ -57,7 +57,7 @@ func CheckFree(dir string) error {
 }
 
 func owner(dir string) string {
-	dir = resolve(dir)
+	dir = Resolve(dir)
 	run := filepath.Dir(dir)
 	if _, err := os.Stat(filepath.Join(run, LockName)); err == nil && slices.Contains([]string{Best, Last, Next}, filepath.Base(dir)) {
 		return run
@@ -80,13 +80,15 @@ func take(name, path string) (unlock func(), err error) {
 	return func() { _ = lock.Close() }, nil
 }
 
-// resolve returns the one name of a path, which need not exist yet.
-func resolve(path string) string {
+// Resolve returns the one name of a path: absolute, and with no link in as much of it as exists.
+func Resolve(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
+	} else if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Resolve(parent), filepath.Base(path))
 	}
 	return path
 }

@@ -18,7 +18,7 @@ func WriteFile(path string, data []byte) error {
 	if isStream(path) {
 		return os.WriteFile(path, data, 0o666)
 	}
-	if err := replace(resolve(path), data); err != nil {
+	if err := replace(Resolve(path), data); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, Cause(err))
 	}
 	return nil

@@ -1,0 +1,174 @@
+package simulate
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+
+	"metatrain/agent"
+	"metatrain/internal/output"
+	"metatrain/internal/text"
+)
+
+// SetUp returns the scene of the conversation with a number, from 1. All its randomness must come from
+// rng, so that it is the same however many were played before it.
+type SetUp func(number int, rng *rand.Rand) (Scene, error)
+
+// Series plays numbered conversations and writes them down, whoever takes part.
+type Series struct {
+	Count, MaxTurns   int
+	Out               string // a file; if empty, they go to Stdout
+	Resume, Overwrite bool
+
+	Stdout   io.Writer
+	Note     func(message string)
+	Progress func(done int)
+
+	setup string // see DependOn
+}
+
+// CheckOut returns an error if Out holds something that is neither to be resumed nor replaced.
+func (s *Series) CheckOut() error {
+	if holdsData(s.Out) && !s.Resume && !s.Overwrite {
+		return fmt.Errorf("%s already exists: choose another --out, or pass --resume or --overwrite", s.Out)
+	}
+	return nil
+}
+
+func holdsData(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0
+}
+
+// DependOn adds a model, if there is one, and some flags' values to the checksum that each conversation
+// carries, so that --resume can tell those of another series. The seed is left to their ids.
+func (s *Series) DependOn(a *agent.Agent, flags ...any) error {
+	sum, facts := sha256.New(), []any{s.setup, s.MaxTurns, flags}
+	if a != nil {
+		settings, contents := a.Settings(), a.Model().Contents()
+		settings.Seed = 0
+		facts = append(facts, settings, a.Support(), contents.Files)
+		contents.HashTensors(sum)
+	}
+	err := json.NewEncoder(sum).Encode(facts)
+	s.setup = fmt.Sprintf("%.6x", sum.Sum(nil))
+	return err
+}
+
+func conversationID(seed uint64, number int) string { return fmt.Sprintf("sim-%d-%d", seed, number) }
+
+// Play returns the finished conversations, those of a run that it resumes included. What is to replace
+// a file is written beside it until it is whole.
+func (s *Series) Play(ctx context.Context, seed uint64, setUp SetUp) (played []Conversation, err error) {
+	if s.Out == "" {
+		return s.playRest(ctx, s.Stdout, nil, seed, setUp)
+	}
+	unlock, err := output.LockFile(s.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if err := s.CheckOut(); err != nil { // again, now that no other process can be writing
+		return nil, err
+	}
+	path, flags, aside := s.Out, os.O_TRUNC, output.Resolve(s.Out)+".partial"
+	if s.Overwrite && holdsData(s.Out) || s.Resume && holdsData(aside) {
+		path = aside
+	}
+	if s.Resume {
+		flags = os.O_APPEND
+		if played, err = keepFinished(path, seed, s.setup); err != nil {
+			return nil, err
+		}
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flags, 0o644)
+	if err != nil {
+		return nil, err
+	}
+	if played, err = s.playRest(ctx, file, played, seed, setUp); err != nil {
+		s.Note(fmt.Sprintf("%s holds %d finished conversations; continue with --resume", path, len(played)))
+	} else if path == aside {
+		err = file.Sync()
+	}
+	if err = cmp.Or(err, file.Close()); err != nil || path != aside {
+		return played, err
+	}
+	return played, os.Rename(aside, output.Resolve(s.Out))
+}
+
+func (s *Series) playRest(ctx context.Context, w io.Writer, played []Conversation, seed uint64, setUp SetUp) ([]Conversation, error) {
+	for number := len(played) + 1; number <= s.Count; number++ {
+		var c Conversation
+		scene, err := setUp(number, rand.New(rand.NewPCG(seed, uint64(number))))
+		if scene.About.ID = conversationID(seed, number); err == nil {
+			c, err = scene.Play(ctx, s.MaxTurns)
+		}
+		if c.Setup = s.setup; len(c.Turns) > 0 || c.Finished() {
+			err = cmp.Or(writeConversation(w, c), err)
+		}
+		if err != nil {
+			return played, fmt.Errorf("conversation %d: %w", number, err)
+		}
+		played = append(played, c)
+		s.Progress(number)
+	}
+	s.Note(describeEndings(played))
+	return played, nil
+}
+
+// keepFinished cuts an unfinished or half-written last conversation off a file, to be played
+// again, and returns the others. It changes no file that holds anything else.
+func keepFinished(path string, seed uint64, setup string) (kept []Conversation, _ error) {
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	size := 0
+	for line := range bytes.Lines(content) {
+		id, last := conversationID(seed, len(kept)+1), size+len(line) == len(content)
+		start := []byte(`{"id":"` + id + `"`)
+		var c Conversation
+		whole := bytes.HasSuffix(line, []byte("\n")) && json.Unmarshal(line, &c) == nil && c.Finished()
+		switch ours := bytes.HasPrefix(line, start) || bytes.HasPrefix(start, line); {
+		case ours && whole && c.Setup != setup:
+			return nil, fmt.Errorf("%s:%d: this conversation was played with another model, other settings or other flags: repeat that call, or choose another --out", path, len(kept)+1)
+		case ours && whole:
+			kept, size = append(kept, c), size+len(line)
+		case !ours || !last:
+			return nil, fmt.Errorf("%s:%d: this is not the conversation %s: resume with the same --seed, or choose another --out", path, len(kept)+1, id)
+		}
+	}
+	return kept, os.Truncate(path, int64(size))
+}
+
+func writeConversation(w io.Writer, c Conversation) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(c); err != nil {
+		return err
+	}
+	_, err := w.Write(text.PrintableJSON(line.Bytes()))
+	return err
+}
+
+func describeEndings(played []Conversation) string {
+	turns, done := 0, 0
+	for _, c := range played {
+		if turns += len(c.Turns); c.Ending == Done {
+			done++
+		}
+	}
+	return fmt.Sprintf("conversations: %d, of %.1f turns on average; the user was done in %d, and %d reached the turn limit",
+		len(played), float64(turns)/float64(len(played)), done, len(played)-done)
+}
