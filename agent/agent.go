@@ -78,7 +78,7 @@ func (a *Agent) Support() []episodes.Dialogue { return a.support.dialogues }
 // Adapt returns a new agent that is fine-tuned on the dialogues and holds them as its support set,
 // in place of any earlier one. Observers hear of each step.
 func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observers ...func(train.Report)) (*Agent, error) {
-	dialogues = slices.Clone(dialogues)
+	a, dialogues = a.retiring(dialogues), slices.Clone(dialogues)
 	for i, d := range dialogues {
 		dialogues[i].Turns = slices.Clone(d.Turns)
 		if err := checkTurns(d.Turns...); err != nil {

@@ -4,10 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"metatrain/internal/checkpoint"
+	"metatrain/internal/output"
 	"metatrain/model"
 )
 
@@ -43,7 +43,7 @@ func (a *Agent) SaveLinked(dir string) (baseName string, err error) {
 // LinkedContents returns what SaveLinked writes, for a training run to add its own state to.
 func (a *Agent) LinkedContents(dir string) (c checkpoint.Contents, baseName string, err error) {
 	b := a.base
-	if b == nil || !a.model.SharesTransformer(b.model) || sameFolder(dir, b.Checkpoint) {
+	if b == nil || !a.model.SharesTransformer(b.model) || output.Same(dir, b.Checkpoint) {
 		c, err = a.Contents()
 		return c, "", err
 	}
@@ -51,18 +51,12 @@ func (a *Agent) LinkedContents(dir string) (c checkpoint.Contents, baseName stri
 		return c, "", err
 	}
 	l := b.link
-	if from, err := filepath.Abs(dir); err == nil && l.Checkpoint != "" {
-		relative, _ := filepath.Rel(from, l.Checkpoint) // there is none between two drives
+	if l.Checkpoint != "" {
+		relative, _ := filepath.Rel(output.Resolve(dir), l.Checkpoint) // there is none between two drives
 		l.Relative = filepath.ToSlash(relative)
 	}
 	c.Files[baseFile], err = json.MarshalIndent(l, "", "  ")
 	return c, l.Checkpoint + l.Pretrained, err
-}
-
-func sameFolder(a, b string) bool {
-	x, _ := os.Stat(a) // SameFile is false for what is not there
-	y, _ := os.Stat(b)
-	return os.SameFile(x, y)
 }
 
 // loader opens checkpoints, and each base only once.
@@ -102,8 +96,7 @@ func (l loader) restore(dir string, c checkpoint.Contents) (*Agent, error) {
 			if m, err = model.Restore(config, c, l.device); err != nil {
 				return nil, err
 			}
-			dir, err = filepath.Abs(dir)
-			l.bases[c.Digest] = &base{link{Checkpoint: dir, Digest: c.Digest}, m}
+			l.bases[c.Digest] = &base{link{Checkpoint: output.Resolve(dir), Digest: c.Digest}, m}
 		}
 		b = l.bases[c.Digest]
 		return b.model, err
@@ -127,8 +120,9 @@ func (l loader) follow(dir string, file []byte, config model.Config) (*base, err
 		return b, nil
 	}
 	problem := fmt.Errorf("its base model %s is gone: put it back, or adapt again", to.Checkpoint)
-	for _, place := range []string{filepath.Join(dir, filepath.FromSlash(to.Relative)), to.Checkpoint} {
-		if !checkpoint.Exists(place) || sameFolder(place, dir) {
+	relative := filepath.FromSlash(to.Relative) // from where the folder really is; older saves counted from the name given
+	for _, place := range []string{filepath.Join(output.Resolve(dir), relative), filepath.Join(dir, relative), to.Checkpoint} {
+		if !checkpoint.Exists(place) || output.Same(place, dir) {
 			continue
 		}
 		c, err := checkpoint.Read(place)

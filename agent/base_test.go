@@ -121,3 +121,23 @@ func TestAdaptingToChineseGrowsTheVocabulary(t *testing.T) {
 		t.Errorf("got %+v", reply)
 	}
 }
+
+func TestALinkedModelFindsItsBaseThroughSymbolicLinks(t *testing.T) {
+	fresh, dialogues := newAgent()
+	root := t.TempDir()
+	at := func(path string) string { return filepath.Join(root, path) }
+	check(t, fresh.Save(at("old/base")))
+	if err := os.Symlink(at("old"), at("door")); err != nil {
+		t.Skip(err)
+	}
+	adapted := must(changed(must(agent.Load(at("old/base"))), memoryAlone).Adapt(t.Context(), dialogues[:3]))
+	must(adapted.SaveLinked(at("old/direct")))
+	must(adapted.SaveLinked(at("door/indirect")))
+	check(t, os.Rename(at("old"), at("new")))
+	for _, name := range []string{"direct", "indirect"} {
+		check(t, os.Symlink(at("new/"+name), at(name)))
+		if _, err := agent.Load(at(name)); err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -18,6 +18,7 @@ type origin struct {
 	domains  map[string][]string // meta-trained on, by corpus, sorted
 	own      []string            // hashes of the dialogues among them that are from no public corpus, sorted
 	ids      map[string][]string // of the dialogues, sorted, for a corpus that was split by its own benchmark
+	earlier  []string            // digests of the support sets before the present one, sorted
 	licences []string            // of those and of every support set, sorted
 }
 
@@ -117,3 +118,29 @@ func (a *Agent) TrainedOn(d episodes.Dialogue) bool {
 	_, found := slices.BinarySearch(ids, d.ID)
 	return found
 }
+
+// retiring returns the agent as it goes into an adaptation. Its weights keep what they learned from
+// the support set that is replaced, so it keeps their digests.
+func (a *Agent) retiring(next []episodes.Dialogue) *Agent {
+	if len(a.Support()) == 0 {
+		return a
+	}
+	retired, kept := *a, digestsOf(next)
+	retired.origin.earlier = union(a.origin.earlier, slices.DeleteFunc(digestsOf(a.Support()), func(digest string) bool {
+		_, found := slices.BinarySearch(kept, digest)
+		return found
+	}))
+	return &retired
+}
+
+func digestsOf(dialogues []episodes.Dialogue) (sorted []string) {
+	for _, d := range dialogues {
+		sorted = append(sorted, d.Digest())
+	}
+	slices.Sort(sorted)
+	return sorted
+}
+
+// AdaptedTo returns the sorted digests of all dialogues that the agent was ever adapted to: see
+// episodes.Dialogue.Digest.
+func (a *Agent) AdaptedTo() []string { return union(a.origin.earlier, digestsOf(a.Support())) }

@@ -86,7 +86,7 @@ func (a *Agent) Export(dir string, replace bool) error {
 func (o origin) and(other origin) origin {
 	both := origin{
 		domains: map[string][]string{}, ids: map[string][]string{},
-		own: union(o.own, other.own), licences: union(o.licences, other.licences),
+		own: union(o.own, other.own), earlier: union(o.earlier, other.earlier), licences: union(o.licences, other.licences),
 	}
 	for _, part := range []origin{o, other} {
 		for corpus, domains := range part.domains {

@@ -35,6 +35,7 @@ type savedConfig struct {
 	TrainedOn map[string][]string `json:"trained_on"`
 	Own       []string            `json:"own_dialogues,omitempty"`
 	IDs       map[string][]string `json:"trained_on_ids,omitempty"`
+	Earlier   []string            `json:"adapted_earlier,omitempty"`
 }
 
 // Load opens a checkpoint, or the best checkpoint of a training run, on the default device.
@@ -83,7 +84,7 @@ func (a *Agent) Contents() (checkpoint.Contents, error) { return a.describe(a.mo
 
 // describe adds the agent's files to its model's.
 func (a *Agent) describe(c checkpoint.Contents) (checkpoint.Contents, error) {
-	config, err := json.MarshalIndent(savedConfig{a.model.Config(), a.settings, a.origin.domains, a.origin.own, a.origin.ids}, "", "  ")
+	config, err := json.MarshalIndent(savedConfig{a.model.Config(), a.settings, a.origin.domains, a.origin.own, a.origin.ids, a.origin.earlier}, "", "  ")
 	if err != nil {
 		return c, err
 	}
@@ -123,7 +124,7 @@ func restore(c checkpoint.Contents, open func(model.Config) (*model.Model, error
 	if err != nil {
 		return nil, err
 	}
-	a := &Agent{model: m, origin: origin{domains: saved.TrainedOn, own: saved.Own, ids: saved.IDs}, support: new(support)}
+	a := &Agent{model: m, origin: origin{domains: saved.TrainedOn, own: saved.Own, ids: saved.IDs, earlier: saved.Earlier}, support: new(support)}
 	for line := range strings.Lines(string(c.Files[licencesFile])) {
 		a.origin.licences = append(a.origin.licences, strings.TrimSpace(line))
 	}

@@ -170,6 +170,14 @@ func (j *adaptJob) adapt(cmd *cobra.Command, base *agent.Agent, support []episod
 		r.writeProposal(cmd.ErrOrStderr())
 		notifier(cmd)("note: 'metatrain review' shows more, and 'metatrain correct' changes these")
 	}
+	switch ratio, err := train.LossRatio(base.Model(), adapted.Model(), support, settings.Speaker); {
+	case err != nil:
+		return err
+	case !(ratio < 2):
+		return fmt.Errorf("fine-tuning ruined the model, whose loss on the support set ended %.3g times as high as it began: lower adapt.rate", ratio)
+	case ratio > 1:
+		notifier(cmd)(fmt.Sprintf("warning: the loss on the support set ended %.1f%% above where it began: lower adapt.rate", 100*(ratio-1)))
+	}
 	return j.save(cmd, adapted)
 }
 

@@ -1,7 +1,13 @@
 // Package episodes holds dialogues and draws few-shot episodes from them.
 package episodes
 
-import "encoding/json"
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
 
 // Speaker is one side of a dialogue.
 type Speaker string
@@ -74,4 +80,13 @@ type Dialogue struct {
 	Instruction string          `json:"instruction,omitempty"` // a chat's system messages
 	Goal        json.RawMessage `json:"goal,omitempty"`        // CrossWOZ: the user's goal
 	Lookups     []Lookup        `json:"lookups,omitempty"`     // in the order in which they were made
+}
+
+// Digest tells a dialogue by what is said in it, whatever its id, case and spacing. Twins share one.
+func (d Dialogue) Digest() string {
+	hash := sha256.New()
+	for _, turn := range d.Turns {
+		fmt.Fprintf(hash, "%s %s\n", turn.Speaker, strings.Join(strings.Fields(strings.ToLower(turn.Text)), " "))
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:8])
 }

@@ -66,6 +66,7 @@ func (s *Step) Average(learn func(e *Episode) (Vector, error)) error {
 			return err
 		}
 		t.workshop.addToGradient(1/float32(count), gradient)
+		t.workshop.episode++
 		s.loss = addLosses(s.loss, e.loss)
 	}
 	return nil

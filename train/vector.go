@@ -1,6 +1,7 @@
 package train
 
 import (
+	"errors"
 	"iter"
 	"math"
 	"slices"
@@ -11,10 +12,21 @@ import (
 )
 
 // Vector has a number for each trainable weight: it is weights, a gradient or a direction. It
-// lives on the model's device, until its episode ends.
+// lives on the model's device, until its episode ends. Using it after that fails the step.
 type Vector struct {
 	workshop *workshop
 	buf      kernel.Buf
+	episode  int // the workshop's count when it was made
+}
+
+var errStaleVector = errors.New("a Vector was used after its episode ended, when its memory went to another")
+
+// live returns the vector's numbers.
+func (v Vector) live() kernel.Buf {
+	if v.episode != v.workshop.episode {
+		v.workshop.err = errStaleVector
+	}
+	return v.buf
 }
 
 // Plus returns v + a·other.
@@ -25,12 +37,12 @@ func (v Vector) Times(a float64) Vector { return v.combine(a, 0, v) }
 
 func (v Vector) combine(a, b float64, other Vector) Vector {
 	result := v.workshop.vector()
-	v.workshop.dev.Axpby(result.buf, float32(a), v.buf, float32(b), other.buf)
+	v.workshop.dev.Axpby(result.buf, float32(a), v.live(), float32(b), other.live())
 	return result
 }
 
 // Dot returns the inner product.
-func (v Vector) Dot(other Vector) float64 { return v.workshop.dev.Dot(v.buf, other.buf) }
+func (v Vector) Dot(other Vector) float64 { return v.workshop.dev.Dot(v.live(), other.live()) }
 
 // Norm returns the length.
 func (v Vector) Norm() float64 { return math.Sqrt(v.Dot(v)) }
@@ -39,7 +51,7 @@ func (v Vector) Norm() float64 { return math.Sqrt(v.Dot(v)) }
 func (v Vector) Dots(other Vector) iter.Seq2[string, float64] {
 	return func(yield func(string, float64) bool) {
 		for _, p := range v.workshop.own {
-			if !yield(p.Name, v.workshop.dev.Dot(p.In(v.buf), p.In(other.buf))) {
+			if !yield(p.Name, v.workshop.dev.Dot(p.In(v.live()), p.In(other.live()))) {
 				return
 			}
 		}
@@ -55,6 +67,8 @@ type workshop struct {
 	optimizer   *optimizer
 	stock       []kernel.Buf
 	used        int
+	episode     int   // counts the episodes that have ended
+	err         error // of a vector, which has no way to return one
 }
 
 func newWorkshop(meta *model.Model) (*workshop, error) {
@@ -100,7 +114,7 @@ func (w *workshop) vector() Vector {
 		w.stock = append(w.stock, w.dev.Alloc(len(w.model.Params().Values)))
 	}
 	w.used++
-	return Vector{w, w.stock[w.used-1]}
+	return Vector{w, w.stock[w.used-1], w.episode}
 }
 
 func (w *workshop) copyOf(flat kernel.Buf) Vector {
@@ -121,7 +135,7 @@ func (w *workshop) gradient() Vector { return w.copyOf(w.model.Params().Grads) }
 
 func (w *workshop) load(weights Vector) {
 	for _, p := range w.own {
-		w.dev.Copy(p.Value.Buf, p.In(weights.buf))
+		w.dev.Copy(p.Value.Buf, p.In(weights.live()))
 	}
 	w.model.Params().Changed()
 }
@@ -129,6 +143,6 @@ func (w *workshop) load(weights Vector) {
 // addToGradient adds a·v to the meta-learned model's gradient.
 func (w *workshop) addToGradient(a float32, v Vector) {
 	for i, p := range w.theirs {
-		w.dev.Axpby(p.Grad.Buf, 1, p.Grad.Buf, a, w.own[i].In(v.buf))
+		w.dev.Axpby(p.Grad.Buf, 1, p.Grad.Buf, a, w.own[i].In(v.live()))
 	}
 }
