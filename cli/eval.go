@@ -3,13 +3,18 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/eval"
 	"metatrain/experiment"
 	"metatrain/internal/mpi"
 	"metatrain/model"
@@ -19,10 +24,10 @@ import (
 // evalCall is one call of the verb eval.
 type evalCall struct {
 	experiment.Evaluation
-	agent   *agentFlags
-	reading *corpus.Options
-	data    string
-	json    bool
+	agent              *agentFlags
+	reading            *corpus.Options
+	data, episodesFile string
+	json               bool
 }
 
 func newEvalCommand() *cobra.Command {
@@ -45,6 +50,8 @@ or srun the ranks share the support sets.`,
   metatrain eval --model checkpoints/small --support-size 0,1,5,10,32,128 --bits-only --out curve
   metatrain eval --model checkpoints/small --dialogues tickets.csv --speaker system
   metatrain eval --model checkpoints/star-actions --suite star-actions --support-size 10
+  metatrain eval --model checkpoints/mine --dialogues mine.jsonl --domains billing,returns --cross
+  metatrain eval --suite star --write-episodes star.jsonl
   metatrain eval --predictions their-submission --spec test_spec_multiwoz2.0.jsonl`,
 		Args: cobra.NoArgs,
 	}
@@ -57,6 +64,8 @@ or srun the ranks share the support sets.`,
 	f.StringVar(&c.Predictions, "predictions", "", "score another system's replies in this `folder` or file, in DSTC8's format, instead of a model")
 	f.StringSliceVar(&c.Baselines, "baselines", nil, "the `systems` to compare with, or none (default: unadapted,tfidf, or a task's own)")
 	f.StringSliceVar(&c.Folds, "folds", nil, "run no model, but take the mean of the results of --hold-out in these `folders`")
+	f.StringVar(&c.episodesFile, "write-episodes", "", "run no model, but write the support sets and targets to this `file`, for another system to answer")
+	f.StringSliceVar(&c.Metrics, "metrics", nil, "further metrics to score by, by `name`")
 	f.BoolVar(&c.BitsOnly, "bits-only", false, "score bits a byte alone, with no replies and no recall: fast, for tuning")
 	f.StringVar(&c.Out, "out", "", "write the scores and the replies to this `folder`")
 	f.BoolVar(&c.Overwrite, "overwrite", false, "replace a result, or another unfinished evaluation, that --out already holds")
@@ -72,6 +81,7 @@ func (c *evalCall) addTestSetFlags(cmd *cobra.Command) {
 	f.StringArrayVar(&c.Dialogues, "dialogues", nil, "cross-validate on your own dialogues at this `path`; with --spec, look its ids up there (repeatable)")
 	f.StringVar(&c.Suite, "suite", "", "the `name` of a test set: "+strings.Join(experiment.Suites(), ", ")+" (default: metalwoz)")
 	f.StringVar((*string)(&c.Split), "split", "", "a suite's held-out `domains`: test, or validation to tune on (default: test)")
+	f.StringSliceVar(&c.Domains, "domains", nil, "make a suite of the domains of these `names`, in --dialogues or in --suite's corpus")
 	f.Func("support-size", "the `number` of dialogues to adapt on, or several, as in 0,1,10, for a curve (default: 10; all that a spec or --dialogues gives)", c.setSizes)
 	f.IntVar(&c.Limit, "limit", 0, "ask for only this `number` of targets, from every domain")
 	f.IntVar(&c.Episodes, "episodes", 0, "the `number` of support sets in each domain of a suite; fewer cost less adapting")
@@ -99,6 +109,9 @@ func (c *evalCall) run(cmd *cobra.Command, world *mpi.World) error {
 	c.Model, c.Set, c.Reading = c.agent.model, c.agent.assignments, *c.reading
 	runner := newRunner(cmd, c.data, c.agent.device)
 	runner.Ranks, runner.Started = world, func(model.Device) { c.agent.announce() }
+	if c.episodesFile != "" {
+		return c.writeEpisodes(cmd, runner)
+	}
 	results, err := runner.Evaluate(cmd.Context(), c.Evaluation)
 	if len(results) == 0 {
 		return err
@@ -115,4 +128,23 @@ func (c *evalCall) run(cmd *cobra.Command, world *mpi.World) error {
 		return cmp.Or(err, scores.WriteJSON(cmd.OutOrStdout()))
 	}
 	return cmp.Or(err, scores.WriteTable(cmd.OutOrStdout()))
+}
+
+func (c *evalCall) writeEpisodes(cmd *cobra.Command, runner experiment.Runner) error {
+	idle := []string{"model", "predictions", "folds", "set", "seed", "baselines", "metrics", "bits-only", "out", "json", "track"}
+	if i := slices.IndexFunc(idle, cmd.Flags().Changed); i >= 0 {
+		return usagef("--%s does not go with --write-episodes, which scores nothing", idle[i])
+	}
+	if info, err := os.Stat(c.episodesFile); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !c.Overwrite {
+		return fmt.Errorf("%s already exists: choose another file, or pass --overwrite", c.episodesFile)
+	}
+	var speaker string
+	for _, assignment := range c.Set { // which only --speaker has made
+		speaker = strings.TrimPrefix(assignment, "speaker=")
+	}
+	all, err := runner.Episodes(cmd.Context(), c.TestSet, episodes.Speaker(speaker))
+	if err != nil {
+		return err
+	}
+	return eval.WriteEpisodes(c.episodesFile, all)
 }

@@ -19,11 +19,15 @@ import (
 
 // These tests need real processes, so the test binary stands in for metatrain when told to.
 func TestMain(m *testing.M) {
-	switch os.Getenv("METATRAIN_TEST_PROCESS") {
+	switch role := os.Getenv("METATRAIN_TEST_PROCESS"); role {
 	case "":
 		os.Exit(m.Run())
-	case "full disk": // a write past 20 kB fails part-way
-		if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 20000, Max: 20000}); err != nil {
+	case "full disk", "no disk": // a write past 20 kB, or past 100 bytes, fails part-way
+		limit := &syscall.Rlimit{Cur: 20000, Max: 20000}
+		if role == "no disk" {
+			limit.Cur = 100
+		}
+		if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, limit); err != nil {
 			panic(err)
 		}
 	case "until saved": // the last argument is --out
@@ -114,7 +118,7 @@ func TestInterruptedRunsResumeToTheSameWeights(t *testing.T) {
 
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		p := startAndSave(t, dir)
-		if p.stop(t, signal); p.ProcessState.ExitCode() != 1 || !strings.Contains(p.stderr.String(), "continue with --resume") {
+		if p.stop(t, signal); p.ProcessState.ExitCode() != 1 || !strings.Contains(p.stderr.String(), "continue with --resume") || !strings.Contains(p.stderr.String(), "stopping;") {
 			t.Errorf("after %v: %v: %s", signal, p.ProcessState, &p.stderr)
 		}
 	}
@@ -136,5 +140,14 @@ func TestInterruptedRunsResumeToTheSameWeights(t *testing.T) {
 		if fileText(t, dir, name, "model.safetensors") != fileText(t, whole, name, "model.safetensors") {
 			t.Errorf("%s differs from the unbroken run's", name)
 		}
+	}
+}
+
+func TestAReportOnAFullDiskLeavesTheOldPage(t *testing.T) {
+	run, page := trainMicro(t, "--set", "train.steps=1"), writeText(t, "the old page", t.TempDir(), "old.html")
+	call := exec.CommandContext(t.Context(), os.Args[0], "report", run, "--out", page)
+	call.Env = append(os.Environ(), "METATRAIN_TEST_PROCESS=no disk")
+	if said, err := call.CombinedOutput(); err == nil || !strings.Contains(string(said), "too large") || fileText(t, page) != "the old page" {
+		t.Errorf("%v: %s, and the page is %.40q", err, said, fileText(t, page))
 	}
 }

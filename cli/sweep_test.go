@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/pflag"
+
 	"metatrain/eval"
 	"metatrain/experiment"
 )
@@ -66,14 +68,14 @@ func TestSweepAndCompare(t *testing.T) {
 		!(math.Abs(found[1].Difference["bits_per_byte"].Value-(bits[1]-(bits[0]+bits[2])/2)) < 1e-9) {
 		t.Errorf("runs with %v bits a byte, of which the outer two differ only in seed, compare as %+v", bits, found)
 	}
-	if named := compared(t, "compare", "a="+dirs[0], "b="+dirs[2]); len(named) != 2 || named[1].Name != "b" {
+	if named := compared(t, "compare", "a="+dirs[0], "b/rate=1="+dirs[2]); len(named) != 2 || named[1].Name != "b/rate=1" {
 		t.Errorf("named systems compare as %+v", named)
 	}
 
 	refuse(t, 1, "different test sets", "compare", dirs[0], filepath.Join(out, "tuned", "seed-1", "tune", "adapt.rate=0"))
 	refuse(t, 1, "given twice", "compare", dirs[0], dirs[0])
 	refuse(t, 1, "no finished evaluation", "compare", dirs[0], out)
-	refuse(t, 2, `--metrics is "blue"`, "compare", dirs[0], dirs[1], "--metrics", "blue")
+	refuse(t, 2, `--metrics: there is no metric "blue"`, "compare", dirs[0], dirs[1], "--metrics", "blue")
 	refuse(t, 2, "the cells 0 to 2", "sweep", file, "--out", out, "--cell", "3")
 	for said, change := range map[string][2]string{
 		"train.steps: 2 -> 3":              {"steps: 2", "steps: 3"},
@@ -83,4 +85,14 @@ func TestSweepAndCompare(t *testing.T) {
 	} {
 		refuse(t, 1, said, "sweep", writeText(t, strings.Replace(microSweep, change[0], change[1], 1), out, "changed.yaml"), "--out", out)
 	}
+}
+
+func TestEveryFlagOfEvalIsAKeyOfASweepsTest(t *testing.T) {
+	dir := t.TempDir()
+	newEvalCommand().Flags().VisitAll(func(flag *pflag.Flag) {
+		file := writeText(t, "config: tiny\ntests: {one: {"+flag.Name+": 1}}", dir, "study.yaml")
+		if _, err := experiment.LoadSweep(file, dir); err != nil && strings.Contains(err.Error(), "unknown key") {
+			t.Error(err)
+		}
+	})
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"metatrain/episodes/corpus"
+	"metatrain/eval"
 	"metatrain/internal/limits"
-	"metatrain/tasks/star"
 )
 
 // Data says what to train on.
@@ -18,8 +18,11 @@ type Data struct {
 	Corpora         map[string]float64 `yaml:"corpora"` // built-in ones, with their weights
 	Dialogues       []string           `yaml:"dialogues"`
 	DialoguesWeight float64            `yaml:"dialogues_weight"`
+	// Domains of any corpus or file to hold out, beside the built-in ones.
+	ValidationDomains []string `yaml:"validation_domains,omitempty"` // validated on in place of the built-in ones
+	TestDomains       []string `yaml:"test_domains,omitempty"`
 
-	// View, if set, is the benchmark task that STAR is trained on as. The others say which dialogues it takes.
+	// View, if set, is the task that its corpus is trained on as. The others say which of STAR's dialogues it takes.
 	View    string   `yaml:"view"`
 	Kinds   string   `yaml:"kinds"`
 	HoldOut []string `yaml:"hold_out"`
@@ -39,21 +42,32 @@ func (d Data) validate() error {
 			return err
 		}
 	}
+	if i := slices.IndexFunc(d.TestDomains, func(domain string) bool { return slices.Contains(d.ValidationDomains, domain) }); i >= 0 {
+		return fmt.Errorf("%.60q is in both data.validation_domains and data.test_domains: keep it in one", d.TestDomains[i])
+	}
 	return cmp.Or(limits.Within("data.dialogues_weight", d.DialoguesWeight, 0, 1000), d.validateView())
 }
 
 func (d Data) validateView() error {
-	switch {
-	case d.View == "" && len(d.HoldOut) > 0:
-		return errors.New("data.hold_out is for STAR's benchmark tasks: set data.view too")
-	case d.View == "":
+	if d.View == "" {
+		if len(d.HoldOut) > 0 {
+			return errors.New("data.hold_out is for STAR's benchmark tasks: set data.view too")
+		}
 		return nil
-	case d.View != star.Actions.Name && d.View != star.Replies.Name:
-		return fmt.Errorf("data.view is %q, but must be %s, %s or empty", d.View, star.Actions.Name, star.Replies.Name)
-	case d.Corpora["star"] == 0:
-		return fmt.Errorf("data.view is %s, so data.corpora needs star", d.View)
-	case !slices.Contains(star.Kinds, d.Kinds):
-		return fmt.Errorf("data.kinds is %q, but must be one of %s", d.Kinds, strings.Join(star.Kinds, ", "))
 	}
-	return nil
+	var views []string
+	for _, task := range eval.Tasks() {
+		switch {
+		case task.Training == nil:
+		case task.Name != d.View:
+			views = append(views, task.Name)
+		case task.Corpus == "" && len(d.Dialogues) == 0:
+			return fmt.Errorf("data.view is %s, so data.dialogues needs a file", d.View)
+		case task.Corpus != "" && d.Corpora[task.Corpus] == 0:
+			return fmt.Errorf("data.view is %s, so data.corpora needs %s", d.View, task.Corpus)
+		default:
+			return nil
+		}
+	}
+	return fmt.Errorf("data.view is %q, but must be %s or empty", d.View, strings.Join(views, ", "))
 }

@@ -10,6 +10,8 @@ data:
   corpora: {metalwoz: 1, star: 1} # how often a pass deals each corpus's training domains
   dialogues: [] # your own files or folders to train on as well, in any format that adapt reads
   dialogues_weight: 1 # how often a pass deals those
+  validation_domains: [] # of any corpus or file: validate on these, and not on the built-in ones
+  test_domains: [] # keep these out too, for eval --domains
   view: "" # train on one of STAR's benchmark tasks in place of its plain text: star-actions or star-replies (docs/tasks.md)
   kinds: happy # of STAR's dialogues in a view: happy, unhappy (and happy), or multi-task (all)
   hold_out: [] # the tasks or domains that a view leaves out, in place of the usual five domains; or standard, for the last fifth by id
@@ -42,6 +44,7 @@ loss: # of meta-training and of adaptation
 train:
   learner: memory # or incontext, joint, reptile, fomaml, anil, metasgd, maml (docs/learners.md)
   options: {} # the learner's own settings
+  sampler: "" # one that a program has registered (docs/learners.md)
   inner: # how the last five adapt within an episode; 0 or "" means as under adapt
     steps: 2
     rate: 0

@@ -1,6 +1,8 @@
 package episodes
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -99,4 +101,22 @@ func MetaLWOzCorpus(domain string) string {
 		}
 	}
 	return ""
+}
+
+// CheckDomains returns an error that names those of the domains which no dialogue has.
+func CheckDomains(ds []Dialogue, domains []string) error {
+	present := map[string]bool{}
+	for _, d := range ds {
+		present[d.Domain] = true
+	}
+	absent := slices.DeleteFunc(slices.Clone(domains), func(domain string) bool { return present[domain] })
+	delete(present, "")
+	switch known := slices.Sorted(maps.Keys(present)); {
+	case len(absent) == 0:
+		return nil
+	case len(known) == 0:
+		return fmt.Errorf("no dialogue is of the domain %.60q, or of any: give each a field or a column named domain", absent)
+	default:
+		return fmt.Errorf("no dialogue is of the domain %.60q: the %d domains begin with %.60q", absent, len(known), known[:min(20, len(known))])
+	}
 }

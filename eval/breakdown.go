@@ -44,21 +44,21 @@ func actDomains(t episodes.Turn) []string {
 	return slices.Sorted(maps.Keys(domains))
 }
 
-func (e *exam) isCrossWOZ() bool {
+func (e *targetList) isCrossWOZ() bool {
 	return !slices.ContainsFunc(e.records, func(r Record) bool { return e.dialogues[r.Dialogue].Corpus != "crosswoz" })
 }
 
 // breakdown scores each group of each facet as a test set of its own. It is nil but for CrossWOZ,
 // whose dialogues cannot be parted by domain.
-func (s *sitting) breakdown(systems []string) map[string]map[string]Group {
-	if !s.isCrossWOZ() {
+func (e *evaluation) breakdown(systems []string) map[string]map[string]Group {
+	if !e.isCrossWOZ() {
 		return nil
 	}
-	all, wanted := map[string]map[string]Group{}, s.metrics()
+	all, wanted := map[string]map[string]Group{}, e.metrics
 	for _, facet := range facets {
 		members := map[string][]Record{}
-		for _, r := range s.records {
-			d := s.dialogues[r.Dialogue]
+		for _, r := range e.records {
+			d := e.dialogues[r.Dialogue]
 			for _, name := range facet.groups(d, d.Turns[r.Turn]) {
 				members[name] = append(members[name], r)
 			}

@@ -26,7 +26,7 @@ func Compare(systems [][]Result, names ...string) ([]Standing, error) {
 	if err := checkComparable(systems); err != nil {
 		return nil, err
 	}
-	wanted := allMetrics
+	wanted := allMetrics()
 	if len(names) > 0 {
 		wanted = metricsNamed(names...)
 	}

@@ -14,7 +14,7 @@ import (
 // dialogues. So every size is asked the same turns, and a smaller support set is part of each larger
 // one. It applies [Options.Limit] first, which would choose other turns at each size if left to [Run].
 func Nest(dialogues []episodes.Dialogue, targets []episodes.Target, sizes []int, limit int) ([][]episodes.Target, error) {
-	e, err := newExam(dialogues, targets, 0)
+	e, err := newTargetList(dialogues, targets, 0)
 	if err != nil {
 		return nil, err
 	}

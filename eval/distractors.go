@@ -13,7 +13,10 @@ const distractorCount = 19
 // distractorPool holds what each speaker said in each domain, sorted so that a draw does not depend
 // on the order of the dialogues. Repeats stay, so a distractor is as likely to be a stock phrase as
 // a true reply is.
-type distractorPool map[poolKey][]string
+type distractorPool struct {
+	texts    map[poolKey][]string
+	distinct map[poolKey]int // texts that are not blank, as far as that matters: up to one more than a draw takes
+}
 
 type poolKey struct {
 	domain  string
@@ -21,36 +24,48 @@ type poolKey struct {
 }
 
 func newDistractorPool(dialogues []episodes.Dialogue) distractorPool {
-	pool := distractorPool{}
+	pool := distractorPool{map[poolKey][]string{}, map[poolKey]int{}}
 	for _, d := range dialogues {
 		for _, turn := range d.Turns {
 			key := poolKey{domainOf(&d), turn.Speaker}
-			pool[key] = append(pool[key], turn.Text)
+			pool.texts[key] = append(pool.texts[key], turn.Text)
 		}
 	}
-	for _, texts := range pool {
+	for key, texts := range pool.texts {
 		slices.Sort(texts)
+		seen := map[string]bool{"": true}
+		for i := 0; i < len(texts) && len(seen) <= 1+distractorCount; i++ {
+			seen[foldText(texts[i])] = true
+		}
+		pool.distinct[key] = len(seen) - 1
 	}
 	return pool
 }
 
+func foldText(text string) string { return strings.Join(splitWords(strings.ToLower(text)), " ") }
+
 // draw returns the target's distractors, or nil if its domain has too few. They differ from the true
 // reply and from each other by more than case and spacing.
-func (p distractorPool) draw(r Record) []string {
-	fold := func(text string) string { return strings.Join(splitWords(strings.ToLower(text)), " ") }
-	rng := seeded("distractors", r.Dialogue, strconv.Itoa(r.Turn))
-	left := slices.Clone(p[poolKey{r.Domain, r.Speaker}])
-	taken := map[string]bool{fold(r.Reference): true, "": true}
-	var drawn []string
-	for len(drawn) < distractorCount {
-		if len(left) == 0 {
-			return nil
+func (p distractorPool) draw(r Record) (drawn []string) {
+	key := poolKey{r.Domain, r.Speaker}
+	taken := map[string]bool{foldText(r.Reference): true, "": true}
+	if p.distinct[key]-(len(taken)-1) < distractorCount {
+		return nil
+	}
+	rng, texts := seeded("distractors", r.Dialogue, strconv.Itoa(r.Turn)), p.texts[key]
+	moved := map[int]string{} // a draw puts the last text in its place; a copy of the pool for each target would be quadratic
+	at := func(i int) string {
+		if text, ok := moved[i]; ok {
+			return text
 		}
-		i, last := rng.IntN(len(left)), len(left)-1
-		if key := fold(left[i]); !taken[key] {
-			taken[key], drawn = true, append(drawn, left[i])
+		return texts[i]
+	}
+	for left := len(texts); len(drawn) < distractorCount; left-- {
+		i := rng.IntN(left)
+		if folded := foldText(at(i)); !taken[folded] {
+			taken[folded], drawn = true, append(drawn, at(i))
 		}
-		left[i], left = left[last], left[:last]
+		moved[i] = at(left - 1)
 	}
 	return drawn
 }

@@ -10,13 +10,13 @@ import (
 )
 
 // sit checks the targets as a run would, which includes that none is in its own support set.
-func sit(t *testing.T) func([]episodes.Dialogue, []episodes.Target, error) *exam {
-	return func(ds []episodes.Dialogue, targets []episodes.Target, err error) *exam {
+func sit(t *testing.T) func([]episodes.Dialogue, []episodes.Target, error) *targetList {
+	return func(ds []episodes.Dialogue, targets []episodes.Target, err error) *targetList {
 		t.Helper()
 		if err != nil {
 			t.Fatal(err)
 		}
-		e, err := newExam(ds, targets, 0)
+		e, err := newTargetList(ds, targets, 0)
 		if err != nil {
 			t.Fatal(err)
 		}

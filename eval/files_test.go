@@ -136,7 +136,7 @@ func TestPredictionsMustFitTheTargets(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := result.Records[1].Replies[Predictions].Text; got != "second" || len(result.Metrics.Warnings) != 1 {
+	if got := result.Records[1].Replies[Predictions].Text; got != "second" || !strings.Contains(strings.Join(result.Metrics.Warnings, ""), "1 of the 3 predictions") {
 		t.Errorf("the repeated target got %q, with the warnings %q", got, result.Metrics.Warnings)
 	}
 }

@@ -69,7 +69,7 @@ func (c CrossValidation) targetsOf(fold []episodes.Dialogue, support []string) [
 func dealDomains(dialogues []episodes.Dialogue) [][][]episodes.Dialogue {
 	var domains [][][]episodes.Dialogue
 	for _, members := range groups(len(dialogues), func(i int) string { return dialogues[i].Domain }) {
-		originals := groups(len(members), func(i int) string { return transcript(dialogues[members[i]]) })
+		originals := groups(len(members), func(i int) string { return dialogues[members[i]].Digest() })
 		shuffle(originals, seeded("folds"))
 		folds := make([][]episodes.Dialogue, min(maxFolds, len(originals)))
 		for n, copies := range originals {
@@ -80,12 +80,4 @@ func dealDomains(dialogues []episodes.Dialogue) [][][]episodes.Dialogue {
 		domains = append(domains, folds)
 	}
 	return domains
-}
-
-func transcript(d episodes.Dialogue) string {
-	var b strings.Builder
-	for _, turn := range d.Turns {
-		fmt.Fprintf(&b, "%s %q\n", turn.Speaker, turn.Text)
-	}
-	return b.String()
 }

@@ -14,7 +14,7 @@ import (
 
 // answer is what the models made of one target.
 type answer struct {
-	Target  int              `json:"target"` // its index in the exam
+	Target  int              `json:"target"` // its index in the test set
 	Replies map[string]Reply `json:"replies"`
 }
 

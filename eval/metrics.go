@@ -39,34 +39,31 @@ type statistics struct {
 }
 
 type metric struct {
-	name, label string
-	measure     func(domainReplies) statistics
-	ceiling     float64 // no score lies above it, or below 0
+	name, label    string
+	measure        func(domainReplies) statistics
+	floor, ceiling float64 // no score lies beyond them
 }
 
-// metrics lists the metrics of replies, in the order of a table.
-var metrics = []metric{
-	{"bleu1", "BLEU-1", bleu(1), 100},
-	{"bleu2", "BLEU-2", bleu(2), 100},
-	{"bleu3", "BLEU-3", bleu(3), 100},
-	{"bleu4", "BLEU-4", bleu(4), 100},
-	{"rouge_l", "ROUGE-L", rougeL, 100},
-	{"cider", "CIDEr", cider, 1000},
-	{"chrf", "chrF", chrF, 100},
-	{"bits_per_byte", "bits a byte", bitsPerByte, math.Inf(1)},
-	{"perplexity", "perplexity", perplexity, math.Inf(1)},
-	{"recall_at_1", "recall at 1 of 20", recallAt1, 100},
-	{"distinct1", "distinct-1", distinct(1), 100},
-	{"distinct2", "distinct-2", distinct(2), 100},
-	{"reply_length", "reply length", replyLength, math.Inf(1)},
-	{"share_retrieved", "share retrieved", shareRetrieved, 100},
+// replyMetrics lists the metrics of replies, in the order of a table.
+var replyMetrics = []metric{
+	{"bleu1", "BLEU-1", bleu(1), 0, 100},
+	{"bleu2", "BLEU-2", bleu(2), 0, 100},
+	{"bleu3", "BLEU-3", bleu(3), 0, 100},
+	{"bleu4", "BLEU-4", bleu(4), 0, 100},
+	{"rouge_l", "ROUGE-L", rougeL, 0, 100},
+	{"cider", "CIDEr", cider, 0, 1000},
+	{"chrf", "chrF", chrF, 0, 100},
+	{"bits_per_byte", "bits a byte", bitsPerByte, 0, math.Inf(1)},
+	{"perplexity", "perplexity", perplexity, 0, math.Inf(1)},
+	{"recall_at_1", "recall at 1 of 20", recallAt1, 0, 100},
+	{"distinct1", "distinct-1", distinct(1), 0, 100},
+	{"distinct2", "distinct-2", distinct(2), 0, 100},
+	{"reply_length", "reply length", replyLength, 0, math.Inf(1)},
+	{"share_retrieved", "share retrieved", shareRetrieved, 0, 100},
 }
-
-// allMetrics has those of the benchmark tasks too.
-var allMetrics = slices.Concat(taskMetrics(), metrics)
 
 func metricsNamed(names ...string) []metric {
-	return slices.DeleteFunc(slices.Clone(allMetrics), func(m metric) bool { return !slices.Contains(names, m.name) })
+	return slices.DeleteFunc(allMetrics(), func(m metric) bool { return !slices.Contains(names, m.name) })
 }
 
 // Metric names a score.
@@ -76,10 +73,9 @@ type Metric struct {
 }
 
 // AllMetrics lists the metrics in the order in which tables show them.
-func AllMetrics() []Metric {
-	all := make([]Metric, len(allMetrics))
-	for i, m := range allMetrics {
-		all[i] = Metric{m.name, m.label}
+func AllMetrics() (all []Metric) {
+	for _, m := range allMetrics() {
+		all = append(all, Metric{m.name, m.label})
 	}
 	return all
 }

@@ -10,7 +10,7 @@ import (
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-7 } // false for NaN
 
 func scoreRecords(records []Record, systems ...string) Metrics {
-	return summarise(records, TestSet{Domains: map[string]TestDomain{}}, systems, metrics)
+	return summarise(records, TestSet{Domains: map[string]TestDomain{}}, systems, replyMetrics)
 }
 
 func record(domain, reference string, reply Reply) Record {
@@ -39,6 +39,9 @@ func TestOverlapEqualsPycocoevalcapAndSacreBLEU(t *testing.T) {
 		scores := scoreRecords(records, Adapted).Overall
 		for _, name := range []string{"bleu1", "bleu2", "bleu3", "bleu4", "rouge_l", "cider", "chrf"} {
 			got, has := scores[name]
+			if name == "cider" && len(c.Pairs) == 1 && !has { // which pycocoevalcap scores 0 whatever was said
+				continue
+			}
 			if want, known := c.Scores[name]; !has || !known || !near(got.Value, want) || !(got.Low <= got.Value && got.Value <= got.High) {
 				t.Errorf("%s: %s is %v, want %v", c.Name, name, got, want)
 			}

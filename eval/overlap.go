@@ -107,6 +107,9 @@ func fScore(precision, recall, beta float64) float64 {
 // stay so in a resample.
 func cider(d domainReplies) statistics {
 	const orders, sigma, scale = 4, 6, 10
+	if d.hasOneReference() {
+		return statistics{}
+	}
 	holders := map[string]float64{}
 	for _, s := range d.segments {
 		for n := 1; n <= orders; n++ {
@@ -125,6 +128,11 @@ func cider(d domainReplies) statistics {
 		gap := float64(max(len(h), 1) - max(len(r), 1)) // pycocoevalcap measures length in bigrams
 		return []float64{scale * similarity * math.Exp(-gap*gap/(2*sigma*sigma)), 1}
 	})
+}
+
+// hasOneReference reports whether all true replies are the same. Then every IDF is 0, and so would CIDEr be.
+func (d domainReplies) hasOneReference() bool {
+	return !slices.ContainsFunc(d.segments, func(s segment) bool { return !slices.Equal(s.reference.tokens, d.segments[0].reference.tokens) })
 }
 
 // clippedCosine gives no credit for using an n-gram more often than the true reply does.

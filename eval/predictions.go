@@ -83,11 +83,16 @@ func parsePrediction(line []byte) (Prediction, error) {
 	return p, nil
 }
 
-// ScorePredictions scores another system's replies as [Run] scores a model's, beside TF-IDF retrieval.
-// Every target needs a prediction. A turn that is asked for several times takes its own in order.
+// ScorePredictions is [Test.ScorePredictions] for [Replies].
 func ScorePredictions(ctx context.Context, predictions []Prediction, dialogues []episodes.Dialogue, targets []episodes.Target, o Options) (Result, error) {
+	return Replies(dialogues, targets).ScorePredictions(ctx, predictions, o)
+}
+
+// ScorePredictions scores another system's answers as [Test.Run] scores a model's; replies, beside TF-IDF
+// retrieval. Every target needs a prediction. A turn that is asked for several times takes its own in order.
+func (t Test) ScorePredictions(ctx context.Context, predictions []Prediction, o Options) (Result, error) {
 	o.BitsOnly = false // a submission has none
-	s, err := newSitting(dialogues, targets, o)
+	e, err := t.begin(o)
 	if err != nil {
 		return Result{}, err
 	}
@@ -97,7 +102,7 @@ func ScorePredictions(ctx context.Context, predictions []Prediction, dialogues [
 		responses[key] = append(responses[key], p.Response)
 	}
 	var missing []Record
-	for _, r := range s.records {
+	for _, r := range e.records {
 		key := Prediction{Dialogue: r.Dialogue, Turn: r.Turn}
 		if len(responses[key]) == 0 {
 			missing = append(missing, r)
@@ -107,10 +112,10 @@ func ScorePredictions(ctx context.Context, predictions []Prediction, dialogues [
 	}
 	if len(missing) > 0 {
 		return Result{}, fmt.Errorf("%d of the %d targets have no prediction, first turn %d of dialogue %.40q: give the test set that the predictions were made for",
-			len(missing), len(s.records), missing[0].Turn, missing[0].Dialogue)
+			len(missing), len(e.records), missing[0].Turn, missing[0].Dialogue)
 	}
-	if spare := len(predictions) - len(targets); spare > 0 {
-		s.warn(fmt.Sprintf("%d of the %d predictions repeat a target or answer none, and are not scored", spare, len(predictions)))
+	if spare := len(predictions) - len(t.targets); spare > 0 {
+		e.warn(fmt.Sprintf("%d of the %d predictions repeat a target or answer none, and are not scored", spare, len(predictions)))
 	}
-	return s.result(ctx, Predictions)
+	return e.result(ctx, Predictions)
 }

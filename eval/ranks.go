@@ -14,15 +14,15 @@ type Ranks interface {
 	Gather(data []byte) ([][]byte, error)
 }
 
-// bulletin is what a rank tells the others: at the start, which evaluation it runs and what the
+// rankMessage is what a rank tells the others: at the start, which evaluation it runs and what the
 // journal holds; after each round, its answers.
-type bulletin struct {
+type rankMessage struct {
 	Identity identity
 	Answers  []answer
 }
 
-// exchange sends this rank's bulletin, and returns the answers of the other ranks, if there are any.
-func exchange(ranks Ranks, own bulletin) ([]answer, error) {
+// exchange sends this rank's rankMessage, and returns the answers of the other ranks, if there are any.
+func exchange(ranks Ranks, own rankMessage) ([]answer, error) {
 	if ranks == nil {
 		return nil, nil
 	}
@@ -39,7 +39,7 @@ func exchange(ranks Ranks, own bulletin) ([]answer, error) {
 		if rank == ranks.Rank() {
 			continue
 		}
-		var b bulletin
+		var b rankMessage
 		if err := json.Unmarshal(data, &b); err != nil {
 			return nil, fmt.Errorf("the answers of rank %d: %w", rank, err)
 		}

@@ -34,7 +34,7 @@ func TestRealCorpusSuites(t *testing.T) {
 				}
 			}
 		}
-		result, err := (&sitting{exam: e}).result(t.Context())
+		result, err := (&evaluation{targetList: e, task: replyTask{}, set: e.describe(""), metrics: replyMetrics}).result(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -54,7 +54,7 @@ func TestRealCorpusOfficialSpecs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	exams := map[string]*exam{}
+	exams := map[string]*targetList{}
 	for spec, want := range map[string][2]int{"pure": {4, 2319}, "cross": {4, 2319}, "multiwoz": {7, 2924}} {
 		e := sit(t)(corpus.LoadDSTC8(bundle, spec))
 		for _, d := range e.dialogues {
@@ -69,7 +69,7 @@ func TestRealCorpusOfficialSpecs(t *testing.T) {
 		}
 		exams[spec] = e
 	}
-	if err := (&sitting{exam: exams["pure"]}).retrieveAll(t.Context(), TFIDF); err != nil {
+	if err := exams["pure"].retrieveAll(t.Context(), TFIDF); err != nil {
 		t.Fatal(err)
 	}
 	m := summarise(exams["pure"].records, TestSet{Domains: map[string]TestDomain{}}, []string{TFIDF}, metricsNamed("bleu1"))

@@ -102,7 +102,7 @@ type Record struct {
 	// Episode numbers the support set, from 0. Targets with the same number shared an adaptation.
 	Episode   int              `json:"episode"`
 	Support   []string         `json:"support_dlgs"`
-	Context   []episodes.Turn  `json:"context"`
+	Context   []episodes.Turn  `json:"context"` // the last 100 turns at most
 	Speaker   episodes.Speaker `json:"speaker"`
 	Reference string           `json:"reference"` // the true reply
 	Bytes     int              `json:"bytes"`     // its length in UTF-8

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -16,14 +15,18 @@ import (
 	"metatrain/internal/settings"
 )
 
-// Run evaluates an agent on the targets, whose ids name some of the dialogues. The others only give
-// distractors. The agent is adapted afresh to each support set, and is itself left as it was.
+// Run is [Test.Run] for [Replies].
 func Run(ctx context.Context, a *agent.Agent, dialogues []episodes.Dialogue, targets []episodes.Target, o Options) (Result, error) {
+	return Replies(dialogues, targets).Run(ctx, a, o)
+}
+
+// Run evaluates an agent. It is adapted afresh to each support set, and is itself left as it was.
+func (t Test) Run(ctx context.Context, a *agent.Agent, o Options) (Result, error) {
 	flat, err := dotted(a.Settings())
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := run(ctx, agentModel{a}, dialogues, targets, o)
+	result, err := t.run(ctx, agentModel{a}, o)
 	if err != nil {
 		return Result{}, err
 	}
@@ -53,13 +56,7 @@ func (a agentModel) identity() (identity, error) {
 	for _, name := range slices.Sorted(maps.Keys(contents.Files)) {
 		hash.Write(contents.Files[name])
 	}
-	for _, name := range slices.Sorted(maps.Keys(contents.Tensors)) {
-		for _, tensor := range contents.Tensors[name] {
-			if err := binary.Write(hash, binary.LittleEndian, tensor.Data); err != nil {
-				return nil, err
-			}
-		}
-	}
+	contents.HashTensors(hash)
 	id := settings.Flatten(a.Settings())
 	id["model with settings"] = fmt.Sprintf("%.8x", hash.Sum(nil))
 	return id, nil

@@ -111,6 +111,17 @@ func (s Suite) Draw(all []episodes.Dialogue) ([]episodes.Dialogue, []episodes.Ta
 	return held, targets, err
 }
 
+// DrawDomains is [Suite.Draw] for any dialogues, of which the domains named are the held-out ones.
+// Corpus then only names the suite, and Split has no effect.
+func (s Suite) DrawDomains(all []episodes.Dialogue, domains []string) ([]episodes.Dialogue, []episodes.Target, error) {
+	if err := episodes.CheckDomains(all, domains); err != nil {
+		return nil, nil, err
+	}
+	held := where(all, func(d episodes.Dialogue) bool { return slices.Contains(domains, d.Domain) })
+	targets, err := s.drawSpec(held, s.config())
+	return held, targets, err
+}
+
 // drawCrossWOZ takes the whole corpus as one new domain, since nine dialogues in ten span several of
 // its own, and the five goal types as its tasks. The support comes from another of the makers' files.
 func (s Suite) drawCrossWOZ(c episodes.SpecConfig, all, held []episodes.Dialogue) ([]episodes.Dialogue, []episodes.Target, error) {

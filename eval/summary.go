@@ -98,9 +98,9 @@ func everywhere(domains []replicates) bool {
 // over returns the mean scores of the domains from and up to the given places.
 func (ms measurements) over(from, to int) Scores {
 	scores := Scores{}
-	for _, m := range allMetrics {
+	for _, m := range allMetrics() {
 		if domains, measured := ms[m.name]; measured && everywhere(domains[from:to]) {
-			scores[m.name] = meanOf(domains[from:to]...).within(0, m.ceiling)
+			scores[m.name] = meanOf(domains[from:to]...).within(m.floor, m.ceiling)
 		}
 	}
 	return scores
@@ -116,7 +116,7 @@ func (ms measurements) byDomain(domains []string) map[string]Scores {
 
 func (ms measurements) gain(base measurements) Scores {
 	scores := Scores{}
-	for _, m := range allMetrics {
+	for _, m := range allMetrics() {
 		if !everywhere(ms[m.name]) || !everywhere(base[m.name]) {
 			continue
 		}

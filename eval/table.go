@@ -13,13 +13,15 @@ import (
 )
 
 // headline names the metrics that the tables of gains and of domains show.
-var headline = func() []string {
+func headline() []string {
 	names := []string{"bleu1", "bleu4", "rouge_l", "bits_per_byte"}
-	for _, m := range taskMetrics() {
-		names = append(names, m.name)
+	for _, m := range allMetrics() { // and those of tasks, and the registered ones
+		if !slices.ContainsFunc(replyMetrics, func(r metric) bool { return r.name == m.name }) {
+			names = append(names, m.name)
+		}
 	}
 	return names
-}()
+}
 
 // WriteTable writes the scores for a person to read: the systems side by side, the gains over the
 // baselines, and the domains if there are several.
@@ -38,7 +40,7 @@ func (m Metrics) WriteTable(w io.Writer) error {
 	}
 	b.WriteString(layOut(metricRows("", labels, overall, "%.*f", nil)))
 	if len(gains) > 0 {
-		b.WriteString(layOut(metricRows("gain", gainLabels, gains, "%+.*f", headline)))
+		b.WriteString(layOut(metricRows("gain", gainLabels, gains, "%+.*f", headline())))
 	}
 	if len(m.Domains) > 1 {
 		b.WriteString(layOut(m.domainRows()))
@@ -77,7 +79,7 @@ func plural(n int, noun string) string {
 // of those named in only, if it is not nil.
 func metricRows(corner string, labels []string, columns []Scores, format string, only []string) [][]string {
 	rows := [][]string{append([]string{corner}, labels...)}
-	for _, m := range allMetrics {
+	for _, m := range allMetrics() {
 		row, wanted := []string{m.label}, false
 		for _, scores := range columns {
 			e, has := scores[m.name]
@@ -117,7 +119,7 @@ func (m Metrics) headline() []string {
 	if m.Breakdown != nil {
 		return []string{"bleu4", "chrf", "bits_per_byte"}
 	}
-	return headline
+	return headline()
 }
 
 // groupRows has a row for each group, with TF-IDF's scores under it.
@@ -139,7 +141,7 @@ func (m Metrics) groupRows(corner string, groups map[string]Group) [][]string {
 func (m Metrics) domainRows() [][]string {
 	shown := slices.DeleteFunc(AllMetrics(), func(metric Metric) bool {
 		_, has := m.Overall[metric.Name]
-		return !has || !slices.Contains(headline, metric.Name)
+		return !has || !slices.Contains(headline(), metric.Name)
 	})
 	rows := [][]string{{m.System}}
 	for _, metric := range shown {

@@ -30,6 +30,7 @@ type Evaluation struct {
 	TestSet `yaml:",inline"`
 
 	Baselines []string `yaml:"baselines"` // all that the test set has if nil; or "none"
+	Metrics   []string `yaml:"metrics"`   // to add to the test set's own: see eval.RegisterMetric
 	BitsOnly  bool     `yaml:"bits-only"` // score the true replies, and ask for none
 
 	Out       string           `yaml:"out"` // the result's folder; with one, an interrupted call resumes when it is repeated
@@ -66,10 +67,30 @@ func (r Runner) Evaluate(ctx context.Context, e Evaluation) (_ []eval.Result, er
 	return j.runAll(ctx, sets)
 }
 
+// Episodes returns a test set for another system to answer, whose answers Evaluate then scores as
+// Predictions. The speaker is whose turns a suite asks for, and is the user if empty.
+func (r Runner) Episodes(ctx context.Context, t TestSet, speaker episodes.Speaker) ([]eval.Episode, error) {
+	if len(t.SupportSizes) > 1 {
+		return nil, invalidf("episodes are written at one --support-size")
+	}
+	if err := cmp.Or(t.check(), speakerSetting{cmp.Or(speaker, episodes.User)}.Validate()); err != nil {
+		return nil, err
+	}
+	set, err := t.load(ctx, r.complete().Data, speaker)
+	if err != nil {
+		return nil, err
+	}
+	sets, err := t.nest(set)
+	if err != nil {
+		return nil, err
+	}
+	return sets[0].test(t.task(), nil).Episodes(eval.Options{Limit: sets[0].limit, Warn: func(warning string) { r.complete().Note("warning: " + warning) }})
+}
+
 // check refuses an option that would have no effect, and a value that cannot be meant.
 func (e Evaluation) check() error {
 	if len(e.Folds) > 0 {
-		if len(e.given()) > 0 || e.Model+e.Predictions != "" || len(e.Set)+len(e.Baselines)+len(e.SupportSizes)+e.Limit != 0 || e.BitsOnly {
+		if len(e.given()) > 0 || e.Model+e.Predictions != "" || len(e.Set)+len(e.Baselines)+len(e.Metrics)+len(e.SupportSizes)+e.Limit != 0 || e.BitsOnly {
 			return invalidf("--folds joins finished results, and goes only with --out, --overwrite, --json and --track")
 		}
 		return nil
@@ -82,8 +103,10 @@ func (e Evaluation) check() error {
 		return invalidf("--bits-only does not go with --predictions, which runs no model")
 	case e.Predictions != "" && len(e.SupportSizes) > 1:
 		return invalidf("--predictions takes one --support-size, which its replies were made with")
-	case task != nil && e.Predictions != "":
-		return invalidf("--predictions does not go with --suite %s", task.Name)
+	case task != nil && e.Predictions != "" && slices.ContainsFunc(e.Baselines, func(name string) bool { return name != "none" }):
+		return invalidf("--baselines does not go with --predictions for a task, whose baselines run beside a model")
+	case e.BitsOnly && len(e.Metrics) > 0:
+		return invalidf("--metrics does not go with --bits-only, which asks for no replies")
 	case task != nil && e.BitsOnly:
 		return invalidf("--bits-only does not go with --suite %s", task.Name)
 	case e.BitsOnly && slices.Contains(e.Baselines, eval.TFIDF):
@@ -93,7 +116,7 @@ func (e Evaluation) check() error {
 			return err
 		}
 	}
-	return e.TestSet.check()
+	return cmp.Or(CheckMetrics(e.Metrics), e.TestSet.check())
 }
 
 func (e Evaluation) checkBaselines(known ...string) (err error) {
@@ -196,7 +219,7 @@ func (j *evalJob) runOne(ctx context.Context, set testSet, dir string, earlier [
 		Name: set.name, Model: filepath.Clean(cmp.Or(j.Predictions, j.Model)), Limit: set.limit,
 		SkipUnadapted: !slices.Contains(j.Baselines, eval.Unadapted),
 		SkipTFIDF:     !slices.Contains(j.Baselines, eval.TFIDF),
-		BitsOnly:      j.BitsOnly, Earlier: earlier, ReplaceJournal: j.Overwrite,
+		BitsOnly:      j.BitsOnly, Metrics: j.Metrics, Earlier: earlier, ReplaceJournal: j.Overwrite,
 		Progress: func(done, total int) { r.Progress(Progress{Unit: "target", Done: done, Total: total}) },
 	}
 	if r.Ranks.Size() > 1 {
@@ -237,15 +260,10 @@ func (j *evalJob) runOne(ctx context.Context, set testSet, dir string, earlier [
 }
 
 func (j *evalJob) score(ctx context.Context, set testSet, o eval.Options) (eval.Result, error) {
-	switch {
-	case j.agent == nil:
-		return eval.ScorePredictions(ctx, j.predictions, set.dialogues, set.targets, o)
-	case set.exam == nil:
-		return eval.Run(ctx, j.agent, set.dialogues, set.targets, o)
+	if j.agent == nil {
+		return set.test(j.task(), nil).ScorePredictions(ctx, j.predictions, o)
 	}
-	exam := *set.exam
-	exam.Baselines = slices.DeleteFunc(slices.Clone(exam.Baselines), func(b tasks.Baseline) bool { return !slices.Contains(j.Baselines, b.Name) })
-	return eval.RunTask(ctx, j.agent, *j.task(), exam, o)
+	return set.test(j.task(), j.Baselines).Run(ctx, j.agent, o)
 }
 
 func (j *evalJob) joinFolds() (_ []eval.Result, err error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -51,7 +52,7 @@ func saveDemo(t *testing.T, each int) (path string, domains []string) {
 		if counts[d.Domain]++; counts[d.Domain] == 1 {
 			domains = append(domains, d.Domain)
 		}
-		if d.Corpus = ""; counts[d.Domain] <= each {
+		if d.Corpus, d.Task = "", strconv.Itoa(counts[d.Domain]%2); counts[d.Domain] <= each {
 			must(t, corpus.Write(&lines, []episodes.Dialogue{d}))
 		}
 	}

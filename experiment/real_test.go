@@ -66,7 +66,7 @@ func isTestDialogue(d episodes.Dialogue, testDomains []string) bool {
 func TestEvalRealCorpusOfASpec(t *testing.T) {
 	data := realDataDir(t)
 	for _, name := range []string{"star", "crosswoz"} {
-		set, err := TestSet{Suite: name}.loadSuite(data, "")
+		set, err := TestSet{Suite: name}.loadSuite(data, nil, "")
 		if err != nil {
 			t.Fatal(err)
 		}

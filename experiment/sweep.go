@@ -45,15 +45,11 @@ func Compare(dirs []string, metrics ...string) (Comparisons, error) {
 }
 
 // CheckMetrics returns an error that names a metric which there is not.
-func CheckMetrics(names []string) (err error) {
-	var known []string
-	for _, m := range eval.AllMetrics() {
-		known = append(known, m.Name)
+func CheckMetrics(names []string) error {
+	if err := eval.CheckMetrics(names); err != nil {
+		return invalidf("--metrics: %w", err)
 	}
-	for _, name := range names {
-		err = cmp.Or(err, oneOf("metrics", name, known...))
-	}
-	return err
+	return nil
 }
 
 // Sweep is a grid of settings and seeds, as docs/studies.md describes it.

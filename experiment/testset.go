@@ -24,6 +24,9 @@ type TestSet struct {
 	SupportSizes []int `yaml:"support-size"` // several make a curve
 	Limit        int   `yaml:"limit"`        // on the targets; 0 for none
 
+	// Domains makes a suite of these domains of Dialogues or of Suite's corpus, in place of Split's.
+	Domains []string `yaml:"domains"`
+
 	// The rest say how a suite is drawn: see eval.Suite and tasks.Request.
 	Split        episodes.Split `yaml:"split"`
 	Cross        bool           `yaml:"cross"`
@@ -63,7 +66,7 @@ func (t TestSet) task() *tasks.Task {
 func (t TestSet) fixed() bool { return t.Spec != "" || strings.HasPrefix(t.Suite, officialPrefix) }
 
 func (t TestSet) crossValidates() bool {
-	return len(t.Dialogues) > 0 && t.Spec == "" && t.task() == nil
+	return len(t.Dialogues) > 0 && t.Spec == "" && len(t.Domains) == 0 && t.task() == nil
 }
 
 // supportSize returns the size to draw support sets at. To cross-validation, 0 means all that there is.
@@ -85,6 +88,7 @@ func (t TestSet) given() (flags []string) {
 		"suite": t.Suite != "", "spec": t.Spec != "", "dialogues": len(t.Dialogues) > 0, "split": t.Split != "",
 		"cross": t.Cross, "mixed": t.Mixed, "episodes": t.Episodes != 0, "targets": t.Targets != 0,
 		"support-split": t.SupportSplit != "", "hold-out": len(t.HoldOut) > 0, "standard": t.Standard != "",
+		"domains": len(t.Domains) > 0,
 	} {
 		if set {
 			flags = append(flags, flag)
@@ -96,14 +100,18 @@ func (t TestSet) given() (flags []string) {
 
 // heeded returns the flags that this kind of test set heeds, and how to name the kind.
 func (t TestSet) heeded() (flags []string, kind string) {
-	kind, flags = "--suite "+t.suiteName(), []string{"suite", "split", "cross", "mixed", "episodes", "targets"}
+	kind, flags = "--suite "+t.suiteName(), []string{"suite", "split", "cross", "mixed", "episodes", "targets", "domains"}
 	switch task := t.task(); {
+	case task != nil && task.Corpus == "":
+		return append([]string{"suite", "dialogues", "domains"}, task.Flags...), kind
 	case task != nil:
 		return append([]string{"suite", "split"}, task.Flags...), kind
 	case t.Spec != "":
 		return []string{"spec", "dialogues"}, "--spec"
 	case t.crossValidates():
 		return []string{"dialogues"}, "--dialogues"
+	case len(t.Dialogues) > 0:
+		return []string{"dialogues", "domains", "cross", "mixed", "episodes", "targets"}, "--dialogues"
 	case t.fixed():
 		return []string{"suite"}, kind
 	case t.Suite == "crosswoz":
@@ -119,14 +127,19 @@ func (t TestSet) check() error {
 	heeded, kind := t.heeded()
 	given := t.given()
 	if i := slices.IndexFunc(given, func(flag string) bool { return !slices.Contains(heeded, flag) }); i >= 0 {
+		if t.crossValidates() && slices.Contains([]string{"cross", "mixed", "episodes", "targets"}, given[i]) {
+			kind += " unless --domains names the domains to make a suite of"
+		}
 		return invalidf("--%s does not go with %s", given[i], kind)
 	}
-	for _, rivals := range [][]string{{"cross", "mixed"}, {"hold-out", "split", "standard"}} {
+	for _, rivals := range [][]string{{"cross", "mixed"}, {"domains", "hold-out", "split", "standard"}, {"domains", "support-split"}} {
 		if both := slices.DeleteFunc(rivals, func(flag string) bool { return !slices.Contains(given, flag) }); len(both) > 1 {
 			return invalidf("--%s does not go with --%s", both[0], both[1])
 		}
 	}
 	switch {
+	case t.task() != nil && t.task().Corpus == "" && len(t.Dialogues) == 0:
+		return invalidf("%s needs --dialogues", kind)
 	case t.Limit < 0:
 		return invalidf("--limit is %d; it must be 1 or more, or 0 for no limit", t.Limit)
 	case len(t.SupportSizes) > 0 && slices.Min(t.SupportSizes) < 0:

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"metatrain/episodes"
@@ -34,7 +35,7 @@ func (t TestSet) load(ctx context.Context, data string, speaker episodes.Speaker
 	return interruptible(ctx, func() (testSet, error) {
 		switch task := t.task(); {
 		case task != nil:
-			return t.loadTask(*task, data)
+			return t.loadTask(*task, data, own)
 		case t.Spec != "":
 			return t.loadSpec(data, own)
 		case t.crossValidates():
@@ -42,8 +43,26 @@ func (t TestSet) load(ctx context.Context, data string, speaker episodes.Speaker
 		case t.fixed():
 			return t.loadOfficial(data)
 		}
-		return t.loadSuite(data, speaker)
+		return t.loadSuite(data, own, speaker)
 	})
+}
+
+// test returns the test set with its task, and only the baselines that are named.
+func (set testSet) test(task *tasks.Task, baselines []string) eval.Test {
+	if set.exam == nil {
+		return eval.Replies(set.dialogues, set.targets)
+	}
+	exam := *set.exam
+	exam.Baselines = slices.DeleteFunc(slices.Clone(exam.Baselines), func(b tasks.Baseline) bool { return !slices.Contains(baselines, b.Name) })
+	return eval.OfTask(*task, exam)
+}
+
+// source returns the user's own dialogues if there are any, or else a corpus.
+func (t TestSet) source(data, name string, own []episodes.Dialogue) (all []episodes.Dialogue, paths []string, err error) {
+	if len(t.Dialogues) > 0 {
+		return own, t.Dialogues, nil
+	}
+	return loadCorpus(data, name)
 }
 
 // loadCorpus returns a corpus, and its path if it has one.
@@ -57,15 +76,17 @@ func loadCorpus(data, name string) (all []episodes.Dialogue, paths []string, err
 	return all, paths, nil
 }
 
-func (t TestSet) loadTask(task tasks.Task, data string) (testSet, error) {
-	all, paths, err := loadCorpus(data, task.Corpus)
-	if err != nil {
+func (t TestSet) loadTask(task tasks.Task, data string, own []episodes.Dialogue) (testSet, error) {
+	all, paths, err := t.source(data, task.Corpus, own)
+	if err := cmp.Or(err, episodes.CheckDomains(all, t.Domains)); err != nil {
 		return testSet{}, err
 	}
+	all = slices.DeleteFunc(all, func(d episodes.Dialogue) bool { return len(t.Domains) > 0 && !slices.Contains(t.Domains, d.Domain) })
 	exam, err := task.Draw(tasks.Request{
 		Path: cmp.Or(paths...), Dialogues: all, Split: cmp.Or(t.Split, episodes.Test), Support: t.supportSize(), Limit: t.Limit,
 		SupportPart: cmp.Or(t.SupportSplit, "val"), Episodes: t.Episodes, HoldOut: t.HoldOut, Standard: t.Standard,
 	})
+	exam.Name = cmp.Or(exam.Name, fmt.Sprintf("%s-k%d", task.Name, t.supportSize()))
 	return testSet{name: exam.Name, files: paths, exam: &exam}, err
 }
 
@@ -79,17 +100,23 @@ func (t TestSet) loadOfficial(data string) (testSet, error) {
 	return set, err
 }
 
-func (t TestSet) loadSuite(data string, speaker episodes.Speaker) (testSet, error) {
+func (t TestSet) loadSuite(data string, own []episodes.Dialogue, speaker episodes.Speaker) (testSet, error) {
 	suite := eval.Suite{
 		Corpus: t.suiteName(), Split: t.Split, Support: t.supportSize(), Cross: t.Cross, Speaker: speaker,
 		SupportPart: t.SupportSplit, Mixed: t.Mixed, Episodes: t.Episodes, Targets: t.Targets,
 	}
-	all, paths, err := loadCorpus(data, suite.Corpus)
+	all, paths, err := t.source(data, suite.Corpus, own)
 	if err != nil {
 		return testSet{}, err
 	}
 	set := testSet{name: suite.String(), files: paths}
-	set.dialogues, set.targets, err = suite.Draw(all)
+	if len(t.Domains) == 0 {
+		set.dialogues, set.targets, err = suite.Draw(all)
+		return set, err
+	}
+	suite.Corpus, suite.Split = cmp.Or(t.ownName(), suite.Corpus), episodes.Split(strings.Join(t.Domains, "+")) // for its name
+	set.name = suite.String()
+	set.dialogues, set.targets, err = suite.DrawDomains(all, t.Domains)
 	return set, err
 }
 

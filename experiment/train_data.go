@@ -13,7 +13,7 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
-	"metatrain/tasks/star"
+	"metatrain/tasks"
 )
 
 // trainingData is what a run may see. Test dialogues never get in.
@@ -22,24 +22,25 @@ type trainingData struct {
 	weights           map[string]float64 // by Dialogue.Corpus
 	paths             []string
 	fingerprints      map[string]string // by corpus or file
+
+	config configs.Data
+	read   []episodes.Dialogue // of all splits, while they are being loaded
 }
 
 func loadTrainingData(ctx context.Context, c configs.Data, dataDir string, reading corpus.Options) (trainingData, error) {
-	data := trainingData{weights: map[string]float64{}, fingerprints: map[string]string{}}
+	data := trainingData{weights: map[string]float64{}, fingerprints: map[string]string{}, config: c}
 	for _, name := range slices.Sorted(maps.Keys(c.Corpora)) {
 		if c.Corpora[name] == 0 {
 			continue
 		}
 		dialogues, paths, err := loadCorpus(dataDir, name)
+		if err == nil {
+			dialogues, err = viewed(c, name, cmp.Or(paths...), dialogues)
+		}
 		if err != nil {
 			return data, err
 		}
 		data.paths = append(data.paths, paths...)
-		if name == "star" && c.View != "" {
-			if dialogues, err = star.Training(c.View, cmp.Or(paths...), dialogues, c.Kinds, c.HoldOut); err != nil {
-				return data, err
-			}
-		}
 		data.add(name, dialogues, c.Corpora[name])
 	}
 	for _, path := range c.Dialogues {
@@ -47,6 +48,9 @@ func loadTrainingData(ctx context.Context, c configs.Data, dataDir string, readi
 			break
 		}
 		dialogues, err := ReadDialogues(ctx, reading, path)
+		if err == nil {
+			dialogues, err = viewed(c, "", path, dialogues)
+		}
 		if err != nil {
 			return data, err
 		}
@@ -60,9 +64,21 @@ func loadTrainingData(ctx context.Context, c configs.Data, dataDir string, readi
 			reading.Warn(fmt.Sprintf("%s: %d dialogues are of a public corpus's held-out domains, and are not trained on", path, heldOut))
 		}
 	}
-	if len(data.train) == 0 {
+	chosen := slices.Concat(c.ValidationDomains, c.TestDomains)
+	if i := slices.IndexFunc(data.read, func(d episodes.Dialogue) bool {
+		return episodes.SplitOf(d) == episodes.Test && slices.Contains(c.ValidationDomains, d.Domain)
+	}); i >= 0 {
+		return data, fmt.Errorf("data.validation_domains has %.60q, which is a test domain of %s: choose another", data.read[i].Domain, data.read[i].Corpus)
+	}
+	switch err := episodes.CheckDomains(data.read, chosen); {
+	case err != nil:
+		return data, fmt.Errorf("data.validation_domains and data.test_domains: %w", err)
+	case len(data.train) == 0 && len(chosen) > 0:
+		return data, fmt.Errorf("there is nothing left to train on without the domains %.60q", chosen)
+	case len(data.train) == 0:
 		return data, errors.New("there is nothing to train on: set data.corpora or data.dialogues")
 	}
+	data.read = nil
 	return data, nil
 }
 
@@ -78,11 +94,39 @@ func heldOutByMakers(dialogues []episodes.Dialogue) (n int) {
 
 var heldOutPart = regexp.MustCompile(`(?i)test|^(val|dev|eval|h[eo]ld)`)
 
-// add sorts dialogues into their splits, and returns how many are not for training.
+// viewed returns dialogues as data.view has them trained on. A user's own file is of the corpus "".
+func viewed(c configs.Data, corpusName, path string, dialogues []episodes.Dialogue) ([]episodes.Dialogue, error) {
+	if task := (TestSet{Suite: c.View}).task(); task != nil && task.Corpus == corpusName {
+		return task.Training(tasks.Request{Path: path, Dialogues: dialogues, Standard: c.Kinds, HoldOut: c.HoldOut})
+	}
+	return dialogues, nil
+}
+
+// splitOf is episodes.SplitOf under the chosen domains, which can hold more out but nothing less.
+func (t *trainingData) splitOf(d episodes.Dialogue) episodes.Split {
+	touches := func(chosen []string) bool {
+		return slices.Contains(chosen, d.Domain) || slices.ContainsFunc(d.Domains, func(domain string) bool { return slices.Contains(chosen, domain) })
+	}
+	switch split := episodes.SplitOf(d); {
+	case split == episodes.Test || touches(t.config.TestDomains):
+		return episodes.Test
+	case slices.Contains(t.config.ValidationDomains, d.Domain):
+		return episodes.Validation
+	case touches(t.config.ValidationDomains) || split == episodes.Validation && len(t.config.ValidationDomains) > 0:
+		return ""
+	default:
+		return split
+	}
+}
+
+// add sorts dialogues into their splits, and returns how many their corpus holds out.
 func (t *trainingData) add(source string, dialogues []episodes.Dialogue, weight float64) (heldOut int) {
 	hash, before := sha256.New(), len(t.train)
 	for _, d := range dialogues {
-		switch episodes.SplitOf(d) {
+		if episodes.SplitOf(d) != episodes.Train {
+			heldOut++
+		}
+		switch t.splitOf(d) {
 		case episodes.Train:
 			if _, known := t.weights[d.Corpus]; !known { // a public corpus keeps its weight in any file
 				t.weights[d.Corpus] = weight
@@ -102,5 +146,6 @@ func (t *trainingData) add(source string, dialogues []episodes.Dialogue, weight 
 		}
 	}
 	t.fingerprints[source] = fmt.Sprintf("%d dialogues (%x)", len(t.train)-before, hash.Sum(nil)[:8])
-	return len(dialogues) - (len(t.train) - before)
+	t.read = append(t.read, dialogues...)
+	return heldOut
 }

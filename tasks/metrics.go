@@ -20,18 +20,30 @@ type Metric struct {
 	Name, Label string // its key in metrics.json, and its heading in a table; a name means the same in every task
 	// Measure returns a row of numbers for each answer, and the function that turns a sum of rows
 	// into the score.
-	Measure func([]Answered) (rows [][]float64, score func(sum []float64) float64)
+	Measure   func([]Answered) (rows [][]float64, score func(sum []float64) float64)
+	Unbounded bool // the score may lie outside 0 to 100
 }
 
 // Share is the metric that sums a part and a whole over the answers.
 func Share(name, label string, count func(Answered) (part, whole int)) Metric {
-	return Metric{name, label, func(answers []Answered) ([][]float64, func([]float64) float64) {
+	return Metric{Name: name, Label: label, Measure: func(answers []Answered) ([][]float64, func([]float64) float64) {
 		rows := make([][]float64, len(answers))
 		for i, a := range answers {
 			part, whole := count(a)
 			rows[i] = []float64{float64(part), float64(whole)}
 		}
 		return rows, func(sum []float64) float64 { return percent(sum[0], sum[1]) }
+	}}
+}
+
+// Mean is the metric that averages any score of an answer.
+func Mean(name, label string, score func(Answered) float64) Metric {
+	return Metric{Name: name, Label: label, Unbounded: true, Measure: func(answers []Answered) ([][]float64, func([]float64) float64) {
+		rows := make([][]float64, len(answers))
+		for i, a := range answers {
+			rows[i] = []float64{score(a), 1}
+		}
+		return rows, func(sum []float64) float64 { return sum[0] / sum[1] }
 	}}
 }
 
@@ -56,7 +68,9 @@ func MicroF1(name, label string, items func(Answered) (truth, answer []string)) 
 }
 
 // WeightedF1 takes each answer as a class, and weighs each class's F1 by how often it is the truth.
-func WeightedF1() Metric { return Metric{"weighted_f1", "weighted F1", measureWeightedF1} }
+func WeightedF1() Metric {
+	return Metric{Name: "weighted_f1", Label: "weighted F1", Measure: measureWeightedF1}
+}
 
 // measureWeightedF1 gives a row three counts for each class: true, answered, and both.
 func measureWeightedF1(answers []Answered) ([][]float64, func([]float64) float64) {

@@ -22,8 +22,8 @@ const (
 
 // Task is one of eval's suites.
 type Task struct {
-	Name    string // of the suite
-	Corpus  string
+	Name    string   // of the suite
+	Corpus  string   // built in or registered; if empty, the task takes the user's own dialogues
 	Metrics []Metric // the headline first
 	Prose   bool     // the answers are sentences, so that BLEU and the other overlap scores apply too
 	Support int      // the support size, unless another is asked for
@@ -31,6 +31,8 @@ type Task struct {
 	Draw    func(Request) (Exam, error)
 	// Tune, if set, fits a model's settings to the task and the support size. --set comes after it.
 	Tune func(s *agent.Settings, support int)
+	// Training, if set, returns the corpus as a model is meta-trained on it under data.view.
+	Training func(Request) ([]episodes.Dialogue, error)
 }
 
 // Request is what eval's flags ask of a task.
@@ -43,7 +45,7 @@ type Request struct {
 	SupportPart string   // CrossWOZ: the file that gives the support
 	Episodes    int      // CrossWOZ: the number of support sets; 0 for its own choice
 	HoldOut     []string // STAR: the tasks or domains to test on, in place of Split's
-	Standard    string   // STAR: the kinds of dialogue whose standard split to test on
+	Standard    string   // STAR: the kinds of dialogue whose standard split to test on, or to train on
 }
 
 // Exam is a test set, and the ways to answer it.

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
+	"metatrain/internal/registry"
 	"metatrain/internal/settings"
 	"metatrain/model"
 )
@@ -25,40 +25,38 @@ type checker interface {
 	check(m *model.Model, inner Adaptation) error
 }
 
-var learners = struct {
-	sync.Mutex
-	byName map[string]func() Learner
-}{byName: map[string]func() Learner{
-	"joint":     func() Learner { return &joint{} },
-	"memory":    func() Learner { return &memory{} },
-	"incontext": func() Learner { return &incontext{} },
-	"reptile":   func() Learner { return &reptile{} },
-	"fomaml":    func() Learner { return &fomaml{} },
-	"anil":      newANIL,
-	"metasgd":   newMetaSGD,
-	"maml":      newMAML,
-}}
+var learners = registry.Registry[func() Learner]{Kind: "learner"}
+
+func init() {
+	for name, create := range map[string]func() Learner{
+		"joint":     func() Learner { return &joint{} },
+		"memory":    func() Learner { return &memory{} },
+		"incontext": func() Learner { return &incontext{} },
+		"reptile":   func() Learner { return &reptile{} },
+		"fomaml":    func() Learner { return &fomaml{} },
+		"anil":      newANIL,
+		"metasgd":   newMetaSGD,
+		"maml":      newMAML,
+	} {
+		Register(name, create)
+	}
+}
 
 const defaultLearner = "memory"
 
 // Register adds a choice to train.learner. create returns the learner with its default settings.
 // Register panics if the name is taken.
 func Register(name string, create func() Learner) {
-	learners.Lock()
-	defer learners.Unlock()
-	if name == "" || learners.byName[name] != nil {
-		panic(fmt.Sprintf("train: the learner's name %q is empty or taken", name))
+	if err := learners.Add(name, create); err != nil {
+		panic("train: " + err.Error())
 	}
-	learners.byName[name] = create
 }
 
 func newLearner(name string, options map[string]string) (Learner, error) {
-	learners.Lock()
-	defer learners.Unlock()
 	name = cmp.Or(name, defaultLearner)
-	create := learners.byName[name]
-	if create == nil {
-		return nil, fmt.Errorf("train.learner is %q, but must be one of %s", name, strings.Join(slices.Sorted(maps.Keys(learners.byName)), ", "))
+	create, err := learners.Get(name)
+	if err != nil {
+		return nil, fmt.Errorf("train.learner: %w", err)
 	}
 	learner := create()
 	for _, key := range slices.Sorted(maps.Keys(options)) {

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -245,5 +246,23 @@ func TestTwoRanksGiveOneRanksWeights(t *testing.T) {
 				t.Fatalf("%s: weight %d is %g on two ranks, and %g on one", learner, i, y, x)
 			}
 		}
+	}
+}
+
+// hoarder keeps its first episode's weights.
+type hoarder struct{ kept *Vector }
+
+func (l *hoarder) Learn(s *Step) error {
+	return s.Average(func(e *Episode) (Vector, error) {
+		l.kept = cmp.Or(l.kept, &e.Start)
+		return e.Start.Plus(-1, *l.kept), nil
+	})
+}
+
+func TestAVectorKeptPastItsEpisodeFailsTheStep(t *testing.T) {
+	trainer := newQuickTrainer(t, quickSchedule, 1)
+	trainer.learner = new(hoarder)
+	if _, err := trainer.Step(); !errors.Is(err, errStaleVector) || trainer.Done() != 0 {
+		t.Errorf("the step ended with %v", err)
 	}
 }

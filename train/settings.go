@@ -89,8 +89,9 @@ func (r Recipe) Validate() error {
 
 // Schedule says how to meta-train.
 type Schedule struct {
-	Learner string            `yaml:"learner"` // memory if empty
-	Options map[string]string `yaml:"options"` // the learner's own settings
+	Learner string            `yaml:"learner"`           // memory if empty
+	Options map[string]string `yaml:"options"`           // the learner's own settings
+	Sampler string            `yaml:"sampler,omitempty"` // see episodes.RegisterSampler
 	Inner   Inner             `yaml:"inner"`
 
 	Passes      float64 `yaml:"passes"`
@@ -130,7 +131,8 @@ func (i Inner) over(a Adaptation) Adaptation {
 // Validate returns an error that names the first impossible setting.
 func (s Schedule) Validate() error {
 	_, err := newLearner(s.Learner, s.Options)
-	return cmp.Or(err,
+	_, unknown := episodes.SamplerNamed(s.Sampler)
+	return cmp.Or(err, unknown,
 		limits.Within("train.tokens", s.Tokens, 0, math.MaxInt),
 		checkOptimizer("train.optimizer", s.Optimizer),
 		limits.Within("train.passes", s.Passes, 1e-6, 1e6),

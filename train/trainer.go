@@ -19,7 +19,7 @@ type Trainer struct {
 	recipe    Recipe
 	schedule  Schedule
 	dialogues []episodes.Dialogue
-	sampler   *episodes.Sampler
+	sampler   episodes.Source
 	learner   Learner
 	optimizer *optimizer
 	workshop  *workshop // made when a learner first adapts
@@ -56,9 +56,7 @@ func New(m *model.Model, dialogues []episodes.Dialogue, weights map[string]float
 			return nil, fmt.Errorf("dialogue %s of %s is held out, and must not be trained on", d.ID, d.Domain)
 		}
 	}
-	sampler, err := episodes.NewSampler(dialogues, episodes.SamplerConfig{
-		Support: s.EpisodeSize - 1, Query: 1, PureShare: s.PureShare, Weights: weights, Seed: r.Seed,
-	})
+	sampler, err := s.newSampler(dialogues, weights, r.Seed)
 	if err != nil {
 		return nil, fmt.Errorf("with train.episode_size %d: %w", s.EpisodeSize, err)
 	}
@@ -69,6 +67,23 @@ func New(m *model.Model, dialogues []episodes.Dialogue, weights map[string]float
 		err = picky.check(m, s.Inner.over(r.Adapt))
 	}
 	return t, err
+}
+
+// newSampler tries the first pass of the schedule's sampler, which may be a program's own.
+func (s Schedule) newSampler(dialogues []episodes.Dialogue, weights map[string]float64, seed uint64) (episodes.Source, error) {
+	create, _ := episodes.SamplerNamed(s.Sampler) // Validate has found it
+	sampler, err := create(dialogues, episodes.SamplerConfig{Support: s.EpisodeSize - 1, Query: 1, PureShare: s.PureShare, Weights: weights, Seed: seed})
+	if err != nil {
+		return nil, err
+	} else if sampler.PerPass() < 1 {
+		return nil, fmt.Errorf("the sampler %s has no episodes", s.Sampler)
+	}
+	for n := range min(sampler.PerPass(), 1000) {
+		if e := sampler.Episode(n); len(e.Support)+len(e.Query) != s.EpisodeSize {
+			return nil, fmt.Errorf("episode %d of the sampler %s has %d dialogues", n, s.Sampler, len(e.Support)+len(e.Query))
+		}
+	}
+	return sampler, nil
 }
 
 // Steps returns the length of the run. Under a budget of tokens it is an estimate until the end.
@@ -111,6 +126,9 @@ func (t *Trainer) Step() (_ Report, err error) {
 	started, step := time.Now(), &Step{trainer: t, number: t.Done()}
 	if err := t.learner.Learn(step); err != nil {
 		return Report{}, err
+	}
+	if w := t.workshop; w != nil && w.err != nil {
+		return Report{}, fmt.Errorf("the learner %s: %w", t.schedule.Learner, w.err)
 	}
 	if !step.learned {
 		return Report{}, fmt.Errorf("the learner %s gave no gradient: it must call Step.Train or Step.Average", t.schedule.Learner)

@@ -38,13 +38,26 @@ func NewFewShot(dialogues []episodes.Dialogue, r Recipe, observe func(step int, 
 	}
 	v := &FewShot{recipe: r, observe: observe}
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
-		spec, err := episodes.DrawSpec(groups[name], episodes.SpecConfig{Support: 10, Episodes: 1, Targets: 50, Speaker: r.Speaker})
+		spec, err := episodes.DrawSpec(groups[name], episodes.SpecConfig{Support: supportSize(groups[name]), Episodes: 1, Targets: 50, Speaker: r.Speaker})
 		if err != nil {
 			return nil, err
 		}
 		v.domains = append(v.domains, newFewShotDomain(name, groups[name], spec))
 	}
 	return v, nil
+}
+
+// supportSize is ten, or half the largest task of a domain that has no more than that.
+func supportSize(domain []episodes.Dialogue) int {
+	sizes, largest := map[string]int{}, 0
+	for _, d := range domain {
+		sizes[d.Task]++
+		largest = max(largest, sizes[d.Task])
+	}
+	if largest <= 10 {
+		return largest / 2
+	}
+	return 10
 }
 
 func newFewShotDomain(name string, dialogues []episodes.Dialogue, spec []episodes.Target) fewShotDomain {

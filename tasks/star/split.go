@@ -104,7 +104,7 @@ func Training(task, path string, corpus []episodes.Dialogue, kind string, holdOu
 	for i := range train {
 		train[i].Part = string(episodes.Train)
 	}
-	if task == Replies.Name {
+	if task == "star-replies" {
 		return regroup(viewAll(slices.Concat(train, validation), viewReplies), ""), nil
 	}
 	c, err := readCatalogue(path, corpus)

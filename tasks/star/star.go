@@ -17,13 +17,13 @@ import (
 
 // Actions is next-action prediction.
 var Actions = tasks.Task{
-	Name: "star-actions", Corpus: "star", Flags: flags, Draw: drawActions, Tune: tuneActions,
+	Name: "star-actions", Corpus: "star", Flags: flags, Draw: drawActions, Tune: tuneActions, Training: training("star-actions"),
 	Metrics: []tasks.Metric{tasks.WeightedF1(), tasks.Exact("accuracy", "accuracy")},
 }
 
 // Replies is response generation for the wizard.
 var Replies = tasks.Task{
-	Name: "star-replies", Corpus: "star", Flags: flags, Draw: drawReplies, Prose: true,
+	Name: "star-replies", Corpus: "star", Flags: flags, Draw: drawReplies, Prose: true, Training: training("star-replies"),
 	Metrics: []tasks.Metric{tasks.Exact("exact_match", "exact match"), entityF1()},
 }
 
@@ -31,6 +31,15 @@ var Replies = tasks.Task{
 var Tasks = []tasks.Task{Actions, Replies}
 
 var flags = []string{"hold-out", "standard"}
+
+func training(task string) func(tasks.Request) ([]episodes.Dialogue, error) {
+	return func(r tasks.Request) ([]episodes.Dialogue, error) {
+		if !slices.Contains(Kinds, r.Standard) {
+			return nil, fmt.Errorf("data.kinds is %q, but must be one of %s", r.Standard, strings.Join(Kinds, ", "))
+		}
+		return Training(task, r.Path, r.Dialogues, r.Standard, r.HoldOut)
+	}
+}
 
 func drawActions(r tasks.Request) (tasks.Exam, error) {
 	b, err := newBenchmark("star-actions", r)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"metatrain/eval"
 	"metatrain/experiment/internal/track"
@@ -40,6 +39,7 @@ type run struct {
 	result             eval.Result
 	// recipe is all that made the result but its seeds. Equal recipes with other seeds are one system.
 	recipe, seeds string
+	sweep, entry  string // if it is a sweep's test: that folder, and its system and test
 	tokens        float64
 }
 
@@ -48,10 +48,7 @@ type run struct {
 func Compare(args, metrics []string) (Comparisons, error) {
 	var runs, unnamed []run
 	for _, arg := range args {
-		name, dir, named := strings.Cut(arg, "=")
-		if _, err := os.Stat(arg); err == nil || !named || strings.ContainsAny(name, `/\`) {
-			name, dir = "", arg
-		}
+		name, dir := splitName(arg)
 		r, err := readRun(dir)
 		if err != nil {
 			return nil, err
@@ -69,12 +66,45 @@ func Compare(args, metrics []string) (Comparisons, error) {
 	return Comparisons{c}, err
 }
 
+// splitName parts NAME=DIR at the first = that a folder follows, since both may hold more of them.
+func splitName(arg string) (name, dir string) {
+	for at := -1; at < len(arg); at++ {
+		if at >= 0 && arg[at] != '=' {
+			continue
+		}
+		if _, err := os.Stat(arg[at+1:]); err == nil {
+			return arg[:max(at, 0)], arg[at+1:]
+		}
+	}
+	return "", arg
+}
+
+// sameSystem is the one rule for seeds. Within a sweep, a test's runs are one system if their cells
+// are, whatever tuning chose for each. Any others are if their recipes agree.
+func sameSystem(a, b run) bool {
+	if a.sweep != "" && a.sweep == b.sweep {
+		return a.entry == b.entry
+	}
+	return a.recipe == b.recipe
+}
+
+// placeInSweep reads SWEEP/SYSTEM/seed-N/tests/TEST.
+func placeInSweep(dir string) (sweep, entry string) {
+	dir = output.Resolve(dir)
+	tests := filepath.Dir(dir)
+	if _, err := os.Stat(filepath.Join(dir, stampFile)); err != nil || filepath.Base(tests) != "tests" {
+		return "", ""
+	}
+	system := filepath.Dir(filepath.Dir(tests))
+	return filepath.Dir(system), filepath.Join(filepath.Base(system), filepath.Base(dir))
+}
+
 // systemOf returns the earlier system that r is another seed of, or else a new one, named by r's folder.
 // A repeat of a seed is no further sample, so it stands alone.
 func systemOf(r run, earlier []run) string {
 	for _, o := range earlier {
 		repeats := slices.ContainsFunc(earlier, func(p run) bool { return p.system == o.system && p.seeds == r.seeds })
-		if o.recipe == r.recipe && !repeats {
+		if sameSystem(o, r) && !repeats {
 			return o.system
 		}
 	}
@@ -92,6 +122,7 @@ func readRun(dir string) (run, error) {
 	own := maps.Clone(m.Settings)
 	delete(own, "seed")
 	r := run{dir: dir, result: result, recipe: fmt.Sprintln(m.System, m.BitsOnly, own), seeds: fmt.Sprint(m.Settings["seed"])}
+	r.sweep, r.entry = placeInSweep(dir)
 	if record, err := track.Open(dir); err == nil && record.Model != nil {
 		r.trace(record.Model)
 	} else {

@@ -38,3 +38,20 @@ func TestFormatsKeepNamesAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCaptionSaysWhatWasResampled(t *testing.T) {
+	domains := func(a, b string) map[string]eval.TestDomain {
+		return map[string]eval.TestDomain{"a": {Resampled: a}, "b": {Resampled: b}}
+	}
+	for want, set := range map[string]eval.TestSet{
+		"dialogues":            {Episodes: 4, ByDialogue: true, Domains: domains("dialogues", "dialogues")},
+		"dialogues or targets": {Episodes: 2, Domains: domains("targets", "dialogues")},
+		"episodes":             {Episodes: 2, Pooled: true, Domains: domains("dialogues", "dialogues")},
+	} {
+		var latex strings.Builder
+		err := Comparisons{{TestSet: set, Systems: []System{{Name: "one", Runs: []string{"r"}}}}}.Write(&latex, "latex")
+		if err != nil || !strings.Contains(latex.String(), "interval over "+want+".") {
+			t.Errorf("want %s in %s (%v)", want, &latex, err)
+		}
+	}
+}

@@ -247,7 +247,7 @@ func (f sweepFile) checkEvaluations(vet func(map[string][]string) error) error {
 func checkFlags(flags values, vet func(map[string][]string) error) error {
 	for _, key := range flags.keys() {
 		switch {
-		case slices.Contains([]string{"model", "predictions", "out", "overwrite", "json", "seed", "help"}, key):
+		case slices.Contains([]string{"model", "predictions", "out", "overwrite", "json", "seed", "help", "write-episodes"}, key):
 			return fmt.Errorf("%s is for the sweep to set: remove it", key)
 		case len(flags[key]) == 0:
 			return fmt.Errorf("%s has no value: give it one, such as true for a switch", key)
@@ -261,11 +261,20 @@ func checkFlags(flags values, vet func(map[string][]string) error) error {
 // checkHeldOut refuses to choose settings on a suite's test domains, or on a file that is also tested on.
 func (f sweepFile) checkHeldOut() error {
 	own := f.Validation
-	if own["spec"] == nil && own["dialogues"] == nil && !slices.Equal(own["split"], []string{"validation"}) {
+	if own["spec"] == nil && own["dialogues"] == nil && own["domains"] == nil && !slices.Equal(own["split"], []string{"validation"}) {
 		return errors.New("settings must not be chosen on test domains: add split: validation")
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.Tests)) {
 		test, key := f.Tests[name], "dialogues"
+		if own["domains"] != nil && test["domains"] != nil {
+			tested := strings.Split(strings.Join(test["domains"], ","), ",")
+			for domain := range strings.SplitSeq(strings.Join(own["domains"], ","), ",") {
+				if slices.Contains(tested, domain) {
+					return fmt.Errorf("the domain %s is also in the test %s, so settings must not be chosen on it: name another", domain, name)
+				}
+			}
+			continue
+		}
 		if own["spec"] != nil && test["spec"] != nil { // two specs may each take their own part of one file
 			key = "spec"
 		}

@@ -96,10 +96,12 @@ func TestATestFileIsKnownUnderAnotherName(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const file, again = "sweep.yaml", "./sweep.yaml" // any file that exists will do
 	for flags, refused := range map[[2]string]bool{
-		{"spec: " + file, "spec: " + again}:                             true,
-		{"dialogues: " + file, "dialogues: " + again}:                   true,
-		{"dialogues: " + file, "spec: a, dialogues: " + again}:          true,
-		{"spec: a, dialogues: " + file, "spec: b, dialogues: " + again}: false,
+		{"spec: " + file, "spec: " + again}:                                        true,
+		{"dialogues: " + file, "dialogues: " + again}:                              true,
+		{"dialogues: " + file, "spec: a, dialogues: " + again}:                     true,
+		{"domains: a, dialogues: " + file, "domains: [b, a], dialogues: " + again}: true,
+		{"domains: a, dialogues: " + file, "domains: b, dialogues: " + again}:      false,
+		{"spec: a, dialogues: " + file, "spec: b, dialogues: " + again}:            false,
 	} {
 		if _, err := load(t, ".", "suite: demo, split: validation", flags[0], "suite: demo", flags[1]); (err != nil) != refused {
 			t.Errorf("tuning with %q and testing with %q: %v", flags[0], flags[1], err)

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -28,7 +29,7 @@ func (c Comparison) tables() []table {
 	if c.Name != "" {
 		title = c.Name + ": " + title
 	}
-	scores := table{title + ". In brackets, the 95% interval over episodes.", [][]string{{"", "runs", "training tokens"}}}
+	scores := table{title + ". In brackets, the 95% interval over " + c.resampled() + ".", [][]string{{"", "runs", "training tokens"}}}
 	if slices.ContainsFunc(c.Systems, func(s System) bool { return len(s.Runs) > 1 }) {
 		scores.caption += " Several runs give their mean ± their standard deviation."
 	}
@@ -126,4 +127,21 @@ func transpose(rows [][]string) [][]string {
 		}
 	}
 	return columns
+}
+
+// resampled names the units of the bootstrap, which may differ between domains.
+func (c Comparison) resampled() string {
+	if c.TestSet.Pooled { // then all targets were resampled as one domain
+		switch {
+		case !c.TestSet.ByDialogue && c.TestSet.Episodes > 1:
+			return "episodes"
+		case len(c.TestSet.Domains) > 1:
+			return "dialogues"
+		}
+	}
+	var units []string
+	for _, d := range c.TestSet.Domains {
+		units = append(units, d.Resampled)
+	}
+	return cmp.Or(strings.Join(slices.Compact(slices.Sorted(slices.Values(units))), " or "), "episodes")
 }

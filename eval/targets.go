@@ -11,25 +11,33 @@ import (
 	"metatrain/episodes"
 )
 
-// exam is a list of targets that has been checked against its dialogues.
-type exam struct {
+// targetList is a list of targets that has been checked against its dialogues.
+type targetList struct {
 	dialogues map[string]*episodes.Dialogue
 	records   []Record
+	twins     int // targets that had a twin taken out of their support set
+
+	digests map[string]string          // of the dialogues, by id, as they are needed
+	said    map[string][]episodes.Turn // likewise their turns without the notes, for the records to share
 }
+
+// maxContext bounds the turns before a target that systems are given and results keep. Without it,
+// time and output would grow with the square of a dialogue's length.
+const maxContext = 100
 
 // Check returns the error that [Run] would for a target that names an absent dialogue or turn, or
 // that is in its own support set.
 func Check(dialogues []episodes.Dialogue, targets []episodes.Target) error {
-	_, err := newExam(dialogues, targets, 0)
+	_, err := newTargetList(dialogues, targets, 0)
 	return err
 }
 
-// newExam checks every target, also those that a limit then leaves out. A limit of 0 keeps all.
-func newExam(dialogues []episodes.Dialogue, targets []episodes.Target, limit int) (*exam, error) {
+// newTargetList checks every target, also those that a limit then leaves out. A limit of 0 keeps all.
+func newTargetList(dialogues []episodes.Dialogue, targets []episodes.Target, limit int) (*targetList, error) {
 	if len(targets) == 0 {
 		return nil, errors.New("there is no target to evaluate")
 	}
-	e := &exam{dialogues: make(map[string]*episodes.Dialogue, len(dialogues))}
+	e := &targetList{dialogues: make(map[string]*episodes.Dialogue, len(dialogues)), digests: map[string]string{}, said: map[string][]episodes.Turn{}}
 	for i, d := range dialogues {
 		if e.dialogues[d.ID] != nil {
 			return nil, fmt.Errorf("two dialogues have the id %.40q, so a target could mean either: give each its own id", d.ID)
@@ -54,7 +62,7 @@ func newExam(dialogues []episodes.Dialogue, targets []episodes.Target, limit int
 	return e, nil
 }
 
-func (e *exam) resolve(t episodes.Target) (Record, error) {
+func (e *targetList) resolve(t episodes.Target) (Record, error) {
 	for _, id := range append([]string{t.Dialogue}, t.Support...) {
 		if e.dialogues[id] == nil {
 			return Record{}, fmt.Errorf("no dialogue has the id %.40q: give the corpus that the spec was made for", id)
@@ -67,18 +75,33 @@ func (e *exam) resolve(t episodes.Target) (Record, error) {
 	case slices.Contains(t.Support, d.ID):
 		return Record{}, fmt.Errorf("dialogue %.40q is in its own support set, which gives its turns away: remove it from there", d.ID)
 	}
-	context := make([]episodes.Turn, t.Turn)
-	for i, turn := range d.Turns[:t.Turn] {
-		context[i] = episodes.Turn{Speaker: turn.Speaker, Text: turn.Text}
+	support := slices.DeleteFunc(append([]string{}, t.Support...), func(id string) bool { return e.digest(id) == e.digest(d.ID) })
+	if len(support) < len(t.Support) {
+		e.twins++
 	}
-	support := append([]string{}, t.Support...)
 	slices.Sort(support) // a set: neither order nor repeats make it another
 	turn := d.Turns[t.Turn]
 	return Record{
 		Dialogue: d.ID, Turn: t.Turn, Domain: domainOf(d), Task: d.Task,
-		Support: slices.Compact(support), Context: context,
+		Support: slices.Compact(support), Context: e.context(d, t.Turn),
 		Speaker: turn.Speaker, Reference: turn.Text, Bytes: len(turn.Text), Replies: map[string]Reply{},
 	}, nil
+}
+
+func (e *targetList) digest(id string) string {
+	if e.digests[id] == "" {
+		e.digests[id] = e.dialogues[id].Digest()
+	}
+	return e.digests[id]
+}
+
+func (e *targetList) context(d *episodes.Dialogue, turn int) []episodes.Turn {
+	if e.said[d.ID] == nil {
+		for _, t := range d.Turns {
+			e.said[d.ID] = append(e.said[d.ID], episodes.Turn{Speaker: t.Speaker, Text: t.Text})
+		}
+	}
+	return e.said[d.ID][max(0, turn-maxContext):turn:turn]
 }
 
 func domainOf(d *episodes.Dialogue) string { return cmp.Or(d.Domain, "unnamed") }
@@ -151,11 +174,11 @@ func subsample(records []Record, limit int) []int {
 }
 
 // byEpisode returns the indices of each episode's records.
-func (e *exam) byEpisode() [][]int {
+func (e *targetList) byEpisode() [][]int {
 	return groups(len(e.records), func(i int) int { return e.records[i].Episode })
 }
 
-func (e *exam) support(r Record) []episodes.Dialogue {
+func (e *targetList) support(r Record) []episodes.Dialogue {
 	support := make([]episodes.Dialogue, len(r.Support))
 	for i, id := range r.Support {
 		support[i] = *e.dialogues[id]
@@ -164,7 +187,7 @@ func (e *exam) support(r Record) []episodes.Dialogue {
 }
 
 // describe returns what is known of the test set before it is scored.
-func (e *exam) describe(name string) TestSet {
+func (e *targetList) describe(name string) TestSet {
 	t := TestSet{Name: name, Targets: len(e.records), Domains: map[string]TestDomain{}}
 	hash := sha256.New()
 	texts := map[string][]byte{} // a dialogue of an official spec is in a hundred support sets
@@ -180,7 +203,7 @@ func (e *exam) describe(name string) TestSet {
 		for _, i := range members {
 			r := e.records[i]
 			fmt.Fprintf(hash, "target %s %s\n", r.Domain, r.Dialogue)
-			hash.Write(appendTurns(nil, e.dialogues[r.Dialogue].Turns[:r.Turn+1]))
+			hash.Write(appendTurns(nil, e.dialogues[r.Dialogue].Turns[r.Turn-len(r.Context):r.Turn+1]))
 		}
 	}
 	t.Fingerprint = fmt.Sprintf("%x", hash.Sum(nil))

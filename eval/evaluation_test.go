@@ -67,10 +67,21 @@ func (w witness) Rank(_ context.Context, _ episodes.Speaker, _ []episodes.Turn, 
 }
 
 func (w witness) Saw(d episodes.Dialogue) bool { return d.Domain == w.trainedOn }
-func (w witness) Support() []episodes.Dialogue { return w.seen }
 func (w witness) fineTunes() bool              { return true }
 func (w witness) identity() (identity, error)  { return identity{"bits": fmt.Sprint(w.bits)}, nil }
 func (w witness) speaker() episodes.Speaker    { return episodes.User }
+
+func (w witness) AdaptedTo() (digests []string) {
+	for _, d := range w.seen {
+		digests = append(digests, d.Digest())
+	}
+	slices.Sort(digests)
+	return digests
+}
+
+func run(ctx context.Context, m model, ds []episodes.Dialogue, targets []episodes.Target, o Options) (Result, error) {
+	return Replies(ds, targets).run(ctx, m, o)
+}
 
 func target(id string, turn int, support ...string) episodes.Target {
 	return episodes.Target{Dialogue: id, Turn: turn, Support: support}
@@ -186,10 +197,10 @@ func TestWarnings(t *testing.T) {
 	m := mustRun(t, w, append(madeUp(12, "a", "b"), madeUp(3, "c")...), []episodes.Target{
 		target("a0", 1, "a1"), target("b0", 1, "b1"), target("b2", 1, "b1"), target("c0", 1, "c1"), target("c2", 1, "c1"),
 	}, Options{Warn: func(message string) { heard = append(heard, message) }}).Metrics
-	if !slices.Equal(heard, m.Warnings) || len(heard) != 3 {
+	if !slices.Equal(heard, m.Warnings) || len(heard) != 4 {
 		t.Fatalf("heard %q, and the result has %q", heard, m.Warnings)
 	}
-	for i, want := range []string{`single target: "a"`, `not few-shot: "b"`, `20 different replies: "c"`} {
+	for i, want := range []string{`single target: "a"`, `only one: "a"`, `not few-shot: "b"`, `20 different replies: "c"`} {
 		if !strings.HasSuffix(heard[i], want) {
 			t.Errorf("got the warning %q, want one that ends in %q", heard[i], want)
 		}
@@ -242,7 +253,7 @@ func TestRunStops(t *testing.T) {
 func TestLimitKeepsEveryDomainAndFewEpisodes(t *testing.T) {
 	ds := madeUp(12, "a", "b", "c")
 	for _, c := range []struct{ limit, targets, episodes int }{{1, 3, 3}, {12, 12, 3}, {13, 13, 4}, {35, 35, 9}, {99, 36, 9}} {
-		e, err := newExam(ds, drawn(t, ds), c.limit)
+		e, err := newTargetList(ds, drawn(t, ds), c.limit)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -257,7 +268,7 @@ func TestFingerprintFollowsWhatIsAsked(t *testing.T) {
 	fingerprint := func(change func(ds []episodes.Dialogue, t *episodes.Target)) string {
 		ds, one := madeUp(4, "a"), target("a0", 1, "a1", "a2")
 		change(ds, &one)
-		e, err := newExam(ds, []episodes.Target{one}, 0)
+		e, err := newTargetList(ds, []episodes.Target{one}, 0)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -277,5 +288,32 @@ func TestFingerprintFollowsWhatIsAsked(t *testing.T) {
 		if same := fingerprint(c.change) == plain; same != c.same {
 			t.Errorf("change %d: the fingerprint stayed the same: %v, want %v", i, same, c.same)
 		}
+	}
+}
+
+func TestATwinIsLeftOutOfTheSupportSet(t *testing.T) {
+	ds := madeUp(3, "a")
+	twin := episodes.Dialogue{ID: "twin", Domain: "a", Turns: slices.Clone(ds[0].Turns)}
+	twin.Turns[0].Text = " Hello"
+	result := mustRun(t, newWitness(), append(ds, twin), []episodes.Target{target("a0", 1, "twin", "a2"), target("a1", 1, "twin", "a2")}, Options{})
+	if got := result.Records[0].Replies[Adapted].Text + result.Records[1].Replies[Adapted].Text; got != "[a2] 1[a2 twin] 1" ||
+		!strings.Contains(result.Metrics.Warnings[0], "support set of 1 target") {
+		t.Errorf("the models saw %s, with the warnings %q", got, result.Metrics.Warnings)
+	}
+}
+
+func TestALongDialogueGivesEachTargetABoundedContext(t *testing.T) {
+	ds := madeUp(2, "a")
+	ds[0].Turns = slices.Repeat(ds[0].Turns, 500)
+	r := mustRun(t, newWitness(), ds, []episodes.Target{target("a0", 1999, "a1")}, Options{}).Records[0]
+	if got := r.Replies[Adapted].Text; got != "[a1] 100" || !slices.Equal(r.Context, ds[0].Turns[1899:1999]) {
+		t.Errorf("the model saw %s, and the record keeps %d turns", got, len(r.Context))
+	}
+}
+
+func TestCIDErOfOneTargetIsLeftOut(t *testing.T) {
+	m := mustRun(t, newWitness(), madeUp(2, "a"), []episodes.Target{target("a0", 1, "a1")}, Options{}).Metrics
+	if score, has := m.Overall["cider"]; has || !strings.Contains(strings.Join(m.Warnings, ""), "CIDEr is left out") {
+		t.Errorf("CIDEr is %v, with the warnings %q", score, m.Warnings)
 	}
 }

@@ -1,0 +1,87 @@
+package eval
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"metatrain/internal/registry"
+	"metatrain/tasks"
+	"metatrain/tasks/crosswoz"
+	"metatrain/tasks/star"
+)
+
+var (
+	knownMetrics = registry.Registry[metric]{Kind: "metric"} // in the order of a table
+	knownTasks   = registry.Registry[tasks.Task]{Kind: "task"}
+)
+
+func init() {
+	for _, task := range slices.Concat(star.Tasks, crosswoz.Tasks) {
+		_ = knownTasks.Add(task.Name, task)
+		for _, m := range task.Metrics {
+			_ = RegisterMetric(m) // which keeps the first of those that tasks share
+		}
+	}
+	for _, m := range replyMetrics {
+		_ = knownMetrics.Add(m.name, m)
+	}
+}
+
+// RegisterMetric adds a choice to Options.Metrics, and so to eval's --metrics and to a sweep's tests.
+// It gets intervals, paired gains and a place in every table like any other.
+func RegisterMetric(m tasks.Metric) error {
+	if m.Measure == nil {
+		return fmt.Errorf("the metric %.60q has no Measure", m.Name)
+	}
+	added := metric{name: m.Name, label: cmp.Or(m.Label, m.Name), ceiling: 100, measure: func(d domainReplies) statistics {
+		answers := make([]tasks.Answered, len(d.segments))
+		for i, s := range d.segments {
+			answers[i] = tasks.Answered{Context: s.context, Truth: s.reference.text, Answer: s.Text}
+		}
+		rows, score := m.Measure(answers)
+		return statistics{rows, score}
+	}}
+	if m.Unbounded {
+		added.floor, added.ceiling = math.Inf(-1), math.Inf(1)
+	}
+	return knownMetrics.Add(m.Name, added)
+}
+
+// RegisterTask adds a choice to eval's --suite and, if it has Training, to data.view. It registers the
+// task's metrics too. One that is known already is given by its Name alone.
+func RegisterTask(task tasks.Task) error {
+	switch _, unknown := knownTasks.Get(task.Name); {
+	case unknown == nil || slices.Contains(SuiteNames(), task.Name) || strings.HasPrefix(task.Name, "dstc8-"):
+		return fmt.Errorf("there is already a task or a suite named %q: choose another name", task.Name)
+	case task.Draw == nil || len(task.Metrics) == 0 && !task.Prose:
+		return fmt.Errorf("the task %.60q needs a Draw and a metric", task.Name)
+	}
+	for _, m := range task.Metrics {
+		err := CheckMetrics([]string{m.Name})
+		if m.Measure != nil {
+			err = RegisterMetric(m)
+		}
+		if err != nil {
+			return fmt.Errorf("the task %s: %w", task.Name, err)
+		}
+	}
+	return knownTasks.Add(task.Name, task)
+}
+
+// Tasks lists the benchmark tasks, the registered ones last.
+func Tasks() []tasks.Task { return knownTasks.All() }
+
+// CheckMetrics returns an error that names a metric which there is not.
+func CheckMetrics(names []string) error {
+	for _, name := range names {
+		if _, err := knownMetrics.Get(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func allMetrics() []metric { return knownMetrics.All() }

@@ -1,0 +1,151 @@
+package eval
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"metatrain/episodes"
+	"metatrain/retrieval"
+	"metatrain/train"
+)
+
+// Replies returns the test of saying the targets' turns. Their ids name some of the dialogues, and the
+// others only give distractors.
+func Replies(dialogues []episodes.Dialogue, targets []episodes.Target) Test {
+	return Test{dialogues, targets, replyTask{dialogues}}
+}
+
+// replyTask is DSTC8's: score the true reply, say one, and pick the true one out of distractors.
+type replyTask struct{ dialogues []episodes.Dialogue }
+
+func (replyTask) prepare(e *evaluation) ([]metric, error) {
+	if e.BitsOnly {
+		return metricsNamed("bits_per_byte", "perplexity"), nil
+	}
+	e.warnOf("CIDEr is left out, since it weighs words by how the true replies differ, and there is only one", e.domainsWhere(func(rs []Record) bool {
+		return newDomainReplies(rs, "").hasOneReference()
+	}))
+	return slices.Clone(replyMetrics), nil
+}
+
+func (t replyTask) admit(e *evaluation, base model) ([]string, error) {
+	e.warnOf("the model was trained on what it is tested on, so the scores are not few-shot", e.domainsWhere(func(rs []Record) bool {
+		return slices.ContainsFunc(groups(len(rs), func(i int) string { return rs[i].Dialogue }), func(members []int) bool {
+			return base.Saw(*e.dialogues[rs[members[0]].Dialogue])
+		})
+	}))
+	e.pool = newDistractorPool(t.dialogues)
+	e.warnOf("recall at 1 of 20 is left out, for want of 20 different replies", e.domainsWhere(func(rs []Record) bool {
+		return !e.BitsOnly && slices.ContainsFunc(rs, func(r Record) bool { return e.pool.draw(r) == nil })
+	}))
+	if e.SkipUnadapted {
+		return nil, nil
+	}
+	return []string{Unadapted}, nil
+}
+
+func (replyTask) identify(identity) {}
+
+func (replyTask) lessons(support []episodes.Dialogue) []episodes.Dialogue { return support }
+
+func (replyTask) asker(e *evaluation, base, adapted model, _ []episodes.Dialogue) asker {
+	return func(ctx context.Context, i int) (map[string]Reply, error) { return e.askTarget(ctx, base, adapted, i) }
+}
+
+// finish adds the TF-IDF baselines, which need no model and so no journal.
+func (replyTask) finish(ctx context.Context, e *evaluation, systems []string) (Metrics, error) {
+	for _, system := range []string{TFIDF, TFIDFLastTurn} {
+		if e.SkipTFIDF || e.BitsOnly || system == TFIDFLastTurn && !e.isCrossWOZ() {
+			continue
+		}
+		if err := e.retrieveAll(ctx, system); err != nil {
+			return Metrics{}, err
+		}
+		systems = append(systems, system)
+	}
+	m := summarise(e.records, e.set, systems, e.metrics)
+	m.Breakdown, m.BitsOnly = e.breakdown(systems), e.BitsOnly
+	return m, nil
+}
+
+// retrieveAll gives every target the reply of a TF-IDF baseline.
+func (e *targetList) retrieveAll(ctx context.Context, system string) error {
+	pool := retrieval.LexicalPool{LastTurn: system == TFIDFLastTurn}
+	for _, members := range e.byEpisode() {
+		support := e.support(e.records[members[0]])
+		for _, i := range members {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			r := e.records[i]
+			r.Replies[system] = Reply{Text: pool.Nearest(support, r.Speaker, r.Context), Source: retrieval.Retrieved}
+		}
+	}
+	return nil
+}
+
+func (e *evaluation) askTarget(ctx context.Context, base, adapted model, i int) (map[string]Reply, error) {
+	r := e.records[i]
+	reply, err := e.ask(ctx, adapted, r)
+	if err != nil || e.SkipUnadapted {
+		return map[string]Reply{Adapted: reply}, err
+	}
+	plain, known := reply, len(r.Support) == 0
+	if !known && i < len(e.Earlier) && e.Earlier[i].Dialogue == r.Dialogue && e.Earlier[i].Turn == r.Turn {
+		plain, known = e.Earlier[i].Replies[Unadapted]
+	}
+	if !known {
+		plain, err = e.ask(ctx, base, r)
+	}
+	return map[string]Reply{Adapted: reply, Unadapted: plain}, err
+}
+
+// ask has a model score the true reply, then give its own, then pick the true one out of the distractors.
+func (e *evaluation) ask(ctx context.Context, m model, r Record) (Reply, error) {
+	if err := ctx.Err(); err != nil {
+		return Reply{}, err
+	}
+	turns := e.dialogues[r.Dialogue].Turns
+	history, truth := turns[r.Turn-len(r.Context):r.Turn:r.Turn], turns[r.Turn]
+	likelihood, err := m.Score(ctx, history, truth)
+	if err != nil {
+		return Reply{}, err
+	}
+	reply := Reply{Bits: likelihood.Bits, Tokens: likelihood.Tokens}
+	if math.IsNaN(reply.Bits) || math.IsInf(reply.Bits, 0) {
+		return Reply{}, fmt.Errorf("the model scores the true reply at %v bits, so its weights have diverged (%w): lower the adaptation's rate", reply.Bits, train.ErrDiverged)
+	}
+	if e.BitsOnly {
+		return reply, nil
+	}
+	said, err := m.RespondAs(ctx, truth.Speaker, history)
+	if err != nil {
+		return Reply{}, err
+	}
+	reply.Text, reply.Source, reply.Confidence = said.Text, said.Source, said.Confidence
+	for _, c := range said.Candidates {
+		reply.Candidates = append(reply.Candidates, Candidate{c.Text, c.Source, c.Score})
+	}
+	reply.Rank, err = rankTruth(ctx, m, history, truth, e.pool.draw(r))
+	return reply, err
+}
+
+// rankTruth returns the true reply's place among the distractors, from 1, or 0 if there are none.
+func rankTruth(ctx context.Context, m model, history []episodes.Turn, truth episodes.Turn, distractors []string) (int, error) {
+	if distractors == nil {
+		return 0, nil
+	}
+	fits, err := m.Rank(ctx, truth.Speaker, history, append([]string{truth.Text}, distractors...))
+	if err != nil {
+		return 0, err
+	}
+	rank := len(fits)
+	for _, fit := range fits[1:] {
+		if fit < fits[0] { // a tie counts against the true reply, or a constant would score 100
+			rank--
+		}
+	}
+	return rank, nil
+}
