@@ -107,7 +107,7 @@ func (e evidence) measure(q *Query, proposals []Proposal) []float64 {
 // not depend on where in a dialogue it is asked.
 func (q *Query) answersAside(b *basis) bool {
 	single := len(q.Support()[b.Dialogue].Turns) == 2
-	return b.Reply != nil && (single || b.Reply.Act == slots.Statement && b.State.Asking && q.dialogue.Asking && len(b.State.Changed) == 0) &&
+	return b.Reply != nil && (single || b.Reply.Act == slots.Statement && b.State.Asking && q.dialogue.Asking) &&
 		len(q.dialogue.Topics) > 0 && q.Likeness(q.dialogue.Said, b.State.Said) > 0.5
 }
 

@@ -87,9 +87,9 @@ func (x *Index) space(ctx context.Context) *meaning.Space {
 // service is the system's side of the support set.
 type service struct {
 	*slots.Schema
-	said, masked []string // the users' distinct turns
-	topics       []string // the words that the dialogues are about
-	holders map[string]int // how many of the users' turns have each
+	said, masked []string       // the users' distinct turns
+	topics       []string       // the words that the dialogues are about
+	holders      map[string]int // how many of the users' turns have each
 }
 
 func (x *Index) learned(ctx context.Context) (*service, error) {

@@ -1,6 +1,7 @@
 package slots
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -201,32 +202,41 @@ func (s *Schema) argument(c *Call, path string, d *Dialogue) (text string, lack 
 		if text == "" {
 			return "", Customer
 		}
-		return asArgument(mentionOf(t.Text), text), Nothing
+		return asArgument(mentionOf(t.Text), text, s.slots[slot].examples), Nothing
 	}
 	text = t.rewrite(func(m *Mention, before string) (string, int) {
 		value, missing := s.valueFor(t, m, d)
 		lack = max(lack, missing)
-		return before + asArgument(m, value), 0
+		if !t.fills(m) {
+			return before + value, 0
+		}
+		return before + asArgument(m, value, s.slots[m.chain.slot].examples), 0
 	})
 	return text, lack
 }
 
 var (
 	dayClock = pattern(`^\d\d:\d\d$`)
-	padded = pattern(`^0\d`) // as a PIN may be, and no JSON number
+	padded   = pattern(`^0\d`) // as a PIN may be, and no JSON number
 )
 
 // asArgument writes a time or a number in the form that the tool was given before.
-func asArgument(m *Mention, value string) string {
+func asArgument(m *Mention, value string, examples []string) string {
 	minutes, sure := clock(value)
 	if n, ok := amount(value); m.Kind == Number && ok && !strings.HasPrefix(value, "0") {
 		return strconv.FormatFloat(n, 'f', -1, 64)
 	} else if m.Kind != Time || !dayClock.MatchString(m.Text) || minutes < 0 {
 		return value
 	}
-	if old, _ := clock(m.Text); !sure && !dayClock.MatchString(value) {
-		// Of the two times that it may be, the one nearer the example's.
-		if minutes %= halfDay; old-minutes > halfDay/2 {
+	if !sure && !dayClock.MatchString(value) {
+		later := 0 // how many more of the examples are nearer the later of the two times that it may be
+		minutes %= halfDay
+		for _, example := range slices.Concat(examples, []string{m.Text}) {
+			if other, sure := clock(example); sure || example == m.Text {
+				later += cmp.Compare(other-minutes, halfDay/2)
+			}
+		}
+		if later >= 0 {
 			minutes += halfDay
 		}
 	}

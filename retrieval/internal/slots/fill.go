@@ -142,10 +142,10 @@ func restyle(m *Mention, proper bool, value string) string {
 
 var (
 	dayOrMonth = pattern(`\b(?:` + weekday + `|` + month + `)\b`)
-	lastWord  = pattern(`(\pL+) $`)
-	nextWord  = pattern(`^ (\pL+)`)
-	relative  = pattern(`^(?:today|tonight|tomorrow|yesterday|this|next|last|(?:the )?day after)\b`)
-	irregular = map[string]string{"people": "person", "children": "child"}
+	lastWord   = pattern(`(\pL+) $`)
+	nextWord   = pattern(`^ (\pL+)`)
+	relative   = pattern(`^(?:today|tonight|tomorrow|yesterday|this|next|last|(?:the )?day after)\b`)
+	irregular  = map[string]string{"people": "person", "children": "child"}
 )
 
 // agree returns what stood before a value and the new value, with the words around it put right,

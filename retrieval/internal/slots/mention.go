@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Kind is the shape of a value.
@@ -72,11 +73,11 @@ const noSlot = -1
 const offered = "!offered"
 
 const (
-		month   = `(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
-		weekday = `(?:mon|tues|wednes|thurs|fri|satur|sun)day`
+	month   = `(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
+	weekday = `(?:mon|tues|wednes|thurs|fri|satur|sun)day`
 )
 
-var shapes = func() (all []shape) {
+var shapes = sync.OnceValue(func() (all []shape) {
 	var (
 		spelled = `(?:` + strings.Join(slices.Concat(tens, small[13:], small[:13]), "|") + `|hundred|thousand|dozen)`
 		number  = `(?:\d+(?:,\d{3})*(?:\.\d+)?|(?:(?:half )?a )?` + spelled + `(?:(?:[ -]|(?: and ))` + spelled + `)*)`
@@ -108,7 +109,7 @@ var shapes = func() (all []shape) {
 	add(Code, `\b\d{5,}\b`, `\b[a-z]{1,4}-?\d{2,}[a-z0-9]*(?:-[a-z0-9]+)*\b`, `\b(?:\d+[a-z]+|[a-z]+\d+[a-z]+)\d[a-z0-9]*\b`)
 	add(Number, `\b`+number+`\b`) // last, and after names, which may hold one
 	return all
-}()
+})
 
 // hint matches some token of every shape.
 var hint = regexp.MustCompile(`^(?:.*\d|@|https?$|.*day$|to(?:night|morrow)|week|noon|midnight|hundred|thousand|dozen|` + strings.Join(slices.Concat(small, tens), "|") + `)`)
@@ -151,7 +152,7 @@ func (l lexicon) scanner(text string, earlier map[string]bool) *scanner {
 func (s *scanner) scan(weak bool) []*Mention {
 	// Most turns have no number and no date, and the expressions are slow.
 	shaped := slices.ContainsFunc(s.tokens, func(t token) bool { return hint.MatchString(t.lower) })
-	for _, shape := range shapes {
+	for _, shape := range shapes() {
 		if shape.kind == Number {
 			s.findNames()
 		}
@@ -266,8 +267,11 @@ func (s *scanner) known(i int) (longest int) {
 // capitals returns the number of tokens in the name that starts at token i.
 func (s *scanner) capitals(i int) (n int) {
 	first := s.tokens[i]
+	shouted := func(j int) bool {
+		return s.plain[s.tokens[j].lower] && s.tokens[j].text == strings.ToUpper(s.tokens[j].text)
+	}
 	capital := func(j int) bool {
-		return s.free(j) && s.tokens[j].capitalised() && s.tokens[j].sentence == first.sentence && (j == i || !s.tokens[j].opens)
+		return s.free(j) && s.tokens[j].capitalised() && !shouted(j) && s.tokens[j].sentence == first.sentence && (j == i || !s.tokens[j].opens)
 	}
 	mixed := first.numeric() && strings.Trim(first.lower, "0123456789.,:") != "" && s.free(i) && capital(i+1)
 	if !capital(i) && !mixed || first.opens && (common(first.lower) || numberWord(first.lower)) {

@@ -26,8 +26,8 @@ type Step struct {
 	Dialogue, Turn int // its place in the support set
 	Reply          *Turn
 	Call           *Call
-	State          State // before it
-	Topics []string // of the reply and its facts, or of the call
+	State          State    // before it
+	Topics         []string // of the reply and its facts, or of the call
 }
 
 // dialogue is a support dialogue as it has been read.

@@ -23,14 +23,15 @@ type State struct {
 	Asked    []int  // the slots that it was after
 	Open     bool   // a read-back has had no outcome yet, and nothing has changed since
 	Ended    bool   // a request has had its outcome, and nothing has changed since
-	Revising bool // the user has said no to a read-back, and has yet to say what is wrong
-	Goal string // the user's turn that began the request under way, masked
+	Revising bool   // the user has said no to a read-back, and has yet to say what is wrong
+	Goal     string // the user's turn that began the request under way, masked
 
-	pending *Turn // the question or read-back that an aside has interrupted
+	unasked *State // as it would be without the values in the user's questions
+	pending *Turn  // the question or read-back that an aside has interrupted
 
-	Result *Result // that has just come, if one has
-	Calls []string // each tool so far, followed by its arguments
-	fields []field // of all results so far
+	Result *Result  // that has just come, if one has
+	Calls  []string // each tool so far, followed by its arguments
+	fields []field  // of all results so far
 }
 
 // Held is the value that a slot has.
@@ -51,11 +52,20 @@ func (st State) with(r *Result) State {
 
 // after returns the state that a turn leads to.
 func (s *Schema) after(st State, t *Turn) State {
-	st.Values, st.Result = slices.Clone(st.Values), nil
 	if t.Speaker == episodes.User {
-		s.afterUser(&st, t)
+		unasked, told := st, *t
+		told.mentions = slices.DeleteFunc(slices.Clone(t.mentions), func(m *Mention) bool { return asks(m.sentence) })
+		if s.afterUser(&st, t); len(told.mentions) < len(t.mentions) {
+			s.afterUser(&unasked, &told)
+			st.unasked = &unasked
+		}
 		return st
 	}
+	// "Are you open on Sunday?" changes no booking, if a plain answer is all that it gets.
+	if st.unasked != nil && t.Act == Statement && st.Result == nil && answersOnly(t) {
+		st = *st.unasked
+	}
+	st.Values, st.Result, st.unasked = slices.Clone(st.Values), nil, nil
 	aside := t.Act == Statement && st.pending != nil && len(st.Given) == 0 && st.Stance == Neutral
 	if !aside {
 		st.pending = nil
@@ -88,7 +98,13 @@ func (s *Schema) after(st State, t *Turn) State {
 	return st
 }
 
+// answersOnly reports whether a statement is about the business, not about something that it offers this customer.
+func answersOnly(t *Turn) bool {
+	return !theirs.MatchString(t.Text) && !slices.ContainsFunc(t.mentions, func(m *Mention) bool { return m.proper && m.chain.slot != noSlot })
+}
+
 func (s *Schema) afterUser(st *State, t *Turn) {
+	st.Values, st.Result, st.unasked = slices.Clone(st.Values), nil, nil
 	if st.Said == "" {
 		st.Said, st.Last = t.Text, t.Masked
 	} else {

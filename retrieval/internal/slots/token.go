@@ -1,7 +1,6 @@
 package slots
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,12 +14,32 @@ type token struct {
 	opens       bool // is the first word of its sentence, or follows a colon
 }
 
-var tokens = regexp.MustCompile(`\p{N}+(?:[.,:]\p{N}+)+|[\p{L}\p{N}\p{M}]+(?:['’-][\p{L}\p{N}\p{M}]+)*|\S`)
+// spans returns where each token starts and ends. A word may hold apostrophes and hyphens, and a
+// number stops, commas and colons.
+func spans(text string) (all [][2]int) {
+	inWord := func(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.M) }
+	for i := 0; i < len(text); {
+		last, size := utf8.DecodeRuneInString(text[i:])
+		start, word := i, inWord(last)
+		for i += size; word && i < len(text); {
+			r, size := utf8.DecodeRuneInString(text[i:])
+			next, _ := utf8.DecodeRuneInString(text[i+size:])
+			if !inWord(r) && (!strings.ContainsRune("'’-", r) || !inWord(next)) && (!strings.ContainsRune(".,:", r) || !unicode.IsDigit(last) || !unicode.IsDigit(next)) {
+				break
+			}
+			last, i = r, i+size
+		}
+		if !unicode.IsSpace(last) {
+			all = append(all, [2]int{start, i})
+		}
+	}
+	return all
+}
 
 func tokenize(text string) []token {
 	var all []token
 	sentence, opens, ended := 0, true, false
-	for _, at := range tokens.FindAllStringIndex(text, -1) {
+	for _, at := range spans(text) {
 		t := token{start: at[0], end: at[1], text: text[at[0]:at[1]]}
 		t.lower = strings.ToLower(straight(t.text))
 		var before token

@@ -88,7 +88,7 @@ type occasion struct {
 	asked    []int
 	question []string // its words
 	corrects bool     // it follows a read-back or a failure
-	readBack bool // it is no user that mentions it, but a read-back
+	readBack bool     // it is no user that mentions it, but a read-back
 	brief    bool     // the turn says little else
 	state    []Held
 }

@@ -18,7 +18,7 @@ type Turn struct {
 	mentions []*Mention
 	question string // its sentences that ask
 	kinds    []Kind // that those name
-	counters bool // reports a failure, and proposes other values
+	counters bool   // reports a failure, and proposes other values
 	proposes bool   // asks for a yes or a no
 }
 
