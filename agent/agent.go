@@ -23,6 +23,7 @@ type Agent struct {
 	support  *support
 	base     *base        // what it was loaded from, if that is known
 	device   model.Device // for its sentence encoder
+	encoded  encoded      // of an agent that is an encoder alone, whose model is nil
 }
 
 // Settings say how an agent adapts and responds. They are saved with it.
@@ -61,6 +62,11 @@ func (a *Agent) With(s Settings) (*Agent, error) {
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
+	if a.model == nil {
+		if err := checkAlone(s); err != nil {
+			return nil, err
+		}
+	}
 	changed := *a
 	changed.settings = s.clone()
 	if s.Adapt.Reading() != a.settings.Adapt.Reading() {
@@ -69,7 +75,8 @@ func (a *Agent) With(s Settings) (*Agent, error) {
 	return &changed, nil
 }
 
-// Model returns the agent's model, which must not be changed while the agent is in use.
+// Model returns the agent's model, which must not be changed while the agent is in use. It is nil
+// in an agent that is a sentence encoder alone.
 func (a *Agent) Model() *model.Model { return a.model }
 
 // Support returns the dialogues that the agent was last adapted to. They must not be changed.
@@ -93,6 +100,9 @@ func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observ
 		}
 		settings.Reply.Encoder = encoder.Source().Name // which holds from any folder
 	}
+	if a.model == nil {
+		return a.adaptAlone(ctx, settings, dialogues)
+	}
 	m, err := train.Adapt(ctx, a.model, dialogues, a.settings.Recipe(), func(r train.Report) {
 		for _, observe := range observers {
 			observe(r)
@@ -104,7 +114,7 @@ func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observ
 	if m.Config().Vocabulary > a.model.Config().Vocabulary {
 		settings.Reply = settings.Reply.ForForeign()
 	}
-	return &Agent{m, settings, a.origin.with(dialogues), &support{dialogues: dialogues}, a.base, a.device}, nil
+	return &Agent{model: m, settings: settings, origin: a.origin.with(dialogues), support: &support{dialogues: dialogues}, base: a.base, device: a.device}, nil
 }
 
 func checkTurns(turns ...episodes.Turn) error {

@@ -42,12 +42,15 @@ func (a *Agent) SaveLinked(dir string) (baseName string, err error) {
 
 // LinkedContents returns what SaveLinked writes, for a training run to add its own state to.
 func (a *Agent) LinkedContents(dir string) (c checkpoint.Contents, baseName string, err error) {
+	if a.model == nil {
+		return a.contentsAlone()
+	}
 	b := a.base
 	if b == nil || !a.model.SharesTransformer(b.model) || output.Same(dir, b.Checkpoint) {
 		c, err = a.Contents()
 		return c, "", err
 	}
-	if c, err = a.describe(a.model.ContentsBeyond(b.model)); err != nil {
+	if c, err = a.describe(a.model.ContentsBeyond(b.model), a.model.Config()); err != nil {
 		return c, "", err
 	}
 	l := b.link
@@ -86,7 +89,9 @@ func (l loader) load(dir string) (*Agent, error) {
 func (l loader) restore(dir string, c checkpoint.Contents) (*Agent, error) {
 	var b *base
 	a, err := restore(c, func(config model.Config) (m *model.Model, err error) {
-		if file, linked := c.Files[baseFile]; linked {
+		if config.Family == model.FamilyBERT {
+			return nil, nil
+		} else if file, linked := c.Files[baseFile]; linked {
 			if b, err = l.follow(dir, file, config); err != nil {
 				return nil, err
 			}
@@ -102,7 +107,9 @@ func (l loader) restore(dir string, c checkpoint.Contents) (*Agent, error) {
 		return b.model, err
 	})
 	if err == nil {
-		a.base, a.device = b, l.device
+		if a.base, a.device = b, l.device; a.model == nil {
+			err = a.restoreEncoder(l.ctx, c)
+		}
 	}
 	return a, err
 }

@@ -44,7 +44,7 @@ func (a *Agent) indexOf(ctx context.Context, key indexKey) (_ *retrieval.Index, 
 	}
 	parts := retrieval.Parts{Model: key.model, Support: s.dialogues, Verdicts: s.Verdicts}
 	if key.encoder != "" {
-		if parts.Encoder, err = a.openEncoder(ctx, key.encoder); err != nil {
+		if parts.Encoder, err = a.encoder(ctx, key.encoder); err != nil {
 			return nil, err
 		}
 	}
@@ -88,6 +88,13 @@ func (a *Agent) openEncoder(ctx context.Context, name string, observers ...func(
 // Values lists the names, amounts, dates and the like of the support set, and says which the guards
 // take for customers'. [Agent.Correct] changes a verdict.
 func (a *Agent) Values(ctx context.Context) ([]retrieval.Value, error) {
+	if a.settings.Reply.ReadsAsTable(a.Support()) { // all is the business's own, unless the owner has said otherwise
+		values := []retrieval.Value{}
+		for _, text := range a.support.Private {
+			values = append(values, retrieval.Value{Text: text, Kind: "marked", Private: true})
+		}
+		return values, nil
+	}
 	index, err := a.botIndex(ctx)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"metatrain/episodes"
@@ -12,9 +13,15 @@ import (
 
 // Open is LoadOn that also takes a pretrained model, as model.Pretrained names them. Such a model
 // has no settings of its own, so it gets c and s; a checkpoint keeps those that it was saved with.
+// A sentence encoder gives a bot that only retrieves.
 func Open(ctx context.Context, name string, c model.Config, s Settings, device model.Device, observers ...func(model.Download)) (*Agent, error) {
 	if !isPretrained(name) {
 		return newLoader(ctx, device).load(name)
+	}
+	if family, err := model.FamilyOf(ctx, name); err != nil {
+		return nil, err
+	} else if family == model.FamilyBERT {
+		return openAlone(ctx, name, s, device, observers...)
 	}
 	c.Init = name
 	m, source, err := model.Base(ctx, c, device, s.Seed, observers...)
@@ -57,6 +64,9 @@ func Start(ctx context.Context, c model.Config, s Settings, trainedOn []episodes
 	if err != nil {
 		return nil, err
 	}
+	if from.model == nil {
+		return nil, fmt.Errorf("model.init: %w", ErrOnlyRetrieves)
+	}
 	m, llama := from.model, from.model.Config().Family == model.FamilyLlama
 	if llama || !isPretrained(c.Init) {
 		if m, err = m.ForTraining(c, s.Seed); err != nil {
@@ -77,6 +87,9 @@ var ErrExported = hub.ErrExported
 // memory, the support set and the next-utterance head. The folder appears whole or not at all. It
 // must be new or empty or, with replace, hold an earlier export and nothing else.
 func (a *Agent) Export(dir string, replace bool) error {
+	if a.model == nil {
+		return ErrOnlyRetrieves
+	}
 	export := a.model.ForTransformers()
 	export.Licences = a.origin.licenceText()
 	return export.Write(dir, replace)

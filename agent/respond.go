@@ -135,6 +135,9 @@ func (a *Agent) prepare(ctx context.Context, speaker episodes.Speaker, history [
 	if err := cmp.Or(ctx.Err(), checkTurns(history...), checkTurns(episodes.Turn{Speaker: speaker})); err != nil {
 		return nil, err
 	}
+	if a.model == nil {
+		return nil, ErrOnlyRetrieves
+	}
 	return a.indexOf(ctx, indexKey{model: a.model})
 }
 
@@ -145,7 +148,7 @@ func (a *Agent) Rank(ctx context.Context, speaker episodes.Speaker, history []ep
 	if err := cmp.Or(ctx.Err(), checkTurns(history...), checkTurns(episodes.Turn{Speaker: speaker})); err != nil {
 		return nil, err
 	}
-	if a.model.Config().Family != model.FamilyLlama || a.settings.Loss.Choice > 0 {
+	if a.model != nil && (a.model.Config().Family != model.FamilyLlama || a.settings.Loss.Choice > 0) {
 		return a.model.Rank(history, speaker, replies)
 	}
 	likelihoods, err := a.Likelihoods(ctx, speaker, history, replies)

@@ -80,11 +80,17 @@ func (a *Agent) Save(dir string) error {
 }
 
 // Contents returns what Save writes, for a training run to add its own state to.
-func (a *Agent) Contents() (checkpoint.Contents, error) { return a.describe(a.model.Contents()) }
+func (a *Agent) Contents() (checkpoint.Contents, error) {
+	if a.model == nil {
+		c, _, err := a.contentsAlone()
+		return c, err
+	}
+	return a.describe(a.model.Contents(), a.model.Config())
+}
 
 // describe adds the agent's files to its model's.
-func (a *Agent) describe(c checkpoint.Contents) (checkpoint.Contents, error) {
-	config, err := json.MarshalIndent(savedConfig{a.model.Config(), a.settings, a.origin.domains, a.origin.own, a.origin.ids, a.origin.earlier}, "", "  ")
+func (a *Agent) describe(c checkpoint.Contents, shape model.Config) (checkpoint.Contents, error) {
+	config, err := json.MarshalIndent(savedConfig{shape, a.settings, a.origin.domains, a.origin.own, a.origin.ids, a.origin.earlier}, "", "  ")
 	if err != nil {
 		return c, err
 	}

@@ -73,6 +73,9 @@ func (j *adaptJob) run(cmd *cobra.Command) error {
 	if err := cmp.Or(err, j.checkFolder()); err != nil {
 		return err
 	}
+	if j.standalone && base.Model() == nil {
+		return usagef("--standalone cannot copy a sentence encoder, which a bot always points to: leave the flag out")
+	}
 	support, err := j.readSupport(cmd, base.Settings().Seed)
 	if err != nil {
 		return err
@@ -158,8 +161,8 @@ func (j *adaptJob) adapt(cmd *cobra.Command, base *agent.Agent, support []episod
 	if err != nil {
 		return err
 	}
-	if added := adapted.Model().Config().Vocabulary - base.Model().Config().Vocabulary; added > 0 {
-		notifier(cmd)(fmt.Sprintf("the vocabulary fitted this text badly, and has gained %d tokens", added))
+	if m, was := adapted.Model(), base.Model(); m != nil && m.Config().Vocabulary > was.Config().Vocabulary {
+		notifier(cmd)(fmt.Sprintf("the vocabulary fitted this text badly, and has gained %d tokens", m.Config().Vocabulary-was.Config().Vocabulary))
 	}
 	if settings.Reply.IsBot() && settings.Speaker.Includes(episodes.System) {
 		r, err := reviewOf(cmd.Context(), adapted, nil, nil)
@@ -186,7 +189,7 @@ const valuesShown = 30
 
 func (j *adaptJob) save(cmd *cobra.Command, adapted *agent.Agent) error {
 	runtime.GC() // so that the copy for saving takes the place of the gradients and moments
-	if j.standalone {
+	if j.standalone || adapted.Model() == nil {
 		return adapted.Save(j.out)
 	}
 	base, err := adapted.SaveLinked(j.out)

@@ -29,7 +29,11 @@ func (r Runner) Open(ctx context.Context, name string) (*agent.Agent, error) {
 	}
 	// Copying takes meta-training: until then the speakers look alike, and it repeats the last turn.
 	c.Model.Copy = false
-	return agent.Open(ctx, name, c.Model, c.Agent(), r.Device, orIgnore(r.Download))
+	s := c.Agent()
+	if family == model.FamilyBERT {
+		s.Speaker = episodes.System
+	}
+	return agent.Open(ctx, name, c.Model, s, r.Device, orIgnore(r.Download))
 }
 
 // OpenWith is Open with other settings, in three layers: the model's own, then those that tune makes

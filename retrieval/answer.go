@@ -71,6 +71,7 @@ type Query struct {
 	space     *meaning.Space  // nil without an encoder
 	service   *service        // nil unless a stage reads the dialogue's values
 	dialogue  *slots.Dialogue // likewise
+	table     *table          // nil unless the support set is read as one
 	ranked    bool            // by the learned ranker
 	generated *model.Candidates
 	openings  []Proposal // the support replies that it has finished
@@ -132,12 +133,20 @@ func (x *Index) query(ctx context.Context, r Request, s Settings, rng *rand.Rand
 		if err := r.check(); err != nil {
 			return nil, err
 		}
+	}
+	if bot && s.ReadsAsTable(x.parts.Support) {
+		if q.table, err = x.answers(ctx); err != nil {
+			return nil, err
+		}
+		bot = false
+	}
+	if bot || s.tracks() {
 		if q.service, err = x.learned(ctx); err != nil {
 			return nil, err
 		}
 		q.ranked = bot && len(q.service.Steps) > 0
 	}
-	if !q.ranked && s.ByMeaning+s.Openings > 0 || q.ranked && s.Improvise && s.Openings > 0 {
+	if !q.ranked && q.table == nil && s.ByMeaning+s.Openings > 0 || q.ranked && s.Improvise && s.Openings > 0 {
 		if _, err := x.exchanges(ctx, r.Speaker); err != nil {
 			return nil, err
 		}
@@ -171,10 +180,12 @@ func (q *Query) choose(ctx context.Context) (Choice, *Proposal, error) {
 		return Choice{}, nil, err
 	case len(kept) == 0 && q.MustCall:
 		return Choice{}, nil, fmt.Errorf("%w to %s: the support set must show it, and the dialogue must give its arguments", ErrNoCall, cmp.Or(strings.Join(q.Tools, " or "), "any tool"))
-	case len(kept) == 0 && q.Settings.OnlySupport && !q.ranked:
+	case len(kept) == 0 && q.Settings.OnlySupport && !q.ranked && q.table == nil:
 		return Choice{}, nil, fmt.Errorf("reply.only_support is set, but the support set has no turn of the %s to reply with: adapt the model first", q.Speaker)
 	case len(kept) == 0:
 		return Choice{}, nil, nil
+	case q.table != nil:
+		return q.rankAnswers(ctx, pick(proposals, kept))
 	case q.ranked:
 		return q.rank(ctx, pick(proposals, kept))
 	}
@@ -222,7 +233,9 @@ func (q *Query) stages() (sources []string, guards []Guard) {
 		sources = append(sources, "by_meaning")
 	}
 	guarding := names(s.Guards)
-	if s.IsBot() && q.Speaker == episodes.System {
+	if q.table != nil {
+		sources = []string{answersSource}
+	} else if s.IsBot() && q.Speaker == episodes.System {
 		guarding = slices.Concat(botGuards, guarding)
 	}
 	guards = []Guard{asRequested}

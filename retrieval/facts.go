@@ -38,6 +38,12 @@ func (q *Query) stateFacts(c Choice, winner *Proposal) Choice {
 		return c
 	}
 	confidence := min(1, likeness+answerGap)
+	if winner != nil && q.table != nil && confidence <= c.Confidence {
+		if q.Likeness(fact, winner.Text) <= sameSubject {
+			return c
+		}
+		confidence = c.Confidence
+	}
 	if winner != nil && winner.basis != nil {
 		d, b := q.dialogue, winner.basis
 		underWay := !d.Asking && d.Before != slots.None && d.Before != slots.Statement || len(d.Changed) > 0 && winner.Source != Fallback && (b.Call != nil || b.Reply.Act == slots.ReadBack)

@@ -39,6 +39,7 @@ type Index struct {
 	mu       sync.Mutex     // guards the rest, each of which is made when it is first needed
 	vectors  *meaning.Space // of the support set; it grows by children only
 	service  *service
+	table    *table
 	contexts map[episodes.Speaker][]exchange
 }
 

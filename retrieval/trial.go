@@ -54,7 +54,9 @@ func examsOf(d episodes.Dialogue, tools []string) iter.Seq[exam] {
 
 // judge returns a test of whether a proposal does what the exam's system did.
 func (q *Query) judge(e exam) func(Proposal) bool {
-	if e.call != nil {
+	if q.table != nil {
+		return func(p Proposal) bool { return e.reply != "" && slots.Key(p.Text) == slots.Key(e.reply) }
+	} else if e.call != nil {
 		return func(p Proposal) bool {
 			return p.Call != nil && p.Call.Name == e.call.API && (p.basis == nil || p.basis.Call.Matches(*e.call))
 		}
@@ -95,7 +97,7 @@ func (x *Index) Try(ctx context.Context, dialogues []episodes.Dialogue, s Settin
 			if err != nil {
 				return nil, err
 			}
-			t := Trial{Question: q.dialogue.Said, Reply: s.fallback(), Expected: e.reply, Confidence: choice.Confidence}
+			t := Trial{Question: q.question(), Reply: s.fallback(), Expected: e.reply, Confidence: choice.Confidence}
 			if e.call != nil {
 				t.Expected = e.call.API + string(e.call.Constraints)
 			}
@@ -118,7 +120,7 @@ const (
 
 // LeaveOut is Try on the support set itself: each tenth of it is answered from the rest, without the model.
 func (x *Index) LeaveOut(ctx context.Context, s Settings) (trials []Trial, err error) {
-	if _, err := x.learned(ctx); err != nil {
+	if _, err := x.query(ctx, Request{Speaker: episodes.System}, s.ForBot(), nil); err != nil { // which encodes it once for all folds
 		return nil, err
 	}
 	support := x.parts.Support

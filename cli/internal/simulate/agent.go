@@ -24,6 +24,9 @@ type Users struct {
 
 // NewUsers studies how the agent's support dialogues end. Without any, a user is never done.
 func NewUsers(ctx context.Context, a *agent.Agent) (*Users, error) {
+	if a.Model() == nil {
+		return nil, agent.ErrOnlyRetrieves
+	}
 	c, err := newClosings(ctx, a.Model(), a.Support())
 	return &Users{a, c}, err
 }

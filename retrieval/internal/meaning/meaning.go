@@ -66,6 +66,12 @@ func (s *Space) Add(texts ...string) {
 	}
 }
 
+// Vector returns a text's, which must not be changed, or nil for the empty text.
+func (s *Space) Vector(text string) []float32 {
+	s.Add(text)
+	return s.find(text)
+}
+
 // Likeness returns the cosine between two texts. The empty text is like itself alone.
 func (s *Space) Likeness(a, b string) float64 {
 	if a == b {

@@ -1,0 +1,166 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"metatrain/episodes"
+	"metatrain/internal/checkpoint"
+	"metatrain/model"
+	"metatrain/retrieval"
+)
+
+// ErrOnlyRetrieves is returned for what takes a language model, by an agent that is a sentence encoder alone.
+var ErrOnlyRetrieves = errors.New("this model is a sentence encoder, which only retrieves: choose a language model, such as HuggingFaceTB/SmolLM2-135M")
+
+// vectorsFile spares a table's bot from encoding all its questions whenever it is loaded.
+const vectorsFile = "vectors.safetensors"
+
+// nearestReplies is how many support replies such an agent weighs when it speaks as the user.
+const nearestReplies = 8
+
+// openAlone returns an agent with an encoder and no language model.
+func openAlone(ctx context.Context, name string, s Settings, device model.Device, observers ...func(model.Download)) (*Agent, error) {
+	a := &Agent{support: new(support), device: device}
+	encoder, err := a.openEncoder(ctx, name, observers...)
+	if err != nil {
+		return nil, err
+	}
+	a.origin = originOf(nil).and(origin{licences: encoder.Source().Licences})
+	s.Reply = s.Reply.ForBot()
+	s.Reply.Encoder, s.Reply.ByMeaning, s.Adapt.Steps = encoder.Source().Name, cmp.Or(s.Reply.ByMeaning, nearestReplies), 0
+	return a.With(s)
+}
+
+// checkAlone refuses settings that an agent without a language model cannot follow.
+func checkAlone(s Settings) error {
+	switch {
+	case s.Adapt.Steps > 0:
+		return fmt.Errorf("adapt.steps must be 0, since %w", ErrOnlyRetrieves)
+	case s.Reply.Choice == "head":
+		return fmt.Errorf("reply.choice cannot be head, since %w", ErrOnlyRetrieves)
+	case s.Reply.Encoder == "":
+		return errors.New("reply.encoder is empty, and this model has nothing but its encoder")
+	}
+	return nil
+}
+
+// encoded is an encoder with the vectors of some texts, which it does not compute again. It never changes.
+type encoded struct {
+	*model.Encoder
+	vectors map[string][]float32
+}
+
+func (e encoded) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	fresh, err := e.Encoder.Embed(ctx, slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return e.vectors[text] != nil }))
+	if err != nil {
+		return nil, err
+	}
+	all := make([][]float32, len(texts))
+	for i, text := range texts {
+		if all[i] = e.vectors[text]; all[i] == nil {
+			all[i], fresh = fresh[0], fresh[1:]
+		}
+	}
+	return all, nil
+}
+
+// encoder opens one, with the vectors that the agent holds if they are its own.
+func (a *Agent) encoder(ctx context.Context, name string) (encoded, error) {
+	e, err := a.openEncoder(ctx, name)
+	if e == a.encoded.Encoder {
+		return a.encoded, err
+	}
+	return encoded{Encoder: e}, err
+}
+
+// tableTexts returns the distinct questions and answers, sorted, if the support set is a table.
+func (a *Agent) tableTexts() []string {
+	texts := map[string]bool{}
+	if (retrieval.Settings{}).ForBot().ReadsAsTable(a.Support()) {
+		for _, d := range a.Support() {
+			texts[d.Turns[0].Text], texts[d.Turns[1].Text] = true, true
+		}
+	}
+	return slices.Sorted(maps.Keys(texts))
+}
+
+// encodeTable returns the agent's encoder with the vectors of its table, and of nothing else.
+func (a *Agent) encodeTable(ctx context.Context) (encoded, error) {
+	e, err := a.encoder(ctx, a.settings.Reply.Encoder)
+	if err != nil {
+		return e, err
+	}
+	texts := a.tableTexts()
+	vectors, err := e.Embed(ctx, texts)
+	e.vectors = make(map[string][]float32, len(texts))
+	for i, vector := range vectors {
+		e.vectors[texts[i]] = vector
+	}
+	return e, err
+}
+
+// adaptAlone is Adapt with no weights to tune.
+func (a *Agent) adaptAlone(ctx context.Context, settings Settings, dialogues []episodes.Dialogue) (_ *Agent, err error) {
+	if len(dialogues) == 0 {
+		return nil, errors.New("there are no dialogues to adapt to")
+	}
+	adapted := *a
+	adapted.settings, adapted.origin, adapted.support = settings, a.origin.with(dialogues), &support{dialogues: dialogues}
+	if adapted.encoded, err = adapted.encodeTable(ctx); err != nil {
+		return nil, err
+	}
+	return &adapted, nil
+}
+
+// contentsAlone always points to the encoder, whose name it returns.
+func (a *Agent) contentsAlone() (c checkpoint.Contents, baseName string, err error) {
+	e, err := a.encodeTable(context.Background()) // which encodes only what corrections have added
+	if err != nil {
+		return c, "", err
+	}
+	c = checkpoint.Contents{Files: map[string][]byte{}, Format: 3}
+	if texts := a.tableTexts(); len(texts) > 0 {
+		t := checkpoint.Tensor{Name: "vectors", Shape: []int{len(texts), e.Width()}}
+		for _, text := range texts {
+			t.Data = append(t.Data, e.vectors[text]...)
+		}
+		c.Tensors = map[string][]checkpoint.Tensor{vectorsFile: {t}}
+	}
+	source := e.Source()
+	if c.Files[baseFile], err = json.MarshalIndent(link{Pretrained: source.Name, Digest: source.Digest}, "", "  "); err != nil {
+		return c, "", err
+	}
+	c, err = a.describe(c, model.Config{Family: model.FamilyBERT})
+	return c, source.Name, err
+}
+
+// restoreEncoder is the reverse of contentsAlone, for an agent that has all else.
+func (a *Agent) restoreEncoder(ctx context.Context, c checkpoint.Contents) error {
+	var to link
+	if err := json.Unmarshal(c.Files[baseFile], &to); err != nil {
+		return fmt.Errorf("%s: %w", baseFile, err)
+	}
+	e, err := a.openEncoder(ctx, to.Pretrained)
+	if err != nil {
+		return err
+	} else if e.Source().Digest != to.Digest {
+		return changed(to.Pretrained)
+	}
+	a.encoded = encoded{e, map[string][]float32{}}
+	for _, t := range c.Tensors[vectorsFile] {
+		texts := a.tableTexts()
+		if !slices.Equal(t.Shape, []int{len(texts), e.Width()}) {
+			return fmt.Errorf("%s does not fit %s", vectorsFile, supportFile)
+		}
+		for i, text := range texts {
+			a.encoded.vectors[text] = t.Data[i*e.Width():][:e.Width()]
+		}
+	}
+	return nil
+}
