@@ -173,6 +173,9 @@ func (j *adaptJob) adapt(cmd *cobra.Command, base *agent.Agent, support []episod
 		r.writeProposal(cmd.ErrOrStderr())
 		notifier(cmd)("note: 'metatrain review' shows more, and 'metatrain correct' changes these")
 	}
+	if adapted.Model() == nil { // an encoder alone, which has no loss and always points to its base
+		return adapted.Save(j.out)
+	}
 	switch ratio, err := train.LossRatio(base.Model(), adapted.Model(), support, settings.Speaker); {
 	case err != nil:
 		return err
@@ -189,7 +192,7 @@ const valuesShown = 30
 
 func (j *adaptJob) save(cmd *cobra.Command, adapted *agent.Agent) error {
 	runtime.GC() // so that the copy for saving takes the place of the gradients and moments
-	if j.standalone || adapted.Model() == nil {
+	if j.standalone {
 		return adapted.Save(j.out)
 	}
 	base, err := adapted.SaveLinked(j.out)

@@ -65,7 +65,7 @@ or srun the ranks share the support sets.`,
 	f.StringSliceVar(&c.Baselines, "baselines", nil, "the `systems` to compare with, or none (default: unadapted,tfidf, or a task's own)")
 	f.StringSliceVar(&c.Folds, "folds", nil, "run no model, but take the mean of the results of --hold-out in these `folders`")
 	f.StringVar(&c.episodesFile, "write-episodes", "", "run no model, but write the support sets and targets to this `file`, for another system to answer")
-	f.StringSliceVar(&c.Metrics, "metrics", nil, "further metrics to score by, by `name`")
+	f.StringSliceVar(&c.Metrics, "metrics", nil, "further metrics to score by, by `name`, such as minilm_cosine")
 	f.BoolVar(&c.BitsOnly, "bits-only", false, "score bits a byte alone, with no replies and no recall: fast, for tuning")
 	f.StringVar(&c.Out, "out", "", "write the scores and the replies to this `folder`")
 	f.BoolVar(&c.Overwrite, "overwrite", false, "replace a result, or another unfinished evaluation, that --out already holds")

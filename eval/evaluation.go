@@ -7,6 +7,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/retrieval"
 )
 
 // Options says how to evaluate. The zero value scores every target, beside both baselines.
@@ -29,6 +30,8 @@ type Options struct {
 	BitsOnly bool
 	// Metrics names further metrics to score by: see [RegisterMetric].
 	Metrics []string
+	// OpenEncoder, if set, opens the encoder of minilm_cosine or multilingual_cosine, by its name on the hub.
+	OpenEncoder func(ctx context.Context, name string) (retrieval.Encoder, error)
 	// Earlier may hold the records of the same agent on the same turns with other support sets. Their
 	// unadapted replies are then not asked for again.
 	Earlier []Record
@@ -92,7 +95,8 @@ type evaluation struct {
 	set      TestSet
 	metrics  []metric
 	warnings []string
-	pool     distractorPool // empty unless a model replies
+	encoders map[string]retrieval.Encoder // by metric
+	pool     distractorPool               // empty unless a model replies
 }
 
 func (t Test) begin(o Options) (*evaluation, error) {
@@ -128,6 +132,9 @@ func (t Test) run(ctx context.Context, base model, o Options) (Result, error) {
 		return Result{}, err
 	}
 	if err := e.admit(base); err != nil {
+		return Result{}, err
+	}
+	if err := e.openEncoders(ctx); err != nil {
 		return Result{}, err
 	}
 	baselines, err := e.task.admit(e, base)

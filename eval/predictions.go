@@ -117,5 +117,8 @@ func (t Test) ScorePredictions(ctx context.Context, predictions []Prediction, o 
 	if spare := len(predictions) - len(t.targets); spare > 0 {
 		e.warn(fmt.Sprintf("%d of the %d predictions repeat a target or answer none, and are not scored", spare, len(predictions)))
 	}
+	if err := e.openEncoders(ctx); err != nil {
+		return Result{}, err
+	}
 	return e.result(ctx, Predictions)
 }

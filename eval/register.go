@@ -28,6 +28,9 @@ func init() {
 	for _, m := range replyMetrics {
 		_ = knownMetrics.Add(m.name, m)
 	}
+	for _, c := range cosines {
+		_ = knownMetrics.Add(c.name, c.metric())
+	}
 }
 
 // RegisterMetric adds a choice to Options.Metrics, and so to eval's --metrics and to a sweep's tests.

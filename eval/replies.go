@@ -2,10 +2,12 @@ package eval
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
+	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/retrieval"
 	"metatrain/train"
@@ -65,6 +67,9 @@ func (replyTask) finish(ctx context.Context, e *evaluation, systems []string) (M
 		}
 		systems = append(systems, system)
 	}
+	if err := e.measureCosines(ctx); err != nil {
+		return Metrics{}, err
+	}
 	m := summarise(e.records, e.set, systems, e.metrics)
 	m.Breakdown, m.BitsOnly = e.breakdown(systems), e.BitsOnly
 	return m, nil
@@ -110,7 +115,8 @@ func (e *evaluation) ask(ctx context.Context, m model, r Record) (Reply, error) 
 	turns := e.dialogues[r.Dialogue].Turns
 	history, truth := turns[r.Turn-len(r.Context):r.Turn:r.Turn], turns[r.Turn]
 	likelihood, err := m.Score(ctx, history, truth)
-	if err != nil {
+	onlyRetrieves := errors.Is(err, agent.ErrOnlyRetrieves) && !e.BitsOnly // and so has neither bits nor a rank
+	if err != nil && !onlyRetrieves {
 		return Reply{}, err
 	}
 	reply := Reply{Bits: likelihood.Bits, Tokens: likelihood.Tokens}
@@ -127,6 +133,9 @@ func (e *evaluation) ask(ctx context.Context, m model, r Record) (Reply, error) 
 	reply.Text, reply.Source, reply.Confidence = said.Text, said.Source, said.Confidence
 	for _, c := range said.Candidates {
 		reply.Candidates = append(reply.Candidates, Candidate{c.Text, c.Source, c.Score})
+	}
+	if onlyRetrieves {
+		return reply, nil
 	}
 	reply.Rank, err = rankTruth(ctx, m, history, truth, e.pool.draw(r))
 	return reply, err

@@ -120,6 +120,8 @@ type Reply struct {
 	Tokens int     `json:"tokens,omitempty"`
 	// Rank is the true reply's place, from 1, among itself and 19 distractors.
 	Rank int `json:"rank,omitempty"`
+	// Cosines holds its likeness in meaning to the true reply, by metric, for those that were asked for.
+	Cosines map[string]float64 `json:"cosines,omitempty"`
 }
 
 // Candidate is a reply that a system considered.

@@ -64,7 +64,7 @@ func (a agentModel) identity() (identity, error) {
 
 // contents lets a link stand for a large base model. Released journals hash the whole of the others.
 func (a agentModel) contents() (c checkpoint.Contents, err error) {
-	if a.Model().Config().Family == "" {
+	if m := a.Model(); m == nil || m.Config().Family == "" {
 		return a.Contents()
 	}
 	c, _, err = a.LinkedContents("")

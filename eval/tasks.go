@@ -101,6 +101,9 @@ func (t benchmarkTask) asker(e *evaluation, base, adapted model, lessons []episo
 	}
 }
 
-func (benchmarkTask) finish(_ context.Context, e *evaluation, systems []string) (Metrics, error) {
+func (benchmarkTask) finish(ctx context.Context, e *evaluation, systems []string) (Metrics, error) {
+	if err := e.measureCosines(ctx); err != nil {
+		return Metrics{}, err
+	}
 	return summarise(e.records, e.set, systems, e.metrics), nil
 }

@@ -15,6 +15,8 @@ import (
 	"metatrain/experiment/internal/track"
 	"metatrain/internal/kernel"
 	"metatrain/internal/output"
+	"metatrain/model"
+	"metatrain/retrieval"
 	"metatrain/tasks"
 )
 
@@ -221,6 +223,9 @@ func (j *evalJob) runOne(ctx context.Context, set testSet, dir string, earlier [
 		SkipTFIDF:     !slices.Contains(j.Baselines, eval.TFIDF),
 		BitsOnly:      j.BitsOnly, Metrics: j.Metrics, Earlier: earlier, ReplaceJournal: j.Overwrite,
 		Progress: func(done, total int) { r.Progress(Progress{Unit: "target", Done: done, Total: total}) },
+		OpenEncoder: func(ctx context.Context, name string) (retrieval.Encoder, error) {
+			return model.OpenEncoder(ctx, name, r.Device, r.Download)
+		},
 	}
 	if r.Ranks.Size() > 1 {
 		o.Ranks = r.Ranks

@@ -14,6 +14,7 @@ import (
 	"os"
 
 	"metatrain/agent"
+	"metatrain/internal/checkpoint"
 	"metatrain/internal/output"
 	"metatrain/internal/text"
 )
@@ -53,7 +54,10 @@ func holdsData(path string) bool {
 func (s *Series) DependOn(a *agent.Agent, flags ...any) error {
 	sum, facts := sha256.New(), []any{s.setup, s.MaxTurns, flags}
 	if a != nil {
-		settings, contents := a.Settings(), a.Model().Contents()
+		settings, contents := a.Settings(), checkpoint.Contents{}
+		if m := a.Model(); m != nil { // else the settings name its encoder
+			contents = m.Contents()
+		}
 		settings.Seed = 0
 		facts = append(facts, settings, a.Support(), contents.Files)
 		contents.HashTensors(sum)
