@@ -16,6 +16,23 @@ type Episode struct {
 	Pure           bool // drawn from one task, rather than from anywhere in the domain
 }
 
+// Domain returns the domain of the episode's dialogues, or "" if they have several.
+func (e Episode) Domain() string { return e.shared(func(d Dialogue) string { return d.Domain }) }
+
+// Task returns the task of the episode's dialogues, or "" if they have several.
+func (e Episode) Task() string { return e.shared(func(d Dialogue) string { return d.Task }) }
+
+func (e Episode) shared(label func(Dialogue) string) string {
+	labels := map[string]bool{}
+	for _, d := range slices.Concat(e.Support, e.Query) {
+		labels[label(d)] = true
+	}
+	if len(labels) != 1 {
+		return ""
+	}
+	return slices.Collect(maps.Keys(labels))[0]
+}
+
 // SamplerConfig says what episodes to deal.
 type SamplerConfig struct {
 	Support, Query int     // dialogues in each set

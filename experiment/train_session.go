@@ -187,10 +187,14 @@ func (s *session) announce() {
 // Stepped implements train.Observer.
 func (s *session) Stepped(r train.Report) {
 	speed := float64(r.Tokens) / r.Duration.Seconds()
-	s.run.Log(r.Step, map[string]float64{
+	scalars := map[string]float64{
 		"train/loss": r.Loss, "train/lm_loss": r.LMLoss, "train/choice_loss": r.ChoiceLoss,
 		"train/grad_norm": r.GradNorm, "train/rate": r.Rate, "train/tokens_per_second": speed, "train/tokens": float64(r.TotalTokens),
-	})
+	}
+	for name, value := range s.trainer.Scalars() {
+		scalars["learner/"+name] = value
+	}
+	s.run.Log(r.Step, scalars)
 	s.loss, s.speed = 0.9*cmp.Or(s.loss, r.Loss)+0.1*r.Loss, 0.9*cmp.Or(s.speed, speed)+0.1*speed
 	s.runner.Progress(Progress{"step", r.Step, r.Steps, fmt.Sprintf("loss %.3f, %.0f tokens/s", s.loss, s.speed)})
 }

@@ -20,6 +20,8 @@ type batch struct {
 	memory     ops.Memory
 	choices    ops.Choices
 
+	stateGradient []float32 // [kept, width], for trainingStates
+
 	layout layout
 	pairs  [speakerCount][]pair // by side
 }

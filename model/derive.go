@@ -75,7 +75,7 @@ func (m *Model) ForTraining(c Config, seed uint64) (*Model, error) {
 	}
 	child.inherit(m)
 	child.network.initialiseLoRA(m.params.Device, rand.New(rand.NewPCG(seed, 0)))
-	child.rates = nil // they were learned for the old weights
+	child.rates, child.learner = nil, nil // they were learned for the old weights
 	return child, nil
 }
 
@@ -93,7 +93,7 @@ func (m *Model) declare(c Config, t *tokenizer.Tokenizer, shares func(*ops.Param
 	shared := m.byName()
 	maps.DeleteFunc(shared, func(_ string, p *ops.Param) bool { return !shares(p) })
 	child := declareOn(m.params.Device, c, t, declarer{shared: shared})
-	if child.rates = m.rates; m.workspace != nil && len(m.caches) == c.Layers {
+	if child.rates, child.learner = m.rates, m.learner; m.workspace != nil && len(m.caches) == c.Layers {
 		child.workspace = m.workspace
 	}
 	return child

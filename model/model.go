@@ -27,6 +27,7 @@ type Model struct {
 	compiled  *compiled
 	known     encodings
 	rates     map[string]float64
+	learner   []byte
 	*workspace
 }
 
@@ -62,3 +63,9 @@ func (m *Model) Rates() map[string]float64 { return maps.Clone(m.rates) }
 
 // SetRates replaces the factors. They are saved with the model.
 func (m *Model) SetRates(rates map[string]float64) { m.rates = maps.Clone(rates) }
+
+// Learner returns what the learner that trained the model keeps with it, as JSON, or nil.
+func (m *Model) Learner() []byte { return m.learner }
+
+// SetLearner replaces that. It is saved with the model.
+func (m *Model) SetLearner(record []byte) { m.learner = record }

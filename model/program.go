@@ -17,6 +17,7 @@ const (
 	remembering
 	prefilling // remembering, with the keys and values kept for Caches.Seal
 	decoding
+	trainingStates // the backward pass of a loss on the states
 	programCount
 )
 
@@ -82,7 +83,7 @@ func (m *Model) run(why purpose) (outputs, error) {
 // cachesFor keeps decoding's caches apart, since other runs come between its steps.
 func (w *workspace) cachesFor(why purpose) engine.Caches {
 	switch why {
-	case training:
+	case training, trainingStates:
 		return nil
 	case decoding:
 		return w.decoder.caches
@@ -99,6 +100,8 @@ func (w *workspace) compile(n *network, why purpose) (*program, error) {
 			p.DropRate = n.config.Dropout
 			out = p.losses()
 			return g.Total(out.tokens, out.choices)
+		case trainingStates:
+			return g.Total(g.GivenLoss(p.states(), &w.in.stateGradient))
 		case scoring:
 			out = p.losses()
 		case remembering, prefilling:

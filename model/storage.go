@@ -17,6 +17,7 @@ const (
 	tokenizerFile = "tokenizer.json"
 	weightsFile   = "model.safetensors"
 	ratesFile     = "rates.json"
+	learnerFile   = "learner.json"
 )
 
 // Contents returns the model's share of a checkpoint: its vocabulary and weights.
@@ -37,6 +38,9 @@ func (m *Model) ContentsBeyond(base *Model) checkpoint.Contents {
 	}
 	if config := m.Config(); config.Family != "" || config.CPUPrecision != "" {
 		c.Format = 3
+	}
+	if m.learner != nil {
+		c.Files[learnerFile], c.Format = m.learner, 3
 	}
 	for _, p := range m.params.List {
 		if base == nil || !base.holds(p) || p.Role == ops.Added {
@@ -102,7 +106,7 @@ func (m *Model) RestoreBeyond(c Config, saved checkpoint.Contents) (_ *Model, er
 	for i, p := range own {
 		restored.params.Device.Upload(p.Value.Buf, data[i])
 	}
-	restored.rates = nil
+	restored.rates, restored.learner = nil, saved.Files[learnerFile]
 	if file, ok := saved.Files[ratesFile]; ok {
 		if err := json.Unmarshal(file, &restored.rates); err != nil {
 			return nil, fmt.Errorf("%s: %w", ratesFile, err)

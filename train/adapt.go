@@ -28,6 +28,10 @@ func Adapt(ctx context.Context, m *model.Model, support []episodes.Dialogue, r R
 	if r.Adapt.Steps == 0 || len(support) == 0 {
 		return m, nil
 	}
+	adapter, parameters, err := adapterOf(m)
+	if err != nil {
+		return nil, err
+	}
 	known, a := m.Config().Vocabulary, r.Adapt
 	m, err = m.ForTuning(model.Tuning{
 		Frozen: a.freezes, Adapting: true, LoRA: a.LoRA, Dialogues: support, NewTokens: a.Foreign.Tokens, Seed: r.Seed,
@@ -42,9 +46,13 @@ func Adapt(ctx context.Context, m *model.Model, support []episodes.Dialogue, r R
 	if o.InContext = a.Prefix > 0; a.NoMemory {
 		o.LMShare = 1
 	}
-	err = a.run(ctx, newOptimizer(m, a.rule(m)), observe, func() (model.Loss, error) {
-		return m.Gradient([][]model.Tree{r.trees(m, deal(), support, rng)}, o, rng.Uint64())
-	})
+	if adapter != nil {
+		m, err = r.adaptBy(ctx, adapter, &Episode{inner: a, objective: o, observe: observe, parameters: parameters}, m, support)
+	} else {
+		err = a.run(ctx, newOptimizer(m, a.rule(m)), observe, func() (model.Loss, error) {
+			return m.Gradient([][]model.Tree{r.trees(m, deal(), support, rng)}, o, rng.Uint64())
+		})
+	}
 	if err == nil && overflowed(m) {
 		err = ErrDiverged
 	}

@@ -16,7 +16,8 @@ import (
 // its settings, the keys of train.options. If it has a method Validate() error, that checks them.
 // If it has a method State() any, what that points to is kept as JSON with the run, for resuming.
 type Learner interface {
-	// Learn gives the outer optimiser its gradient, by one call of s.Train or s.Average.
+	// Learn gives the outer optimiser its gradient, by one call of s.Train or s.Average, by terms
+	// for s.AddLoss, or by both.
 	Learn(s *Step) error
 }
 

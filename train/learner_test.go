@@ -166,11 +166,11 @@ func TestMemoryDoesNotGrowOverOuterSteps(t *testing.T) {
 		return int(stats.HeapAlloc)
 	}
 	advance(t, trainer, 3)
-	vectors, before := len(trainer.workshop.stock), heap()
+	vectors, before := len(trainer.loop.stock), heap()
 	advance(t, trainer, 12)
 	// Keeping one step's vectors would add over a megabyte each time.
-	if grown := heap() - before; len(trainer.workshop.stock) != vectors || grown > 4<<20 {
-		t.Errorf("from %d vectors to %d, and %d more bytes", vectors, len(trainer.workshop.stock), grown)
+	if grown := heap() - before; len(trainer.loop.stock) != vectors || grown > 4<<20 {
+		t.Errorf("from %d vectors to %d, and %d more bytes", vectors, len(trainer.loop.stock), grown)
 	}
 }
 

@@ -24,6 +24,8 @@ type state struct {
 	// Format 1 began without these, when the learner was memory and the optimiser adam.
 	Method  settings.Identity `json:"method"`
 	Learner any               `json:"learner,omitempty"`
+
+	Parameters map[string]*parameter `json:"parameters,omitempty"`
 }
 
 // method returns the settings that give the saved state its meaning.
@@ -39,13 +41,13 @@ func (t *Trainer) method() map[string]string {
 // have: the optimiser's moments and the place in the schedule.
 func (t *Trainer) State(c checkpoint.Contents) (err error) {
 	c.Tensors[optimizerFile] = append(t.model.Export("m.", t.optimizer.m), t.model.Export("v.", t.optimizer.v)...)
-	c.Files[stateFile], err = json.Marshal(state{t.Done(), t.best, t.unvalidated, t.tokens, t.method(), stateOf(t.learner)})
+	c.Files[stateFile], err = json.Marshal(state{t.Done(), t.best, t.unvalidated, t.tokens, t.method(), stateOf(t.learner), t.parameters})
 	return err
 }
 
 // Resume is the reverse of State. The trainer's model must come from the same checkpoint.
 func (t *Trainer) Resume(c checkpoint.Contents) error {
-	s := state{Method: map[string]string{"train.learner": defaultLearner, "train.optimizer": byAdam}, Learner: stateOf(t.learner)}
+	s := state{Method: map[string]string{"train.learner": defaultLearner, "train.optimizer": byAdam}, Learner: stateOf(t.learner), Parameters: t.parameters}
 	if err := json.Unmarshal(c.Files[stateFile], &s); err != nil {
 		return fmt.Errorf("%s: %w", stateFile, err)
 	}

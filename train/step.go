@@ -2,10 +2,15 @@ package train
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"slices"
 
+	"metatrain/episodes"
 	"metatrain/model"
+	"metatrain/train/autodiff"
 )
 
 // Step is one outer step, as a Learner sees it. Every rank sees the same one.
@@ -14,6 +19,11 @@ type Step struct {
 	number  int
 	loss    model.Loss
 	learned bool
+	added   *additions
+}
+
+func (t *Trainer) newStep() *Step {
+	return &Step{trainer: t, number: t.Done(), added: &additions{parameters: map[string]*autodiff.Tensor{}, scalars: map[string]float64{}}}
 }
 
 // Number counts the steps from 0.
@@ -24,6 +34,21 @@ func (s *Step) Model() *model.Model { return s.trainer.model }
 
 // Batch returns the step's episodes: for each, a tree a dialogue.
 func (s *Step) Batch() [][]model.Tree { return s.trainer.Batch(s.number) }
+
+// Episodes returns the same episodes as text, with their domains and tasks.
+func (s *Step) Episodes() []episodes.Episode {
+	all := make([]episodes.Episode, s.trainer.schedule.Episodes)
+	for i := range all {
+		all[i] = s.trainer.sampler.Episode(s.number*len(all) + i)
+	}
+	return all
+}
+
+// Rand returns a generator that starts from the seed and the step, so that ranks and resumed runs agree.
+func (s *Step) Rand() *rand.Rand { return s.trainer.recipe.rand(learnerStream, s.number) }
+
+// Loss returns what Train or Average has found on this rank.
+func (s *Step) Loss() model.Loss { return s.loss }
 
 // Objective returns the loss as the settings weigh it.
 func (s *Step) Objective() model.Objective { return s.trainer.recipe.Loss.objective() }
@@ -55,35 +80,41 @@ func (s *Step) Average(learn func(e *Episode) (Vector, error)) error {
 	t.model.Params().ZeroGrad()
 	for i := t.team.Rank(); i < count; i += t.team.Size() {
 		n := s.number*count + i
-		e, err := t.begin(t.episode(n), t.recipe.rand(innerStream, n).Uint64())
+		e, err := t.begin(n)
 		if err != nil {
 			return err
 		}
 		gradient, err := learn(e)
+		if err == nil && gradient.loop != t.loop {
+			err = errForeignVector
+		}
 		if errors.Is(err, ErrDiverged) {
 			return fmt.Errorf("%w in the inner loop of step %d (see train.inner.rate)", ErrDiverged, s.number+1)
 		} else if err != nil {
 			return err
 		}
-		t.workshop.addToGradient(1/float32(count), gradient)
-		t.workshop.episode++
+		t.loop.addToGradient(1/float32(count), gradient)
+		t.loop.episode++
 		s.loss = addLosses(s.loss, e.loss)
 	}
 	return nil
 }
 
-// begin returns an episode of those dialogues, starting from the present weights.
-func (t *Trainer) begin(dialogues []model.Tree, seed uint64) (_ *Episode, err error) {
-	if t.workshop == nil {
-		if t.workshop, err = newWorkshop(t.model); err != nil {
+// begin returns the run's episode n, starting from the present weights.
+func (t *Trainer) begin(n int) (_ *Episode, err error) {
+	if t.loop == nil {
+		if t.loop, err = newInnerLoop(t.model); err != nil {
 			return nil, err
 		}
 	}
-	inner := t.schedule.Inner
+	inner, dialogues, text := t.schedule.Inner, t.episode(n), t.sampler.Episode(n)
 	cut := len(dialogues) - cmp.Or(inner.Query, (len(dialogues)+1)/3)
+	all := slices.Concat(text.Support, text.Query)
+	text.Support, text.Query = all[:cut:cut], all[cut:]
 	return &Episode{
-		Support: dialogues[:cut:cut], Query: dialogues[cut:], Start: t.workshop.begin(),
-		workshop: t.workshop, inner: inner.over(t.recipe.Adapt), objective: t.recipe.Loss.objective(), seed: seed,
+		Dialogues: text, ctx: context.Background(), parameters: t.parameters,
+		Support: dialogues[:cut:cut], Query: dialogues[cut:], Start: t.loop.begin(),
+		loop: t.loop, inner: inner.over(t.recipe.Adapt), objective: t.recipe.Loss.objective(), seed: t.recipe.rand(innerStream, n).Uint64(),
 	}, nil
 }
 

@@ -16,7 +16,7 @@ type innerStep struct {
 
 // trace adapts to the support set, and returns each step as well as the result.
 func (e *Episode) trace() (trail []innerStep, adapted Vector, err error) {
-	w, before := e.workshop, e.Start
+	w, before := e.loop, e.Start
 	e.objective.Anchor = new(model.Anchor)
 	adapted, err = e.adapt(e.Support, func(r Report) {
 		trail = append(trail, innerStep{r, before, w.gradient(), w.copyOf(w.optimizer.v), e.objective.Anchor})
@@ -42,7 +42,7 @@ func (e *Episode) curvature(s innerStep, d Vector, nudge float64) (Vector, error
 
 // sensitivity returns (∂u/∂g)·v, where u is what the step took off the weights.
 func (s innerStep) sensitivity(v Vector) Vector {
-	w := v.workshop
+	w := v.loop
 	d := v.Times(s.Rate)
 	for _, p := range w.own {
 		part := p.In(d.buf)

@@ -22,8 +22,11 @@ type Trainer struct {
 	sampler   episodes.Source
 	learner   Learner
 	optimizer *optimizer
-	workshop  *workshop // made when a learner first adapts
+	loop      *innerLoop // made when a learner first adapts
 	team      team
+
+	parameters map[string]*parameter // the learner's own
+	scalars    map[string]float64    // that it logged in the last step
 
 	tokens      int      // computed so far
 	best        *float64 // the best validation score so far
@@ -60,7 +63,7 @@ func New(m *model.Model, dialogues []episodes.Dialogue, weights map[string]float
 	if err != nil {
 		return nil, fmt.Errorf("with train.episode_size %d: %w", s.EpisodeSize, err)
 	}
-	t := &Trainer{model: m, recipe: r, schedule: s, dialogues: dialogues, sampler: sampler, team: team{Ranks: alone{}}}
+	t := &Trainer{model: m, recipe: r, schedule: s, dialogues: dialogues, sampler: sampler, team: team{Ranks: alone{}}, parameters: map[string]*parameter{}}
 	t.optimizer = newOptimizer(m, rule{kind: s.Optimizer, beta1: s.Beta1, beta2: s.Beta2, decay: s.WeightDecay, clip: s.Clip})
 	t.learner, err = newLearner(s.Learner, s.Options)
 	if picky, ok := t.learner.(checker); ok && err == nil {
@@ -101,6 +104,9 @@ func (t *Trainer) Steps() int {
 // Done returns the number of steps taken.
 func (t *Trainer) Done() int { return t.optimizer.steps }
 
+// Scalars returns what the learner logged in the last step.
+func (t *Trainer) Scalars() map[string]float64 { return t.scalars }
+
 // Finished reports whether the run has nothing left to do.
 func (t *Trainer) Finished() bool { return t.Done() >= t.Steps() && !t.unvalidated }
 
@@ -123,15 +129,18 @@ func (t *Trainer) episode(n int) []model.Tree {
 // Step takes the next step. If it fails, the weights are as they were.
 func (t *Trainer) Step() (_ Report, err error) {
 	defer kernel.Recover(&err)
-	started, step := time.Now(), &Step{trainer: t, number: t.Done()}
+	started, step := time.Now(), t.newStep()
 	if err := t.learner.Learn(step); err != nil {
 		return Report{}, err
 	}
-	if w := t.workshop; w != nil && w.err != nil {
+	if w := t.loop; w != nil && w.err != nil {
 		return Report{}, fmt.Errorf("the learner %s: %w", t.schedule.Learner, w.err)
 	}
+	if err := step.addTerms(); err != nil {
+		return Report{}, err
+	}
 	if !step.learned {
-		return Report{}, fmt.Errorf("the learner %s gave no gradient: it must call Step.Train or Step.Average", t.schedule.Learner)
+		return Report{}, fmt.Errorf("the learner %s gave no gradient: it must call Step.Train, Step.Average or Step.AddLoss", t.schedule.Learner)
 	}
 	if err := t.team.sumGradients(t.model.Params(), &step.loss); err != nil {
 		return Report{}, err
@@ -140,7 +149,10 @@ func (t *Trainer) Step() (_ Report, err error) {
 	if err != nil {
 		return Report{}, err
 	}
-	t.tokens += r.Tokens
+	for name, p := range step.added.parameters {
+		t.parameters[name].descend(p.Gradient(), r.Rate, t.schedule.Beta1, t.schedule.Beta2)
+	}
+	t.tokens, t.scalars = t.tokens+r.Tokens, step.added.scalars
 	r.Steps, r.TotalTokens, r.Duration = t.Steps(), t.tokens, time.Since(started)
-	return r, nil
+	return r, t.recordLearner()
 }

@@ -17,6 +17,7 @@ const (
 	dropoutStream
 	adaptationStream
 	innerStream
+	learnerStream
 )
 
 func (r Recipe) rand(s stream, n int) *rand.Rand {

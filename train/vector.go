@@ -14,17 +14,20 @@ import (
 // Vector has a number for each trainable weight: it is weights, a gradient or a direction. It
 // lives on the model's device, until its episode ends. Using it after that fails the step.
 type Vector struct {
-	workshop *workshop
-	buf      kernel.Buf
-	episode  int // the workshop's count when it was made
+	loop    *innerLoop
+	buf     kernel.Buf
+	episode int // the loop's count when it was made
 }
 
-var errStaleVector = errors.New("a Vector was used after its episode ended, when its memory went to another")
+var (
+	errStaleVector   = errors.New("a Vector was used after its episode ended, when its memory went to another")
+	errForeignVector = errors.New("the learner returned a Vector that is not from its episode")
+)
 
 // live returns the vector's numbers.
 func (v Vector) live() kernel.Buf {
-	if v.episode != v.workshop.episode {
-		v.workshop.err = errStaleVector
+	if v.episode != v.loop.episode {
+		v.loop.err = errStaleVector
 	}
 	return v.buf
 }
@@ -36,13 +39,13 @@ func (v Vector) Plus(a float64, other Vector) Vector { return v.combine(1, a, ot
 func (v Vector) Times(a float64) Vector { return v.combine(a, 0, v) }
 
 func (v Vector) combine(a, b float64, other Vector) Vector {
-	result := v.workshop.vector()
-	v.workshop.dev.Axpby(result.buf, float32(a), v.live(), float32(b), other.live())
+	result := v.loop.vector()
+	v.loop.dev.Axpby(result.buf, float32(a), v.live(), float32(b), other.live())
 	return result
 }
 
 // Dot returns the inner product.
-func (v Vector) Dot(other Vector) float64 { return v.workshop.dev.Dot(v.live(), other.live()) }
+func (v Vector) Dot(other Vector) float64 { return v.loop.dev.Dot(v.live(), other.live()) }
 
 // Norm returns the length.
 func (v Vector) Norm() float64 { return math.Sqrt(v.Dot(v)) }
@@ -50,17 +53,17 @@ func (v Vector) Norm() float64 { return math.Sqrt(v.Dot(v)) }
 // Dots yields each parameter's name and its share of the inner product.
 func (v Vector) Dots(other Vector) iter.Seq2[string, float64] {
 	return func(yield func(string, float64) bool) {
-		for _, p := range v.workshop.own {
-			if !yield(p.Name, v.workshop.dev.Dot(p.In(v.live()), p.In(other.live()))) {
+		for _, p := range v.loop.own {
+			if !yield(p.Name, v.loop.dev.Dot(p.In(v.live()), p.In(other.live()))) {
 				return
 			}
 		}
 	}
 }
 
-// workshop is where episodes are adapted to: one copy of the model, one optimiser and a stock of
+// innerLoop is where episodes are adapted to: one copy of the model, one optimiser and a stock of
 // vectors, all used again and again. With LoRA they hold only what LoRA trains.
-type workshop struct {
+type innerLoop struct {
 	meta, model *model.Model
 	dev         kernel.Device
 	theirs, own []*ops.Param // the trainable parameters of the two, side by side
@@ -71,21 +74,21 @@ type workshop struct {
 	err         error // of a vector, which has no way to return one
 }
 
-func newWorkshop(meta *model.Model) (*workshop, error) {
+func newInnerLoop(meta *model.Model) (*innerLoop, error) {
 	m, err := meta.ForTuning(model.Tuning{Frozen: func(name string) bool {
 		return slices.ContainsFunc(meta.Params().List, func(p *ops.Param) bool { return p.Name == name && p.Frozen })
 	}})
 	if err != nil {
 		return nil, err
 	}
-	return &workshop{
+	return &innerLoop{
 		meta: meta, model: m, dev: m.Params().Device, optimizer: newOptimizer(m, rule{}),
 		theirs: slices.Collect(meta.Params().Trainable()), own: slices.Collect(m.Params().Trainable()),
 	}, nil
 }
 
 // begin takes all vectors back, and returns the meta-learned weights.
-func (w *workshop) begin() Vector {
+func (w *innerLoop) begin() Vector {
 	w.used = 0
 	start := w.vector()
 	for i, p := range w.own {
@@ -95,7 +98,7 @@ func (w *workshop) begin() Vector {
 }
 
 // prepare readies the optimiser for a fresh inner loop.
-func (w *workshop) prepare(a Adaptation) {
+func (w *innerLoop) prepare(a Adaptation) {
 	r := a.rule(w.meta)
 	if r.factors == nil {
 		r.factors = map[string]float64{}
@@ -109,7 +112,7 @@ func (w *workshop) prepare(a Adaptation) {
 	w.optimizer.reset()
 }
 
-func (w *workshop) vector() Vector {
+func (w *innerLoop) vector() Vector {
 	if w.used == len(w.stock) {
 		w.stock = append(w.stock, w.dev.Alloc(len(w.model.Params().Values)))
 	}
@@ -117,13 +120,13 @@ func (w *workshop) vector() Vector {
 	return Vector{w, w.stock[w.used-1], w.episode}
 }
 
-func (w *workshop) copyOf(flat kernel.Buf) Vector {
+func (w *innerLoop) copyOf(flat kernel.Buf) Vector {
 	v := w.vector()
 	w.dev.Copy(v.buf[:len(flat)], flat)
 	return v
 }
 
-func (w *workshop) weights() Vector {
+func (w *innerLoop) weights() Vector {
 	v := w.vector()
 	for _, p := range w.own {
 		w.dev.Copy(p.In(v.buf), p.Value.Buf)
@@ -131,9 +134,9 @@ func (w *workshop) weights() Vector {
 	return v
 }
 
-func (w *workshop) gradient() Vector { return w.copyOf(w.model.Params().Grads) }
+func (w *innerLoop) gradient() Vector { return w.copyOf(w.model.Params().Grads) }
 
-func (w *workshop) load(weights Vector) {
+func (w *innerLoop) load(weights Vector) {
 	for _, p := range w.own {
 		w.dev.Copy(p.Value.Buf, p.In(weights.live()))
 	}
@@ -141,7 +144,7 @@ func (w *workshop) load(weights Vector) {
 }
 
 // addToGradient adds a·v to the meta-learned model's gradient.
-func (w *workshop) addToGradient(a float32, v Vector) {
+func (w *innerLoop) addToGradient(a float32, v Vector) {
 	for i, p := range w.theirs {
 		w.dev.Axpby(p.Grad.Buf, 1, p.Grad.Buf, a, w.own[i].In(v.live()))
 	}

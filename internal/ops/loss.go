@@ -76,3 +76,15 @@ func (g *Graph) Total(losses ...*Node) *Node {
 	y.derive = func(*Node) []*Node { return nil } // passes its own gradient on
 	return y
 }
+
+// GivenLoss stands for a loss that is computed elsewhere, and whose gradient by x is known.
+func (g *Graph) GivenLoss(x *Node, gradient *[]float32) *Node {
+	var dx kernel.Mat
+	y := g.apply("given loss", 1, func(in []kernel.Mat) kernel.Mat {
+		dx = g.like(in[0])
+		g.dev.Upload(dx.Buf, *gradient)
+		return g.zeros(1, 1)
+	}, x).Keep()
+	y.derive = func(*Node) []*Node { return []*Node{g.found(y, x, &dx)} }
+	return y
+}
