@@ -21,9 +21,13 @@ func (g *Graph) TokenLoss(h, gates, recalled *Node, table *Param, tokens *Tokens
 		h, gates, recalled, embeddings := in[0], in[1], in[2], in[3]
 		losses := g.matrix(h.Rows, 2)
 		dh, dGates, dRecalled = g.like(h), g.like(gates), g.like(recalled)
-		for _, rows := range g.chunks(kernel.Span{Hi: h.Rows}, embeddings.Rows) {
+		output, height := g.operand(table, embeddings.T()), chunkRows
+		if output.Prepared != nil {
+			height /= 4
+		}
+		for _, rows := range g.chunks(kernel.Span{Hi: h.Rows}, embeddings.Rows, height) {
 			logits := g.matrix(rows.Len(), embeddings.Rows)
-			g.dev.MatMul(logits, h.Slice(rows), g.operand(table, embeddings.T()), nil, nil)
+			g.dev.MatMul(logits, h.Slice(rows), output, nil, nil)
 			g.dev.TokenLoss(kernel.TokenLoss{
 				Logits: logits, Gates: gates.Slice(rows).Buf, Recalled: recalled.Slice(rows), Losses: losses.Slice(rows),
 				Targets: tokens.Targets[rows.Lo:rows.Hi], Weights: tokens.Weights[rows.Lo:rows.Hi],

@@ -32,12 +32,13 @@ type Group struct {
 }
 
 // Scores and logits exist about chunkFloats at a time, so that memory stays linear. A chunk may
-// always have chunkRows, which pays for packing the other operand of its products. Tests lower both.
+// always have chunkRows, which pays for packing the other operand of its products, or a quarter as
+// many where that is packed already. Tests lower both.
 var chunkFloats, chunkRows = 4 << 20, 512
 
-// chunks cuts rows of that width into equal runs.
-func (g *Graph) chunks(rows kernel.Span, cols int) (runs []kernel.Span) {
-	height := max(chunkFloats/max(cols, 1), chunkRows)
+// chunks cuts rows of that width into equal runs, which may always be that high.
+func (g *Graph) chunks(rows kernel.Span, cols, height int) (runs []kernel.Span) {
+	height = max(chunkFloats/max(cols, 1), height)
 	if !g.dev.Frugal() {
 		height *= 8
 	}
@@ -65,7 +66,7 @@ func (g *Graph) Recall(queries, keys *Node, logSharpness *Param, memory *Memory)
 		for i, group := range memory.Groups {
 			runs := []kernel.Span{group.Rows}
 			if !memory.KeepWeights {
-				runs = g.chunks(group.Rows, len(group.Tokens))
+				runs = g.chunks(group.Rows, len(group.Tokens), chunkRows)
 			}
 			for _, rows := range runs {
 				r := score(in, group, rows)
@@ -85,7 +86,7 @@ func (g *Graph) Recall(queries, keys *Node, logSharpness *Param, memory *Memory)
 			dQueries := g.like(queries)
 			dKeys = g.zeros(keys.Rows, keys.Cols)
 			for _, group := range memory.Groups {
-				for _, rows := range g.chunks(group.Rows, len(group.Tokens)) {
+				for _, rows := range g.chunks(group.Rows, len(group.Tokens), chunkRows) {
 					r, dLive := score(in, group, rows), dKeys.Slice(group.Live)
 					g.recallGrad(r, dy.Slice(rows), g.gradient(logSharpness), memory.Nearest, rows)
 					g.dev.MatMul(dQueries.Slice(rows), r.Scores, keys.Slice(group.Live), nil, nil)

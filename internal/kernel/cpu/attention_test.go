@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -14,6 +15,33 @@ func TestABatchDoesNotChangeAttention(t *testing.T) {
 	for _, isa := range supported() {
 		kerneltest.AloneAsInABatch(t, newDevice(isa, 2))
 	}
+}
+
+func TestANaNKeyReachesTheQueriesThatSeeIt(t *testing.T) {
+	const rows, size, spoiled = 40, 16, 33
+	for _, isa := range supported() {
+		for _, precision := range []string{"fp32", "bf16"} {
+			a := kernel.Attention{
+				Forest: causal(rows), Heads: kernel.Heads{Query: 1, KeyValue: 1},
+				QKV: randomMat(rows, 3*size), Out: randomMat(rows, size), LogSum: allocate(rows),
+			}
+			a.QKV.Row(spoiled)[size] = float32(math.NaN())
+			lowDevice(isa, 1, precision).Attention(a)
+			for row := range rows {
+				if got := a.Out.Row(row)[0]; math.IsNaN(float64(got)) != (row >= spoiled) {
+					t.Errorf("%s in %s: row %d starts with %g", isa.name, precision, row, got)
+				}
+			}
+		}
+	}
+}
+
+func causal(rows int) *kernel.Forest {
+	f := &kernel.Forest{Trees: []kernel.Tree{{Branches: rows, End: rows}}}
+	for row := range int32(rows) {
+		f.Sees, f.Prev = append(f.Sees, row+1), append(f.Prev, -1)
+	}
+	return f
 }
 
 // BenchmarkAttention times one layer of SmolLM2-135M, and of the preset small. Decoding goes round
@@ -45,13 +73,9 @@ func timeAttention(b *testing.B, d *Device) {
 		})
 	}
 	grouped := kernel.Heads{Query: 9, KeyValue: 3}
-	long := &kernel.Forest{Trees: []kernel.Tree{{Branches: 1536, End: 1536}}, Prev: make([]int32, 1536)}
-	for row := range int32(1536) {
-		long.Sees = append(long.Sees, row+1)
-	}
 	short := kerneltest.RandomForest(rand.New(rand.NewPCG(1, 2)), slices.Repeat([]int{60, 120}, 5)...)
 	for name, a := range map[string]kernel.Attention{
-		"long": over(long, grouped, 1536), "short": over(short, kernel.Heads{Query: 4, KeyValue: 4}, len(short.Sees)),
+		"long": over(causal(1536), grouped, 1536), "short": over(short, kernel.Heads{Query: 4, KeyValue: 4}, len(short.Sees)),
 	} {
 		dQKV, dOut := randomMat(a.QKV.Rows, a.QKV.Cols), randomMat(a.Out.Rows, a.Out.Cols)
 		d.Attention(a)

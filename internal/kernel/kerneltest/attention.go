@@ -54,10 +54,14 @@ func attention(t *trial, heads kernel.Heads, size int, trunks ...int) {
 	t.Attention(a)
 }
 
-// chunks has a trunk longer than any device takes at once, but only a few queries at its far end.
+// chunks has a trunk longer than any device takes at once, and only its far end as queries. Their
+// scores lie far apart, and are of whole numbers, which bfloat16 holds.
 func chunks(t *trial) {
-	a := t.attention(RandomForest(t.rng, 540), kernel.Heads{Query: 2, KeyValue: 1}, 16, 310)
-	a.Cache = t.mat(810, 32)
+	whole := func(rows, cols int) kernel.Mat {
+		return kernel.NewMat(t.filled(rows*cols, func() float64 { return float64(t.rng.IntN(17) - 8) }), rows, cols)
+	}
+	a := t.attention(RandomForest(t.rng, 600), kernel.Heads{Query: 2, KeyValue: 1}, 16, 330)
+	a.QKV, a.Cache = whole(330, 64), whole(900, 32)
 	t.Attention(a)
 }
 
