@@ -32,7 +32,7 @@ func fromByteEscapes(s string) string {
 }
 
 // datedLine is how a messenger opens a message: "[04/05/2024, 10:01:02] " or "4/5/24, 9:01 PM - ".
-var datedLine = regexp.MustCompile(`^\x{200e}?[\[(]?(\d{1,4}[-./]\d\d?[-./]\d{1,4},?[ T](?:\pL{1,3}\.? ?)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:[ \x{202f}]?(?i:[ap]\.? ?m\.?))?)[\])]?(?: -)?\s+`)
+var datedLine = regexp.MustCompile(`^\x{200e}?[\[(]?(\d{1,4}[-./]\d\d?[-./]\d{1,4},?[\p{Zs}T](?:\pL{1,3}\.? ?)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\p{Zs}?(?i:[ap]\.? ?m\.?))?)[\])]?(?:\p{Zs}-)?[\s\p{Zs}]+`)
 
 // cutDate returns the date and time that a line starts with and what follows, or nothing.
 func cutDate(line string) (date, after string) {

@@ -198,9 +198,9 @@ func directionOf(messages []message) direction {
 var (
 	clockOnly = regexp.MustCompile(`^\d\d?:\d\d`)
 	// dateMarks makes one spelling of the many: "2024-03-05T09:10" and "2024/03/05, 09:10" are alike.
-	dateMarks = strings.NewReplacer("-", " ", "/", " ", ".", " ", ",", " ", "年", " ", "月", " ", "日", " ", "\u202f", " ")
+	dateMarks = strings.NewReplacer("-", " ", "/", " ", ".", " ", ",", " ", "年", " ", "月", " ", "日", " ")
 	// stampParts are a date, a clock, a half of the day, and what follows, such as a zone.
-	stampParts = regexp.MustCompile(`(?i)^(.*?)[T ]?(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)[\s\x{202f}]*([ap]m)?\s*(.*)$`)
+	stampParts = regexp.MustCompile(`(?i)^(.*?)[T ]?(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)[\s\p{Zs}]*([ap]m)?\s*(.*)$`)
 	// dateLayouts has the days first, then the months.
 	dateLayouts = [2][]string{{"2 1 2006", "2 1 06"}, {"1 2 2006", "1 2 06"}}
 	plainDates  = []string{"", "2006 1 2", "Jan 2 2006", "2 Jan 2006", "January 2 2006", "2 January 2006", "Mon Jan 2", "Mon 2 Jan 2006"}
@@ -232,7 +232,8 @@ func readTimes(stamps []string) (readings [][]float64) {
 
 func readTime(stamp string, dates []string) (seconds float64, ok bool) {
 	if n, err := strconv.ParseFloat(stamp, 64); err == nil {
-		return n, n > 1e8 // since 1970, in any unit; a small number may be a duration
+		// A count since 1970 in any unit, or a spreadsheet's days since 1900. Others may be durations.
+		return n, n > 1e8 || n > 36_500 && n < 73_000 && strings.Contains(stamp, ".")
 	}
 	for _, layout := range []string{time.RFC3339, time.RubyDate, time.RFC1123Z, "2006-01-02 15:04:05Z07:00", time.DateTime} {
 		if t, err := time.Parse(layout, stamp); err == nil {

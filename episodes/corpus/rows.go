@@ -16,7 +16,15 @@ func (p *parser) findRecords(rows []row) int {
 	if at, _ := p.findHeader(rows); !flagged && len(rows) > 0 && p.matches(speakerField, rows[at]) != nil && p.matches(textField, rows[at]) != nil {
 		return -1
 	}
-	doc, above := &document{parser: p, fixedLine: 1}, -1
+	doc := &document{parser: p, fixedLine: 1}
+	heads := func(header, r row) bool {
+		if header.width() > maxRecordKeys || header.width() == 1 && r.width() > 1 {
+			return false
+		}
+		_, ok := doc.findRecord(p.columnKeys(header, 0).with(r), r.line)
+		return ok
+	}
+	var above []int
 	for i, r := range rows[:min(len(rows), headerRows)] {
 		if r.width() == 0 {
 			continue
@@ -24,12 +32,14 @@ func (p *parser) findRecords(rows []row) int {
 		if name, _ := splitLabel(firstLine(r.cell(0))); p.roleOf(name) != unknownRole && !p.holdsDialogue(member{value: stringValue(r.cell(0))}) {
 			break // a transcript
 		}
-		if above >= 0 && rows[above].width() <= maxRecordKeys && (rows[above].width() > 1 || r.width() == 1) {
-			if _, ok := doc.findRecord(p.columnKeys(rows[above], 0).with(r), r.line); ok {
-				return above
+		if n := len(above); n > 0 && heads(rows[above[n-1]], r) {
+			// A cell that is a dialogue is one under any header, even under a faulty row.
+			for n > 1 && !p.matchesAny(rows[above[n-1]]) && heads(rows[above[n-2]], r) {
+				n--
 			}
+			return above[n-1]
 		}
-		above = i
+		above = append(above, i)
 	}
 	return -1
 }
@@ -45,7 +55,8 @@ func (p *parser) readRecordRows(t *table, at int) error {
 	if named := p.matchesAny(l.header); isRecord && !named && (notNumber == nil || top.turns.exists()) {
 		p.warn(l.header.line, "the first row was read as data; if it is a header, give the columns by name")
 		l.header, body = row{}, t.rows[at:]
-	} else if slices.ContainsFunc(t.rows[:at], func(r row) bool { return r.width() > 1 }) {
+	}
+	if slices.ContainsFunc(t.rows[:at], func(r row) bool { return r.width() > 0 }) {
 		p.warn(t.rows[0].line, "left out the rows above the header")
 	}
 	for _, r := range body {
@@ -60,7 +71,7 @@ func (p *parser) readRecordRows(t *table, at int) error {
 		}
 		found, ok := doc.findRecord(keys.with(r), r.line)
 		if !ok {
-			return p.errorf(r.line, "this row holds no dialogue, unlike the first; repair or remove it")
+			return p.errorf(r.line, "this row holds no dialogue, unlike the others; repair or remove it")
 		}
 		column := slices.IndexFunc(keys, func(m member) bool { return m.key == cmp.Or(found.answer.key, found.turns.key) })
 		if err := cmp.Or(p.checkSpill(t, l, r, column), doc.readRecord(found, gjson.Result{}, "", r.line)); err != nil {

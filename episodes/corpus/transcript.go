@@ -39,7 +39,7 @@ func splitLabel(line string) (name, rest string) {
 	m := labelledLine.FindStringSubmatchIndex(head)
 	if _, after := cutDate(line); after != "" && (m == nil || m[2] < len(line)-len(after) || !strings.ContainsFunc(line[m[2]:m[3]], unicode.IsLetter)) {
 		// After a date, a name may be anything: a telephone number, or an emoji.
-		if name, rest, ok := strings.Cut(after, ": "); ok && len(name) <= 60 && !strings.ContainsAny(name, `"“`) {
+		if name, rest, ok := strings.Cut(strings.ReplaceAll(after, ":\u00a0", ": "), ": "); ok && len(name) <= 60 && !strings.ContainsAny(name, `"“`) {
 			return strings.Trim(name, " ~\u202a\u202c\u202f\u200e"), rest
 		}
 		return "", line
@@ -169,6 +169,10 @@ func (p *parser) readBlock(b block, top bool) (*draft, error) {
 		}
 	}
 	for i, lines := range texts {
+		if m := &d.messages[i]; m.leftOut != "" && len(lines) > 1 && p.roleOf(m.speaker) != unknownRole {
+			p.warn(m.line, "left out an attachment, and kept its caption")
+			m.leftOut, lines = "", lines[1:]
+		}
 		d.messages[i].text = strings.TrimSpace(strings.Join(lines, "\n"))
 		if d.messages[i].time != "" {
 			d.messages[i].text = strings.TrimRight(strings.TrimSuffix(d.messages[i].text, "<This message was edited>"), " \u200e")
