@@ -78,6 +78,7 @@ func TestUnusualFiles(t *testing.T) {
 		"midnight":          {"chat_id,time,role,text\n1,23:59,user,Hi\n1,00:01,bot,Hello", "", script(greeting)},
 		"day or month":      {"chat_id,date,role,text\n1,02/01/2024,user,Hi\n1,01/02/2024,bot,Hello", "", script(greeting)},
 		"two clocks":        {"chat_id,time,role,text\n1,9:02,user,Hi\n1,9:01,bot,Hello\n1,9:03,user,Hi", "--order-column sorts", script([]string{"u:Hi", "s:Hello", "u:Hi"})},
+		"times spoken of":   {`[{"role": "user", "text": "Hi", "time": "19:00"}, {"role": "bot", "text": "Hello", "time": "18:00"}, {"role": "user", "text": "Hi"}, {"role": "user", "text": "Hi"}]`, "", script([]string{"u:Hi", "s:Hello", "u:Hi", "u:Hi"})},
 		"durations":         {"chat_id,time,role,text\n1,9,user,Hi\n1,2,bot,Hello", "", script(greeting)},
 		"escapes":           {`[{"type": "message", "subtype": "group_leave", "user": "guest", "text": "left", "ts": "1"}, {"type": "message", "user": "guest", "text": "&lt;3 <https://example.org|it>", "ts": "2"}]`, "a notice", script([]string{"u:<3 https://example.org"})},
 		"escaped bytes":     {`[{"sender_name": "guest", "timestamp_ms": 1, "content": "caf\u00c3\u00a9"}]`, "", script([]string{"u:café"})},
@@ -175,6 +176,7 @@ func TestFaultyFiles(t *testing.T) {
 		{`{"input": "in.txt", "output": "out/"}`, "holds no dialogue"},
 		{`{"prompt": "Hi", "response_a": "a", "response_b": "b", "category": "c"}`, "--answer-column"},
 		{"id,cell\n1,\"[('user', 'cut\"\n2,\"[('user', 'Hi')]\"", ":2: this row holds no dialogue"},
+		{`{"q": "a", "a": "b", "tag": "c"}` + "\n" + `{"q": "d", "tag": "e"}`, ":2: some records have an answer and others only a label"},
 		{"nlu:\n- intent: a\n- intent: b\n", "YAML is not read"},
 		{header + "1,user,Hi\n1,bot,Yes, please", ":3: this row has a field that the header does not name"},
 		{"id,role,text,,\n1,user,Hi\n1,bot,Yes, please", ":3: this row has a field"},
@@ -348,8 +350,10 @@ func TestDataSplit(t *testing.T) {
 }
 
 func TestParseLine(t *testing.T) {
-	if d := must(ParseLine([]byte(`{"messages": [{"role": "user", "content": "Hi"}], "response": "Hello", "label": false}`))); len(d.Turns) != 1 {
-		t.Errorf("a history beside its true reply: %+v", d)
+	for _, key := range []string{"messages", "prompt"} {
+		if d := must(ParseLine([]byte(`{"` + key + `": [{"role": "user", "content": "Hi"}], "response": "Hello", "label": false}`))); len(d.Turns) != 1 {
+			t.Errorf("a history beside its true reply: %+v", d)
+		}
 	}
 	d, err := ParseLine([]byte(`{"domain": "shop", "messages": [{"role": "system", "content": "Be brief"}, {"role": "user", "content": "Hi"}]}` + "\r\n"))
 	want := episodes.Dialogue{Domain: "shop", Instruction: "Be brief", Turns: []episodes.Turn{{Speaker: episodes.User, Text: "Hi"}}}

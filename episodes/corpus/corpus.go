@@ -77,7 +77,8 @@ func read(path string, o Options, wanted func(name string) bool) ([]episodes.Dia
 const formatsHint = "'metatrain data --help' lists the formats"
 
 // ParseLine returns the one dialogue in a line of JSON, in any shape that Read accepts. Its id may
-// be empty, and so may its turns. An answer that stands beside the turns is not added to them.
+// be empty, and so may its turns. It is a history to reply to, so an answer that stands beside the
+// turns or the question is not added.
 func ParseLine(line []byte) (episodes.Dialogue, error) {
 	content, err := text.Decode(line)
 	if err != nil {

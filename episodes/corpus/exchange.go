@@ -62,7 +62,10 @@ func (doc *document) findExchange(o object, line int) record {
 // or has what may be its answer beside it.
 func (doc *document) mayBeTurn(o object) bool {
 	return o.has(doc.keys(dialogueField, joiningKeys)...) || slices.ContainsFunc(o, func(m member) bool {
-		return strings.HasPrefix(m.folded, "response") || strings.HasPrefix(m.folded, "answer") || !labelField.has(m.folded) && !textField.has(m.folded) && !questionField.has(m.folded) &&
+		if answerField.has(m.folded) || strings.HasPrefix(m.folded, "response") || strings.HasPrefix(m.folded, "answer") {
+			return true
+		}
+		return !labelField.has(m.folded) && !textField.has(m.folded) && !questionField.has(m.folded) &&
 			len(m.value.Str) < 40 && doc.roleOf(m.value.Str) != unknownRole
 	})
 }
@@ -103,7 +106,13 @@ func (doc *document) readExchange(d *draft, r record) error {
 	if d.Task == "" {
 		d.Task = strings.TrimSpace(scalar(doc.candidates(r.fields, labelField, isScalar).first().value))
 	}
-	if r.labelled && doc.records == 1 {
+	if doc.exchanges++; r.labelled {
+		doc.labelled++
+	}
+	if doc.labelled > 0 && doc.labelled < doc.exchanges {
+		return doc.errorf(d.line, "some records have an answer and others only a label; fill in the answers, or name the field to use with --answer-column")
+	}
+	if doc.labelled == 1 {
 		doc.warn(d.line, "no field is an answer, so the label serves as one; --answer-column names another")
 	}
 	if !slices.Contains(paraphraseKeys, r.question.folded) || firstElement(r.question.value).Type != gjson.String || r.turns.exists() {

@@ -34,6 +34,8 @@ type document struct {
 	records int    // the dialogues and rows met, whether or not they were kept
 	rows    *table // turns that stand alone, one a record
 
+	exchanges, labelled int // the records with a question, and those with only a label for its answer
+
 	grouped []*draft // dialogues whose exchanges stand alone, one a record
 	groups  map[string]*draft
 }

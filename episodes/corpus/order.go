@@ -171,6 +171,8 @@ func directionOf(messages []message) direction {
 	for _, m := range messages {
 		if m.time != "" {
 			stamps = append(stamps, m.time)
+		} else if m.leftOut == "" && !m.follows && m.text != "" {
+			return level // A time that only some turns have may be one that they speak of.
 		}
 	}
 	if len(stamps) < 2 {

@@ -32,7 +32,7 @@ func (doc *document) findRecord(o object, line int) (r record, ok bool) {
 	if texts := o.find(textKeys...); firstElement(texts.value).Type == gjson.String && speakerList(o) != nil {
 		return record{fields: o, turns: texts}, true
 	}
-	chosen, list := o.find(fold(doc.options.TurnsColumn)), doc.namedList(o)
+	chosen, list := o.find(doc.keys(turnsField, nil)...), doc.namedList(o)
 	flagged := doc.options.QuestionColumn+doc.options.AnswerColumn != ""
 	if filled(list.value) && !chosen.exists() && !flagged && !o.has(answerField.keys...) {
 		return record{fields: o, turns: list}, true
@@ -43,7 +43,7 @@ func (doc *document) findRecord(o object, line int) (r record, ok bool) {
 		return r, ok
 	}
 	switch r = doc.findExchange(o, line); {
-	case chosen.exists() && doc.options.TurnsColumn != "":
+	case chosen.exists():
 		return doc.withTurns(r, object{chosen}, line), true
 	case flagged && r.complete():
 		return r, true
@@ -91,7 +91,7 @@ func (doc *document) expand(o object) (expanded object) {
 			continue
 		}
 		promised := turnsField.promises(m.folded) || historyField.has(m.folded) ||
-			slices.Contains(paraphraseKeys, m.folded) || m.folded == "answers" || m.folded == "responses" || m.folded == fold(doc.options.TurnsColumn)
+			slices.Contains(paraphraseKeys, m.folded) || m.folded == "answers" || m.folded == "responses" || slices.Contains(doc.keys(turnsField, nil), m.folded)
 		if fields := members(m.value); promised || doc.namesSpeakers(m) || doc.isMessage(fields) || doc.namedList(fields).exists() {
 			if expanded == nil {
 				expanded = slices.Clone(o)
@@ -117,7 +117,7 @@ func (doc *document) withTurns(r record, turns object, line int) record {
 	if len(turns) > 1 {
 		with.ambiguity = doc.choiceError(turnsField, line, turns[0], turns[1])
 	}
-	if r.byRole || doc.turnsOnly {
+	if r.byRole {
 		return with
 	}
 	if historyField.has(with.turns.folded) && r.question.key != with.turns.key && questionField.has(r.question.folded) {
@@ -137,6 +137,9 @@ func (doc *document) readRecord(r record, v gjson.Result, id string, line int) e
 	if verdict := r.fields.find(verdictField.keys...); fold(scalar(verdict.value)) == "false" && verdict.key != r.answer.key && !doc.turnsOnly {
 		doc.warn(line, "left out a record whose label is false, which marks an unwanted reply")
 		return nil
+	}
+	if doc.turnsOnly && r.question.exists() {
+		r.answer = member{}
 	}
 	d := &draft{Dialogue: describe(r.fields, id), line: line, current: r.fields.name(currentField.keys...)}
 	if r.embedded {
@@ -166,7 +169,7 @@ func (doc *document) readRecord(r record, v gjson.Result, id string, line int) e
 		last = d.messages[n-1]
 	}
 	switch side := doc.roleIn(last); {
-	case !r.answer.exists():
+	case !r.answer.exists(), doc.turnsOnly:
 	case last.text == "" || side != systemRole && (d.chat || side != systemWord):
 		if err := doc.readSide(d, r, r.answer, systemRole); err != nil {
 			return err
