@@ -24,10 +24,10 @@ import (
 // evalCall is one call of the verb eval.
 type evalCall struct {
 	experiment.Evaluation
-	agent              *agentFlags
-	reading            *corpus.Options
-	data, episodesFile string
-	json               bool
+	agent                       *agentFlags
+	reading                     *corpus.Options
+	data, episodesFile, keyFile string
+	json                        bool
 }
 
 func newEvalCommand() *cobra.Command {
@@ -52,6 +52,7 @@ or srun the ranks share the support sets.`,
   metatrain eval --model checkpoints/star-actions --suite star-actions --support-size 10
   metatrain eval --model checkpoints/mine --dialogues mine.jsonl --domains billing,returns --cross
   metatrain eval --suite star --write-episodes star.jsonl
+  metatrain eval --against http://localhost:8080/v1 --limit 400 --out prompted
   metatrain eval --predictions their-submission --spec test_spec_multiwoz2.0.jsonl`,
 		Args: cobra.NoArgs,
 	}
@@ -62,6 +63,9 @@ or srun the ranks share the support sets.`,
 	c.addTestSetFlags(cmd)
 	f := cmd.Flags()
 	f.StringVar(&c.Predictions, "predictions", "", "score another system's replies in this `folder` or file, in DSTC8's format, instead of a model")
+	f.StringVar(&c.Against.Address, "against", "", "score a prompted model behind this chat-completions `address`, instead of a model")
+	f.StringVar(&c.Against.Model, "against-model", "", "the `name` of the server's model (default: its only one)")
+	f.StringVar(&c.keyFile, "key-file", "", "a `file` that holds the server's key (default: "+againstKeyVariable+")")
 	f.StringSliceVar(&c.Baselines, "baselines", nil, "the `systems` to compare with, or none (default: unadapted,tfidf, or a task's own)")
 	f.StringSliceVar(&c.Folds, "folds", nil, "run no model, but take the mean of the results of --hold-out in these `folders`")
 	f.StringVar(&c.episodesFile, "write-episodes", "", "run no model, but write the support sets and targets to this `file`, for another system to answer")
@@ -105,12 +109,19 @@ func (c *evalCall) setSizes(list string) error {
 	return nil
 }
 
-func (c *evalCall) run(cmd *cobra.Command, world *mpi.World) error {
+func (c *evalCall) run(cmd *cobra.Command, world *mpi.World) (err error) {
 	c.Model, c.Set, c.Reading = c.agent.model, c.agent.assignments, *c.reading
 	runner := newRunner(cmd, c.data, c.agent.device)
 	runner.Ranks, runner.Started = world, func(model.Device) { c.agent.announce() }
 	if c.episodesFile != "" {
 		return c.writeEpisodes(cmd, runner)
+	}
+	if c.Against.Address != "" {
+		if c.Against.Key, err = readKey(c.keyFile, againstKeyVariable); err != nil {
+			return err
+		}
+	} else if c.keyFile != "" {
+		return usagef("--key-file needs --against")
 	}
 	results, err := runner.Evaluate(cmd.Context(), c.Evaluation)
 	if len(results) == 0 {
@@ -131,7 +142,7 @@ func (c *evalCall) run(cmd *cobra.Command, world *mpi.World) error {
 }
 
 func (c *evalCall) writeEpisodes(cmd *cobra.Command, runner experiment.Runner) error {
-	idle := []string{"model", "predictions", "folds", "set", "seed", "baselines", "metrics", "bits-only", "out", "json", "track"}
+	idle := []string{"model", "predictions", "against", "against-model", "key-file", "folds", "set", "seed", "baselines", "metrics", "bits-only", "out", "json", "track"}
 	if i := slices.IndexFunc(idle, cmd.Flags().Changed); i >= 0 {
 		return usagef("--%s does not go with --write-episodes, which scores nothing", idle[i])
 	}

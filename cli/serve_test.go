@@ -39,6 +39,11 @@ func TestServeAnswersASimulatedUserWhoHasTheKey(t *testing.T) {
 	if reply, _, _ = strings.Cut(reply, "}"); !strings.Contains(fileText(t, servedModel, "support.jsonl"), `"system"`+reply+"}") {
 		t.Errorf("want a reply from the support set: %s", out)
 	}
+	table := succeed(t, "", "eval", "--against", base, "--against-model", "desk", "--suite", "demo", "--limit", "2", "--speaker", "system")
+	if !strings.Contains(table, "prompted") || !strings.Contains(table, "over TF-IDF") {
+		t.Errorf("want the served model beside the baseline:\n%s", table)
+	}
+	refuse(t, 2, "takes the place of --model", "eval", "--against", base, "--model", servedModel)
 	if stop(); <-status != 0 {
 		t.Error("a server that is asked to stop must exit with 0")
 	}

@@ -14,6 +14,8 @@ import (
 type Options struct {
 	Name  string // of the test set, for the result
 	Model string // the name of what is evaluated, likewise
+	// System names the replies that [Test.ScorePredictions] is given, if not [Predictions].
+	System string
 	// Limit keeps this many targets, from every domain and from as few episodes as will do. 0 keeps all.
 	Limit int
 	// SkipUnadapted and SkipTFIDF switch a baseline off. The first halves the replies to generate.

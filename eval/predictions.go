@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -96,6 +97,7 @@ func (t Test) ScorePredictions(ctx context.Context, predictions []Prediction, o 
 	if err != nil {
 		return Result{}, err
 	}
+	system := cmp.Or(o.System, Predictions)
 	responses := map[Prediction][]string{} // keyed without the response
 	for _, p := range predictions {
 		key := Prediction{Dialogue: p.Dialogue, Turn: p.Turn}
@@ -108,7 +110,7 @@ func (t Test) ScorePredictions(ctx context.Context, predictions []Prediction, o 
 			missing = append(missing, r)
 			continue
 		}
-		r.Replies[Predictions], responses[key] = Reply{Text: responses[key][0]}, responses[key][1:]
+		r.Replies[system], responses[key] = Reply{Text: responses[key][0]}, responses[key][1:]
 	}
 	if len(missing) > 0 {
 		return Result{}, fmt.Errorf("%d of the %d targets have no prediction, first turn %d of dialogue %.40q: give the test set that the predictions were made for",
@@ -120,5 +122,5 @@ func (t Test) ScorePredictions(ctx context.Context, predictions []Prediction, o 
 	if err := e.openEncoders(ctx); err != nil {
 		return Result{}, err
 	}
-	return e.result(ctx, Predictions)
+	return e.result(ctx, system)
 }

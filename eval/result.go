@@ -16,6 +16,7 @@ const (
 	Unadapted   = "unadapted"   // the model as it was given
 	TFIDF       = "tfidf"       // the support reply whose context has the most similar words
 	Predictions = "predictions" // another system's submission
+	Prompted    = "prompted"    // a server's model, shown each support set in its prompt
 	// TFIDFLastTurn is TFIDF with one turn of context rather than two. CrossWOZ has it as well, since
 	// there it is the stronger for the system's turns.
 	TFIDFLastTurn = "tfidf_last_turn"
@@ -30,7 +31,7 @@ type Result struct {
 // Metrics is the content of metrics.json.
 type Metrics struct {
 	FormatVersion int `json:"format_version"`
-	// System is the system that Overall and Domains describe: Adapted or Predictions.
+	// System is the system that Overall and Domains describe: Adapted, Predictions or Prompted.
 	System    string              `json:"system"`
 	Overall   Scores              `json:"overall"`
 	Domains   map[string]Scores   `json:"domains"`
@@ -43,8 +44,18 @@ type Metrics struct {
 	// Breakdown, for CrossWOZ, holds the scores by "speaker", by the "domain" of a turn's acts and by
 	// "goal_type", and within each by the group's name.
 	Breakdown map[string]map[string]Group `json:"breakdown,omitempty"`
+	// Usage is what a prompted model's replies cost.
+	Usage *Usage `json:"usage,omitempty"`
 	// BitsOnly says that no replies were asked for.
 	BitsOnly bool `json:"bits_only,omitempty"`
+}
+
+// Usage counts tokens as the server does, those of cached replies too.
+type Usage struct {
+	Replies      int `json:"replies"`
+	Cached       int `json:"cached"`
+	PromptTokens int `json:"prompt_tokens"`
+	ReplyTokens  int `json:"reply_tokens"`
 }
 
 // Scores maps a metric's name, such as "bleu4", to its estimate. A metric that does not apply to a

@@ -12,6 +12,7 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes"
 	"metatrain/eval"
+	"metatrain/experiment/internal/prompted"
 	"metatrain/experiment/internal/track"
 	"metatrain/internal/kernel"
 	"metatrain/internal/output"
@@ -26,7 +27,8 @@ type Evaluation struct {
 	// One of these is what is scored.
 	Model       string   `yaml:"model"`       // as Runner.Open takes it
 	Predictions string   `yaml:"predictions"` // another system's replies: see eval.ReadPredictions
-	Folds       []string `yaml:"folds"`       // results of HoldOut, to take the mean of
+	Against     Server   `yaml:"-"`
+	Folds       []string `yaml:"folds"` // results of HoldOut, to take the mean of
 
 	Set     []string `yaml:"-"` // assignments to the model's settings, such as "adapt.steps=0"
 	TestSet `yaml:",inline"`
@@ -46,7 +48,7 @@ func (r Runner) Evaluate(ctx context.Context, e Evaluation) (_ []eval.Result, er
 	defer kernel.Recover(&err)
 	e.SupportSizes = slices.Compact(slices.Sorted(slices.Values(e.SupportSizes)))
 	j := &evalJob{Evaluation: e, runner: r.complete()}
-	if err := cmp.Or(e.check(), j.checkOut()); err != nil {
+	if err := cmp.Or(e.checkServer(), e.check(), j.checkOut()); err != nil {
 		return nil, err
 	}
 	sets, err := j.load(ctx)
@@ -134,6 +136,7 @@ type evalJob struct {
 	runner Runner
 
 	agent       *agent.Agent // nil unless a model is scored
+	server      *prompted.Baseline
 	predictions []eval.Prediction
 	folds       []eval.Result
 }
@@ -179,6 +182,9 @@ func (j *evalJob) load(ctx context.Context) ([]testSet, error) {
 
 // openSystem returns whose turns the system says.
 func (j *evalJob) openSystem(ctx context.Context) (speaker episodes.Speaker, err error) {
+	if j.Against.Address != "" {
+		return j.openServer(ctx)
+	}
 	if j.Predictions != "" {
 		if speaker, err = speakerOf(j.Set); err == nil {
 			j.predictions, err = eval.ReadPredictions(j.Predictions)
@@ -235,7 +241,9 @@ func (j *evalJob) runOne(ctx context.Context, set testSet, dir string, earlier [
 	}
 	config := map[string]any{"test_set": set.name, "limit": j.Limit, "baselines": j.Baselines, "model": nil}
 	spec, private := RunSpec{Kind: "eval", Dir: dir, Tracking: j.Track, Model: j.Model, Data: set.files, Config: config}, len(j.Dialogues) > 0
-	if j.agent == nil {
+	if b := j.server; b != nil {
+		config["model"], config["server"], spec.Seed = b.Settings, b.Name(), uint64(b.Settings.Seed)
+	} else if j.agent == nil {
 		spec.Data = append(slices.Clip(spec.Data), j.Predictions)
 	} else {
 		config["model"], spec.Seed, private = j.agent.Settings(), j.agent.Settings().Seed, private || len(j.agent.Support()) > 0
@@ -265,6 +273,9 @@ func (j *evalJob) runOne(ctx context.Context, set testSet, dir string, earlier [
 }
 
 func (j *evalJob) score(ctx context.Context, set testSet, o eval.Options) (eval.Result, error) {
+	if j.server != nil {
+		return j.scoreServer(ctx, set.test(nil, nil), o)
+	}
 	if j.agent == nil {
 		return set.test(j.task(), nil).ScorePredictions(ctx, j.predictions, o)
 	}

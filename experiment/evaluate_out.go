@@ -56,7 +56,7 @@ func (j *evalJob) checkOut() error {
 			return fmt.Errorf("%s already holds a result: choose another --out, or pass --overwrite", dir)
 		}
 		// A call that runs a model checks the journal as it resumes. These never open it.
-		if unfinished && !j.Overwrite && (j.Predictions != "" || len(j.Folds) > 0) {
+		if unfinished && !j.Overwrite && (j.Predictions+j.Against.Address != "" || len(j.Folds) > 0) {
 			return fmt.Errorf("%s holds an unfinished evaluation: choose another --out, or pass --overwrite", dir)
 		}
 	}

@@ -37,7 +37,7 @@ func scripted(t *testing.T, path string, answers ...answer) (*Client, chan strin
 }
 
 func ask(t *testing.T, c *Client) (string, error) {
-	reply, err := c.Complete(t.Context(), Request{[]Message{{"user", "Hi"}}, map[string]any{"seed": 7}})
+	reply, err := c.Complete(t.Context(), Request{Messages: []Message{{Role: "user", Content: "Hi"}}, Optional: map[string]any{"seed": 7}})
 	return reply.Text, err
 }
 

@@ -13,30 +13,56 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Message is one message of a chat, whose role is system, user or assistant.
+// Message is one message of a chat, whose role is system, user, assistant or tool.
 type Message struct {
-	Role    string `json:"role"`
-	Content string `json:"content"`
+	Role       string     `json:"role"`
+	Content    string     `json:"content"`
+	ToolCalls  []toolCall `json:"tool_calls,omitempty"`
+	ToolCallID string     `json:"tool_call_id,omitempty"`
+}
+
+type toolCall struct {
+	ID       string   `json:"id"`
+	Type     string   `json:"type"`
+	Function Function `json:"function"`
+}
+
+// Function is a call of a tool.
+type Function struct {
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"` // JSON, unless the model has erred
+}
+
+// Exchange returns the messages of a call and of its result.
+func Exchange(id string, call Function, result string) []Message {
+	return []Message{{Role: "assistant", ToolCalls: []toolCall{{id, "function", call}}}, {Role: "tool", ToolCallID: id, Content: result}}
 }
 
 // Request asks for the assistant's next message.
 type Request struct {
 	Messages []Message
+	Tools    []string // that may be called, with any arguments
 	// Optional parameters, such as seed, are sent until the server refuses them by name.
 	Optional map[string]any
 }
 
 // Completion is the assistant's message, without its reasoning, and what it cost.
 type Completion struct {
-	Text             string `json:"text"`
-	Truncated        bool   `json:"truncated,omitempty"` // by a limit on its tokens
-	PromptTokens     int    `json:"prompt_tokens"`
-	CompletionTokens int    `json:"completion_tokens"`
+	Text             string    `json:"text"`
+	Call             *Function `json:"call,omitempty"`      // the first, if it makes any
+	Truncated        bool      `json:"truncated,omitempty"` // by a limit on its tokens
+	PromptTokens     int       `json:"prompt_tokens"`
+	CompletionTokens int       `json:"completion_tokens"`
 }
 
 // Complete returns the server's reply. Its text is empty if the model said nothing.
 func (c *Client) Complete(ctx context.Context, r Request) (Completion, error) {
 	parameters := map[string]any{"model": c.Model, "messages": r.Messages}
+	var tools []any
+	for _, name := range r.Tools {
+		tools = append(tools, map[string]any{"type": "function", "function": map[string]any{"name": name, "parameters": map[string]any{"type": "object", "properties": struct{}{}}}})
+		parameters["tools"] = tools
+	}
 	for name, value := range r.Optional {
 		if !c.Refuses(name) {
 			parameters[name] = value
@@ -63,10 +89,15 @@ func (c *Client) Complete(ctx context.Context, r Request) (Completion, error) {
 	if !message.IsObject() {
 		return Completion{}, fmt.Errorf("the server's answer holds no message (%s)", c.quote(answer.Raw))
 	}
+	var call *Function
+	if f := message.Get("tool_calls.0.function"); f.IsObject() {
+		call = &Function{f.Get("name").Str, f.Get("arguments").String()}
+	}
 	// A shorter key is a stand-in such as "none", which local servers are given, and may be a word of the reply.
 	const shortestKey = 6
 	return Completion{
 		Text:         c.hide(withoutReasoning(cmp.Or(message.Get("content").Str, textParts(message), message.Get("refusal").Str)), shortestKey),
+		Call:         call,
 		Truncated:    answer.Get("choices.0.finish_reason").Str == "length",
 		PromptTokens: int(answer.Get("usage.prompt_tokens").Int()), CompletionTokens: int(answer.Get("usage.completion_tokens").Int()),
 	}, nil
