@@ -36,10 +36,12 @@ func newSimulateCommand() *cobra.Command {
 speaks OpenAI's chat completions. Each ends when the user is done or at the turn limit, and is written
 at once as a line that 'adapt' reads. A server's key is taken from ` + againstKeyVariable + ` or --key-file.
 
-With --goals crosswoz the model is adapted to CrossWOZ, pursues that corpus's goals as the user and
-serves them as the system, and the share of goals that were finished is reported.`,
+With --goals FILE each user pursues one of the file's goals (docs/simulation.md), and those that were
+reached are counted. With --goals crosswoz the model is adapted to CrossWOZ, and plays both
+sides under that corpus's goals.`,
 		Example: `  metatrain simulate --model checkpoints/customer --against checkpoints/bot -n 100 --out chats.jsonl
   metatrain simulate --model checkpoints/customer --against http://localhost:8080/v1 --against-model bot
+  metatrain simulate --against checkpoints/bot --goals goals.yaml --out chats.jsonl
   metatrain simulate --model checkpoints/small --goals crosswoz --support-size 128 -n 500 --out chats.jsonl`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return j.run(cmd) },
@@ -74,8 +76,10 @@ func (j *simulateJob) run(cmd *cobra.Command) error {
 	if err := j.check(cmd); err != nil {
 		return err
 	}
-	if j.goals.corpus != "" {
+	if j.goals.source == "crosswoz" {
 		return j.pursueGoals(cmd)
+	} else if j.goals.source != "" {
+		return j.pursueOwnGoals(cmd)
 	}
 	user, err := j.user.load()
 	if err != nil {
@@ -106,13 +110,13 @@ func (j *simulateJob) setUp(cmd *cobra.Command, user *agent.Agent) (simulate.Set
 	users, err := simulate.NewUsers(cmd.Context(), user)
 	return func(_ int, rng *rand.Rand) (simulate.Scene, error) {
 		// The protocol has no way to ask a server for the first word.
-		scene := users.Scene(system(rng), !j.againstServer(), rng)
+		scene := users.Scene(system(rng).WithTools(nil), !j.againstServer(), rng)
 		scene.About.Instruction = j.instruction
 		return scene, nil
 	}, err
 }
 
-func (j *simulateJob) system(cmd *cobra.Command, user *agent.Agent) (_ func(*rand.Rand) simulate.Side, err error) {
+func (j *simulateJob) system(cmd *cobra.Command, user *agent.Agent) (_ func(*rand.Rand) simulate.Bot, err error) {
 	if j.againstServer() {
 		if j.remote.Key, err = readKey(j.keyFile, againstKeyVariable); err != nil {
 			return nil, err
@@ -121,8 +125,8 @@ func (j *simulateJob) system(cmd *cobra.Command, user *agent.Agent) (_ func(*ran
 		if err != nil {
 			return nil, usagef("--against: %w", err)
 		}
-		side := func(rng *rand.Rand) simulate.Side { return simulate.Remote(server, j.instruction, rng) }
-		return side, cmp.Or(server.FindModel(cmd.Context()), j.series.DependOn(nil, j.against, j.remote.Model, j.instruction))
+		bot := func(rng *rand.Rand) simulate.Bot { return simulate.Remote(server, j.instruction, rng) }
+		return bot, cmp.Or(server.FindModel(cmd.Context()), j.series.DependOn(nil, j.against, j.remote.Model, j.instruction))
 	}
 	system := user
 	if j.against != "" {
@@ -131,7 +135,7 @@ func (j *simulateJob) system(cmd *cobra.Command, user *agent.Agent) (_ func(*ran
 		}
 	}
 	warnOfSpeaker(cmd, system, cmp.Or(j.against, j.user.model), episodes.System)
-	return func(rng *rand.Rand) simulate.Side { return simulate.System(system, rng) }, j.series.DependOn(system)
+	return func(rng *rand.Rand) simulate.Bot { return simulate.Local(system, rng) }, j.series.DependOn(system)
 }
 
 func warnOfSpeaker(cmd *cobra.Command, a *agent.Agent, dir string, part episodes.Speaker) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -18,25 +19,28 @@ import (
 // goalTurns is the turn limit of the makers' simulation, in which the user hears 14 replies.
 const goalTurns = 28
 
-// goalFlags are the flags of a simulation whose users have a corpus's goals.
+// goalFlags are the flags of a simulation whose users have goals.
 type goalFlags struct {
-	corpus, data string
+	source, data string
 	request      tasks.Request
 	acts         bool
 }
 
 func (g *goalFlags) register(cmd *cobra.Command) {
 	f := cmd.Flags()
-	f.StringVar(&g.corpus, "goals", "", fmt.Sprintf("take the users' goals from this `corpus`: crosswoz; --max-turns is then %d unless given", goalTurns))
-	f.BoolVar(&g.acts, "acts", false, "with --goals, exchange dialogue acts instead of sentences")
-	f.StringVar(&g.data, "data", "data", "with --goals, the `folder` of the public corpora")
-	f.StringVar((*string)(&g.request.Split), "split", string(episodes.Test), "with --goals, `whose` goals: test, or validation to tune on")
-	f.IntVar(&g.request.Support, "support-size", 0, "with --goals, the `number` of dialogues to adapt on (default: all)")
-	f.StringVar(&g.request.SupportPart, "support-split", "val", "with --goals, the `file` that gives the support: val or train")
+	f.StringVar(&g.source, "goals", "", fmt.Sprintf("take the users' goals from this `file`, or from crosswoz, for which --max-turns is %d unless given", goalTurns))
+	f.BoolVar(&g.acts, "acts", false, "with CrossWOZ's goals, exchange dialogue acts instead of sentences")
+	f.StringVar(&g.data, "data", "data", "with CrossWOZ's goals, the `folder` of the public corpora")
+	f.StringVar((*string)(&g.request.Split), "split", string(episodes.Test), "with CrossWOZ's goals, `whose` goals: test, or validation to tune on")
+	f.IntVar(&g.request.Support, "support-size", 0, "with CrossWOZ's goals, the `number` of dialogues to adapt on (default: all)")
+	f.StringVar(&g.request.SupportPart, "support-split", "val", "with CrossWOZ's goals, the `file` that gives the support: val or train")
 }
 
 func (g *goalFlags) check(cmd *cobra.Command) error {
-	if g.corpus == "" {
+	if g.source != "crosswoz" {
+		if _, err := os.Stat(g.source); g.source != "" && err != nil {
+			return usagef("--goals takes a file or crosswoz: %w", err)
+		}
 		own := []string{"acts", "data", "split", "support-size", "support-split"}
 		if i := slices.IndexFunc(own, cmd.Flags().Changed); i >= 0 {
 			return usagef("--%s needs --goals crosswoz", own[i])
@@ -44,23 +48,22 @@ func (g *goalFlags) check(cmd *cobra.Command) error {
 		return nil
 	}
 	if cmd.Flags().Changed("against") {
-		return usagef("--against does not go with --goals, where --model plays both sides")
+		return usagef("--against does not go with --goals crosswoz, where --model plays both sides")
 	}
 	if g.request.Support < 0 {
 		return usagef("--support-size is %d; it must be 1 or more, or 0 for all", g.request.Support)
 	}
 	return cmp.Or(
-		oneOf("goals", g.corpus, "crosswoz"),
 		oneOf("split", g.request.Split, episodes.Test, episodes.Validation),
 		oneOf("support-split", g.request.SupportPart, "val", "train"))
 }
 
 func (g *goalFlags) world(seed uint64) (_ *crosswoz.World, err error) {
 	r := g.request
-	if r.Path, err = corpus.Find(g.data, g.corpus); err != nil {
+	if r.Path, err = corpus.Find(g.data, g.source); err != nil {
 		return nil, err
 	}
-	if r.Dialogues, err = corpus.LoadFrom(r.Path, g.corpus); err != nil {
+	if r.Dialogues, err = corpus.LoadFrom(r.Path, g.source); err != nil {
 		return nil, err
 	}
 	return crosswoz.NewWorld(r, !g.acts, seed)
@@ -85,7 +88,7 @@ func (j *simulateJob) pursueGoals(cmd *cobra.Command) error {
 		j.series.Count = goals
 	}
 	g := j.goals
-	if err := j.series.DependOn(base, g.corpus, g.acts, g.request.Split, g.request.Support, g.request.SupportPart); err != nil {
+	if err := j.series.DependOn(base, g.source, g.acts, g.request.Split, g.request.Support, g.request.SupportPart); err != nil {
 		return err
 	}
 	if err := world.Teach(cmd.Context(), base, notifier(cmd)); err != nil {
@@ -101,8 +104,5 @@ func (j *simulateJob) pursueGoals(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	if j.series.Out == "" { // The conversations have taken standard output.
-		return simulate.WriteFinishRates(cmd.ErrOrStderr(), verdicts)
-	}
-	return simulate.WriteFinishRates(cmd.OutOrStdout(), verdicts)
+	return simulate.WriteFinishRates(j.series.reportTo(cmd), verdicts)
 }

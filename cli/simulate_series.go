@@ -40,6 +40,14 @@ func (s *series) play(cmd *cobra.Command, seed uint64, setUp simulate.SetUp) ([]
 	return s.Play(cmd.Context(), seed, setUp)
 }
 
+// reportTo returns standard output, unless the conversations have taken it.
+func (s *series) reportTo(cmd *cobra.Command) io.Writer {
+	if s.Out == "" {
+		return cmd.ErrOrStderr()
+	}
+	return cmd.OutOrStdout()
+}
+
 // erasing takes a bar off the screen before each write.
 type erasing struct {
 	io.Writer

@@ -41,18 +41,19 @@ def serving(metatrain, models):
             server.kill()
 
 
+def client_of(base):
+    return openai.OpenAI(
+        base_url=base,
+        api_key=KEY,
+        max_retries=0,
+        http_client=openai.DefaultHttpxClient(trust_env=False),  # no proxy
+        _strict_response_validation=True,  # hold every answer to the client's own types
+    )
+
+
 @pytest.fixture(scope="module")
 def client(metatrain, models):
-    with (
-        serving(metatrain, models) as (_, base),
-        openai.OpenAI(
-            base_url=base,
-            api_key=KEY,
-            max_retries=0,
-            http_client=openai.DefaultHttpxClient(trust_env=False),  # no proxy
-            _strict_response_validation=True,  # hold every answer to the client's own types
-        ) as client,
-    ):
+    with serving(metatrain, models) as (_, base), client_of(base) as client:
         yield client
 
 
@@ -94,6 +95,20 @@ def test_a_conversation_is_the_same_streamed_and_not(client):
     assert len(set(replies)) == len(QUESTIONS)
     for text, confidence, source in replies:
         assert text and 0 <= confidence <= 1 and source in ("generated", "retrieved")
+
+
+def test_the_other_routes_give_the_same_reply(client):
+    want = client.chat.completions.create(**ONE).choices[0].message.content
+    request = {"model": "library", "input": QUESTIONS[0]}
+    assert client.responses.create(**request).output_text == want
+    with client.responses.stream(**request) as stream:
+        assert "".join(e.delta for e in stream if e.type == "response.output_text.delta") == want
+        assert stream.get_final_response().output_text == want
+    cut = client.responses.create(**request, max_output_tokens=1)
+    assert (cut.status, cut.incomplete_details.reason) == ("incomplete", "max_output_tokens")
+    request = {"model": "library", "prompt": QUESTIONS[0]}
+    assert client.completions.create(**request).choices[0].text == want
+    assert [c.choices[0].text for c in client.completions.create(**request, stream=True)] == [want]
 
 
 def test_models(client):

@@ -59,7 +59,7 @@ func (u *user) Next(ctx context.Context, history []episodes.Turn) (episodes.Turn
 	} else if done {
 		return episodes.Turn{}, ErrDone
 	}
-	reply, err := respond(ctx, u.agent, episodes.User, history, u.rng)
+	reply, err := Local(u.agent, u.rng)(ctx, agent.Request{History: history, Speaker: episodes.User})
 	if err != nil {
 		return episodes.Turn{}, err
 	}
@@ -90,23 +90,4 @@ func letters(text string) string {
 		}
 		return unicode.ToLower(r)
 	}, text)
-}
-
-// System returns a side on which the agent gives its best reply, as it would in service.
-func System(a *agent.Agent, rng *rand.Rand) Side {
-	return SideFunc(func(ctx context.Context, history []episodes.Turn) (episodes.Turn, error) {
-		reply, err := respond(ctx, a, episodes.System, history, rng)
-		return episodes.Turn{Text: reply.Text}, err
-	})
-}
-
-// respond is RespondAs with a fresh seed.
-func respond(ctx context.Context, a *agent.Agent, speaker episodes.Speaker, history []episodes.Turn, rng *rand.Rand) (agent.Reply, error) {
-	settings := a.Settings()
-	settings.Seed = rng.Uint64()
-	a, err := a.With(settings)
-	if err != nil {
-		return agent.Reply{}, err
-	}
-	return a.RespondAs(ctx, speaker, history)
 }

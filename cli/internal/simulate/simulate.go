@@ -32,6 +32,7 @@ type Scene struct {
 	About        episodes.Dialogue // all that is known beforehand, such as a domain or a goal
 	User, System Side
 	SystemOpens  bool
+	Conclude     func(*Conversation) // if set, adds what the turns do not hold
 }
 
 // Ending is why a conversation stopped.
@@ -50,6 +51,9 @@ type Conversation struct {
 	episodes.Dialogue
 	Setup  string `json:"setup,omitempty"` // the same in all conversations of one series
 	Ending Ending `json:"ending"`
+	// Reached says whether a user with a goal from a file got what it wanted, and Missed why not.
+	Reached *bool  `json:"reached,omitempty"`
+	Missed  string `json:"missed,omitempty"`
 }
 
 // Finished reports whether the conversation was played to its end.
@@ -57,8 +61,11 @@ func (c Conversation) Finished() bool { return c.Ending == Done || c.Ending == T
 
 // Play lets the sides speak in turn until one is done, or they have said maxTurns between them.
 // With an error it returns what was said until then.
-func (s Scene) Play(ctx context.Context, maxTurns int) (Conversation, error) {
-	c := Conversation{Dialogue: s.About, Ending: TurnLimit}
+func (s Scene) Play(ctx context.Context, maxTurns int) (c Conversation, _ error) {
+	if s.Conclude != nil {
+		defer s.Conclude(&c)
+	}
+	c = Conversation{Dialogue: s.About, Ending: TurnLimit}
 	c.Turns = nil
 	sides, speaker := map[episodes.Speaker]Side{episodes.User: s.User, episodes.System: s.System}, episodes.User
 	if s.SystemOpens {

@@ -1,0 +1,142 @@
+package simulate
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"metatrain/episodes"
+	"metatrain/internal/text"
+	"metatrain/retrieval"
+)
+
+// leastLikeness is the cosine between two questions below which one is not taken for the other.
+const leastLikeness = 0.35
+
+// goAhead are the questions that any user with a goal says yes to.
+var goAhead = []string{"Is that correct?", "Please confirm.", "Shall I go ahead with that?", "Would you like me to book it?"}
+
+// Scene returns a conversation in which a user pursues the goal. Where the goal has no answer to the
+// system, improvise speaks, or if that is nil the user says again what it came for.
+func (g Goal) Scene(encoder retrieval.Encoder, system Bot, improvise Side) Scene {
+	user := &agenda{Goal: g, encoder: encoder, improvise: improvise, wants: maps.Clone(g.Details)}
+	s := system.WithTools(g.Tools)
+	return Scene{About: episodes.Dialogue{Task: g.Name}, User: user, System: s, Conclude: func(c *Conversation) {
+		if c.Lookups = s.lookups; c.Finished() {
+			c.Missed = g.judge(c.Dialogue)
+			c.Reached = new(c.Missed == "")
+		}
+	}}
+}
+
+// agenda is a user who works through a goal: it gives each detail when it is asked for it, in whatever
+// words, checks what is read back, and is done when it hears what it expects.
+type agenda struct {
+	Goal
+	encoder   retrieval.Encoder
+	improvise Side
+	wants     map[string]string // the details, with the changes made so far
+	changed   bool
+}
+
+func (a *agenda) Next(ctx context.Context, history []episodes.Turn) (episodes.Turn, error) {
+	if len(history) == 0 {
+		return episodes.Turn{Text: a.Say}, nil
+	}
+	heard := history[len(history)-1]
+	if a.meets(heard) || isStuck(history) {
+		return episodes.Turn{}, ErrDone
+	}
+	asked, err := a.understand(ctx, heard.Text)
+	if err != nil {
+		return episodes.Turn{}, err
+	}
+	value, isDetail := a.wants[asked]
+	readsBack := len(a.wants)-len(a.missingFrom(heard.Text)) >= 2
+	switch {
+	case isDetail && !(readsBack && mentions(heard.Text, value)):
+		return episodes.Turn{Text: value + "."}, nil
+	case asked != "" || readsBack:
+		return episodes.Turn{Text: a.confirm(saidBy(episodes.System, history))}, nil
+	case a.improvise != nil:
+		return a.improvise.Next(ctx, history)
+	}
+	return episodes.Turn{Text: a.Say}, nil
+}
+
+// isStuck reports whether the system has just said the same for the third time running.
+func isStuck(history []episodes.Turn) bool {
+	said := saidBy(episodes.System, history)
+	return len(said) >= 3 && len(slices.Compact(said[len(said)-3:])) == 1
+}
+
+var lastSentence = regexp.MustCompile(`(?s)^.*[.!?。！？]\s+(\S)`)
+
+// understand returns the question that a turn ends by asking, of the goal's and of goAhead, or "".
+func (a *agenda) understand(ctx context.Context, said string) (asked string, _ error) {
+	if end := strings.LastIndex(said, "?"); end >= 0 {
+		said = said[:end+1]
+	}
+	questions := append(slices.Sorted(maps.Keys(a.wants)), goAhead...)
+	vectors, err := a.encoder.Embed(ctx, append(slices.Clip(questions), lastSentence.ReplaceAllString(said, "$1")))
+	if err != nil {
+		return "", err
+	}
+	highest := float32(leastLikeness)
+	for i, question := range questions {
+		var likeness float32
+		for j, x := range vectors[len(questions)] {
+			likeness += x * vectors[i][j]
+		}
+		if likeness > highest {
+			asked, highest = question, likeness
+		}
+	}
+	return asked, nil
+}
+
+// confirm answers a read-back: with the goal's change, with what the system has never said back, or with a yes.
+func (a *agenda) confirm(system []string) string {
+	var wrong []string
+	if !a.changed {
+		for _, question := range slices.Sorted(maps.Keys(a.Change)) {
+			a.wants[question], wrong = a.Change[question], append(wrong, a.Change[question])
+		}
+		a.changed = true
+	}
+	if missing := a.missingFrom(strings.Join(system, "\n")); len(wrong) == 0 && len(a.missingFrom(system[len(system)-1])) < len(a.wants) {
+		wrong = missing
+	}
+	if len(wrong) > 0 {
+		return "No, I meant " + strings.Join(wrong, " and ") + "."
+	}
+	return "Yes, please."
+}
+
+func (a *agenda) missingFrom(said string) (values []string) {
+	for _, question := range slices.Sorted(maps.Keys(a.wants)) {
+		if !mentions(said, a.wants[question]) {
+			values = append(values, a.wants[question])
+		}
+	}
+	return values
+}
+
+// WriteReached says how many conversations reached their goals, and why each of the others did not.
+func WriteReached(w io.Writer, played []Conversation) error {
+	var report strings.Builder
+	reached := 0
+	for _, c := range played {
+		if c.Reached != nil && *c.Reached {
+			reached++
+		} else {
+			report.WriteString(text.OneLine(fmt.Sprintf("%s (%s): %s", c.ID, c.Task, c.Missed)) + "\n")
+		}
+	}
+	_, err := fmt.Fprintf(w, "%sgoals reached: %d of %d; in percent, %s\n", &report, reached, len(played), wilson(float64(reached), float64(len(played))))
+	return err
+}

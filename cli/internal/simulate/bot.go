@@ -1,0 +1,104 @@
+package simulate
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+
+	"metatrain/agent"
+	"metatrain/episodes"
+	"metatrain/internal/chat"
+)
+
+// mostCalls before one turn stops a system that would call for ever.
+const mostCalls = 8
+
+// Bot is a system that gives its best reply, as it would in service, or a call.
+type Bot func(context.Context, agent.Request) (agent.Reply, error)
+
+// Local returns a model as a bot, with a fresh seed for each reply.
+func Local(a *agent.Agent, rng *rand.Rand) Bot {
+	return func(ctx context.Context, r agent.Request) (agent.Reply, error) {
+		settings := a.Settings()
+		settings.Seed = rng.Uint64()
+		seeded, err := a.With(settings)
+		if err != nil {
+			return agent.Reply{}, err
+		}
+		return seeded.Answer(ctx, r)
+	}
+}
+
+// Remote returns a server as a bot, under an instruction if there is one.
+func Remote(server *chat.Client, instruction string, rng *rand.Rand) Bot {
+	return func(ctx context.Context, r agent.Request) (agent.Reply, error) {
+		c, err := server.Complete(ctx, chat.Request{Messages: messagesOf(instruction, r), Tools: r.Tools, Optional: map[string]any{"seed": rng.Int32()}})
+		switch {
+		case err != nil:
+			return agent.Reply{}, err
+		case c.Call != nil:
+			return agent.Reply{Call: &agent.Call{Name: c.Call.Name, Arguments: asJSON(c.Call.Arguments)}}, nil
+		case c.Text == "":
+			return agent.Reply{}, errors.New("the server's answer holds no text, its reasoning aside")
+		}
+		return agent.Reply{Text: c.Text}, nil
+	}
+}
+
+func messagesOf(instruction string, r agent.Request) (messages []chat.Message) {
+	if instruction != "" {
+		messages = append(messages, chat.Message{Role: "system", Content: instruction})
+	}
+	roles := map[episodes.Speaker]string{episodes.User: "user", episodes.System: "assistant"}
+	for i, turn := range r.History {
+		messages = append(messages, chat.Message{Role: roles[turn.Speaker], Content: turn.Text})
+		for n, l := range r.Lookups {
+			if l.Before == i+1 {
+				id := fmt.Sprintf("call%05d", n) // some servers take only nine letters and digits
+				messages = append(messages, chat.Exchange(id, chat.Function{Name: l.API, Arguments: string(l.Constraints)}, string(l.Result))...)
+			}
+		}
+	}
+	return messages
+}
+
+// asJSON returns JSON as it is, and any other text as a string.
+func asJSON(text string) json.RawMessage {
+	if json.Valid([]byte(text)) {
+		return []byte(text)
+	}
+	quoted, _ := json.Marshal(text) // a string always encodes
+	return quoted
+}
+
+// System is a bot as a party to one conversation.
+type System struct {
+	bot     Bot
+	results map[string]string
+	lookups []episodes.Lookup
+}
+
+// WithTools offers the bot some tools, each of which always has the given result.
+func (b Bot) WithTools(results map[string]string) *System { return &System{bot: b, results: results} }
+
+// Next runs the bot's calls until it says something.
+func (s *System) Next(ctx context.Context, history []episodes.Turn) (episodes.Turn, error) {
+	r := agent.Request{History: history, Speaker: episodes.System, Tools: slices.Sorted(maps.Keys(s.results))}
+	for range mostCalls + 1 {
+		r.Lookups = s.lookups
+		reply, err := s.bot(ctx, r)
+		if err != nil || reply.Call == nil {
+			return episodes.Turn{Text: reply.Text}, err
+		}
+		result, offered := s.results[reply.Call.Name]
+		if !offered {
+			return episodes.Turn{}, fmt.Errorf("it called %.60q, which has no result under tools in a file of goals", reply.Call.Name)
+		}
+		s.lookups = append(s.lookups, episodes.Lookup{Before: len(history), API: reply.Call.Name, Constraints: reply.Call.Arguments, Result: asJSON(result), Total: -1})
+	}
+	return episodes.Turn{}, fmt.Errorf("it made over %d calls and said nothing", mostCalls)
+}
