@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"metatrain/configs"
 	"metatrain/eval"
 	"metatrain/experiment"
 	"metatrain/internal/text"
-	"metatrain/model"
 )
 
 func newDemoCommand() *cobra.Command {
@@ -25,10 +25,9 @@ templates, so its scores say nothing about real dialogues.`,
   metatrain demo --out my-demo`,
 		Args: cobra.NoArgs,
 	}
-	var changes overrides
-	var device model.Device
-	changes.register(cmd)
-	addDeviceFlags(cmd, &device)
+	flags := &configFlags{name: "demo"}
+	flags.register(cmd)
+	flags.announce = addDeviceFlags(cmd, &flags.device)
 	out := cmd.Flags().String("out", "", "the `folder` for the model, the results and the report (default: a new one in the user's cache)")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if *out == "" {
@@ -36,51 +35,40 @@ templates, so its scores say nothing about real dialogues.`,
 				return err
 			}
 		}
-		return demo{cmd, *out, device}.run(changes)
+		config, err := flags.load()
+		if err != nil {
+			return err
+		}
+		return runDemo(cmd, flags.runner(cmd), config, *out)
 	}
 	return cmd
 }
 
-// demo runs the real verbs, one after another.
-type demo struct {
-	cmd    *cobra.Command
-	dir    string
-	device model.Device
-}
-
-func (d demo) run(changes overrides) error {
-	w := d.cmd.OutOrStdout()
-	run, results, page := filepath.Join(d.dir, "model"), filepath.Join(d.dir, "results"), filepath.Join(d.dir, "report.html")
+func runDemo(cmd *cobra.Command, runner experiment.Runner, config configs.Config, dir string) error {
+	w := cmd.OutOrStdout()
+	run, results, page := filepath.Join(dir, "model"), filepath.Join(dir, "results"), filepath.Join(dir, "report.html")
 	if _, err := os.Stat(run); err == nil {
-		return fmt.Errorf("%s already holds a demo: choose another --out", d.dir)
-	}
-	training := []string{"--config", "demo", "--out", run}
-	for _, assignment := range changes.assignments {
-		training = append(training, "--set", assignment)
+		return fmt.Errorf("%s already holds a demo: choose another --out", dir)
 	}
 	fmt.Fprintln(w, "1. Meta-training a tiny bot on a generated corpus (templates, not real conversations).")
-	if err := d.call(newTrainCommand(), io.Discard, training...); err != nil {
+	if err := runner.Train(cmd.Context(), experiment.Training{Config: config, Out: run}); err != nil {
 		return err
 	}
 	fmt.Fprint(w, "\n2. Adapting it to ten dialogues of plant_care, a domain that it never trained on.\n\n")
-	if err := d.call(newEvalCommand(), w, "--model", run, "--suite", "demo", "--limit", "100", "--out", results); err != nil {
-		return err
-	}
-	result, err := eval.Read(results)
+	scored, err := runner.Evaluate(cmd.Context(), experiment.Evaluation{Model: run, TestSet: experiment.TestSet{Suite: "demo", Limit: 100}, Out: results})
 	if err != nil {
 		return err
 	}
+	if err := scored[0].Metrics.WriteTable(w); err != nil {
+		return err
+	}
 	fmt.Fprintln(w, "\n3. Some replies. Before adapting it does not know this domain's words, and TF-IDF can only repeat a support reply.")
-	showReplies(w, result.Records)
+	showReplies(w, scored[0].Records)
 	if err := (experiment.Report{Runs: []string{run, results}, Out: page}).Write(); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(w, "\nThe report:  %s\nThe model:   %s\n", page, run)
 	return err
-}
-
-func (d demo) call(verb *cobra.Command, out io.Writer, args ...string) error {
-	return runWithin(d.cmd, d.device, verb, out, args...)
 }
 
 // showReplies prints evenly spaced targets, whatever their quality.

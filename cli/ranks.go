@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"runtime"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -40,14 +39,4 @@ func withRanks(cmd *cobra.Command, device *model.Device, work func(*mpi.World) e
 		defer kernel.Recover(&err)
 		return work(world)
 	}())
-}
-
-// runWithin runs a verb as a part of the verb outer, on the same device and with its results going to out.
-func runWithin(outer *cobra.Command, device model.Device, verb *cobra.Command, out io.Writer, args ...string) error {
-	verb.SetArgs(append(args, "--device", cmp.Or(device.Kind, "auto"), "--precision", cmp.Or(device.Precision, "bf16"),
-		"--cpu-precision", device.CPUPrecision, "--threads", strconv.Itoa(device.Threads)))
-	verb.SetOut(out)
-	verb.SetErr(outer.ErrOrStderr())
-	verb.SilenceErrors, verb.SilenceUsage = true, true
-	return verb.ExecuteContext(outer.Context())
 }
