@@ -2,12 +2,10 @@
 
 import json
 
-from events_training import NAMES, disagreement, our_trainee, save_plan, their_trainee
+from events_training import NAMES, ROUNDED_GAPS, disagreement, our_trainee, save_plan, their_trainee
 from results import Row
 from venue import Venue, alternate, asking, column, per_second
 
-# The sides round different things to bfloat16.
-LOSS_GAP, NORM_GAP = 0.05, 0.2
 RECIPE_REPLIES = 64
 
 
@@ -23,7 +21,7 @@ def step(venue: Venue, size: str, compiled: bool) -> list[Row]:
 
     (name, title), rows = NAMES[size], []
     for mode, steps in zip(modes, their_steps, strict=True):
-        gap = disagreement(our_steps, steps, LOSS_GAP, NORM_GAP)
+        gap = disagreement(our_steps, steps, *ROUNDED_GAPS)
         venue.notes.append(f"{title}, {mode}: losses within {gap:.0e}.")
         work = f"Training step, {title}, against PyTorch {mode}"
         speeds = per_second(our_steps, "tokens"), per_second(steps, "tokens")

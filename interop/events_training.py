@@ -1,7 +1,9 @@
 """The race's events that time training steps."""
 
+import subprocess
+import sys
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
 from results import MEGABYTE, Row
 from venue import Venue, alternate, asking, column, per_second
@@ -12,6 +14,7 @@ TARGETS = {"eager": "≥ 1.5", "compiled": "≥ 1.2"}
 
 # Both sides train on from the same weights, so their rounding errors grow from step to step.
 LOSS_GAP, NORM_GAP = 1e-3, 1e-2
+ROUNDED_GAPS = 0.05, 0.2  # where the sides round different things to bfloat16
 
 
 class Trainee:
@@ -33,16 +36,18 @@ class Trainee:
         return (self.worker.peak() - held) / MEGABYTE
 
 
-def our_trainee(venue: Venue, size: str, threads: int = 0) -> Trainee:
-    model, worker = venue.model(size), venue.ours(threads)
+def our_trainee(venue: Venue, size: str, threads: int = 0, precision: str = "") -> Trainee:
+    model, worker = venue.model(size), venue.ours(threads, precision)
     venue.read(worker, size)
     trainee = Trainee(worker, model)
     worker.ask("start")
     return trainee
 
 
-def their_trainee(venue: Venue, size: str, plan: Path, layout: int, mode: str) -> Trainee:
-    model, worker = venue.model(size), venue.theirs("side_torch.py")
+def their_trainee(
+    venue: Venue, size: str, plan: Path, layout: int, mode: str, precision: str = ""
+) -> Trainee:
+    model, worker = venue.model(size), venue.theirs("side_torch.py", precision)
     worker.ask("prepare", plan=plan, model=model, layout=layout, compiled=mode == "compiled")
     return Trainee(worker, model)
 
@@ -113,6 +118,29 @@ def step(venue: Venue, size: str, compiled: bool) -> list[Row]:
     return [*rows, Row(f"{name}/limit", work, "GFLOP/s", useful, limits, "≥ 0.7")]
 
 
+def rounded_step(venue: Venue) -> list[Row]:
+    """Race a step of small in bfloat16 against PyTorch's faster one, with or without autocast."""
+    ours = our_trainee(venue, "small", precision="bf16")
+    plan, chooser = save_plan(venue, ours, venue.rounds), venue.theirs("side_torch.py", "bf16")
+    layout = chooser.ask("choose", plan=plan, model=venue.model())["layout"]
+    rivals = {p: their_trainee(venue, "small", plan, layout, "eager", p) for p in ("fp32", "bf16")}
+    our_steps, *theirs = alternate([ours.step, *(r.step for r in rivals.values())], venue.rounds)
+    speeds = {p: per_second(steps, "tokens") for p, steps in zip(rivals, theirs, strict=True)}
+    gap = max(disagreement(our_steps, steps, *ROUNDED_GAPS) for steps in theirs)
+    venue.notes.append(
+        f"`small` on {ours.loaded['device']}: losses within {gap:.0e}. PyTorch made "
+        + " and ".join(f"{median(speeds[p]):,.0f} tokens a second in {p}" for p in speeds)
+        + "."
+    )
+    best = max(speeds, key=lambda p: median(speeds[p]))
+    work = f"Training step, `small` in bf16, against PyTorch in {best}"
+    sides, held = (
+        (per_second(our_steps, "tokens"), speeds[best]),
+        peaks(ours.worker, rivals[best].worker),
+    )
+    return [Row("step/bf16", work, "tokens/s", *sides, TARGETS["eager"], held)]
+
+
 def best_products(venue: Venue, title: str, products: list[list[Answer]]) -> list[float]:
     """Return the GFLOP/s of each round's faster product, ours or PyTorch's."""
     n = venue.course.product
@@ -144,3 +172,15 @@ def threads(venue: Venue) -> list[Row]:
     work = "Training step, `small`, two threads against one"
     speeds = per_second(a, "tokens"), per_second(b, "tokens")
     return [Row("threads", work, "tokens/s", *speeds, "≥ 1.8", peaks(two.worker, one.worker))]
+
+
+def busy(venue: Venue) -> list[Row]:
+    every, one = our_trainee(venue, "small"), our_trainee(venue, "small", threads=1)
+    for _ in range(2):
+        process = subprocess.Popen([sys.executable, "-c", "while True: pass"])
+        venue.stack.enter_context(process)
+        venue.stack.callback(process.kill)
+    a, b = alternate([every.step, one.step], (venue.rounds + 1) // 2)
+    work = "Training step, `small`, beside two busy processes: all threads against one"
+    speeds = per_second(a, "tokens"), per_second(b, "tokens")
+    return [Row("busy", work, "tokens/s", *speeds, "≥ 0.9", peaks(every.worker, one.worker))]

@@ -49,6 +49,32 @@ def reply(venue: Venue) -> list[Row]:
     return [Row("reply", work, "s", column(a), column(b), "≥ 3", peaks(ours, theirs))]
 
 
+def evaluate(venue: Venue) -> list[Row]:
+    """Race whole evaluations against an earlier release's, in fp32 and in bf16."""
+    if not venue.release:
+        raise RaceError("--release must name an earlier build of metatrain")
+    options: Command = ["--model", venue.model(), "--data", venue.data or "", "--split=validation"]
+    suite = f"--suite={venue.course.corpora[0]}", f"--limit={venue.course.targets}"
+
+    def side(name: str, program: Command, n: int) -> Answer:
+        out = venue.folder / f"eval-{name}-{n}"
+        return run([*program, *options, *suite, "--out", out], venue.threads)
+
+    ours = {
+        precision: partial(side, precision, [venue.metatrain, "eval", "--cpu-precision", precision])
+        for precision in ("fp32", "bf16")
+    }
+    sides = [ours["fp32"], partial(side, "release", [venue.release, "eval"]), ours["bf16"]]
+    exact, theirs, rounded = alternate(sides, max(1, venue.rounds // 9), warmup=0)
+    work = f"`eval` on {venue.course.targets} targets in {{}}, against an earlier release"
+    return [
+        Row(
+            f"eval/{p}", work.format(p), "s", column(a), column(theirs), "≥ 1.5", highest(a, theirs)
+        )
+        for p, a in zip(ours, (exact, rounded), strict=True)
+    ]
+
+
 def tokenise(venue: Venue) -> list[Row]:
     texts, vocabulary = venue.folder / "texts.json", venue.model() / "tokenizer.json"
     workers = ours, theirs = venue.ours(), venue.theirs("side_tokenizers.py")

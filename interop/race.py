@@ -1,4 +1,4 @@
-"""Race metatrain against PyTorch, in turn, on the same batches, weights and cores.
+"""Race metatrain against PyTorch and llama.cpp, in turn, on the same batches, weights and cores.
 
     python interop/race.py --data DIR [--model DIR] [--only NAME,...] [--rounds N] [--json]
     python interop/race.py --data DIR --device cuda
@@ -18,6 +18,7 @@ from functools import partial
 from pathlib import Path
 
 import events_gpu as gpu
+import events_llama as llama
 import events_training as training
 import events_use as use
 import results
@@ -39,7 +40,17 @@ EVENTS: Events = {
     "tokenise": use.tokenise,
     "corpus": use.corpus,
     "support": use.support,
+    "step-bf16": training.rounded_step,
+    "busy": training.busy,
+    "llama": partial(llama.step, rank=0),
+    "lora": partial(llama.step, rank=16),
+    "encode": llama.encode,
+    "decode": llama.decode,
+    "sample": llama.sample,
+    "eval": use.evaluate,
 }
+# --quick runs these only if --only names them.
+NOT_QUICK = ["step-compiled", "gpt2-compiled", *list(EVENTS)[list(EVENTS).index("step-bf16") :]]
 GPU_EVENTS: Events = {
     "step": partial(gpu.step, size="small", compiled=False),
     "step-compiled": partial(gpu.step, size="small", compiled=True),
@@ -51,10 +62,13 @@ GPU_EVENTS: Events = {
 
 
 def parse() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description="Race metatrain against PyTorch.")
+    parser = argparse.ArgumentParser(description="Race metatrain against PyTorch and llama.cpp.")
     add = parser.add_argument
     add("--data", type=Path, metavar="DIR", help="the folder of the corpora")
     add("--model", type=Path, metavar="DIR", help="a trained small (default: random weights)")
+    add("--llama", default=Venue.llama, metavar="NAME|DIR", help="default: %(default)s")
+    add("--llama-cpp", type=Path, default=Venue.llama_cpp, metavar="DIR", help="has llama-bench")
+    add("--release", type=Path, metavar="FILE", help="an earlier metatrain, for the event eval")
     add("--only", metavar="NAME,...", help=f"some of {', '.join(EVENTS)}")
     add(
         "--rounds", type=int, metavar="N", help="pairs to time (default: 9); slow events take fewer"
@@ -77,7 +91,8 @@ def parse() -> argparse.Namespace:
         if not args.model:
             parser.error("--model must name a checkpoint or a training run")
     events = GPU_EVENTS if args.device == "cuda" else EVENTS
-    names = [name for name in events if not (args.quick and name.endswith("-compiled"))]
+    names = [name for name in events if not (args.quick and name in NOT_QUICK)]
+    names = [name for name in names if name != "eval" or args.release]
     names = args.only.split(",") if args.only else names
     for name in set(names) - events.keys():
         parser.error(f"there is no event {name!r}; choose from {', '.join(events)}")
@@ -126,6 +141,9 @@ def main() -> int:
             threads=args.threads or len(os.sched_getaffinity(0)),
             folder=Path(folder),
             stack=ExitStack(),
+            llama=args.llama,
+            llama_cpp=args.llama_cpp,
+            release=args.release,
         )
         if args.quick:
             venue.notes.append(

@@ -230,12 +230,15 @@ def adamw(
     return torch.optim.AdamW(groups, betas=betas, fused=fused)
 
 
-def update(optimizer: torch.optim.Optimizer, rate: float, clip: float) -> float:
+def update(
+    optimizer: torch.optim.Optimizer, rate: float, clip: float, last_factor: float = 1
+) -> float:
     """Clip the gradients, apply them and drop them. Return their norm from before clipping."""
     parameters = [p for group in optimizer.param_groups for p in group["params"]]
     norm = nn.utils.clip_grad_norm_(parameters, clip, foreach=True)
     for group in optimizer.param_groups:
         group["lr"] = rate
+    optimizer.param_groups[-1]["lr"] *= last_factor
     optimizer.step()
     optimizer.zero_grad()
     return float(norm)

@@ -8,7 +8,7 @@ import torch
 
 import reference
 import side_adapt
-from hardware import DEVICE, ON_GPU, OPERANDS, now
+from hardware import DEVICE, ON_GPU, OPERANDS, TYPES, now
 from packed import LAYOUTS, Packed, fastest_layout
 from packing import Run, pack
 from reference import Dialogue, Network, Segment, Shape
@@ -95,9 +95,10 @@ class Torch(Side):
         side_adapt.adapt(*arguments)
         return {"seconds": now() - started}
 
-    def multiply(self, count: int) -> Answer:
+    def multiply(self, count: int, precision: str = "") -> Answer:
         """Time the best of three products of two square matrices."""
-        a, b, c = (torch.rand(3, count, count, device=DEVICE) - 0.5).to(OPERANDS)
+        kind = TYPES.get(precision, OPERANDS)
+        a, b, c = (torch.rand(3, count, count, device=DEVICE) - 0.5).to(kind)
         tries = []
         for _ in range(3):
             started = now()

@@ -4,12 +4,15 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+from huggingface_hub import snapshot_download
 
 from workers import Answer, RaceError, Worker, script
 
@@ -25,6 +28,10 @@ class Course:
     corpora: list[str]  # to tokenise
     support: int  # dialogues, in the smaller of the two support sets
     product: int  # rows of the large matrix product
+    episode: int = 10  # dialogues in a row that the Llama trains on
+    prefix: int = 1500  # tokens
+    reply: int = 32  # tokens
+    targets: int = 400  # to evaluate
 
 
 GPT2_SMALL = {"layers": 12, "width": 768, "heads": 12, "context": 1024, "vocabulary": 50257}
@@ -54,6 +61,10 @@ QUICK = Course(
     corpora=["demo"],
     support=12,
     product=128,
+    episode=2,
+    prefix=200,
+    reply=3,
+    targets=2,
 )
 
 
@@ -66,6 +77,9 @@ class Venue:
     threads: int
     folder: Path  # for scratch files
     stack: ExitStack  # ends the workers
+    llama: str = "HuggingFaceTB/SmolLM2-135M"  # a name on the hub, or a folder
+    llama_cpp: Path = Path(sys.executable).parent  # holds llama.cpp's programs
+    release: Path | None = None  # an earlier metatrain
 
     def __post_init__(self) -> None:
         self.notes: list[str] = []
@@ -92,11 +106,29 @@ class Venue:
     def metatrain(self) -> Path:
         return self.program("METATRAIN_BIN", "./cmd/metatrain")
 
-    def ours(self, threads: int = 0) -> Worker:
-        return self.stack.enter_context(Worker([self.driver], threads or self.threads))
+    def ours(self, threads: int = 0, precision: str = "") -> Worker:
+        return self.stack.enter_context(Worker([self.driver], threads or self.threads, precision))
 
-    def theirs(self, name: str) -> Worker:
-        return self.stack.enter_context(Worker(script(name), self.threads))
+    def theirs(self, name: str, precision: str = "") -> Worker:
+        return self.stack.enter_context(Worker(script(name), self.threads, precision))
+
+    @cached_property
+    def pretrained(self) -> Path:
+        if self.course is QUICK:
+            path = self.folder / "llama"
+            with Worker(script("side_llama.py"), self.threads) as worker:
+                worker.ask("create", path=path, tokenizer=self.model() / "tokenizer.json")
+            return path
+        if Path(self.llama).is_dir():
+            return Path(self.llama).resolve()
+        return Path(snapshot_download(self.llama, allow_patterns=["*.json", "model.safetensors"]))
+
+    @cached_property
+    def gguf(self) -> Path:
+        path = self.folder / "llama.gguf"
+        with Worker(script("side_llama.py"), self.threads) as worker:
+            worker.ask("convert", model=self.pretrained, path=path)
+        return path
 
     def config(self, name: str, settings: dict[str, Any]) -> Path:
         path = self.folder / f"{name}.yaml"

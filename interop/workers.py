@@ -21,6 +21,7 @@ Answer = dict[str, Any]
 Command = Sequence[str | Path]
 
 DEVICE_VARIABLE = "METATRAIN_RACE_DEVICE"  # tells both sides where to compute: cpu or cuda
+PRECISION_VARIABLE = "METATRAIN_RACE_PRECISION"  # of a side on the CPU, if not its default
 TRACKERS = ("MLFLOW_", "WANDB_")  # not passed on: a race's runs are nothing for a dashboard
 
 
@@ -45,10 +46,11 @@ def script(name: str) -> Command:
 class Worker:
     """A process that is stopped between requests, so that its idle threads cannot spin."""
 
-    def __init__(self, command: Command, threads: int) -> None:
+    def __init__(self, command: Command, threads: int, precision: str = "") -> None:
         self.name = Path(command[-1]).name
+        env = environment(threads) | {PRECISION_VARIABLE: precision}
         self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment(threads)
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env
         )
         self.proc = Path("/proc", str(self.process.pid))
 
@@ -101,10 +103,11 @@ def run(command: Command, threads: int) -> Answer:
             time.perf_counter() - started,
             os.waitstatus_to_exitcode(status),
         )
-        if process.returncode != 0:
-            log.seek(0)
-            raise RaceError(f"{' '.join(map(str, command))} failed:\n{log.read().decode().strip()}")
-    return {"seconds": seconds, "peak": 1024 * usage.ru_maxrss}
+        log.seek(0)
+        output = log.read().decode(errors="replace").strip()
+    if process.returncode != 0:
+        raise RaceError(f"{' '.join(map(str, command))} failed:\n{output}")
+    return {"seconds": seconds, "peak": 1024 * usage.ru_maxrss, "output": output}
 
 
 class Side:

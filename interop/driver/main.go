@@ -2,7 +2,8 @@
 // the race can alternate single steps of it and of PyTorch.
 //
 // It reads one JSON request a line, such as {"do": "step"}, and answers each with one JSON object.
-// It computes on GOMAXPROCS threads, or where METATRAIN_RACE_DEVICE says, and exits at the first error.
+// It computes on GOMAXPROCS threads, or where METATRAIN_RACE_DEVICE says, in the precision
+// METATRAIN_RACE_PRECISION if that is set, and exits at the first error.
 package main
 
 import (
@@ -24,6 +25,7 @@ type request struct {
 	Split        episodes.Split
 	Corpora      []string
 	First, Count int
+	Replies      int
 	History      []episodes.Turn
 }
 
@@ -43,6 +45,7 @@ func serve(in io.Reader, out io.Writer) error {
 		"read": d.read, "write": d.write, "create": d.create, "load": d.load,
 		"start": d.start, "batches": d.batches, "step": d.step, "adapt": d.adapt, "episode": d.episode,
 		"respond": d.respond, "gather": d.gather, "tokenise": d.tokenise, "multiply": multiply, "trim": d.trim,
+		"open": d.open, "rows": d.rows, "encode": d.encode, "decode": d.decode, "stream": stream,
 	}
 	requests := json.NewDecoder(in)
 	requests.DisallowUnknownFields()

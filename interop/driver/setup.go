@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -28,6 +29,7 @@ type driver struct {
 	agent   *agent.Agent
 	trainer *train.Trainer
 	texts   []string
+	pretrained
 }
 
 // read takes the preset or file Path as the configuration, and reads its corpora from Data.
@@ -104,9 +106,13 @@ func nonsense(words int) episodes.Dialogue {
 	return episodes.Dialogue{Turns: []episodes.Turn{{Speaker: episodes.User, Text: text.String()}}}
 }
 
+func device() model.Device {
+	return model.Device{Kind: cmp.Or(os.Getenv("METATRAIN_RACE_DEVICE"), "cpu"), CPUPrecision: os.Getenv("METATRAIN_RACE_PRECISION")}
+}
+
 // load opens the checkpoint at Path.
 func (d *driver) load(r request, a answer) (err error) {
-	if d.agent, err = agent.LoadOn(r.Path, model.Device{Kind: cmp.Or(os.Getenv("METATRAIN_RACE_DEVICE"), "cpu")}); err != nil {
+	if d.agent, err = agent.LoadOn(r.Path, device()); err != nil {
 		return err
 	}
 	params := d.agent.Model().Params()
@@ -114,9 +120,15 @@ func (d *driver) load(r request, a answer) (err error) {
 	return nil
 }
 
-// start readies the loaded model for meta-training.
-func (d *driver) start(request, answer) (err error) {
+// start readies for meta-training the loaded model, or else the configuration's pretrained one.
+func (d *driver) start(_ request, a answer) (err error) {
 	c := d.config
+	if d.agent == nil {
+		if d.agent, err = agent.Start(context.Background(), c.Model, c.Agent(), d.splits[episodes.Train], device(), func(model.Download) {}); err != nil {
+			return err
+		}
+	}
+	a["device"] = d.agent.Model().Params().Device.Name()
 	d.trainer, err = train.New(d.agent.Model(), d.splits[episodes.Train], c.Data.Corpora, c.Agent().Recipe(), c.Train)
 	return err
 }

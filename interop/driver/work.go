@@ -124,3 +124,22 @@ func multiply(r request, a answer) error {
 	a["seconds"] = best
 	return nil
 }
+
+// stream times the best of three passes of all threads over Count floats, which they only read.
+func stream(r request, a answer) error {
+	device, err := cpu.New(0)
+	if err != nil {
+		return err
+	}
+	x, best := device.Alloc(r.Count), math.Inf(1)
+	for i := range x {
+		x[i] = 1
+	}
+	for range 3 {
+		started := time.Now()
+		device.Dot(x, x)
+		best = min(best, time.Since(started).Seconds())
+	}
+	a["seconds"], a["bytes"] = best, 4*r.Count
+	return nil
+}

@@ -13,9 +13,11 @@ from safetensors.torch import load_file, save_file
 from torch.utils.flop_counter import FlopCounterMode
 from transformers import GPT2LMHeadModel
 
+import events_llama
 import parity_golden as golden
 import race
 import side_adapt
+import side_llama
 from events_training import disagreement
 from packed import LAYOUTS, Packed
 from packing import pack
@@ -127,6 +129,25 @@ def test_quick_race_has_every_row():
         *("corpus/time", "corpus/memory", "support/time", "support/memory", "support/reply"),
     ]
     assert all(0 < r["ratio"] < math.inf for r in found["rows"])
+
+
+def test_both_llamas_take_the_same_step_and_llama_cpp_reads_the_model(tmp_path):
+    """PyTorch's side runs in this process, which has already paid for importing it."""
+    venue = Venue(QUICK, None, None, rounds=1, threads=1, folder=tmp_path, stack=ExitStack())
+    theirs, plan = side_llama.Trainer(), tmp_path / "rows.json"
+    venue.pretrained, venue.gguf = tmp_path / "llama", tmp_path / "llama.gguf"
+    theirs.create(venue.pretrained, str(venue.model() / "tokenizer.json"))
+    theirs.convert(venue.pretrained, venue.gguf)
+    with venue.stack:
+        ours = events_llama.configured(venue, rank=0)
+        ours.ask("start")
+        ours.ask("rows", path=plan, count=2)
+        theirs.load(plan, venue.pretrained, rank=0)
+        torch.set_flush_denormal(False)
+        steps = [ours.ask("step"), ours.ask("step")], [theirs.step(), theirs.step()]
+        assert disagreement(*steps, loss_gap=5e-3, norm_gap=0.02) < 5e-3
+        rows = events_llama.encode(venue) + events_llama.decode(venue)
+    assert [r.name for r in rows if 0 < r.ratio < math.inf] == ["encode", "decode", "decode/limit"]
 
 
 def test_gpu_events_run_on_the_cpu(tmp_path):
