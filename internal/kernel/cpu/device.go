@@ -26,6 +26,8 @@ type Device struct {
 	isa   *instructions
 	sums  sync.Pool // of *[]float32, for sumOverRows
 	plans sync.Pool // of *plan, for attention
+
+	weights slabs // in 8 bits
 }
 
 // New returns a device with that many threads; 0 means as many as Go may use, which respects a

@@ -39,7 +39,7 @@ func (d *Device) Quantizes() bool { return d.int8 != nil }
 func (d *Device) Quantize(b kernel.Mat) kernel.Mat {
 	width, whole := d.int8.tileWidth, viewOf(b)
 	stride := ceilDiv(b.Rows, blockValues) * panelBlock * width
-	q := quantized{panels{data: allocate(ceilDiv(b.Cols, width) * stride), stride: stride}}
+	q := quantized{panels{data: d.weights.allocate(ceilDiv(b.Cols, width) * stride), stride: stride}}
 	d.spans(b.Cols, maxTileWidth, func(w *worker, lo, hi int) {
 		const depth = 4 * blockValues
 		for k := 0; k < b.Rows; k += depth {

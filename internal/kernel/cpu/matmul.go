@@ -9,8 +9,15 @@ const blockDepth = 256
 // maxDepth bounds a block in pairs of bfloat16, where k is cut evenly, since a shallow block is slow.
 const maxDepth = 320
 
-// blockWidth is larger with AVX-512, whose processors have the larger caches.
-func (isa *instructions) blockWidth() int { return max(256, 8*isa.tileWidth) }
+// blockWidth is larger with AVX-512, whose processors have the larger caches. In bfloat16 it is as
+// large as those allow, since a is rounded again for each block.
+func (p *product) blockWidth(tileWidth int) int {
+	const roundedBytes = 672 << 10
+	if p.rounded {
+		return min(roundedBytes/(2*p.depth)/tileWidth, 32) * tileWidth
+	}
+	return max(256, 8*tileWidth)
+}
 
 // stripRows of a transposed a are copied at a time: whole tiles, and whole cache lines.
 const stripRows = 8 * tileRows
@@ -28,7 +35,9 @@ type product struct {
 func (d *Device) MatMul(c, a, b kernel.Mat, bias, addend kernel.Buf) {
 	p := &product{c: viewOf(c), a: viewOf(a), b: viewOf(b), bias: bias, addend: addend, depth: blockDepth}
 	p.prepared, _ = b.Prepared.(*panels)
+	tall := 5 * stripRows // a thread's rows that pay for packing all of b
 	if p.rounded = d.rounds(p.b); p.rounded {
+		tall *= 2
 		p.depth = roundUp(ceilDiv(a.Cols, ceilDiv(a.Cols, 2*maxDepth)), 2*lineFloats)
 	}
 	quantized, _ := b.Prepared.(*quantized)
@@ -37,7 +46,7 @@ func (d *Device) MatMul(c, a, b kernel.Mat, bias, addend kernel.Buf) {
 		d.Plain.MatMul(c, a, b, bias, addend)
 	case quantized != nil:
 		d.shareQuantized(p, quantized)
-	case threads > 1 && c.Rows >= 5*stripRows*threads:
+	case threads > 1 && c.Rows >= tall*threads:
 		d.shareRows(p)
 	default:
 		d.shareBlocks(p)
@@ -47,7 +56,7 @@ func (d *Device) MatMul(c, a, b kernel.Mat, bias, addend kernel.Buf) {
 // shareBlocks gives each task one block of the result, and one block of depth to add to it. So a
 // slow core holds up no more than that.
 func (d *Device) shareBlocks(p *product) {
-	height, width := d.divide(p.c.rows, p.c.cols, p.a.cols, ceilDiv(p.a.cols, p.depth))
+	height, width := d.divide(p)
 	down := ceilDiv(p.c.rows, height)
 	blocks := make([]turn, down*ceilDiv(p.c.cols, width))
 	d.each(len(blocks)*ceilDiv(p.a.cols, p.depth), func(w *worker, task int) {
@@ -64,7 +73,7 @@ func (d *Device) shareBlocks(p *product) {
 // rows. That suits a tall product, where packing every block once a thread costs little, and it
 // keeps a slow core from holding up a fast one.
 func (d *Device) shareRows(p *product) {
-	across := ceilDiv(p.c.cols, d.isa.blockWidth())
+	across := ceilDiv(p.c.cols, p.blockWidth(d.isa.tileWidth))
 	width := roundUp(ceilDiv(p.c.cols, across), d.isa.tileWidth)
 	strips, layers := ceilDiv(p.c.rows, stripRows), ceilDiv(p.a.cols, p.depth)
 	finished := make([]turn, strips) // the blocks that each strip has been through
@@ -111,12 +120,13 @@ func (p *product) add(w *worker, right panels, i, height, k, j, width int) {
 }
 
 // divide chooses the blocks of a result that make one task each, so that the threads get equal shares.
-func (d *Device) divide(rows, cols, depth, layers int) (height, width int) {
+func (d *Device) divide(p *product) (height, width int) {
+	rows, cols, depth, layers := p.c.rows, p.c.cols, p.a.cols, ceilDiv(p.a.cols, p.depth)
 	threads, tileWidth := len(d.workers), d.isa.tileWidth
 	if rows*cols*depth < 1<<16 {
 		threads = 1
 	}
-	across := ceilDiv(cols, d.isa.blockWidth())
+	across := ceilDiv(cols, p.blockWidth(tileWidth))
 	if rows < 32*tileRows { // too few rows to pay for packing b twice
 		across = roundUp(across, threads)
 	}

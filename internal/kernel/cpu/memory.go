@@ -1,6 +1,9 @@
 package cpu
 
-import "unsafe"
+import (
+	"sync"
+	"unsafe"
+)
 
 // allocate returns n zeros that start on a cache line.
 func allocate(n int) []float32 {
@@ -11,4 +14,26 @@ func allocate(n int) []float32 {
 		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&all[0])), 4*len(all)))
 	}
 	return all[skip : skip+n : skip+n]
+}
+
+// slabs puts matrices that live equally long side by side. Few fill a huge page alone, and on small
+// pages a row's product with them takes half as long again.
+type slabs struct {
+	sync.Mutex
+	rest  []float32
+	given int
+}
+
+// allocate is the function of that name. Slabs grow with use, so that a small model stays small.
+func (s *slabs) allocate(n int) []float32 {
+	const largest = 4 << 20
+	s.Lock()
+	defer s.Unlock()
+	whole := roundUp(n, lineFloats)
+	if len(s.rest) < whole {
+		s.rest = allocate(max(whole, min(s.given, largest)))
+	}
+	taken := s.rest[:n:n]
+	s.rest, s.given = s.rest[whole:], s.given+whole
+	return taken
 }

@@ -16,7 +16,7 @@ import (
 // Attention rounds along the way, and is held to the precision of bfloat16.
 func LowPrecision(t *testing.T, device, twin kernel.Device) {
 	low, all := device.(kernel.Quantizer), map[string]func(*trial){}
-	for _, s := range [][3]int{{1, 1, 1}, {0, 5, 3}, {8, 64, 128}, {11, 16, 70}, {9, 25, 33}, {16, 80, 67}, {4, 531, 9}, {50, 9, 701}, {485, 9, 16}, {2, 8, 3100}} {
+	for _, s := range [][3]int{{1, 1, 1}, {0, 5, 3}, {8, 64, 128}, {11, 16, 70}, {9, 25, 33}, {16, 80, 67}, {4, 531, 9}, {50, 9, 701}, {965, 8, 9}, {2, 8, 3100}} {
 		if low.BF16() {
 			all[fmt.Sprint("bf16/", s)] = func(t *trial) { products(t, s[0], s[1], s[2]) }
 		}
