@@ -26,7 +26,7 @@ One step comes first and is not timed. Tokens include distractors; there is no p
 		if err != nil {
 			return err
 		}
-		r, err := flags.runner(cmd).Bench(cmd.Context(), experiment.Training{Config: config, Reading: *reading}, *steps)
+		r, err := flags.runner(cmd, flags.dataDir).Bench(cmd.Context(), experiment.Training{Config: config, Reading: *reading}, *steps)
 		if err != nil {
 			return err
 		}

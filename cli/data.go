@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"metatrain/cli/internal/corpora"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
 	"metatrain/experiment"
@@ -38,7 +39,7 @@ for standard input. The format is recognised by content:
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return usagef("data needs a verb: fetch, stats or show") },
 	}
-	cmd.AddCommand(newDataFetchCommand(officialDownloads()), newDataStatsCommand(), newDataShowCommand())
+	cmd.AddCommand(newDataFetchCommand(corpora.Official()), newDataStatsCommand(), newDataShowCommand())
 	return cmd
 }
 

@@ -1,20 +1,11 @@
 package cli
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
-	"maps"
-	"slices"
-	"text/tabwriter"
-	"unicode/utf8"
+
+	"metatrain/cli/internal/corpora"
 
 	"github.com/spf13/cobra"
-
-	"metatrain/episodes"
-	"metatrain/episodes/corpus"
-	"metatrain/internal/text"
 )
 
 func newDataStatsCommand() *cobra.Command {
@@ -33,14 +24,14 @@ func newDataStatsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			stats, out := countCorpus(path, ds), cmd.OutOrStdout()
+			stats, out := corpora.Count(path, ds), cmd.OutOrStdout()
 			if *asJSON {
-				err = stats.writeJSON(out)
+				err = stats.WriteJSON(out)
 			} else {
 				if i > 0 {
 					fmt.Fprintln(out)
 				}
-				err = stats.writeTable(out)
+				err = stats.WriteTable(out)
 			}
 			if err != nil {
 				return err
@@ -49,128 +40,4 @@ func newDataStatsCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
-}
-
-type dialogueCounts struct {
-	Dialogues   int `json:"dialogues"`
-	Turns       int `json:"turns"`
-	UserTurns   int `json:"user_turns"`
-	SystemTurns int `json:"system_turns"`
-	Domains     int `json:"domains"`
-	Tasks       int `json:"tasks"`
-}
-
-type corpusStats struct {
-	Path string `json:"path"`
-	dialogueCounts
-	LongestTurn int                       `json:"longest_turn"` // in characters
-	Lookups     int                       `json:"lookups"`
-	Licences    []string                  `json:"licences,omitempty"`
-	BySplit     map[string]dialogueCounts `json:"by_split"`
-	ByPart      map[string]dialogueCounts `json:"by_part,omitempty"`
-	ByKind      map[string]dialogueCounts `json:"by_kind,omitempty"`
-	ByDomain    map[string]dialogueCounts `json:"by_domain,omitempty"`
-}
-
-func countCorpus(path string, ds []episodes.Dialogue) corpusStats {
-	s := corpusStats{
-		Path:           path,
-		dialogueCounts: countDialogues(ds),
-		BySplit:        countBy(ds, func(d episodes.Dialogue) string { return cmp.Or(string(episodes.SplitOf(d)), "none") }),
-		ByPart:         countBy(ds, func(d episodes.Dialogue) string { return d.Part }),
-		ByKind:         countBy(ds, func(d episodes.Dialogue) string { return d.Kind }),
-		ByDomain:       countBy(ds, func(d episodes.Dialogue) string { return d.Domain }),
-	}
-	for _, d := range ds {
-		s.Lookups += len(d.Lookups)
-		for _, t := range d.Turns {
-			s.LongestTurn = max(s.LongestTurn, utf8.RuneCountInString(t.Text))
-		}
-		if licence := corpus.Licence(d.Corpus); licence != "" && !slices.Contains(s.Licences, licence) {
-			s.Licences = append(s.Licences, licence)
-		}
-	}
-	return s
-}
-
-// countBy counts the dialogues under each key but the empty one.
-func countBy(ds []episodes.Dialogue, key func(episodes.Dialogue) string) map[string]dialogueCounts {
-	groups := map[string][]episodes.Dialogue{}
-	for _, d := range ds {
-		if k := key(d); k != "" {
-			groups[k] = append(groups[k], d)
-		}
-	}
-	counts := map[string]dialogueCounts{}
-	for k, group := range groups {
-		counts[k] = countDialogues(group)
-	}
-	return counts
-}
-
-func countDialogues(ds []episodes.Dialogue) dialogueCounts {
-	c := dialogueCounts{Dialogues: len(ds)}
-	domains, tasks := map[string]bool{}, map[string]bool{}
-	collect := func(set map[string]bool, one string, several []string) {
-		for _, name := range several {
-			set[name] = true
-		}
-		if len(several) == 0 && one != "" {
-			set[one] = true
-		}
-	}
-	for _, d := range ds {
-		collect(domains, d.Domain, d.Domains)
-		collect(tasks, d.Task, d.Tasks)
-		c.Turns += len(d.Turns)
-		for _, t := range d.Turns {
-			if t.Speaker == episodes.User {
-				c.UserTurns++
-			}
-		}
-	}
-	c.SystemTurns, c.Domains, c.Tasks = c.Turns-c.UserTurns, len(domains), len(tasks)
-	return c
-}
-
-func (s corpusStats) writeJSON(w io.Writer) error {
-	line, err := json.Marshal(s)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(w, "%s\n", text.PrintableJSON(line))
-	return err
-}
-
-// maxGroupRows keeps the table on one screen; --json lists every group.
-const maxGroupRows = 12
-
-func (s corpusStats) writeTable(w io.Writer) error {
-	fmt.Fprintln(w, text.OneLine(s.Path))
-	// Names come last, where wide Chinese characters cannot push the figures out of line.
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(table, "dialogues\tturns\tuser\tsystem\tdomains\ttasks\t")
-	row := func(label string, c dialogueCounts) {
-		fmt.Fprintf(table, "%d\t%d\t%d\t%d\t%d\t%d\t  %s\n", c.Dialogues, c.Turns, c.UserTurns, c.SystemTurns, c.Domains, c.Tasks, text.OneLine(label))
-	}
-	rows := func(heading string, groups map[string]dialogueCounts) {
-		if len(groups) > 1 && len(groups) <= maxGroupRows {
-			for _, name := range slices.Sorted(maps.Keys(groups)) {
-				row(heading+" "+name, groups[name])
-			}
-		}
-	}
-	row("all", s.dialogueCounts)
-	rows("split", s.BySplit)
-	rows("part", s.ByPart)
-	rows("kind", s.ByKind)
-	rows("domain", s.ByDomain)
-	fmt.Fprintf(table, "longest turn: %d characters\n", s.LongestTurn)
-	if s.Lookups > 0 {
-		fmt.Fprintf(table, "knowledge-base lookups: %d\n", s.Lookups)
-	}
-	for _, licence := range s.Licences {
-		fmt.Fprintln(table, licence)
-	}
-	return table.Flush()
 }

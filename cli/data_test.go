@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"metatrain/cli/internal/corpora"
 	"metatrain/internal/fetch"
 )
 
@@ -67,7 +68,7 @@ func TestDataFailsInOneLine(t *testing.T) {
 	}
 }
 
-func runFetch(t *testing.T, downloads []download, args ...string) (string, error) {
+func runFetch(t *testing.T, downloads []corpora.Download, args ...string) (string, error) {
 	var out bytes.Buffer
 	cmd := newDataFetchCommand(downloads)
 	cmd.SetArgs(args)
@@ -84,9 +85,9 @@ func TestDataFetch(t *testing.T) {
 	served := func(path, content string) fetch.File {
 		return fetch.File{URL: server.URL + path, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(content)))}
 	}
-	downloads := []download{
-		{"metalwoz", "m.zip", served("/m", "something else")},
-		{"crosswoz", "crosswoz/val.zip", served("/val", "/val")},
+	downloads := []corpora.Download{
+		{Corpus: "metalwoz", Path: "m.zip", File: served("/m", "something else")},
+		{Corpus: "crosswoz", Path: "crosswoz/val.zip", File: served("/val", "/val")},
 	}
 	dir := t.TempDir()
 	path := filepath.Join(dir, "crosswoz", "val.zip")
@@ -100,7 +101,7 @@ func TestDataFetch(t *testing.T) {
 	}
 	expect("", "non-commercial", "SHA-256", "/val") // One bad file does not stop the next.
 	if entries, _ := os.ReadDir(dir); len(entries) != 1 {
-		t.Errorf("the failed download left something: %v", entries)
+		t.Errorf("the failed corpora.Download left something: %v", entries)
 	}
 	expect("crosswoz", "Apache License 2.0\n  "+path+": already there", "<nil>", "/val")
 	if err := os.WriteFile(path, []byte("mine"), 0o644); err != nil {
@@ -122,8 +123,8 @@ func TestDataFetchRealCorpusFromAMirror(t *testing.T) {
 	mirror := httptest.NewServer(http.FileServer(http.Dir(realDataDir(t))))
 	defer mirror.Close()
 	// Not metalwoz or CrossWOZ's training file and database, which a data folder may hold repacked or not at all.
-	downloads := slices.DeleteFunc(officialDownloads(), func(d download) bool {
-		return d.corpus == "metalwoz" || d.GitBlob != "" || strings.Contains(d.path, "/database/")
+	downloads := slices.DeleteFunc(corpora.Official(), func(d corpora.Download) bool {
+		return d.Corpus == "metalwoz" || d.GitBlob != "" || strings.Contains(d.Path, "/database/")
 	})
 	if out, err := runFetch(t, downloads, "--mirror", mirror.URL, "--data", t.TempDir()); err != nil || strings.Count(out, "downloaded, verified") != 4 {
 		t.Errorf("%v\n%s", err, out)
@@ -132,7 +133,7 @@ func TestDataFetchRealCorpusFromAMirror(t *testing.T) {
 
 func TestDataStatsRealCorpus(t *testing.T) {
 	dir := realDataDir(t)
-	stats := func(name string) (s corpusStats, warnings string) {
+	stats := func(name string) (s corpora.Stats, warnings string) {
 		out, log, _ := runData(t, "", "stats", "--json", filepath.Join(dir, name))
 		if err := json.Unmarshal([]byte(out), &s); err != nil {
 			t.Fatalf("%s: %v\n%s", name, err, log)

@@ -39,7 +39,7 @@ templates, so its scores say nothing about real dialogues.`,
 		if err != nil {
 			return err
 		}
-		return runDemo(cmd, flags.runner(cmd), config, *out)
+		return runDemo(cmd, flags.runner(cmd, flags.dataDir), config, *out)
 	}
 	return cmd
 }

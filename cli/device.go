@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"metatrain/cli/internal/progress"
+	"metatrain/experiment"
 	"metatrain/internal/kernel"
 	"metatrain/internal/text"
 	"metatrain/model"
@@ -29,12 +31,28 @@ func addDeviceFlags(cmd *cobra.Command, d *model.Device) (announce func()) {
 		return nil
 	}
 	return func() {
-		piped := cmd.Name() == "respond" && !isTerminal(cmd.InOrStdin())
-		if d.Kind != "auto" || piped || !cmd.HasParent() {
+		piped := cmd.Name() == "respond" && !progress.IsTerminal(cmd.InOrStdin())
+		if d.Kind != "auto" || piped {
 			return
 		}
 		if choice, err := d.Describe(); err == nil { // else the model would not be there
 			fmt.Fprintln(cmd.ErrOrStderr(), "computing on", text.OneLine(choice))
 		}
 	}
+}
+
+// deviceFlags are a verb's device, and what addDeviceFlags returned for it.
+type deviceFlags struct {
+	device   model.Device
+	announce func()
+}
+
+// runner returns one that announces the device as its run chose it.
+func (f *deviceFlags) runner(cmd *cobra.Command, data string) experiment.Runner {
+	r := newRunner(cmd, data, f.device)
+	r.Started = func(chosen model.Device) {
+		f.device = chosen
+		f.announce()
+	}
+	return r
 }

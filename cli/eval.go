@@ -17,7 +17,6 @@ import (
 	"metatrain/eval"
 	"metatrain/experiment"
 	"metatrain/internal/mpi"
-	"metatrain/model"
 	"metatrain/tasks/star"
 )
 
@@ -111,8 +110,8 @@ func (c *evalCall) setSizes(list string) error {
 
 func (c *evalCall) run(cmd *cobra.Command, world *mpi.World) (err error) {
 	c.Model, c.Set, c.Reading = c.agent.model, c.agent.assignments, *c.reading
-	runner := newRunner(cmd, c.data, c.agent.device)
-	runner.Ranks, runner.Started = world, func(model.Device) { c.agent.announce() }
+	runner := c.agent.runner(cmd, c.data)
+	runner.Ranks = world
 	if c.episodesFile != "" {
 		return c.writeEpisodes(cmd, runner)
 	}

@@ -38,7 +38,7 @@ choice among replies. docs/pretrained.md shows how to get the same logits there.
 }
 
 func export(cmd *cobra.Command, name, out string, overwrite bool) error {
-	a, err := openAgent(cmd, name, model.Device{Kind: "cpu", CPUPrecision: "fp32"})
+	a, err := newRunner(cmd, "", model.Device{Kind: "cpu", CPUPrecision: "fp32"}).Open(cmd.Context(), name)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"metatrain/agent"
 	"metatrain/configs"
 	"metatrain/experiment"
-	"metatrain/model"
 )
 
 // overrides are the flags that change settings, in the order given.
@@ -29,10 +28,9 @@ func (o *overrides) register(cmd *cobra.Command) {
 // agentFlags are the flags of a verb that loads a model.
 type agentFlags struct {
 	overrides
-	model    string
-	device   model.Device
-	cmd      *cobra.Command
-	announce func()
+	model string
+	deviceFlags
+	cmd *cobra.Command
 }
 
 func addAgentFlags(cmd *cobra.Command) *agentFlags {
@@ -59,8 +57,7 @@ func (f *agentFlags) loadWith(defaults func(*agent.Settings)) (*agent.Agent, err
 type configFlags struct {
 	overrides
 	name, dataDir string
-	device        model.Device
-	announce      func()
+	deviceFlags
 }
 
 func addConfigFlags(cmd *cobra.Command) *configFlags {
@@ -82,13 +79,4 @@ func (f *configFlags) load() (configs.Config, error) {
 		return c, err
 	}
 	return c, experiment.Set(&c, f.assignments...)
-}
-
-func (f *configFlags) runner(cmd *cobra.Command) experiment.Runner {
-	r := newRunner(cmd, f.dataDir, f.device)
-	r.Started = func(chosen model.Device) {
-		f.device = chosen
-		f.announce()
-	}
-	return r
 }

@@ -14,11 +14,8 @@ import (
 
 // withRanks runs a verb's work as one rank of the job that mpirun or srun started, or alone.
 // Among several, device becomes this rank's GPU or share of the cores, only rank 0 prints, and a
-// failure on any rank ends them all. A verb that another verb calls works alone.
+// failure on any rank ends them all.
 func withRanks(cmd *cobra.Command, device *model.Device, work func(*mpi.World) error) error {
-	if !cmd.HasParent() {
-		return work(mpi.Alone())
-	}
 	world, err := mpi.Join()
 	if err != nil {
 		return err

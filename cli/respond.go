@@ -15,6 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"metatrain/agent"
+	"metatrain/cli/internal/lines"
+	"metatrain/cli/internal/progress"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
 	"metatrain/experiment"
@@ -52,7 +54,7 @@ you send the dialogue again with the call and its result. A dialogue's system me
 			}
 		}
 		r := responder{a, *asJSON, cmd.OutOrStdout(), cmd.ErrOrStderr()}
-		if isTerminal(cmd.InOrStdin()) {
+		if progress.IsTerminal(cmd.InOrStdin()) {
 			return r.chat(cmd.Context(), cmd.InOrStdin())
 		}
 		return r.stream(cmd.Context(), cmd.InOrStdin())
@@ -69,8 +71,7 @@ func adaptInMemory(cmd *cobra.Command, a *agent.Agent, paths []string) (*agent.A
 	if err != nil {
 		return nil, err
 	}
-	r.NotePrefix(a, support)
-	return a.Adapt(cmd.Context(), support)
+	return r.AdaptTo(cmd.Context(), a, support)
 }
 
 type responder struct {
@@ -106,8 +107,8 @@ func (r responder) writeJSON(line response) error {
 // stream writes one line for each line that is not blank, so that input and output stay aligned.
 func (r responder) stream(ctx context.Context, in io.Reader) error {
 	number, bad := 0, 0
-	for line, err := range readLines(ctx, in) {
-		if number++; err != nil && !errors.Is(err, errLongLine) {
+	for line, err := range lines.Read(ctx, in) {
+		if number++; err != nil && !errors.Is(err, lines.ErrTooLong) {
 			return err
 		}
 		if err == nil && len(bytes.TrimSpace(line)) == 0 {
@@ -173,7 +174,7 @@ func (r responder) chat(ctx context.Context, in io.Reader) error {
 	fresh := agent.Request{Speaker: model, Tools: r.agent.Tools()}
 	request, call := fresh, (*agent.Call)(nil)
 	fmt.Fprintf(r.info, "%s> ", person)
-	for line, err := range readLines(ctx, in) {
+	for line, err := range lines.Read(ctx, in) {
 		said := strings.TrimSpace(string(line))
 		switch {
 		case err != nil || said == "/new":

@@ -6,11 +6,13 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"metatrain/cli/internal/lines"
 )
 
 // Each answer is read before the next line is written, so this hangs if respond holds any back.
 func TestRespondAnswersAPipeLineByLine(t *testing.T) {
-	stdin, lines := io.Pipe()
+	stdin, typed := io.Pipe()
 	answers, stdout := io.Pipe()
 	status := make(chan int, 1)
 	go func() {
@@ -19,8 +21,8 @@ func TestRespondAnswersAPipeLineByLine(t *testing.T) {
 		status <- execute(t.Context(), []string{"respond", "--model", "testdata/format1/adapted", "--json"}, stdin, stdout, io.Discard)
 	}()
 	decoder := json.NewDecoder(answers)
-	for i, line := range []string{oneHistory, `{"turns": [`, "\x00\xff", strings.Repeat("x", maxLineBytes+1), oneHistory} {
-		fmt.Fprintln(lines, line)
+	for i, line := range []string{oneHistory, `{"turns": [`, "\x00\xff", strings.Repeat("x", lines.MaxBytes+1), oneHistory} {
+		fmt.Fprintln(typed, line)
 		var r response
 		if err := decoder.Decode(&r); err != nil {
 			t.Fatal(err)
@@ -33,7 +35,7 @@ func TestRespondAnswersAPipeLineByLine(t *testing.T) {
 			t.Errorf("line %d: got %+v, want a reply with a confidence", i+1, r)
 		}
 	}
-	lines.Close()
+	typed.Close()
 	if got := <-status; got != 1 {
 		t.Errorf("exit %d, want 1", got)
 	}

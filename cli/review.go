@@ -1,24 +1,14 @@
 package cli
 
 import (
-	"cmp"
-	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"slices"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"metatrain/agent"
-	"metatrain/episodes"
+	"metatrain/cli/internal/review"
 	"metatrain/experiment"
 	"metatrain/internal/text"
-	"metatrain/retrieval"
 )
 
 func newReviewCommand() *cobra.Command {
@@ -46,15 +36,15 @@ of yours, the support dialogues are left out in turn. 'metatrain correct' change
 		if err != nil {
 			return err
 		}
-		strays, err := readQuestions(*offTopic)
+		strays, err := review.ReadQuestions(*offTopic)
 		if err != nil {
 			return err
 		}
-		r, err := reviewOf(cmd.Context(), a, tests, strays)
+		r, err := review.Of(cmd.Context(), a, tests, strays)
 		if err != nil {
 			return err
 		} else if !*asJSON {
-			return r.write(cmd.OutOrStdout())
+			return r.Write(cmd.OutOrStdout())
 		}
 		encoded, err := json.Marshal(r)
 		if err == nil {
@@ -63,122 +53,4 @@ of yours, the support dialogues are left out in turn. 'metatrain correct' change
 		return err
 	}
 	return cmd
-}
-
-// readQuestions makes a dialogue of each line.
-func readQuestions(files []string) (dialogues []episodes.Dialogue, err error) {
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			return nil, err
-		}
-		lines, err := text.Decode(data)
-		if err == nil && strings.TrimSpace(lines) == "" {
-			err = errors.New("it has no question")
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
-		}
-		for _, line := range text.Lines(lines) {
-			if line = strings.TrimSpace(line); line != "" {
-				dialogues = append(dialogues, episodes.Dialogue{Turns: []episodes.Turn{{Speaker: episodes.User, Text: line}}})
-			}
-		}
-	}
-	return dialogues, nil
-}
-
-type review struct {
-	Values    []retrieval.Value `json:"values"`
-	Trials    []retrieval.Trial `json:"trials"`
-	Threshold float64           `json:"proposed_threshold"`
-}
-
-func reviewOf(ctx context.Context, a *agent.Agent, tests, strays []episodes.Dialogue) (r review, err error) {
-	if r.Values, err = a.Values(ctx); err != nil {
-		return r, err
-	}
-	if len(tests) == 0 {
-		if r.Trials, err = a.LeaveOut(ctx); err != nil {
-			return r, err
-		}
-	}
-	if given := slices.Concat(tests, strays); len(given) > 0 {
-		trials, err := a.Try(ctx, given)
-		if err != nil {
-			return r, err
-		}
-		r.Trials = append(r.Trials, trials...)
-	}
-	r.Threshold = retrieval.Threshold(r.Trials)
-	return r, nil
-}
-
-// writeValues lists at most limit values of each kind and verdict.
-func (r review) writeValues(w io.Writer, limit int) {
-	for _, list := range []struct {
-		private bool
-		title   string
-	}{{true, "taken for customers' values, and told to no other:"}, {false, "taken for the business's own:"}} {
-		values := slices.DeleteFunc(slices.Clone(r.Values), func(v retrieval.Value) bool { return v.Private != list.private })
-		if len(values) > 0 {
-			fmt.Fprintln(w, list.title)
-		}
-		for len(values) > 0 {
-			var texts []string
-			kind := values[0].Kind
-			for ; len(values) > 0 && values[0].Kind == kind; values = values[1:] {
-				texts = append(texts, text.OneLine(values[0].Text))
-			}
-			if len(texts) > limit {
-				texts = append(texts[:limit], fmt.Sprintf("and %d more", len(texts)-limit))
-			}
-			fmt.Fprintf(w, "  %-8s %s\n", kind, strings.Join(texts, " | "))
-		}
-	}
-}
-
-// at counts the trials that a threshold lets pass: all, the wrong ones in scope, and those out of it.
-func (r review) at(threshold float64) (answered, wrong, stray int) {
-	for _, t := range r.Trials {
-		if t.Confidence < threshold {
-			continue
-		}
-		if answered++; t.Expected == "" {
-			stray++
-		} else if !t.Right {
-			wrong++
-		}
-	}
-	return answered, wrong, stray
-}
-
-func (r review) writeProposal(w io.Writer) {
-	if answered, wrong, stray := r.at(r.Threshold); len(r.Trials) > 0 {
-		fmt.Fprintf(w, "proposed: --set reply.threshold=%.2f, which answers %d of %d held-out turns, %d of them otherwise than expected\n", r.Threshold, answered, len(r.Trials), wrong+stray)
-	}
-}
-
-// mostMistakes is how many of the surest wrong replies are shown.
-const mostMistakes = 10
-
-func (r review) write(w io.Writer) error {
-	r.writeValues(w, len(r.Values))
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(table, "\nthreshold\tanswered\twrong\toff topic\tfallback\t")
-	for tenths := range 10 {
-		answered, wrong, stray := r.at(float64(tenths) / 10)
-		fmt.Fprintf(table, "%.1f\t%d\t%d\t%d\t%d\t\n", float64(tenths)/10, answered, wrong, stray, len(r.Trials)-answered)
-	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	mistakes := slices.DeleteFunc(slices.Clone(r.Trials), func(t retrieval.Trial) bool { return t.Right })
-	slices.SortStableFunc(mistakes, func(a, b retrieval.Trial) int { return cmp.Compare(b.Confidence, a.Confidence) })
-	for _, t := range mistakes[:min(len(mistakes), mostMistakes)] {
-		fmt.Fprintf(w, "\n%.2f      %s\nreplied:  %s\nexpected: %s\n", t.Confidence, text.OneLine(t.Question), text.OneLine(t.Reply), cmp.Or(text.OneLine(t.Expected), "the fallback"))
-	}
-	fmt.Fprintln(w)
-	r.writeProposal(w)
-	return nil
 }

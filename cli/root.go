@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"metatrain/cli/internal/progress"
 	"metatrain/experiment"
 	"metatrain/internal/text"
 	"metatrain/internal/version"
@@ -38,7 +39,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		select {
 		case <-signals:
 			signal.Stop(signals)
-			fmt.Fprintln(stderr, eraseBar(stderr)+"stopping; a second Ctrl-C ends it at once")
+			fmt.Fprintln(stderr, progress.Erase(stderr)+"stopping; a second Ctrl-C ends it at once")
 			cancel()
 		case <-ctx.Done():
 		}
@@ -64,7 +65,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if err == nil {
 		return 0
 	}
-	switch fmt.Fprint(stderr, eraseBar(stderr)); {
+	switch fmt.Fprint(stderr, progress.Erase(stderr)); {
 	case !started || errors.As(err, new(usageError)) || errors.Is(err, experiment.ErrInvalid):
 		fmt.Fprintf(stderr, "metatrain: %s (see '%s --help')\n", text.OneLine(strings.Join(strings.Fields(err.Error()), " ")), cmd.CommandPath())
 		return 2

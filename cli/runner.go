@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"metatrain/cli/internal/progress"
 	"metatrain/configs"
 	"metatrain/experiment"
 	"metatrain/internal/text"
@@ -16,16 +17,18 @@ import (
 
 // newRunner returns a runner that tells cmd's standard error what it does.
 func newRunner(cmd *cobra.Command, data string, device model.Device) experiment.Runner {
-	var bar *progress
+	var bar *progress.Bar
+	var last experiment.Progress
 	note := notifier(cmd)
 	return experiment.Runner{
-		Data: data, Device: device, Note: note, Download: showDownloads(cmd.ErrOrStderr()),
+		Data: data, Device: device, Note: note, Download: progress.Downloads(cmd.ErrOrStderr()),
 		Progress: func(p experiment.Progress) {
-			if bar == nil || bar.label != p.Unit || p.Done <= bar.done {
-				bar = newProgress(cmd.ErrOrStderr(), p.Unit, p.Total)
+			if bar == nil || p.Unit != last.Unit || p.Done <= last.Done {
+				bar = progress.New(cmd.ErrOrStderr(), p.Unit, p.Total)
 			}
-			bar.resize(p.Total)
-			if bar.update(p.Done, p.Detail); p.Done == p.Total {
+			last = p
+			bar.Resize(p.Total)
+			if bar.Update(p.Done, p.Detail); p.Done == p.Total {
 				bar = nil
 			}
 		},
@@ -40,15 +43,7 @@ func notifier(cmd *cobra.Command) func(string) {
 		cmd.SetErr(&sharedWriter{w: cmd.ErrOrStderr()})
 	}
 	w := cmd.ErrOrStderr()
-	return func(message string) { fmt.Fprintln(w, eraseBar(w)+text.OneLine(message)) }
-}
-
-// eraseBar returns what takes a progress bar off the screen, so that a message can be printed.
-func eraseBar(w io.Writer) string {
-	if isTerminal(w) {
-		return "\r\x1b[K"
-	}
-	return ""
+	return func(message string) { fmt.Fprintln(w, progress.Erase(w)+text.OneLine(message)) }
 }
 
 type sharedWriter struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"metatrain/agent"
+	"metatrain/cli/internal/progress"
 	"metatrain/cli/internal/simulate"
 	"metatrain/configs"
 	"metatrain/episodes"
@@ -33,7 +34,7 @@ func (j *simulateJob) pursueOwnGoals(cmd *cobra.Command) error {
 		return err
 	}
 	name := cmp.Or(settings.Reply.Encoder, retrieval.DefaultEncoder)
-	encoder, err := model.OpenEncoder(cmd.Context(), name, j.user.device, showDownloads(cmd.ErrOrStderr()))
+	encoder, err := model.OpenEncoder(cmd.Context(), name, j.user.device, progress.Downloads(cmd.ErrOrStderr()))
 	if err := cmp.Or(err, j.series.DependOn(a, goals, name)); err != nil {
 		return err
 	}

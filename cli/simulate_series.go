@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"metatrain/cli/internal/progress"
 	"metatrain/cli/internal/simulate"
 	"metatrain/internal/limits"
 )
@@ -35,8 +36,8 @@ func (s *series) check() error {
 
 // play returns the finished conversations, those of a run that it resumes included.
 func (s *series) play(cmd *cobra.Command, seed uint64, setUp simulate.SetUp) ([]simulate.Conversation, error) {
-	bar := newProgress(cmd.ErrOrStderr(), "conversation", s.Count)
-	s.Stdout, s.Note, s.Progress = erasing{cmd.OutOrStdout(), bar}, notifier(cmd), func(done int) { bar.update(done, "") }
+	bar := progress.New(cmd.ErrOrStderr(), "conversation", s.Count)
+	s.Stdout, s.Note, s.Progress = erasing{cmd.OutOrStdout(), bar}, notifier(cmd), func(done int) { bar.Update(done, "") }
 	return s.Play(cmd.Context(), seed, setUp)
 }
 
@@ -51,10 +52,10 @@ func (s *series) reportTo(cmd *cobra.Command) io.Writer {
 // erasing takes a bar off the screen before each write.
 type erasing struct {
 	io.Writer
-	bar *progress
+	bar *progress.Bar
 }
 
 func (e erasing) Write(p []byte) (int, error) {
-	e.bar.clear()
+	e.bar.Clear()
 	return e.Writer.Write(p)
 }

@@ -40,7 +40,7 @@ Under mpirun or srun, the ranks share each step's episodes.`,
 				return err
 			}
 			job.Out, job.Reading = cmp.Or(job.Out, defaultOut(flags.name)), *reading
-			runner := flags.runner(cmd)
+			runner := flags.runner(cmd, flags.dataDir)
 			runner.Ranks = world
 			if err := runner.Train(cmd.Context(), job); err != nil {
 				return err

@@ -112,11 +112,11 @@ func TestItSaysWhenAPrefixIsShortOrThePrecisionChanges(t *testing.T) {
 	a, err := r.Open(t.Context(), run.Out)
 	must(t, err)
 	run.Resume = true
-	if must(t, r.Train(t.Context(), run)); r.NotePrefix(a, corpus.Demo()[:1]) || strings.Contains(notes, "note:") {
+	if must(t, r.Train(t.Context(), run)); r.notePrefix(a, corpus.Demo()[:1]) || strings.Contains(notes, "note:") {
 		t.Errorf("there was nothing to say, but: %s", notes)
 	}
 	r.Device.CPUPrecision = "fp32"
-	if must(t, r.Train(t.Context(), run)); !r.NotePrefix(a, corpus.Demo()[:30]) || !strings.Contains(notes, "of its 30 dialogues") || !strings.Contains(notes, "computed on cpu (") {
+	if must(t, r.Train(t.Context(), run)); !r.notePrefix(a, corpus.Demo()[:30]) || !strings.Contains(notes, "of its 30 dialogues") || !strings.Contains(notes, "computed on cpu (") {
 		t.Errorf("it said: %s", notes)
 	}
 }

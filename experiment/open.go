@@ -51,9 +51,9 @@ func (r Runner) OpenWith(ctx context.Context, name string, tune func(*agent.Sett
 	return a.With(s)
 }
 
-// NotePrefix says so if a support set is too long for the prefix of the agent that is to adapt to it,
+// notePrefix says so if a support set is too long for the prefix of the agent that is to adapt to it,
 // and reports whether it is.
-func (r Runner) NotePrefix(a *agent.Agent, support []episodes.Dialogue) bool {
+func (r Runner) notePrefix(a *agent.Agent, support []episodes.Dialogue) bool {
 	tokens := a.Settings().Adapt.Prefix
 	if tokens == 0 || a.Model() == nil {
 		return false
@@ -66,7 +66,7 @@ func (r Runner) NotePrefix(a *agent.Agent, support []episodes.Dialogue) bool {
 	return held < len(support)
 }
 
-// notePrefixes is NotePrefix for the first of a test set's support sets that is too long.
+// notePrefixes is notePrefix for the first of a test set's support sets that is too long.
 func (r Runner) notePrefixes(a *agent.Agent, set testSet) {
 	byID, before := map[string]episodes.Dialogue{}, []string(nil)
 	for _, d := range set.dialogues {
@@ -80,7 +80,7 @@ func (r Runner) notePrefixes(a *agent.Agent, set testSet) {
 		for _, id := range target.Support {
 			support = append(support, byID[id])
 		}
-		if before = target.Support; r.NotePrefix(a, support) {
+		if before = target.Support; r.notePrefix(a, support) {
 			return
 		}
 	}

@@ -1,4 +1,5 @@
-package cli
+// Package lines reads input a line at a time, as a person or a pipe gives it.
+package lines
 
 import (
 	"bufio"
@@ -12,13 +13,15 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxLineBytes = 16 << 20
+// MaxBytes bounds a line.
+const MaxBytes = 16 << 20
 
-var errLongLine = fmt.Errorf("longer than %d MiB", maxLineBytes>>20)
+// ErrTooLong is the error of a line above MaxBytes.
+var ErrTooLong = fmt.Errorf("longer than %d MiB", MaxBytes>>20)
 
-// readLines yields lines as they arrive, following a byte order mark if there is one. It ends with
-// ctx even while the input is silent. After errLongLine it goes on with the next line.
-func readLines(ctx context.Context, in io.Reader) iter.Seq2[[]byte, error] {
+// Read yields lines as they arrive, following a byte order mark if there is one. It ends with
+// ctx even while the input is silent. After ErrTooLong it goes on with the next line.
+func Read(ctx context.Context, in io.Reader) iter.Seq2[[]byte, error] {
 	type result struct {
 		line []byte
 		err  error
@@ -40,7 +43,7 @@ func readLines(ctx context.Context, in io.Reader) iter.Seq2[[]byte, error] {
 			case <-ctx.Done():
 				r.err = ctx.Err()
 			}
-			if errors.Is(r.err, io.EOF) || !yield(r.line, r.err) || r.err != nil && !errors.Is(r.err, errLongLine) {
+			if errors.Is(r.err, io.EOF) || !yield(r.line, r.err) || r.err != nil && !errors.Is(r.err, ErrTooLong) {
 				return
 			}
 		}
@@ -61,12 +64,12 @@ func readLine(r *bufio.Reader) (line []byte, err error) {
 		if part, more, err = r.ReadLine(); err != nil && len(line) == 0 {
 			return nil, err
 		}
-		if len(line) <= maxLineBytes {
+		if len(line) <= MaxBytes {
 			line = append(line, part...)
 		}
 	}
-	if len(line) > maxLineBytes {
-		return nil, errLongLine
+	if len(line) > MaxBytes {
+		return nil, ErrTooLong
 	}
 	return line, nil
 }

@@ -1,0 +1,171 @@
+package corpora
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"metatrain/cli/internal/progress"
+	"metatrain/episodes/corpus"
+	"metatrain/internal/fetch"
+)
+
+// Download is one file of a public corpus.
+type Download struct {
+	Corpus string
+	Path   string // in the data folder, with slashes
+	fetch.File
+}
+
+// Official lists the makers' files.
+func Official() []Download {
+	const microsoft = "https://download.microsoft.com/download/"
+	const crossWOZ = "https://raw.githubusercontent.com/thu-coai/CrossWOZ/master/data/crosswoz/"
+	table := func(name string, size int64, sha256 string) Download {
+		path := "database/" + name + "_db.json"
+		return Download{"crosswoz", "crosswoz/" + path, fetch.File{URL: crossWOZ + path, Size: size, SHA256: sha256}}
+	}
+	return []Download{
+		{"metalwoz", "metalwoz-v1.zip", fetch.File{
+			URL:  microsoft + "E/B/8/EB84CB1A-D57D-455F-B905-3ABDE80404E5/metalwoz-v1.zip",
+			Size: 5_639_228, SHA256: "2a2ae3b25760aa2725e70bc6480562fa5d720c9689a508d28417631496d6764f",
+		}},
+		{"metalwoz-test", "metalwoz-test-v1.zip", fetch.File{
+			URL:  microsoft + "0/c/4/0c4a8893-cbf9-4a43-a44a-09bab9539234/metalwoz-test-v1.zip",
+			Size: 2_990_635, SHA256: "6722d1d9ec05334dd801972767ae3bdefcd15f71bf73fea1d098f214a96a7c6c",
+		}},
+		{"star", "star.zip", fetch.File{
+			URL: "https://github.com/RasaHQ/STAR/archive/3058975092cdd09798e4a3a9e4ae135755824545.zip", Check: checkSTAR,
+		}},
+		{"crosswoz", "crosswoz/val.json.zip", fetch.File{
+			URL:  crossWOZ + "val.json.zip",
+			Size: 1_368_203, SHA256: "b2b717990f6f0a1c98daaf5dc465e61d42f7de69c0d31e88e674275b1f34c94c",
+		}},
+		{"crosswoz", "crosswoz/test.json.zip", fetch.File{
+			URL:  crossWOZ + "test.json.zip",
+			Size: 1_367_462, SHA256: "e57703894995211bba8638f130dc7df81e8992b71f3c05c10022ad23d6ca5310",
+		}},
+		{"crosswoz", "crosswoz/train.json.zip", fetch.File{
+			URL: crossWOZ + "train.json.zip", GitBlob: "57eb9cbd004a2e59f301f9e1bdc5500ddf2a98ef",
+		}},
+		table("attraction", 504_823, "89b0db1a11ce63233e822ead70c30522d5b7715542307b9235d8c4d69d18929d"),
+		table("restaurant", 1_335_662, "df3827ac9bd0536d4c7c92aa41c7071b240a8c85d8a24fbd6b8b25753382d296"),
+		table("hotel", 1_237_003, "5746b3846f285c82dd7640b50d3ac21f2ae929f52fdca2b603e452585a4a694e"),
+		table("metro", 512_712, "d609df3795b6aed7abac06e5a9f7e5ef885858ea2847bc8f92fd7a91aa6ed528"),
+		table("taxi", 119, "d03ccc6497d8dd23880299551e707cc0ad2f46ac830245fb1dba97190676fbb2"),
+	}
+}
+
+// checkSTAR stands in for a checksum: GitHub does not promise the bytes of an archive.
+func checkSTAR(path string) error {
+	const dialogues, turns = 5820, 106_064
+	ds, err := corpus.LoadFrom(path, "star")
+	if err != nil {
+		return err
+	}
+	if c := countDialogues(ds); c.Dialogues != dialogues || c.Turns != turns {
+		return fmt.Errorf("it has %d complete dialogues and %d turns, not %d and %d", c.Dialogues, c.Turns, dialogues, turns)
+	}
+	return nil
+}
+
+// Fetcher downloads into a data folder.
+type Fetcher struct {
+	Dir, Mirror string
+	Force       bool
+	Out, Log    io.Writer
+}
+
+// Fetch gets the files of the corpora named, or of all.
+func (f *Fetcher) Fetch(ctx context.Context, downloads []Download, names []string) error {
+	// One host that is down should not keep the other corpora away.
+	var failures []string
+	announced := ""
+	for _, d := range downloads {
+		if len(names) > 0 && !slices.Contains(names, d.Corpus) {
+			continue
+		}
+		if d.Corpus != announced {
+			announced = d.Corpus
+			fmt.Fprintln(f.Out, corpus.Licence(d.Corpus))
+		}
+		if err := f.get(ctx, d); ctx.Err() != nil {
+			return errors.New("interrupted; no partial file was kept")
+		} else if err != nil {
+			failures = append(failures, err.Error())
+		}
+	}
+	if len(failures) > 0 {
+		return errors.New(strings.Join(failures, "; also "))
+	}
+	return nil
+}
+
+func (f *Fetcher) get(ctx context.Context, d Download) error {
+	path := filepath.Join(f.Dir, filepath.FromSlash(d.Path))
+	switch err := d.Verify(path); {
+	case err == nil:
+		fmt.Fprintf(f.Out, "  %s: already there, verified\n", path)
+		return nil
+	case !errors.Is(err, fs.ErrNotExist) && !f.Force:
+		return fmt.Errorf("%s is there but is not the official file (%w): keep it, or replace it with --force", path, err)
+	}
+	source := d.URL
+	if f.Mirror != "" {
+		d.URL, source = strings.TrimSuffix(f.Mirror, "/")+"/"+d.Path, "the mirror" // whose address may hold a password
+	}
+
+	bar := &downloadProgress{w: f.Log, name: d.Path}
+	client := fetch.New()
+	client.Progress = bar.update
+	client.Retrying = func(cause error, pause time.Duration) {
+		bar.clear()
+		fmt.Fprintf(f.Log, "%s: %v; trying again in %v\n", d.Path, cause, pause)
+	}
+	err := client.Download(ctx, d.File, path)
+	bar.clear()
+	if err != nil {
+		return fmt.Errorf("%s could not be fetched from %s (%w): try again, or save it there by hand", path, source, err)
+	}
+	fmt.Fprintf(f.Out, "  %s: downloaded, verified\n", path)
+	return nil
+}
+
+// downloadProgress shows one attempt at a download, in KiB.
+type downloadProgress struct {
+	w     io.Writer
+	name  string
+	bar   *progress.Bar
+	shown int64 // where the size is unknown, the bytes last reported
+}
+
+func (p *downloadProgress) update(done, total int64) {
+	const step = 8 << 20
+	if total < 0 {
+		if done >= p.shown+step {
+			p.shown = done
+			fmt.Fprintf(p.w, "%s: %d MiB so far\n", p.name, done>>20)
+		}
+		return
+	}
+	if p.bar == nil {
+		p.bar = progress.New(p.w, p.name+", KiB", int(total>>10)+1)
+	}
+	if done == total {
+		done += 1 << 10 // so that only the last byte completes the bar
+	}
+	p.bar.Update(int(done>>10), "")
+}
+
+func (p *downloadProgress) clear() {
+	if p.bar != nil {
+		p.bar.Clear()
+	}
+	p.bar, p.shown = nil, 0
+}

@@ -1,0 +1,141 @@
+// Package review shows a bot's owner what it keeps private, and what each threshold would answer.
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"metatrain/agent"
+	"metatrain/episodes"
+	"metatrain/internal/text"
+	"metatrain/retrieval"
+)
+
+// ReadQuestions makes a dialogue of each line.
+func ReadQuestions(files []string) (dialogues []episodes.Dialogue, err error) {
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		lines, err := text.Decode(data)
+		if err == nil && strings.TrimSpace(lines) == "" {
+			err = errors.New("it has no question")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		for _, line := range text.Lines(lines) {
+			if line = strings.TrimSpace(line); line != "" {
+				dialogues = append(dialogues, episodes.Dialogue{Turns: []episodes.Turn{{Speaker: episodes.User, Text: line}}})
+			}
+		}
+	}
+	return dialogues, nil
+}
+
+// Review is what a bot keeps private, and how it answers known questions.
+type Review struct {
+	Values    []retrieval.Value `json:"values"`
+	Trials    []retrieval.Trial `json:"trials"`
+	Threshold float64           `json:"proposed_threshold"`
+}
+
+// Of tries a bot on tests, or else on its own support set, and on strays that it should not answer.
+func Of(ctx context.Context, a *agent.Agent, tests, strays []episodes.Dialogue) (r Review, err error) {
+	if r.Values, err = a.Values(ctx); err != nil {
+		return r, err
+	}
+	if len(tests) == 0 {
+		if r.Trials, err = a.LeaveOut(ctx); err != nil {
+			return r, err
+		}
+	}
+	if given := slices.Concat(tests, strays); len(given) > 0 {
+		trials, err := a.Try(ctx, given)
+		if err != nil {
+			return r, err
+		}
+		r.Trials = append(r.Trials, trials...)
+	}
+	r.Threshold = retrieval.Threshold(r.Trials)
+	return r, nil
+}
+
+// WriteValues lists at most limit values of each kind and verdict.
+func (r Review) WriteValues(w io.Writer, limit int) {
+	for _, list := range []struct {
+		private bool
+		title   string
+	}{{true, "taken for customers' values, and told to no other:"}, {false, "taken for the business's own:"}} {
+		values := slices.DeleteFunc(slices.Clone(r.Values), func(v retrieval.Value) bool { return v.Private != list.private })
+		if len(values) > 0 {
+			fmt.Fprintln(w, list.title)
+		}
+		for len(values) > 0 {
+			var texts []string
+			kind := values[0].Kind
+			for ; len(values) > 0 && values[0].Kind == kind; values = values[1:] {
+				texts = append(texts, text.OneLine(values[0].Text))
+			}
+			if len(texts) > limit {
+				texts = append(texts[:limit], fmt.Sprintf("and %d more", len(texts)-limit))
+			}
+			fmt.Fprintf(w, "  %-8s %s\n", kind, strings.Join(texts, " | "))
+		}
+	}
+}
+
+// at counts the trials that a threshold lets pass: all, the wrong ones in scope, and those out of it.
+func (r Review) at(threshold float64) (answered, wrong, stray int) {
+	for _, t := range r.Trials {
+		if t.Confidence < threshold {
+			continue
+		}
+		if answered++; t.Expected == "" {
+			stray++
+		} else if !t.Right {
+			wrong++
+		}
+	}
+	return answered, wrong, stray
+}
+
+// WriteProposal writes the threshold that the trials suggest.
+func (r Review) WriteProposal(w io.Writer) {
+	if answered, wrong, stray := r.at(r.Threshold); len(r.Trials) > 0 {
+		fmt.Fprintf(w, "proposed: --set reply.threshold=%.2f, which answers %d of %d held-out turns, %d of them otherwise than expected\n", r.Threshold, answered, len(r.Trials), wrong+stray)
+	}
+}
+
+// mostMistakes is how many of the surest wrong replies are shown.
+const mostMistakes = 10
+
+// Write writes all of it for a person to read.
+func (r Review) Write(w io.Writer) error {
+	r.WriteValues(w, len(r.Values))
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintln(table, "\nthreshold\tanswered\twrong\toff topic\tfallback\t")
+	for tenths := range 10 {
+		answered, wrong, stray := r.at(float64(tenths) / 10)
+		fmt.Fprintf(table, "%.1f\t%d\t%d\t%d\t%d\t\n", float64(tenths)/10, answered, wrong, stray, len(r.Trials)-answered)
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	mistakes := slices.DeleteFunc(slices.Clone(r.Trials), func(t retrieval.Trial) bool { return t.Right })
+	slices.SortStableFunc(mistakes, func(a, b retrieval.Trial) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	for _, t := range mistakes[:min(len(mistakes), mostMistakes)] {
+		fmt.Fprintf(w, "\n%.2f      %s\nreplied:  %s\nexpected: %s\n", t.Confidence, text.OneLine(t.Question), text.OneLine(t.Reply), cmp.Or(text.OneLine(t.Expected), "the fallback"))
+	}
+	fmt.Fprintln(w)
+	r.WriteProposal(w)
+	return nil
+}

@@ -1,0 +1,161 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+
+	"metatrain/agent"
+	"metatrain/configs"
+	"metatrain/episodes"
+	"metatrain/episodes/corpus"
+	"metatrain/internal/checkpoint"
+	"metatrain/internal/kernel"
+	"metatrain/internal/output"
+	"metatrain/tasks/star"
+	"metatrain/train"
+)
+
+// Adaptation teaches a model a new domain, and saves it with its support set.
+type Adaptation struct {
+	Model string   // as Runner.Open takes it
+	Set   []string // assignments to its settings
+
+	Support []string                  // paths of dialogues
+	Reading corpus.Options            // for those
+	Read    func([]episodes.Dialogue) // if set, is shown them before the work starts
+	Schema  string                    // a file of a task's replies and their order, to write more dialogues from
+
+	Out        string
+	Overwrite  bool
+	Standalone bool // save the weights that could be left with the base model too
+	Track      configs.Tracking
+}
+
+// Adapt returns the agent that it has saved.
+func (r Runner) Adapt(ctx context.Context, a Adaptation) (adapted *agent.Agent, err error) {
+	if len(a.Support) == 0 && a.Schema == "" || a.Out == "" {
+		return nil, invalidf("--support and --out are needed; --schema may take the place of --support")
+	}
+	defer kernel.Recover(&err)
+	r = r.complete()
+	base, err := r.OpenWith(ctx, a.Model, a.tune, a.Set...)
+	if err := cmp.Or(err, a.checkFolder()); err != nil {
+		return nil, err
+	}
+	if a.Standalone && base.Model() == nil {
+		return nil, invalidf("--standalone cannot copy a sentence encoder, which a bot always points to: leave the flag out")
+	}
+	settings := base.Settings()
+	support, err := a.readSupport(ctx, settings)
+	if err != nil {
+		return nil, err
+	}
+	unlock, err := output.Lock(a.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if err := a.checkFolder(); err != nil { // again, now that no other process can be writing
+		return nil, err
+	}
+	run, err := r.Record(RunSpec{
+		Kind: "adapt", Dir: a.Out, Config: settings, Tracking: a.Track, Seed: settings.Seed, Model: a.Model,
+		Data: slices.DeleteFunc(append(slices.Clone(a.Support), a.Schema), func(path string) bool { return path == "" || path == "-" }),
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { run.Finish(err) }()
+	defer kernel.Recover(&err) // first, so that the record knows
+	r.Started(r.DeviceOf(base))
+	r.notef("adapting to %d dialogues, to speak as %s", len(support), settings.Speaker)
+	adapted, err = r.AdaptTo(ctx, base, support, func(step train.Report) { run.Log(step.Step, map[string]float64{"adapt/loss": step.Loss}) })
+	if err != nil {
+		return nil, err
+	}
+	return adapted, a.save(r, adapted)
+}
+
+// AdaptTo is agent.Adapt with the notes that a user needs. It refuses a model that fine-tuning has ruined.
+func (r Runner) AdaptTo(ctx context.Context, base *agent.Agent, support []episodes.Dialogue, observers ...func(train.Report)) (*agent.Agent, error) {
+	r, settings := r.complete(), base.Settings()
+	r.notePrefix(base, support)
+	adapted, err := base.Adapt(ctx, support, append(slices.Clip(observers), func(step train.Report) {
+		if seen := step.Steps * settings.Adapt.Dialogues; step.Step == 1 && seen < len(support) {
+			r.notef("note: fine-tuning sees %d of them, and the memory all; raise adapt.steps to see more", seen)
+		}
+		r.Progress(Progress{"step", step.Step, step.Steps, fmt.Sprintf("loss %.3f", step.Loss)})
+	})...)
+	if err != nil || base.Model() == nil { // an encoder alone has no loss
+		return adapted, err
+	}
+	if added := adapted.Model().Config().Vocabulary - base.Model().Config().Vocabulary; added > 0 {
+		r.notef("the vocabulary fitted this text badly, and has gained %d tokens", added)
+	}
+	switch ratio, err := train.LossRatio(base.Model(), adapted.Model(), support, settings.Speaker); {
+	case err != nil:
+		return nil, err
+	case !(ratio < 2):
+		return nil, fmt.Errorf("fine-tuning ruined the model, whose loss on the support set ended %.3g times as high as it began: lower adapt.rate", ratio)
+	case ratio > 1:
+		r.notef("warning: the loss on the support set ended %.1f%% above where it began: lower adapt.rate", 100*(ratio-1))
+	}
+	return adapted, nil
+}
+
+// tune has a model speak a schema's side, and in its words: a blank must stay as it is written.
+func (a Adaptation) tune(s *agent.Settings) {
+	if a.Schema == "" {
+		return
+	}
+	s.Speaker, s.Reply.OnlySupport = episodes.System, true
+	// A graph has one right reply, which the last turns give away. Samples and more neighbours would outvote it.
+	s.Reply.Samples, s.Reply.ByState, s.Reply.ByWords = 0, 1, 2
+}
+
+func (a Adaptation) readSupport(ctx context.Context, s agent.Settings) ([]episodes.Dialogue, error) {
+	support, err := ReadDialogues(ctx, a.Reading, a.Support...)
+	if err != nil {
+		return nil, err
+	}
+	if orIgnore(a.Read)(support); a.Schema != "" {
+		schema, err := star.ReadSchema(a.Schema)
+		if err != nil {
+			return nil, err
+		}
+		support = append(support, schema.Dialogues(rand.New(rand.NewPCG(s.Seed, 0)))...)
+	}
+	if !slices.ContainsFunc(support, func(d episodes.Dialogue) bool {
+		return slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return s.Speaker.Includes(t.Speaker) })
+	}) {
+		return nil, fmt.Errorf("%s has no turn of the speaker %q to learn from: check --speaker", strings.Join(a.Support, ", "), s.Speaker)
+	}
+	return support, nil
+}
+
+func (a Adaptation) checkFolder() error {
+	switch {
+	case Training{Out: a.Out}.holdsRun():
+		return fmt.Errorf("%s holds a training run: choose another --out", a.Out)
+	case checkpoint.Exists(a.Out) && !a.Overwrite:
+		return fmt.Errorf("%s already holds a model: choose another --out, or pass --overwrite", a.Out)
+	}
+	return checkpoint.Writable(a.Out)
+}
+
+func (a Adaptation) save(r Runner, adapted *agent.Agent) error {
+	runtime.GC() // so that the copy for saving takes the place of the gradients and moments
+	if a.Standalone || adapted.Model() == nil {
+		return adapted.Save(a.Out)
+	}
+	base, err := adapted.SaveLinked(a.Out)
+	if err == nil && base != "" {
+		r.notef("note: %s needs its base, %s, to stay as it is; --standalone saves a whole model", a.Out, base)
+	}
+	return err
+}
