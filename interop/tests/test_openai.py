@@ -97,6 +97,7 @@ def test_a_conversation_is_the_same_streamed_and_not(client):
         assert text and 0 <= confidence <= 1 and source in ("generated", "retrieved")
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # of /v1/completions
 def test_the_other_routes_give_the_same_reply(client):
     want = client.chat.completions.create(**ONE).choices[0].message.content
     request = {"model": "library", "input": QUESTIONS[0]}

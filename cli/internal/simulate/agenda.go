@@ -14,8 +14,13 @@ import (
 	"metatrain/retrieval"
 )
 
-// leastLikeness is the cosine between two questions below which one is not taken for the other.
-const leastLikeness = 0.35
+const (
+	// leastLikeness is the cosine between two questions below which one is not taken for the other.
+	leastLikeness = 0.25
+	// subjectBonus is added where the system uses a question's last word, which names its subject. To an
+	// encoder, short questions are much alike for their "what" alone.
+	subjectBonus = 0.25
+)
 
 // goAhead are the questions that any user with a goal says yes to.
 var goAhead = []string{"Is that correct?", "Please confirm.", "Shall I go ahead with that?", "Would you like me to book it?"}
@@ -51,14 +56,16 @@ func (a *agenda) Next(ctx context.Context, history []episodes.Turn) (episodes.Tu
 	if a.meets(heard) || isStuck(history) {
 		return episodes.Turn{}, ErrDone
 	}
-	asked, err := a.understand(ctx, heard.Text)
+	question := lastQuestion(heard.Text)
+	open := openQuestion.MatchString(question)
+	asked, err := a.understand(ctx, question, open)
 	if err != nil {
 		return episodes.Turn{}, err
 	}
 	value, isDetail := a.wants[asked]
-	readsBack := len(a.wants)-len(a.missingFrom(heard.Text)) >= 2
+	readsBack := !open && len(a.wants)-len(a.missingFrom(heard.Text)) >= 2
 	switch {
-	case isDetail && !(readsBack && mentions(heard.Text, value)):
+	case isDetail && (!readsBack || !mentions(heard.Text, value)):
 		return episodes.Turn{Text: value + "."}, nil
 	case asked != "" || readsBack:
 		return episodes.Turn{Text: a.confirm(saidBy(episodes.System, history))}, nil
@@ -68,27 +75,42 @@ func (a *agenda) Next(ctx context.Context, history []episodes.Turn) (episodes.Tu
 	return episodes.Turn{Text: a.Say}, nil
 }
 
-// isStuck reports whether the system has just said the same for the third time running.
+// isStuck reports whether the system has just said something for the third time.
 func isStuck(history []episodes.Turn) bool {
 	said := saidBy(episodes.System, history)
-	return len(said) >= 3 && len(slices.Compact(said[len(said)-3:])) == 1
+	last := said[len(said)-1]
+	return len(slices.DeleteFunc(said, func(text string) bool { return text != last })) >= 3
 }
 
-var lastSentence = regexp.MustCompile(`(?s)^.*[.!?。！？]\s+(\S)`)
+var (
+	lastSentence = regexp.MustCompile(`(?s)^.*[.!?。！？]\s+(\S)`)
+	openQuestion = regexp.MustCompile(`(?i)\b(what|which|when|where|who|whose|how)\b`) // which a yes does not answer
+)
 
-// understand returns the question that a turn ends by asking, of the goal's and of goAhead, or "".
-func (a *agenda) understand(ctx context.Context, said string) (asked string, _ error) {
+// lastQuestion returns a turn's last question, or else its last sentence.
+func lastQuestion(said string) string {
 	if end := strings.LastIndex(said, "?"); end >= 0 {
 		said = said[:end+1]
 	}
-	questions := append(slices.Sorted(maps.Keys(a.wants)), goAhead...)
-	vectors, err := a.encoder.Embed(ctx, append(slices.Clip(questions), lastSentence.ReplaceAllString(said, "$1")))
+	return lastSentence.ReplaceAllString(said, "$1")
+}
+
+// understand returns the question that is nearest in meaning, of the goal's and of goAhead, or "".
+func (a *agenda) understand(ctx context.Context, said string, open bool) (asked string, _ error) {
+	questions := slices.Sorted(maps.Keys(a.wants))
+	if !open {
+		questions = append(questions, goAhead...)
+	}
+	vectors, err := a.encoder.Embed(ctx, append(slices.Clip(questions), said))
 	if err != nil {
 		return "", err
 	}
 	highest := float32(leastLikeness)
 	for i, question := range questions {
 		var likeness float32
+		if w := words(question); i < len(a.wants) && len(w) > 0 && mentions(said, w[len(w)-1]) {
+			likeness = subjectBonus
+		}
 		for j, x := range vectors[len(questions)] {
 			likeness += x * vectors[i][j]
 		}

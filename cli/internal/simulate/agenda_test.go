@@ -45,9 +45,9 @@ goals:
 	if err != nil {
 		t.Fatal(err)
 	}
-	encoder := topics{{"confirm", "correct"}, {"day", "when"}, {"many", "size"}}
+	encoder := topics{{"many", "size"}, {"confirm", "correct"}, {"day", "when"}}
 	for _, c := range []struct{ system, user, missed string }{
-		{"Many thanks. When?|What size?|Confirm 6 on Monday.|Friday, correct?|call|Booked.", "Monday.|6.|No, I meant Friday.|Yes, please.", ""},
+		{"Many thanks. When?|What size shall I confirm?|Confirm 6 on Monday.|Friday, correct?|call|Booked.", "Monday.|6.|No, I meant Friday.|Yes, please.", ""},
 		{"When?|Confirm Monday at 6:30.|Confirm Friday at 6:30.|Confirm 6.|Booked.", "Monday.|No, I meant Friday.|No, I meant 6.|Yes, please.", ""},
 		{"When?|What size?|Confirm 6 on Monday.|Friday, correct?|Booked for Monday.", "Monday.|6.|No, I meant Friday.|Yes, please.", `the system went ahead without "Friday"`},
 		{"Pardon?|Pardon?|Pardon?", "A table.|A table.", `the system never said "booked"`},

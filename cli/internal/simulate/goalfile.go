@@ -81,7 +81,7 @@ func (g Goal) meets(turn episodes.Turn) bool {
 func (g Goal) judge(d episodes.Dialogue) string {
 	end := slices.IndexFunc(d.Turns, g.meets)
 	if end < 0 {
-		return fmt.Sprintf("the system never said %q", strings.Join(g.Expect, `" with "`))
+		return `the system never said "` + strings.Join(g.Expect, `" with "`) + `"`
 	}
 	var heard []string
 	for i, turn := range d.Turns[:end+1] {
