@@ -24,6 +24,7 @@ type Agent struct {
 	base     *base        // what it was loaded from, if that is known
 	device   model.Device // for its sentence encoder
 	encoded  encoded      // of an agent that is an encoder alone, whose model is nil
+	stated   []string     // keys of reply.* that Set has changed
 }
 
 // Settings say how an agent adapts and responds. They are saved with it.
@@ -112,9 +113,9 @@ func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observ
 		return nil, err
 	}
 	if m.Config().Vocabulary > a.model.Config().Vocabulary {
-		settings.Reply = settings.Reply.ForForeign()
+		settings.Reply = a.keepStated(settings.Reply, settings.Reply.ForForeign())
 	}
-	return &Agent{model: m, settings: settings, origin: a.origin.with(dialogues), support: &support{dialogues: dialogues}, base: a.base, device: a.device}, nil
+	return &Agent{model: m, settings: settings, origin: a.origin.with(dialogues), support: &support{dialogues: dialogues}, base: a.base, device: a.device, stated: a.stated}, nil
 }
 
 func checkTurns(turns ...episodes.Turn) error {

@@ -98,7 +98,7 @@ reply:
   precedent_power: 0 # its votes fall with this power of the contexts' likeness; 0 for 3
   requote: false # where a precedent quotes the turn that it answers, have it quote the present one
   coverage: 1.5 # the cost of a voter's word that a candidate lacks, against a word too many; lower gives shorter replies
-  foreign: true # once adaptation has grown the vocabulary: 24 requoted precedents of weight 400 and power 2, none by state, at most 24 samples, coverage 1.5
+  foreign: true # once adaptation has grown the vocabulary: 24 requoted precedents of weight 400 and power 2, none by state, at most 24 samples, coverage 1.5; --set wins over these
   only_support: false # never say anything but a reply from the support set
   encoder: "" # the sentence encoder; "" for sentence-transformers/all-MiniLM-L6-v2, where one is needed
   by_meaning: 0 # support replies whose contexts have the nearest meanings; the ranker weighs them all

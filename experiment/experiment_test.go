@@ -138,3 +138,17 @@ func TestAnEvaluationIsRecordedAndLocksItsFolder(t *testing.T) {
 		t.Error("the scores are to be sent to trackers, and the user's dialogues are not")
 	}
 }
+
+func TestTheUsersSettingsOutlastAForeignScript(t *testing.T) {
+	run := micro(t)
+	must(t, quiet.Train(t.Context(), run))
+	support := filepath.Join(t.TempDir(), "support.txt")
+	must(t, os.WriteFile(support, []byte(strings.Repeat("User: 请问附近有没有便宜的酒店\nBot: 附近有一家便宜的酒店\n\n", 8)), 0o666))
+	adapted, err := quiet.Adapt(t.Context(), Adaptation{
+		Model: run.Out, Support: []string{support}, Out: t.TempDir(), Set: []string{"adapt.steps=1", "adapt.foreign.steps=1", "reply.precedents=3"},
+	})
+	must(t, err)
+	if reply := adapted.Settings().Reply; reply.Precedents != 3 || !reply.Requote {
+		t.Errorf("want the user's 3 precedents, requoted as for a foreign script, and got %+v", reply)
+	}
+}

@@ -48,7 +48,10 @@ func (r Runner) OpenWith(ctx context.Context, name string, tune func(*agent.Sett
 	if err := Set(&s, assignments...); err != nil {
 		return nil, err
 	}
-	return a.With(s)
+	if a, err = a.With(s); err != nil {
+		return nil, err
+	}
+	return a.Set(assignments...)
 }
 
 // notePrefix says so if a support set is too long for the prefix of the agent that is to adapt to it,

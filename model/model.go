@@ -2,9 +2,7 @@
 // trees of tokens. internal/backbone has a file for each family of transformer, and network.go the
 // memory and the heads that are added to it.
 //
-// Applications want package agent. This one is for code that trains or inspects a model. Here and
-// in packages train and agent, a function whose signature has a type from internal/ joins the
-// packages of this module, and may change with that type.
+// Applications want package agent. This one is for code that trains or inspects a model.
 package model
 
 import (
@@ -56,7 +54,7 @@ func (m *Model) Clone() *Model {
 func (m *Model) Config() Config { return m.network.config }
 
 // Params returns the weights and their gradients, for an optimiser.
-func (m *Model) Params() *ops.Params { return m.params }
+func (m *Model) Params() *Params { return m.params }
 
 // Rates returns, by a parameter's name, the factor on its rate in adaptation. One that is not named has 1.
 func (m *Model) Rates() map[string]float64 { return maps.Clone(m.rates) }

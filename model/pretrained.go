@@ -80,7 +80,7 @@ var errNoInit = errors.New("model.init is empty: name a pretrained model, such a
 
 // PretrainedFiles is the first half of Base: it finds or downloads the files. Its result's type is
 // internal, so new programs call Base.
-func PretrainedFiles(ctx context.Context, name string, observers ...func(Download)) (*hub.Model, error) {
+func PretrainedFiles(ctx context.Context, name string, observers ...func(Download)) (*Files, error) {
 	if name == "" {
 		return nil, errNoInit
 	}
@@ -94,7 +94,7 @@ func PretrainedFiles(ctx context.Context, name string, observers ...func(Downloa
 // FromFiles is the second half of Base.
 //
 // Deprecated: call Base or Pretrained.
-func FromFiles(ctx context.Context, files *hub.Model, c Config, device Device, seed uint64) (*Model, error) {
+func FromFiles(ctx context.Context, files *Files, c Config, device Device, seed uint64) (*Model, error) {
 	dev, err := device.For(c).open()
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -31,7 +32,7 @@ var ErrBusy = errors.New("is in use by another process")
 // Lock creates a folder if need be and keeps other callers of Lock out of it, until unlock is called
 // or the process ends, however it ends. A run's checkpoints share the lock of the run.
 func Lock(dir string) (unlock func(), err error) {
-	return take(dir, filepath.Join(owner(dir), LockName))
+	return LockBy(dir, filepath.Join(owner(dir), LockName), 0)
 }
 
 // LockFile is Lock for a file, by a hidden one beside it. A pipe or a device needs none.
@@ -40,7 +41,7 @@ func LockFile(path string) (unlock func(), err error) {
 		return func() {}, nil
 	}
 	dir, name := filepath.Split(Resolve(path))
-	return take(path, filepath.Join(dir, "."+name+LockName))
+	return LockBy(path, filepath.Join(dir, "."+name+LockName), 0)
 }
 
 // CheckFree returns the error that Lock would, for a caller that swaps the folder whole and so can
@@ -65,12 +66,18 @@ func owner(dir string) string {
 	return dir
 }
 
-func take(name, path string) (unlock func(), err error) {
+// LockBy is Lock for what name stands for, by the file at path. It waits as long as patience for a
+// lock that Held may have for an instant.
+func LockBy(name, path string, patience time.Duration) (unlock func(), err error) {
 	if err := MakeDir(filepath.Dir(path)); err != nil {
 		return nil, fmt.Errorf("cannot create %s: %w", name, Cause(err))
 	}
 	lock := flock.New(path, flock.SetPermissions(0o666))
-	switch locked, err := lock.TryLock(); {
+	locked, err := lock.TryLock()
+	for end := time.Now().Add(patience); !locked && err == nil && time.Now().Before(end); locked, err = lock.TryLock() {
+		time.Sleep(20 * time.Millisecond)
+	}
+	switch {
 	case errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.ENOLCK): // as on some clusters: go on without
 	case err != nil:
 		return nil, fmt.Errorf("cannot lock %s: %w", name, Cause(err))
@@ -78,6 +85,14 @@ func take(name, path string) (unlock func(), err error) {
 		return nil, fmt.Errorf("%s %w: wait for it to end, or choose another --out", name, ErrBusy)
 	}
 	return func() { _ = lock.Close() }, nil
+}
+
+// Held reports whether a live process has locked the file at path, or the file system cannot tell.
+func Held(path string) bool {
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return !free && !errors.Is(err, fs.ErrNotExist)
 }
 
 // Resolve returns the one name of a path: absolute, and with no link in as much of it as exists.

@@ -16,9 +16,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
 	"go.yaml.in/yaml/v4"
 
+	"metatrain/internal/output"
 	"metatrain/internal/settings"
 )
 
@@ -126,12 +126,7 @@ func readRecord(dir string) (*Record, error) {
 
 // isLocked reports whether a live process holds the record. Where the file system cannot tell,
 // the run gets the benefit of the doubt.
-func isLocked(dir string) bool {
-	lock := flock.New(filepath.Join(dir, lockFile), flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return !free && !errors.Is(err, fs.ErrNotExist)
-}
+func isLocked(dir string) bool { return output.Held(filepath.Join(dir, lockFile)) }
 
 // Find returns the records under the given folders, oldest first, which puts a model's run before
 // the runs that use it. It returns those it could read even if there is an error.
@@ -211,16 +206,7 @@ func writeJSON(path string, v any) error {
 	if err != nil {
 		return err
 	}
-	f, err := os.Create(fmt.Sprintf("%s.%d.tmp", path, os.Getpid()))
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(append(data, '\n'))
-	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
+	return output.WriteFile(path, append(data, '\n'))
 }
 
 func absolute(path string) string {

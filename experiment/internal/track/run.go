@@ -15,9 +15,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
 	"go.yaml.in/yaml/v4"
 
+	"metatrain/internal/output"
 	"metatrain/internal/track"
 )
 
@@ -44,7 +44,7 @@ type Spec struct {
 // for the network. After Start, trouble with the record is a warning and never stops the work.
 type Run struct {
 	notify  func(string)
-	lock    *flock.Flock
+	unlock  func()
 	senders *senders
 
 	mu      sync.Mutex
@@ -63,33 +63,17 @@ func Start(spec Spec) (*Run, error) {
 		return nil, err
 	}
 	dir := filepath.Join(absolute(spec.Dir), Folder)
-	lock, err := acquire(dir)
+	unlock, err := output.LockBy(spec.Dir, filepath.Join(dir, lockFile), 500*time.Millisecond) // which tells readers that the run is alive
 	if err != nil {
 		return nil, err
 	}
-	run := &Run{notify: spec.Notify, lock: lock, last: map[string]int{}}
+	run := &Run{notify: spec.Notify, unlock: unlock, last: map[string]int{}}
 	if err := run.open(dir, spec); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot start the run's record: %w", err), run.closeFiles(), lock.Close())
+		defer unlock()
+		return nil, errors.Join(fmt.Errorf("cannot start the run's record: %w", err), run.closeFiles())
 	}
 	run.senders = startSenders(run.snapshot, spec.Settings, spec.Notify)
 	return run, nil
-}
-
-// acquire takes the lock that tells readers the run is alive. The system releases it however the
-// process ends.
-func acquire(dir string) (*flock.Flock, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	// A reader holds the lock for an instant, so one refusal means nothing.
-	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
-	defer cancel()
-	lock := flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o666))
-	// Any other error comes from a file system without locks, as on some clusters: go on without.
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("another run is writing to %s: wait for it, or choose another --out", filepath.Dir(dir))
-	}
-	return lock, nil
 }
 
 func (run *Run) open(dir string, spec Spec) error {
@@ -257,7 +241,7 @@ func (run *Run) Finish(err error, ended func(*Record)) {
 		ended(run.snapshot())
 	}
 	run.senders.finish()
-	_ = run.lock.Close() // the record is complete, and the lock goes with the process at the latest
+	run.unlock()
 }
 
 func (run *Run) closeFiles() error {

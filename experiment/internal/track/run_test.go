@@ -182,7 +182,7 @@ func TestANewRunKeepsTheOldRecord(t *testing.T) {
 	logSteps(first, 1, 3, 0)
 	first.Artifact("scores", write(filepath.Join(dir, "scores"), "old"))
 	_, err := Start(Spec{Dir: dir})
-	mentions(t, err, "another run is writing")
+	mentions(t, err, "in use by another process")
 	first.Finish(nil, nil)
 
 	second, _ := start(t, Spec{Dir: dir})

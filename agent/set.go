@@ -1,0 +1,38 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+
+	"metatrain/internal/settings"
+	"metatrain/retrieval"
+)
+
+// Set is With for assignments such as "reply.samples=8". They are the user's word, which is last:
+// adapting to a foreign script changes some keys of reply, but never one that was set here.
+func (a *Agent) Set(assignments ...string) (*Agent, error) {
+	s, stated := a.Settings(), slices.Clone(a.stated)
+	for _, assignment := range assignments {
+		if err := settings.Set(&s, assignment); err != nil {
+			return nil, err
+		}
+		key, _, _ := strings.Cut(assignment, "=")
+		if key, isReply := strings.CutPrefix(strings.TrimSpace(key), "reply."); isReply {
+			stated = append(stated, key)
+		}
+	}
+	changed, err := a.With(s)
+	if err == nil {
+		changed.stated = stated
+	}
+	return changed, err
+}
+
+// keepStated returns the changed settings, but for the keys that the user has set.
+func (a *Agent) keepStated(own, changed retrieval.Settings) retrieval.Settings {
+	values := settings.Flatten(own)
+	for _, key := range a.stated {
+		_ = settings.Set(&changed, key+"="+values[key]) // Set has taken this key before
+	}
+	return changed
+}
