@@ -17,7 +17,7 @@ type watched struct {
 	lent   *bool
 }
 
-func (w watched) Frugal() bool { return w.frugal }
+func (w watched) SavesMemory() bool { return w.frugal }
 
 func (w watched) GELU(y, x kernel.Buf) {
 	if grads := w.model.params.Grads; cap(x) <= cap(grads) && &grads[cap(grads)-cap(x)] == &x[0] {

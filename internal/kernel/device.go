@@ -7,8 +7,8 @@ package kernel
 type Device interface {
 	// Name describes the device for a log.
 	Name() string
-	// Frugal reports whether saving memory is worth a few more passes over it.
-	Frugal() bool
+	// SavesMemory reports whether saving memory is worth a few more passes over it.
+	SavesMemory() bool
 	// Alloc returns n zeros.
 	Alloc(n int) Buf
 	Upload(dst Buf, src []float32)

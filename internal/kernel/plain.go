@@ -11,8 +11,8 @@ var _ Device = Plain{}
 // Name implements Device.
 func (Plain) Name() string { return "plain Go reference" }
 
-// Frugal implements Device.
-func (Plain) Frugal() bool { return true }
+// SavesMemory implements Device.
+func (Plain) SavesMemory() bool { return true }
 
 // Alloc implements Device.
 func (Plain) Alloc(n int) Buf { return make(Buf, n) }

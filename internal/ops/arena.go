@@ -40,7 +40,7 @@ func (a *Arena) Bytes() (n int) {
 // Lend lets the next run keep activations in a stretch of Params.Grads that holds zeros. The forward
 // pass fills memory and the backward pass fills gradients, so the two need not both be whole at once.
 func (a *Arena) Lend(grads kernel.Buf) {
-	if a.dev.Frugal() {
+	if a.dev.SavesMemory() {
 		a.loan = slab{buf: grads}
 	}
 }

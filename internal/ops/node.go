@@ -62,7 +62,7 @@ func (n *Node) Read(dst []float32) []float32 {
 // again returns n's value for the gradient of a weight, which must also read after. A cheap op is run
 // a second time, since holding on to those results would be over a third of a step's memory.
 func (n *Node) again(weight, after *Node) *Node {
-	if !n.cheap || !n.graph.dev.Frugal() {
+	if !n.cheap || !n.graph.dev.SavesMemory() {
 		return n
 	}
 	again := n.graph.apply(n.name+" again", n.cols(), n.run, append(slices.Clip(n.inputs), after)...)

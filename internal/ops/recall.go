@@ -39,7 +39,7 @@ var chunkFloats, chunkRows = 4 << 20, 512
 // chunks cuts rows of that width into equal runs, which may always be that high.
 func (g *Graph) chunks(rows kernel.Span, cols, height int) (runs []kernel.Span) {
 	height = max(chunkFloats/max(cols, 1), height)
-	if !g.dev.Frugal() {
+	if !g.dev.SavesMemory() {
 		height *= 8
 	}
 	n := (rows.Len() + height - 1) / height

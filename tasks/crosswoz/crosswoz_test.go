@@ -68,7 +68,7 @@ func checkAllowed(t *testing.T, g agent.Grammar, text string) {
 
 func TestLabelsReadBackAsTheTruth(t *testing.T) {
 	w := worldOf(t, requestFor(t, "testdata"), false)
-	for _, k := range []skill{understand, track, decide, wish} {
+	for _, k := range []skill{understand, track, decide, userPolicy} {
 		for _, a := range bestAnswers(t, w.db, w.draw.tests, k) {
 			if actF1.Score([]tasks.Answered{a}) != 100 {
 				t.Errorf("%s: got %s, want %s", k, a.Answer, a.Truth)
@@ -175,7 +175,7 @@ func TestSuitesScoreTheTruth100AndTeachOnlyTheSupport(t *testing.T) {
 func TestAPromptDoesNotDependOnTheLabelsThatItAsksFor(t *testing.T) {
 	w := worldOf(t, requestFor(t, "testdata"), false)
 	for _, d := range w.draw.tests {
-		for _, k := range []skill{understand, track, decide, wish} {
+		for _, k := range []skill{understand, track, decide, userPolicy} {
 			for _, turn := range (suite{skill: k}).targets(d) {
 				blind := *d
 				blind.acts = append(slices.Clone(d.acts[:turn]), nil)
@@ -235,7 +235,7 @@ func TestJudge(t *testing.T) {
 func TestThePipelineFinishesGoalsLikeThoseOfItsLessons(t *testing.T) {
 	for _, spoken := range []bool{false, true} {
 		w := worldOf(t, requestFor(t, "testdata"), spoken)
-		w.student.useNearest(w.db.lessons(w.draw.supports[0], understand, track, decide, say, wish))
+		w.student.useNearest(w.db.lessons(w.draw.supports[0], understand, track, decide, say, userPolicy))
 		for number := 1; number <= 2; number++ {
 			d, user, system := w.Scene(number)
 			sides := map[episodes.Speaker]Side{episodes.User: user, episodes.System: system}

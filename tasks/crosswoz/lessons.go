@@ -15,12 +15,12 @@ const (
 	track      skill = "dst"
 	decide     skill = "policy"
 	say        skill = "nlg"
-	wish       skill = "user"
+	userPolicy skill = "user"
 )
 
 // concerns reports whether the skill is needed for a turn of the speaker.
 func (k skill) concerns(speaker episodes.Speaker) bool {
-	return k == understand || k == say || (k == wish) == (speaker == episodes.User)
+	return k == understand || k == say || (k == userPolicy) == (speaker == episodes.User)
 }
 
 // labelled is a dialogue of the corpus, with its annotations read.

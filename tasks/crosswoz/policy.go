@@ -33,8 +33,8 @@ func (db *Database) results(s *scene, now state) (results []entity, exact bool) 
 	if !known || !isVenue(s.topic) || s.searching() {
 		return results, exact
 	}
-	wishes := s.wishes()
-	if len(wishes) == 0 || wishes[name] != "" {
+	constraints := s.constraints()
+	if len(constraints) == 0 || constraints[name] != "" {
 		return []entity{venue}, true
 	}
 	others := where(results, func(e entity) bool { return e.first(name) != venue.first(name) })
@@ -82,7 +82,7 @@ func unmetSlots(s *scene, now state, venue entity) (slots []string) {
 	if s.searching() {
 		wanted = now.slots(s.topic)
 	}
-	maps.Copy(wanted, s.wishes())
+	maps.Copy(wanted, s.constraints())
 	for _, c := range constraintsOf(s.topic, wanted) {
 		if !c.holds(venue) {
 			slots = append(slots, c.slot)

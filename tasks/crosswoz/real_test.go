@@ -37,7 +37,7 @@ func testFinishRate(t *testing.T, w *World) {
 
 // The forms bound what a model can score, since it cannot make an act that they do not offer.
 func testForms(t *testing.T, w *World) {
-	for k, least := range map[skill]float64{understand: 98, track: 97, decide: 98, wish: 98} {
+	for k, least := range map[skill]float64{understand: 98, track: 97, decide: 98, userPolicy: 98} {
 		metric := actF1
 		if k == decide { // which of the fitting venues a wizard names is its own choice
 			metric = delexicalisedF1

@@ -44,27 +44,27 @@ func topicOf(acts []act) string {
 	return ""
 }
 
-// wishes returns the constraints on the topic in the user's latest turn, by slot, as a state would
+// constraints returns the constraints on the topic in the user's latest turn, by slot, as a state would
 // hold them.
-func (s *scene) wishes() map[string]string {
-	wishes := map[string]string{}
+func (s *scene) constraints() map[string]string {
+	constraints := map[string]string{}
 	for _, a := range withIntent(s.user, inform) {
 		slot, words := mention(a)
 		switch {
 		case a.Domain != s.topic || a.Value == no:
 		case slot == dishes || slot == facilities:
-			wishes[slot] = sentence(wishes[slot], words)
+			constraints[slot] = sentence(constraints[slot], words)
 		default:
-			wishes[slot] = words
+			constraints[slot] = words
 		}
 	}
 	for _, a := range withIntent(s.user, selection) {
 		if a.Domain == s.topic {
-			wishes[nearby+a.Value] = s.venue[a.Value]
-			delete(wishes, name) // it is the neighbour's
+			constraints[nearby+a.Value] = s.venue[a.Value]
+			delete(constraints, name) // it is the neighbour's
 		}
 	}
-	return wishes
+	return constraints
 }
 
 // searching reports whether the user's latest turn asks for a venue, rather than about one.

@@ -25,7 +25,7 @@ var Tasks = []tasks.Task{
 	suite{skill: track, examiner: examineTracking, helpers: []skill{understand}}.task(jointAccuracy, jointAccuracyFromActs),
 	suite{skill: decide, examiner: examineForm(decide)}.task(actF1, delexicalisedF1),
 	suite{skill: say, examiner: examineGeneration}.task(valuesSaid),
-	suite{skill: wish, examiner: examineForm(wish)}.task(actF1),
+	suite{skill: userPolicy, examiner: examineForm(userPolicy)}.task(actF1),
 }
 
 // suite is the test of a skill.
@@ -147,9 +147,9 @@ func examineTracking(db *Database, st *student, d *labelled) examination {
 	l, tracked := st.listen(db), []state{nil} // before each turn
 	return func(ctx context.Context, turn int) (string, error) {
 		for len(tracked) <= turn {
-			heard := d.Turns[len(tracked)-1]
-			_, err := l.understand(ctx, heard)
-			if err == nil && heard.Speaker == episodes.User {
+			last := d.Turns[len(tracked)-1]
+			_, err := l.understand(ctx, last)
+			if err == nil && last.Speaker == episodes.User {
 				err = l.track(ctx)
 			}
 			if err != nil {

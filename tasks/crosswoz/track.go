@@ -40,9 +40,9 @@ func (s state) slots(domain string) map[string]string {
 // The options' acts are the state that results.
 func tracking(s *scene, before state) question {
 	f := form{head("态", where(before, func(a act) bool { return a.Domain != s.topic })...)}
-	held, wishes := before.slots(s.topic), s.wishes()
+	held, constraints := before.slots(s.topic), s.constraints()
 	for _, slot := range stateSlots[s.topic] {
-		old, fresh := held[slot], wishes[slot]
+		old, fresh := held[slot], constraints[slot]
 		told := slices.ContainsFunc(s.system, func(a act) bool { return a.Domain == s.topic && a.Slot == slot })
 		cue := slot + when(told, "答") + when(old != "", "旧") + when(fresh != "", "新")
 		if slot == name && fresh == "" && !s.searching() {

@@ -45,7 +45,7 @@ func (w *World) Teach(ctx context.Context, base *agent.Agent, notify func(string
 			return fmt.Errorf("the model has seen dialogue %.40q, whose goal it is to be tested on: use one that never saw CrossWOZ", d.ID)
 		}
 	}
-	skills := []skill{wish, track, decide}
+	skills := []skill{userPolicy, track, decide}
 	if w.spoken {
 		skills = append(skills, understand, say)
 	}
@@ -112,16 +112,16 @@ type customer struct {
 func (c *customer) Next(ctx context.Context, history []episodes.Turn) (episodes.Turn, error) {
 	if len(history) > 0 {
 		reply := history[len(history)-1]
-		heard, err := c.hear(ctx, reply)
+		understood, err := c.hear(ctx, reply)
 		if err != nil {
 			return episodes.Turn{}, err
 		}
-		reply.Notes.Acts = heard // An answer counts only if the user understood it.
-		if c.agenda.hear(episodes.System, heard); topicOf(c.scene.user) == "" {
+		reply.Notes.Acts = understood // An answer counts only if the user understood it.
+		if c.agenda.hear(episodes.System, understood); topicOf(c.scene.user) == "" {
 			return episodes.Turn{}, ErrDone
 		}
 	}
-	acts, err := c.answer(ctx, wish, wanting(c.scene, c.agenda))
+	acts, err := c.answer(ctx, userPolicy, wanting(c.scene, c.agenda))
 	if err != nil {
 		return episodes.Turn{}, err
 	}

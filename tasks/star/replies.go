@@ -21,20 +21,20 @@ const (
 // before replying.
 func viewReplies(d episodes.Dialogue) []episodes.Dialogue {
 	var turns []episodes.Turn
-	var heard []string
+	var userTurns []string
 	result := ""
 	for e := range events(d) {
 		switch {
 		case e.lookup != nil:
 			result = resultMark + " " + describe(*e.lookup)
 		case e.turn.Speaker == episodes.User:
-			heard = append(heard, e.turn.Text)
+			userTurns = append(userTurns, e.turn.Text)
 		default:
-			if input := strings.TrimSpace(strings.Join(append(heard, result), " ")); input != "" {
+			if input := strings.TrimSpace(strings.Join(append(userTurns, result), " ")); input != "" {
 				turns = append(turns, episodes.Turn{Speaker: tasks.Input, Text: input})
 			}
 			turns = append(turns, episodes.Turn{Speaker: tasks.Target, Text: e.turn.Text})
-			heard, result = nil, ""
+			userTurns, result = nil, ""
 		}
 	}
 	d.ID, d.Turns, d.Lookups = d.ID+"#1", turns, nil

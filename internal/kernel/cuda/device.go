@@ -140,8 +140,8 @@ func (d *Device) leave() {
 // Name implements kernel.Device.
 func (d *Device) Name() string { return d.name }
 
-// Frugal implements kernel.Device. Passes over memory are most of a GPU's step.
-func (*Device) Frugal() bool { return false }
+// SavesMemory implements kernel.Device. Passes over memory are most of a GPU's step.
+func (*Device) SavesMemory() bool { return false }
 
 // BF16 reports whether the operands of products are rounded to bfloat16.
 func (d *Device) BF16() bool { return d.bf16 }
