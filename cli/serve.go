@@ -59,7 +59,7 @@ An adapted model holds its support dialogues, and may repeat names and numbers f
 	f.StringVar(&j.keyFile, "key-file", "", "a `file` that holds the key that clients must send")
 	f.BoolVar(&j.options.AnyHost, "no-key", false, "without a key, answer anyone who can reach the address, under any host name")
 	f.IntVar(&j.maxBodyKiB, "max-body", 1024, "the limit on a request's body, in `KiB`")
-	f.DurationVar(&j.options.Timeout, "timeout", 30*time.Second, "the limit on each of receiving a request, its wait in the queue, and the work on it")
+	f.DurationVar(&j.options.Timeout, "timeout", 2*time.Minute, "the limit on each of receiving a request, its wait in the queue, and the work on it")
 	f.IntVar(&j.options.Parallel, "parallel", 8, "the `number` of requests that are worked on at once, in one batch")
 	f.IntVar(&j.options.Queue, "queue", 128, "the `number` of requests that may wait for their turn")
 	j.changes.register(cmd)

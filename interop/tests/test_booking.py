@@ -6,7 +6,9 @@ The bot's sentence encoder is downloaded.
 import json
 import re
 import subprocess
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import openai
 import pytest
@@ -31,7 +33,7 @@ CUSTOMER = [
 
 
 @pytest.fixture(scope="module")
-def bistro(metatrain, tmp_path_factory):
+def bistro(metatrain: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
     out = tmp_path_factory.mktemp("models") / "bistro"
     support = ["--support", BUSINESSES / "bistro.jsonl", "--speaker=system"]
     subprocess.run([metatrain, "adapt", "--model", ENCODER, *support, "--out", out], check=True)
@@ -39,12 +41,12 @@ def bistro(metatrain, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def client(metatrain, bistro):
+def client(metatrain: Path, bistro: Path) -> Iterator[openai.OpenAI]:
     with serving(metatrain, [bistro]) as (_, base), client_of(base) as client:
         yield client
 
 
-def chat(client, messages, stream):
+def chat(client: openai.OpenAI, messages: list[Any], stream: bool) -> Any:
     request = {"model": "bistro", "messages": messages, "tools": TOOLS}
     if stream:
         state = ChatCompletionStreamState()
@@ -62,7 +64,7 @@ def chat(client, messages, stream):
     return call.function.name, json.loads(call.function.arguments)
 
 
-def respond(client, items, stream):
+def respond(client: openai.OpenAI, items: list[Any], stream: bool) -> Any:
     tools = [{"type": "function", "strict": False, **tool["function"]} for tool in TOOLS]
     request = {"model": "bistro", "input": items, "tools": tools}
     if stream:
@@ -81,7 +83,9 @@ def respond(client, items, stream):
 
 @pytest.mark.parametrize("stream", [False, True])
 @pytest.mark.parametrize("ask", [chat, respond])
-def test_a_booking_with_a_correction(client, ask, stream):
+def test_a_booking_with_a_correction(
+    client: openai.OpenAI, ask: Callable[..., Any], stream: bool
+) -> None:
     messages, said, calls = [], [], []
     for text in CUSTOMER:
         messages.append({"role": "user", "content": text})
@@ -97,19 +101,19 @@ def test_a_booking_with_a_correction(client, ask, stream):
     assert "BK7719" in said[3]
 
 
-def says(client, *messages):
+def says(client: openai.OpenAI, *messages: Any) -> str | None:
     answer = client.chat.completions.create(model="bistro", messages=list(messages))
     return answer.choices[0].message.content
 
 
-def test_a_system_prompt_states_facts(client):
+def test_a_system_prompt_states_facts(client: openai.OpenAI) -> None:
     fact = "The wifi password is on the back of the menu."
     question = {"role": "user", "content": "How do I get on your wifi?"}
     assert says(client, {"role": "system", "content": f"Be polite. {fact}"}, question) == fact
     assert says(client, question) != fact
 
 
-def test_a_call_that_cannot_be_made_and_a_broken_result_are_refused(client):
+def test_a_call_that_cannot_be_made_and_a_broken_result_are_refused(client: openai.OpenAI) -> None:
     hello = [{"role": "user", "content": "Hello"}]
     for tool in TOOLS[0], TOOLS[2]:
         with pytest.raises(openai.BadRequestError, match=tool["function"]["name"]):
@@ -123,14 +127,18 @@ def test_a_call_that_cannot_be_made_and_a_broken_result_are_refused(client):
         says(client, *messages)
 
 
-def test_simulated_users_reach_their_goals(metatrain, client, tmp_path, monkeypatch):
+def test_simulated_users_reach_their_goals(
+    metatrain: Path, client: openai.OpenAI, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
     monkeypatch.setenv("METATRAIN_AGAINST_KEY", KEY)
     goals = ["--goals", BUSINESSES / "bistro-goals.yaml", "--out", tmp_path / "chats.jsonl"]
     command = [metatrain, "simulate", "--against", str(client.base_url), *goals]
     assert "goals reached: 3 of 3" in subprocess.check_output(command, text=True)
 
 
-def test_a_correction_needs_no_restart(metatrain, bistro, client):
+def test_a_correction_needs_no_restart(
+    metatrain: Path, bistro: Path, client: openai.OpenAI
+) -> None:
     question, answer = "Is there a cloakroom?", "Yes, by the door."
     assert says(client, {"role": "user", "content": question}) != answer
     change = ["--question", question, "--answer", answer]
@@ -138,7 +146,7 @@ def test_a_correction_needs_no_restart(metatrain, bistro, client):
     assert says(client, {"role": "user", "content": question}) == answer
 
 
-def test_a_schemas_branches_are_matched_by_meaning(metatrain, tmp_path):
+def test_a_schemas_branches_are_matched_by_meaning(metatrain: Path, tmp_path: Path) -> None:
     replies = {"hello": "Hello!", "ask": "Why are you sending it back?"}
     replies |= {"broken": "It is broken", "size": "It does not fit", "late": "It came too late"}
     replies |= {"new": "We will send a new one.", "swap": "We will swap it.", "pay": "We will pay."}
