@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -109,5 +110,17 @@ func TestAnEncoderAloneAnswersFromATable(t *testing.T) {
 		if _, err := agent.LoadOn(dir, device); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestTheFixtureOfABotThatOnlyRetrievesOpens(t *testing.T) {
+	fixture, scratch := must(filepath.Abs("testdata/encoder-bot")), t.TempDir()
+	if err := os.Rename(hubtest.Encoder(t, "when does the ferry leave can my dog come"), filepath.Join(scratch, "encoder")); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(scratch)
+	reply := must(must(agent.LoadOn(fixture, model.Device{Kind: "cpu", Threads: 1})).Respond(t.Context(), asking("my dog")))
+	if reply.Text != "On a lead." || math.Abs(reply.Confidence-0.706) > 1e-3 {
+		t.Errorf("it says %q, at %v", reply.Text, reply.Confidence)
 	}
 }

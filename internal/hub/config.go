@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -53,7 +52,6 @@ func readConfig(path string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	var kind struct {
 		Type         string         `json:"model_type"`
 		Quantisation map[string]any `json:"quantization_config"`

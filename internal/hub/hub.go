@@ -313,5 +313,5 @@ func readSmall(path string) ([]byte, error) {
 	if len(data) > limit {
 		return nil, fmt.Errorf("%s has more than %d MB", path, limit>>20)
 	}
-	return data, err
+	return bytes.TrimPrefix(data, []byte("\ufeff")), err
 }

@@ -15,7 +15,8 @@ import (
 )
 
 // Encoder returns the folder of a random sentence encoder that reads 16 tokens, and knows the
-// lower-case words of a text. Texts are alike to it as far as they share those.
+// lower-case words of a text. Texts are alike to it as far as they share those. A fixture holds its
+// digest, so its files must not change.
 func Encoder(t testing.TB, words string) string {
 	t.Helper()
 	const width, context = 64, 16
@@ -30,7 +31,7 @@ func Encoder(t testing.TB, words string) string {
 	add := func(name string, mean, deviation float32, shape ...uint64) {
 		var data []byte
 		for range shape[0] * max(1, uint64(len(shape)-1)*width) {
-			data, _ = binary.Append(data, binary.LittleEndian, mean+deviation*float32(rng.NormFloat64())) // a float always encodes
+			data, _ = binary.Append(data, binary.LittleEndian, mean+float32(deviation*float32(rng.NormFloat64()))) // rounded twice on any processor
 		}
 		view, err := safetensors.NewTensorView(safetensors.F32, shape, data)
 		tensors[name], failures = view, append(failures, err)
