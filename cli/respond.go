@@ -181,7 +181,7 @@ func (r responder) chat(ctx context.Context, in io.Reader) error {
 			request, call = fresh, nil
 		case call != nil:
 			result := json.RawMessage(said)
-			if said != "" && !json.Valid(result) && !strings.ContainsAny(said[:1], "{[") {
+			if said != "" && !json.Valid(result) {
 				result, _ = json.Marshal(said) // A string always encodes.
 			}
 			answered := request

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,12 +46,23 @@ func (r Request) check() error {
 			return fmt.Errorf("%w: look-up %d names no tool", ErrBadResult, i+1)
 		case l.Before < 0 || l.Before > len(r.History):
 			return fmt.Errorf("%w: that of %s comes before turn %d, but the dialogue has %d", ErrBadResult, l.API, l.Before, len(r.History))
-		case len(l.Result) > 0 && !json.Valid(l.Result):
-			return fmt.Errorf("%w: that of %s is not JSON", ErrBadResult, l.API)
+		case l.Before == len(r.History) && broken(l.Result):
+			return fmt.Errorf("%w: that of %s is broken JSON", ErrBadResult, l.API)
 		}
 	}
 	return nil
 }
+
+// broken is also true of a text that begins as JSON does and is none, as a result that was cut short.
+func broken(result json.RawMessage) bool {
+	var text string
+	if json.Unmarshal(result, &text) == nil && beginsJSON.MatchString(text) {
+		result = json.RawMessage(text)
+	}
+	return len(result) > 0 && !json.Valid(result)
+}
+
+var beginsJSON = regexp.MustCompile(`^\s*(?:\{|\[\s*[{"])`)
 
 // Choice is the outcome of looking for a reply.
 type Choice struct {
