@@ -18,7 +18,7 @@ func TestABotIsAdaptedReviewedAndCorrected(t *testing.T) {
 {"id": "open", "messages": [{"role": "user", "content": "When do you open?"}, {"role": "assistant", "content": "We open at 9 am."}]}`, dir, "support.jsonl")
 	adapt := []string{"adapt", "--model", base, "--support", support, "--speaker", "system", "--out", bot, "--set", "reply.choice=ranker", "--set"}
 	refuse(t, 1, "reply.encoder", append(adapt, "reply.encoder="+dir)...)
-	encoder := hubtest.Encoder(t, "is loan due when do you open it on we at am")
+	encoder := hubtest.Encoder(t, "is loan due when do you open it on we at am sing to me never 9 10 . ?")
 	_, log, status := callVerb(t, "", append(adapt, "reply.encoder="+encoder)...)
 	if private, public, _ := strings.Cut(log, "business's own"); status != 0 || !strings.Contains(private, "code     48213") || !strings.Contains(public, "9 am") || !strings.Contains(public, "reply.threshold=") {
 		t.Fatalf("exit %d: %s", status, log)
@@ -45,7 +45,7 @@ func TestABotIsAdaptedReviewedAndCorrected(t *testing.T) {
 	if fileText(t, bot, "manifest.json") != saved {
 		t.Error("a refused correction has changed the model")
 	}
-	_, log, _ = callVerb(t, "", "correct", "--model", bot, "--instead-of", "We open at 9 am.", "--answer", "We open at 10 am.", "--set", "reply.threshold=0.9")
+	_, log, _ = callVerb(t, "", "correct", "--model", bot, "--instead-of", "We open at 9 am.", "--answer", "We open at 10 am.", "--set", "reply.threshold=0.99")
 	if !strings.Contains(log, "tuned on the old text of open") {
 		t.Errorf("got %q, want a warning", log)
 	}

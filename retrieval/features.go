@@ -13,48 +13,49 @@ import (
 // evidence is one of the learned ranker's features: how well a support step suits the dialogue.
 type evidence struct {
 	name string
+	prior float64 // the weight that fitting starts from, and is drawn to
 	// context marks one that compares the dialogues' courses, of which a question that stands alone has none.
 	context bool
 	of      func(q *Query, now *slots.Dialogue, b *basis) float64
 }
 
 var evidences = []evidence{
-	{"last_turn", false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Last, b.State.Last) }},
-	{"last_words", false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Said, b.State.Said) }},
-	{"relevance", false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Last, maskOf(b.Step)) }},
-	{"topics_met", false, func(q *Query, now *slots.Dialogue, b *basis) float64 {
+	{"last_turn", 6, false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Last, b.State.Last) }},
+	{"last_words", 2, false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Said, b.State.Said) }},
+	{"relevance", 1, false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Last, maskOf(b.Step)) }},
+	{"topics_met", 1.5, false, func(q *Query, now *slots.Dialogue, b *basis) float64 {
 		return q.covered(now.Topics, slices.Concat(b.State.Topics, b.Topics))
 	}},
-	{"topics_shared", false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.covered(b.State.Topics, now.Topics) }},
-	{"goal", true, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Goal, b.State.Goal) }},
-	{"other_subject", false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
+	{"topics_shared", 1.5, false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.covered(b.State.Topics, now.Topics) }},
+	{"goal", 2, true, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Goal, b.State.Goal) }},
+	{"other_subject", -1, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
 		if b.Reply == nil {
 			return 0
 		}
 		return b.Reply.Unmet(now.Said)
 	}},
-	{"both_ask", false, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return one(now.Asking == b.State.Asking) }},
-	{"own_turn", true, func(q *Query, now *slots.Dialogue, b *basis) float64 {
+	{"both_ask", 0.3, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return one(now.Asking == b.State.Asking) }},
+	{"own_turn", 3, true, func(q *Query, now *slots.Dialogue, b *basis) float64 {
 		return q.Likeness(now.Previous, b.State.Previous)
 	}},
-	{"own_act", true, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return one(now.Before == b.State.Before) }},
-	{"stance", true, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return one(now.Stance == b.State.Stance) }},
-	{"slots_known", true, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return overlap(now.Known(), b.State.Known()) }},
-	{"slots_given", true, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return overlap(now.Given, b.State.Given) }},
-	{"both_change", true, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
+	{"own_act", 0.5, true, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return one(now.Before == b.State.Before) }},
+	{"stance", 0.5, true, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return one(now.Stance == b.State.Stance) }},
+	{"slots_known", 1, true, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return overlap(now.Known(), b.State.Known()) }},
+	{"slots_given", 1, true, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return overlap(now.Given, b.State.Given) }},
+	{"both_change", 0.5, true, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
 		return one((len(now.Changed) > 0) == (len(b.State.Changed) > 0))
 	}},
-	{"both_ended", true, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return one(now.Ended == b.State.Ended) }},
-	{"asks_known", false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
+	{"both_ended", 0.5, true, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return one(now.Ended == b.State.Ended) }},
+	{"asks_known", -2, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
 		if b.Reply == nil || len(b.Reply.Asks) == 0 {
 			return 0
 		}
 		return share(b.Reply.Asks, now.Known())
 	}},
-	{"asks_missing", false, func(q *Query, now *slots.Dialogue, b *basis) float64 {
+	{"asks_missing", 0.5, false, func(q *Query, now *slots.Dialogue, b *basis) float64 {
 		return one(b.Reply != nil && slices.ContainsFunc(b.Reply.Asks, func(slot int) bool { return q.service.Matters(slot) && !now.Knows(slot) }))
 	}},
-	{"takes_up", false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
+	{"takes_up", 2, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
 		switch {
 		case len(now.Changed) == 0:
 		case b.Call != nil:
@@ -64,7 +65,7 @@ var evidences = []evidence{
 		}
 		return 0
 	}},
-	{"said_before", false, func(q *Query, now *slots.Dialogue, b *basis) (most float64) {
+	{"said_before", -1, false, func(q *Query, now *slots.Dialogue, b *basis) (most float64) {
 		if b.Call != nil {
 			arguments, _ := q.service.Arguments(b.Call, now)
 			return one(slices.Contains(now.Calls, b.Call.API+string(arguments)))

@@ -44,7 +44,7 @@ func FitRanker(ctx context.Context, e Encoder, lessons, tests []Lesson) (file []
 	for _, c := range learning {
 		choices = append(choices, c.choice())
 	}
-	f := fitted{Ranker: maximise(choices)}
+	f := fitted{Ranker: maximise(choices, priorWeights(), rankerPrior)}
 	if len(f.Ranker) == 0 {
 		return nil, Fitness{}, errors.New("the lessons have no turn with both a right and a wrong proposal")
 	}
@@ -60,7 +60,7 @@ func FitRanker(ctx context.Context, e Encoder, lessons, tests []Lesson) (file []
 			rights = append(rights, yesOrNo(rightSigns(winner), right))
 		}
 	}
-	f.Scope, f.Right = maximise(scopes), maximise(rights)
+	f.Scope, f.Right = maximise(scopes, nil, weakPrior), maximise(rights, nil, weakPrior)
 	fitness, err := f.test(ctx, testing)
 	if err != nil {
 		return nil, fitness, err
@@ -162,13 +162,28 @@ func (c lessonCase) play(ctx context.Context, f fitted) (*Proposal, bool, error)
 	return nil, false, err
 }
 
-// maximise returns the weights of a softmax that make the right options likeliest, by Adam under a weak prior.
-func maximise(choices []choiceOf) map[string]float64 {
+// The precisions of Gaussian priors. STAR's wizards follow a script whatever their users say, so
+// with a weak prior the ranker would learn to listen little.
+var (
+	weakPrior   = 0.1
+	rankerPrior = 10.0
+)
+
+func priorWeights() map[string]float64 {
+	weights := map[string]float64{}
+	for _, e := range evidences {
+		weights[e.name] = e.prior
+	}
+	return weights
+}
+
+// maximise returns the weights of a softmax that make the right options likeliest, under a prior, by Adam.
+func maximise(choices []choiceOf, prior map[string]float64, precision float64) map[string]float64 {
 	choices = slices.DeleteFunc(choices, func(c choiceOf) bool { return !slices.Contains(c.right, true) || !slices.Contains(c.right, false) })
 	if len(choices) == 0 {
 		return nil
 	}
-	const steps, rate, prior = 600, 0.2, 0.1
+	const steps, rate = 400, 0.2
 	names := slices.Sorted(maps.Keys(choices[0].inputs[0]))
 	rows := make([][][]float64, len(choices))
 	for i, c := range choices {
@@ -187,7 +202,7 @@ func maximise(choices []choiceOf) map[string]float64 {
 			addGradient(gradient, w, rows[i], c.right)
 		}
 		for k, g := range gradient {
-			g -= prior * w[k]
+			g -= precision * (w[k] - prior[names[k]])
 			mean[k], square[k] = 0.9*mean[k]+0.1*g, 0.99*square[k]+0.01*g*g
 			w[k] += rate * (1 - float64(step)/steps) * mean[k] / (math.Sqrt(square[k]) + 1e-9)
 		}
@@ -198,6 +213,8 @@ func maximise(choices []choiceOf) map[string]float64 {
 	}
 	return weights
 }
+
+var noise = 0.0
 
 // addGradient adds that of the log of the right options' total probability.
 func addGradient(gradient, w []float64, rows [][]float64, right []bool) {
@@ -212,7 +229,7 @@ func addGradient(gradient, w []float64, rows [][]float64, right []bool) {
 		total += part * one(right[i])
 	}
 	for i, row := range rows {
-		pull := shares[i] * (one(right[i])/max(total, 1e-30) - 1)
+		pull := shares[i] * (one(right[i])/max(total, 1e-30) - 1) * total / (total + noise)
 		for k, v := range row {
 			gradient[k] += pull * v
 		}

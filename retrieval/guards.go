@@ -40,7 +40,7 @@ const sameQuestion = 0.75
 func movesOn(q *Query, p Proposal) bool {
 	d := q.dialogue
 	if p.Call != nil {
-		return d.Result == nil || d.Result.API != p.Call.Name || d.Result.Arguments != string(p.Call.Arguments)
+		return !slices.Contains(d.Calls, p.Call.Name+string(p.Call.Arguments)) || d.Result == nil && (d.Requests() || d.Open)
 	}
 	var t *slots.Turn
 	if p.basis != nil {
@@ -51,7 +51,8 @@ func movesOn(q *Query, p Proposal) bool {
 	} else if d.Result != nil { // which may be a reason to ask again, if it was one in the support set
 		return t == nil || len(t.Asks) == 0 || slices.ContainsFunc(t.Asks, func(slot int) bool { return !d.Knows(slot) || p.basis.State.Knows(slot) })
 	}
-	if t != nil && t.Act == slots.ReadBack && d.Before == slots.ReadBack && len(d.Changed) == 0 && d.Stance != slots.Neutral {
+	if t != nil && t.Act == slots.ReadBack && len(d.Changed) == 0 &&
+		(d.Stance == slots.Refusal && !d.Fresh() || d.Before == slots.ReadBack && d.Stance == slots.Assent || d.Ended && !d.Requests()) {
 		return false
 	}
 	if t != nil && len(t.Asks) > 0 && !slices.ContainsFunc(t.Asks, func(slot int) bool { return !d.Knows(slot) }) && !d.Revising {

@@ -65,11 +65,12 @@ func (q *Query) judge(e exam) func(Proposal) bool {
 	later.History = append(slices.Clip(q.History), episodes.Turn{Speaker: episodes.System, Text: e.reply})
 	turns := later.track().Turns
 	truth := moveOfTurn(turns[len(turns)-1])
+	novel := truth.act == slots.Statement && len(q.service.Foreign(e.reply, q.dialogue)) > 0 // no wording makes up for another value
 	return func(p Proposal) bool {
 		if p.Source == Fallback && p.basis != nil && p.basis.Reply != nil {
 			return q.alike(moveOfTurn(p.basis.Reply), truth) >= 0.6
 		}
-		return e.reply != "" && (slots.Key(p.Text) == slots.Key(e.reply) || q.alike(moveOf(p), truth) >= 0.6)
+		return e.reply != "" && (slots.Key(p.Text) == slots.Key(e.reply) || !novel && q.alike(moveOf(p), truth) >= 0.6)
 	}
 }
 

@@ -74,6 +74,7 @@ var (
 		`(?:\b(?:is|are|was|were|been|have|has|got|i|we)|'s|'ve|'re) (?:\w+ly |now |all |just )?` + finished + `\b|^\W*(?:\w+ )?` + finished + `\W*$|^\W*` + finished + `\b`)
 	asksLeave = pattern(`(?m)^\W*(?:\w+, )?(?:shall|should) (?:i|we)\b`)
 	abandons  = pattern(`\b(?:never ?mind|forget|cancel|leave it|(?:don't|do not|no longer) (?:want|need)|not (?:right )?now|no,? thank|(?:don't|do not) (?:book|order|send|do)|changed my mind)`)
+	retries = pattern(`\b(?:again|retry|once more)\b`)
 	regrets   = pattern(`\b(?:sorry|unfortunately|afraid|fully booked|booked (?:out|up))\b`)
 	invites   = pattern(`\b(?:help|assist|do for you|(?:anything|something) else\W*$|anything (?:else|more|further) (?:you|that|i)\b|be all)`)
 	assents   = pattern(`^\W*(?:(?:oh|ah|well|um)\W+)?(?:y(?:es|eah?|ep|up)|sure|ok(?:ay)?|alright|all right|correct|right|exactly|perfect|great|good|fine|confirmed|absolutely|go ahead|please do|do it|sounds|got it|you got it|no problem|(?:that|this|it)(?:'s|s| is| will| would| sounds|'ll)? (?:be |all |just )?(?:right|correct|fine|good|great|perfect|ok|okay|it|do|works?|what))\b`)

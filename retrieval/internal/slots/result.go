@@ -14,9 +14,7 @@ import (
 
 // Result is a tool's answer.
 type Result struct {
-	API       string
-	Arguments string // of its call, as Call.Fill writes them
-
+	api, arguments string // of its call, as Schema.Arguments writes them
 	fields []field
 	empty  bool
 }
@@ -65,7 +63,7 @@ func fieldsOf(v any, path string) (fields []field) {
 
 func resultOf(lookup episodes.Lookup) *Result {
 	arguments, _ := json.Marshal(argumentsOf(lookup)) // What was decoded encodes.
-	r := &Result{API: lookup.API, Arguments: string(arguments), fields: fieldsOf(decode(lookup.Result), lookup.API)}
+	r := &Result{api: lookup.API, arguments: string(arguments), fields: fieldsOf(decode(lookup.Result), lookup.API)}
 	r.empty = !slices.ContainsFunc(r.fields, func(f field) bool { return !f.derived })
 	for _, f := range r.fields {
 		if strings.Count(f.text, " ") < 2 {
@@ -86,7 +84,7 @@ func resultOf(lookup episodes.Lookup) *Result {
 // withResult puts a result's fields first, in place of the same tool's earlier ones.
 func withResult(fields []field, r *Result) []field {
 	return slices.Concat(r.fields, slices.DeleteFunc(slices.Clone(fields), func(f field) bool {
-		rest, own := strings.CutPrefix(f.path, r.API)
+		rest, own := strings.CutPrefix(f.path, r.api)
 		return own && (rest == "" || rest[0] == '/' || rest[0] == '#')
 	}))
 }
@@ -175,7 +173,7 @@ func (r *Result) verdict(reply *Turn) (verdict []string) {
 		if reply != nil && !goesOn && slices.ContainsFunc(reply.mentions, func(m *Mention) bool { return m.field == f.path }) {
 			continue
 		}
-		if status(f.path) || f.path == r.API || f.truth && len(plain) <= 3 {
+		if status(f.path) || f.path == r.api || f.truth && len(plain) <= 3 {
 			first := &Turn{Turn: episodes.Turn{Text: Sentences(f.text)[0]}}
 			first.mentions = (lexicon{}).scanner(first.Text, nil).scan(false)
 			verdict = append(verdict, f.path+"="+Key(first.rewrite(func(_ *Mention, before string) (string, int) { return before, 0 })))
@@ -187,7 +185,7 @@ func (r *Result) verdict(reply *Turn) (verdict []string) {
 // Like reports whether what followed the other result, a reply or else a call, may follow this one:
 // it is the same tool's, and agrees on whether anything was found and how it went.
 func (r *Result) Like(other *Result, reply *Turn) bool {
-	return r.API == other.API && r.empty == other.empty && slices.Equal(r.verdict(reply), other.verdict(reply))
+	return r.api == other.api && r.empty == other.empty && slices.Equal(r.verdict(reply), other.verdict(reply))
 }
 
 // Plain words a result that no support reply fits.
@@ -197,9 +195,9 @@ func (r *Result) Plain() string {
 	}
 	var parts []string
 	for _, f := range r.fields {
-		steps := strings.Split(strings.TrimPrefix(f.path, r.API), "/")
+		steps := strings.Split(strings.TrimPrefix(f.path, r.api), "/")
 		key := steps[len(steps)-1]
-		if f.derived || f.text == r.API || slices.ContainsFunc(steps[:len(steps)-1], func(step string) bool { n, _ := strconv.Atoi(step); return n > 0 }) {
+		if f.derived || f.text == r.api || slices.ContainsFunc(steps[:len(steps)-1], func(step string) bool { n, _ := strconv.Atoi(step); return n > 0 }) {
 			continue
 		} else if (key == "" || status(f.path)) && strings.Count(f.text, " ") >= 2 {
 			return f.text

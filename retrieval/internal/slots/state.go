@@ -46,7 +46,7 @@ type Held struct {
 func (s *Schema) start() State { return State{Values: make([]Held, len(s.slots))} }
 
 func (st State) with(r *Result) State {
-	st.Result, st.fields, st.Calls = r, withResult(st.fields, r), append(slices.Clip(st.Calls), r.API+r.Arguments)
+	st.Result, st.fields, st.Calls = r, withResult(st.fields, r), append(slices.Clip(st.Calls), r.api+r.arguments)
 	return st
 }
 
@@ -175,6 +175,16 @@ func (st State) Known() (known []int) {
 		}
 	}
 	return known
+}
+
+// Fresh reports whether a value has yet to be read back.
+func (st State) Fresh() bool {
+	return slices.ContainsFunc(st.Values, func(h Held) bool { return h.Fresh })
+}
+
+// Requests reports whether the user's last turn is more than a courtesy.
+func (st State) Requests() bool {
+	return st.Asking || len(st.Given)+len(st.Topics) > 0 || retries.MatchString(st.Said)
 }
 
 // Declines reports whether the user has said no to a read-back, and given nothing in its place.

@@ -73,7 +73,7 @@ func (s *Schema) asksOf(t *Turn, space *meaning.Space) []int {
 	}
 	named := s.onlyOf(t.kinds)
 	var nearest []int
-	for highest, i := 0.6, 0; i < len(s.questions); i++ {
+	for highest, i := 0.7, 0; i < len(s.questions); i++ {
 		if l := space.Likeness(t.question, s.questions[i].question); l > highest {
 			highest, nearest = l, s.questions[i].Asks
 		}
@@ -158,7 +158,7 @@ func (s *Schema) fits(m *Mention, o occasion, space *meaning.Space) (all []fit) 
 			continue
 		}
 		score, least := s.cued(m, i, o.question), 0.0
-		if asked && o.brief && !m.weak {
+		if asked && o.brief && !m.weak && len(o.asked) == 1 {
 			score += 0.6
 		} else if asked {
 			score += 0.3
@@ -222,7 +222,7 @@ func (s *Schema) cued(m *Mention, index int, question []string) (score float64) 
 		weigh("?" + word)
 	}
 	if m.Kind == Words {
-		return 0.3*best['<'] + 0.15*best['>'] + 0.15*best['~'] + 0.1*best['?'] + 0.25*best['!'] + 0.15*best['#']
+		return 0.4*best['<'] + 0.15*best['>'] + 0.15*best['~'] + 0.1*best['?'] + 0.25*best['!'] + 0.15*best['#']
 	}
 	return 0.3*best['<'] + 0.4*best['>'] + 0.1*best['~'] + 0.1*best['?'] + 0.1*best['#']
 }
