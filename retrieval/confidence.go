@@ -14,10 +14,16 @@ func (q *Query) confidence(winner *Proposal, f fitted) float64 {
 		return winner.Score
 	}
 	right := logistic(f.Right, rightSigns(winner))
-	if q.dialogue.Result != nil || q.dialogue.Said == "" {
+	if q.inScope() {
 		return right
 	}
 	return right * logistic(f.Scope, q.scopeSigns())
+}
+
+// inScope reports whether that is beyond doubt: a result has come, or the user has only said what was asked.
+func (q *Query) inScope() bool {
+	d := q.dialogue
+	return d.Result != nil || d.Said == "" || !d.Asking && len(d.Topics) <= 2 && len(d.Given) > 0 && share(d.Given, d.Asked) == 1
 }
 
 func rightSigns(winner *Proposal) map[string]float64 {
@@ -38,7 +44,7 @@ func (q *Query) scopeSigns() map[string]float64 {
 	return map[string]float64{
 		"bias":         1,
 		"nearest_turn": q.space.Nearest(d.Said, s.said, 1),
-		"nearest_mask": q.space.Nearest(d.Last, s.masked, 1),
+		"nearest_bare": q.space.Nearest(d.Bare, s.bare, 1),
 		"mean_topic":   mean,
 		"best_topic":   best,
 		"responds":     one(awaited && (d.Stance != slots.Neutral || len(d.Given) > 0 && share(d.Given, d.Asked) > 0 || d.Before == slots.Question && !d.Asking && len(topics) <= 2)),

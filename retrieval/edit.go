@@ -26,7 +26,7 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 		return nil, err
 	}
 	d, steps := q.dialogue, q.service.Steps
-	q.space.Add(slices.Concat([]string{d.Said, d.Last, d.Previous, d.Goal}, d.Topics[:min(len(d.Topics), mostTopics)], recentOwn(d))...)
+	q.space.Add(slices.Concat([]string{d.Said, d.Last, d.Bare, d.Previous, d.Goal}, d.Topics[:min(len(d.Topics), mostTopics)], recentOwn(d))...)
 	order, likeness := make([]int, len(steps)), make([]float64, len(steps))
 	for i, step := range steps {
 		last := max(q.Likeness(d.Last, step.State.Last), q.Likeness(d.Said, step.State.Said))
@@ -116,7 +116,7 @@ const (
 )
 
 // settleDoubts has the model decide where a name might fill either of two slots, by how well the
-// fullest read-back reads each way.
+// fullest read-back reads each way. A slot that is still empty keeps the old value in it.
 func (q *Query) settleDoubts() error {
 	parts, d := q.index.parts, q.dialogue
 	if parts.Model == nil || !q.Settings.on("doubts") || len(d.Changed) == 0 {
@@ -125,9 +125,7 @@ func (q *Query) settleDoubts() error {
 	var template *slots.Turn
 	for _, step := range q.service.Steps {
 		if t := step.Reply; t != nil && t.Act == slots.ReadBack && (template == nil || len(t.Slots()) > len(template.Slots())) {
-			if _, lack := q.service.Fill(t, d); lack == slots.Nothing {
-				template = t
-			}
+			template = t
 		}
 	}
 	if template == nil {
@@ -137,7 +135,7 @@ func (q *Query) settleDoubts() error {
 	readings, texts, costs := []*slots.Dialogue{d}, []string{first}, []float64{0}
 	for _, doubt := range d.Doubts[:min(len(d.Doubts), 2*mostDoubts)] {
 		other := q.track(doubt)
-		if text, lack := q.service.Fill(template, other); lack == slots.Nothing && !slices.Contains(texts, text) && len(texts) <= mostDoubts {
+		if text, _ := q.service.Fill(template, other); !slices.Contains(texts, text) && len(texts) <= mostDoubts {
 			readings, texts, costs = append(readings, other), append(texts, text), append(costs, bitsPerFit*doubt.Margin)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 // evidence is one of the learned ranker's features: how well a support step suits the dialogue.
 type evidence struct {
-	name string
+	name  string
 	prior float64 // the weight that fitting starts from, and is drawn to
 	// context marks one that compares the dialogues' courses, of which a question that stands alone has none.
 	context bool
@@ -28,6 +28,9 @@ var evidences = []evidence{
 	}},
 	{"topics_shared", 1.5, false, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.covered(b.State.Topics, now.Topics) }},
 	{"goal", 2, true, func(q *Query, now *slots.Dialogue, b *basis) float64 { return q.Likeness(now.Goal, b.State.Goal) }},
+	{"both_undo", 3, true, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
+		return one(now.Undoing == b.State.Undoing)
+	}},
 	{"other_subject", -1, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
 		if b.Reply == nil {
 			return 0

@@ -53,7 +53,7 @@ func FitRanker(ctx context.Context, e Encoder, lessons, tests []Lesson) (file []
 		if err != nil {
 			return nil, Fitness{}, err
 		}
-		if c.q.dialogue.Result == nil && c.q.dialogue.Said != "" {
+		if !c.q.inScope() {
 			scopes = append(scopes, yesOrNo(c.q.scopeSigns(), c.inScope))
 		}
 		if c.inScope {
@@ -164,9 +164,9 @@ func (c lessonCase) play(ctx context.Context, f fitted) (*Proposal, bool, error)
 
 // The precisions of Gaussian priors. STAR's wizards follow a script whatever their users say, so
 // with a weak prior the ranker would learn to listen little.
-var (
+const (
 	weakPrior   = 0.1
-	rankerPrior = 10.0
+	rankerPrior = 100
 )
 
 func priorWeights() map[string]float64 {
@@ -214,8 +214,6 @@ func maximise(choices []choiceOf, prior map[string]float64, precision float64) m
 	return weights
 }
 
-var noise = 0.0
-
 // addGradient adds that of the log of the right options' total probability.
 func addGradient(gradient, w []float64, rows [][]float64, right []bool) {
 	logits, total := make([]float64, len(rows)), 0.0
@@ -229,7 +227,7 @@ func addGradient(gradient, w []float64, rows [][]float64, right []bool) {
 		total += part * one(right[i])
 	}
 	for i, row := range rows {
-		pull := shares[i] * (one(right[i])/max(total, 1e-30) - 1) * total / (total + noise)
+		pull := shares[i] * (one(right[i])/max(total, 1e-30) - 1)
 		for k, v := range row {
 			gradient[k] += pull * v
 		}

@@ -47,7 +47,7 @@ func movesOn(q *Query, p Proposal) bool {
 		t = p.basis.wording
 	}
 	if p.Source == Result || p.Source == Fallback && p.Text == q.Settings.unknown() {
-		return true
+		return p.Source == Result || d.Requests() || d.Stance == slots.Assent
 	} else if d.Result != nil { // which may be a reason to ask again, if it was one in the support set
 		return t == nil || len(t.Asks) == 0 || slices.ContainsFunc(t.Asks, func(slot int) bool { return !d.Knows(slot) || p.basis.State.Knows(slot) })
 	}
@@ -57,6 +57,10 @@ func movesOn(q *Query, p Proposal) bool {
 	}
 	if t != nil && len(t.Asks) > 0 && !slices.ContainsFunc(t.Asks, func(slot int) bool { return !d.Knows(slot) }) && !d.Revising {
 		return false
+	}
+	if t != nil && t.Act == slots.Statement && d.Before == slots.Question && d.Stance == slots.Assent && !d.Ended && !d.Requests() &&
+		(p.basis.State.Ended || p.basis.State.Stance == slots.Refusal) && slots.Offers(d.Previous) {
+		return false // A yes to an offer is no time for goodbyes.
 	}
 	latest := true
 	for i, own := range slices.Backward(d.Turns) {

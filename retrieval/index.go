@@ -88,9 +88,9 @@ func (x *Index) space(ctx context.Context) *meaning.Space {
 // service is the system's side of the support set.
 type service struct {
 	*slots.Schema
-	said, masked []string       // the users' distinct turns
-	topics       []string       // the words that the dialogues are about
-	holders      map[string]int // how many of the users' turns have each
+	said, bare []string       // the users' distinct turns
+	topics     []string       // the words that the dialogues are about
+	holders    map[string]int // how many of the users' turns have each
 }
 
 func (x *Index) learned(ctx context.Context) (*service, error) {
@@ -104,15 +104,15 @@ func (x *Index) learned(ctx context.Context) (*service, error) {
 		s.Schema = slots.Learn(x.parts.Support, x.parts.Public, x.parts.Private, space)
 		var texts []string
 		for _, step := range s.Steps {
-			s.said, s.masked = append(s.said, step.State.Said), append(s.masked, step.State.Last)
+			s.said, s.bare = append(s.said, step.State.Said), append(s.bare, step.State.Bare)
 			for _, word := range distinct(step.State.Topics) {
 				s.holders[word]++
 			}
 			s.topics = append(append(s.topics, step.State.Topics...), step.Topics...)
-			texts = append(texts, step.State.Previous, step.State.Goal, maskOf(&step))
+			texts = append(texts, step.State.Last, step.State.Previous, step.State.Goal, maskOf(&step))
 		}
-		s.said, s.masked, s.topics = distinct(s.said), distinct(s.masked), distinct(s.topics)
-		space.Add(slices.Concat(texts, s.said, s.masked, s.topics)...)
+		s.said, s.bare, s.topics = distinct(s.said), distinct(s.bare), distinct(s.topics)
+		space.Add(slices.Concat(texts, s.said, s.bare, s.topics)...)
 	})
 	if err != nil {
 		return nil, err

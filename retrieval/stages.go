@@ -10,10 +10,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
+
+	"metatrain/internal/registry"
 )
 
 // Where a reply can come from. A registered source's candidates bear its name.
@@ -81,40 +81,40 @@ func RegisterFeature(name string, f Feature) { register(name, f) }
 // part stands for a part of a built-in stage, which reply.without can switch off.
 type part struct{}
 
-// registry holds all stages under one set of names, so that reply.without can name any.
-var registry = struct {
-	sync.RWMutex
-	stages map[string]any
-}{stages: map[string]any{}}
+// stage is a Source, a Guard, a Feature or a part. All share one set of names, so that reply.without can name any.
+type stage struct {
+	name  string
+	value any
+}
 
-func register(name string, stage any) {
-	registry.Lock()
-	defer registry.Unlock()
-	if _, taken := registry.stages[name]; taken || !slices.Equal(names(name), []string{name}) || strings.Contains(name, "=") {
-		panic(fmt.Sprintf("retrieval: %q is taken, or is no name for a stage", name))
+var stages = registry.Registry[stage]{Kind: "stage"}
+
+func register(name string, value any) {
+	if strings.ContainsAny(name, " \t\n,=") {
+		panic(fmt.Sprintf("retrieval: %q is no name for a stage", name))
+	} else if err := stages.Add(name, stage{name, value}); err != nil {
+		panic(err)
 	}
-	registry.stages[name] = stage
 }
 
 // registered returns the stage of that name, if it is a T.
-func registered[T any](name string) (stage T, ok bool) {
-	registry.RLock()
-	defer registry.RUnlock()
-	stage, ok = registry.stages[name].(T)
-	return stage, ok
+func registered[T any](name string) (T, bool) {
+	s, _ := stages.Get(name) // What is not there is no T.
+	value, ok := s.value.(T)
+	return value, ok
 }
 
 // checkNames returns an error unless each name is that of a T.
 func checkNames[T any](key string, list []string) error {
-	registry.RLock()
-	defer registry.RUnlock()
-	known := slices.DeleteFunc(slices.Sorted(maps.Keys(registry.stages)), func(name string) bool {
-		_, ok := registry.stages[name].(T)
-		return !ok
-	})
+	var known []string
+	for _, s := range stages.All() {
+		if _, ok := s.value.(T); ok {
+			known = append(known, s.name)
+		}
+	}
 	for _, name := range list {
 		if !slices.Contains(known, name) {
-			return fmt.Errorf("%s names %q, but this program has only %s", key, name, strings.Join(known, ", "))
+			return fmt.Errorf("%s names %q, but this program has only %s", key, name, strings.Join(distinct(known), ", "))
 		}
 	}
 	return nil

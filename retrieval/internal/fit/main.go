@@ -36,7 +36,7 @@ func fit(ctx context.Context, data, out string, threads int) error {
 	if err != nil {
 		return err
 	}
-	encoder, err := model.OpenEncoder(ctx, retrieval.DefaultEncoder, model.Device{Threads: threads})
+	encoder, err := model.OpenEncoder(ctx, retrieval.DefaultEncoder, model.Device{Threads: threads, CPUPrecision: "bf16"})
 	if err != nil {
 		return err
 	}

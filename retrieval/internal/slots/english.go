@@ -74,7 +74,7 @@ var (
 		`(?:\b(?:is|are|was|were|been|have|has|got|i|we)|'s|'ve|'re) (?:\w+ly |now |all |just )?` + finished + `\b|^\W*(?:\w+ )?` + finished + `\W*$|^\W*` + finished + `\b`)
 	asksLeave = pattern(`(?m)^\W*(?:\w+, )?(?:shall|should) (?:i|we)\b`)
 	abandons  = pattern(`\b(?:never ?mind|forget|cancel|leave it|(?:don't|do not|no longer) (?:want|need)|not (?:right )?now|no,? thank|(?:don't|do not) (?:book|order|send|do)|changed my mind)`)
-	retries = pattern(`\b(?:again|retry|once more)\b`)
+	retries   = pattern(`\b(?:again|retry|once more)\b`)
 	regrets   = pattern(`\b(?:sorry|unfortunately|afraid|fully booked|booked (?:out|up))\b`)
 	invites   = pattern(`\b(?:help|assist|do for you|(?:anything|something) else\W*$|anything (?:else|more|further) (?:you|that|i)\b|be all)`)
 	assents   = pattern(`^\W*(?:(?:oh|ah|well|um)\W+)?(?:y(?:es|eah?|ep|up)|sure|ok(?:ay)?|alright|all right|correct|right|exactly|perfect|great|good|fine|confirmed|absolutely|go ahead|please do|do it|sounds|got it|you got it|no problem|(?:that|this|it)(?:'s|s| is| will| would| sounds|'ll)? (?:be |all |just )?(?:right|correct|fine|good|great|perfect|ok|okay|it|do|works?|what))\b`)
@@ -84,6 +84,7 @@ var (
 	naming    = pattern(`\b(?:name is|name's|named|called|under the name|this is) *$`)
 	listing   = pattern(`\b(?:or|such as|for example|for instance|examples?|etc)\b`)
 	ours      = pattern(`\b(?:we|our|us)\b`)
+	mine      = pattern(`\b(?:my|do i (?:have|owe))\b`)
 	theirs    = pattern(`\b(?:your|their|they|his|her|you have)\b`)
 )
 
@@ -167,6 +168,8 @@ func outcomeOf(text string) Act {
 	}
 	return outcome
 }
+
+var undoes = pattern(`\b(?:cancel|call(?:ing)? off|refund|delete|remove|unsubscribe|can(?:'t|not) (?:make it|come))`)
 
 // Announces reports whether text says that something has been done.
 func Announces(text string) bool { return outcomeOf(text) == Success }

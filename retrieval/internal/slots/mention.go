@@ -236,6 +236,13 @@ func (s *scanner) take(start, end int, kind Kind) *Mention {
 	return m
 }
 
+// shouts reports whether even the grammar is in capitals, which then mark no name.
+func (s *scanner) shouts() bool {
+	return slices.ContainsFunc(s.tokens, func(t token) bool {
+		return len(t.text) > 1 && function[t.lower] && t.text == strings.ToUpper(t.text) && t.lower != "id" && t.lower != "us" && t.lower != "am"
+	})
+}
+
 func (s *scanner) free(i int) bool { return i < len(s.tokens) && !s.taken[s.tokens[i].start] }
 
 // findNames takes known values in any case, and runs of capitalised words.
@@ -268,12 +275,12 @@ func (s *scanner) known(i int) (longest int) {
 func (s *scanner) capitals(i int) (n int) {
 	first := s.tokens[i]
 	shouted := func(j int) bool {
-		return s.plain[s.tokens[j].lower] && s.tokens[j].text == strings.ToUpper(s.tokens[j].text)
+		return s.tokens[j].text == strings.ToUpper(s.tokens[j].text) && (s.plain[s.tokens[j].lower] || s.shouts())
 	}
 	capital := func(j int) bool {
 		return s.free(j) && s.tokens[j].capitalised() && !shouted(j) && s.tokens[j].sentence == first.sentence && (j == i || !s.tokens[j].opens)
 	}
-	mixed := first.numeric() && strings.Trim(first.lower, "0123456789.,:") != "" && s.free(i) && capital(i+1)
+	mixed := first.numeric() && s.free(i) && capital(i+1) && !common(s.tokens[i+1].lower) // as in "3 Bells Inn"
 	if !capital(i) && !mixed || first.opens && (common(first.lower) || numberWord(first.lower)) {
 		return 0
 	}
@@ -289,6 +296,9 @@ func (s *scanner) capitals(i int) (n int) {
 		n, telling = j-i+1, telling || !function[s.tokens[j].lower] && !function[first.lower] || !common(s.tokens[j].lower)
 	}
 	after := i + n
+	if mixed && (n == 2 && digits.FindString(first.text) == first.text || after < len(s.tokens) && strings.HasSuffix(s.tokens[after].text, "s") && !function[s.tokens[after].lower]) {
+		return 0 // "4 Thai places"
+	}
 	ends := func(j int) bool { return j >= len(s.tokens) || !s.tokens[j].word() || function[s.tokens[j].lower] }
 	if s.free(after) && len(s.tokens[after].text) <= 2 && s.tokens[after].numeric() && ends(after+1) {
 		n++ // as in "Studio 54"

@@ -17,10 +17,11 @@ func TestValuesAreFoundWhole(t *testing.T) {
 		"Call (020) 555-0199 or write to jo@example.org": "phone (020) 555-0199|email jo@example.org",
 		"Order AB-2041 goes to 14 Mill Lane.":            "code AB-2041|address 14 Mill Lane",
 		"No.Try Rose & Crown or Dr. Ada Okoye":           "name Rose & Crown|name Dr. Ada Okoye",
-		"Twelve.":                                        "number Twelve",
-		"That is a good one. PLEASE HELP":                "",
-		"A table for one at Studio 54":                   "number one|name Studio 54",
-		"我要订3个位子":                                        "number 3",
+		"I found 4 Thai places, and 3 Bells Inn is one":  "number 4|name Thai|name 3 Bells Inn",
+		"Twelve.":                         "number Twelve",
+		"That is a good one. PLEASE HELP": "",
+		"A table for one at Studio 54":    "number one|name Studio 54",
+		"我要订3个位子":                         "number 3",
 	} {
 		var got []string
 		for _, m := range (lexicon{}).scanner(text, nil).scan(false) {

@@ -73,7 +73,14 @@ func (s *Schema) judge(dialogues []dialogue, own, private []string, space *meani
 	for _, value := range private {
 		verdicts[Key(value)] = unknown
 	}
+	doubted := slices.DeleteFunc(slices.Clone(firsts), func(f stated) bool { return f.origin != unknown })
 	for _, f := range firsts {
+		// A value is a customer's where those in its place are, even if nothing else shows it.
+		if f.origin == fact && !f.single && !ours.MatchString(f.sentence) && slices.ContainsFunc(doubted, func(o stated) bool {
+			return o.Kind == f.Kind && space.Likeness(f.shape, o.shape) > likePlace
+		}) {
+			f.origin = unknown
+		}
 		if f.origin == fact && (withheld[f.key] || f.Kind == Number && f.turn.has(unknown)) {
 			f.origin = unknown
 		}
@@ -109,6 +116,7 @@ func (d dialogue) statedValues(index int) (firsts []stated) {
 				f.follows = slices.ContainsFunc(d.calls, func(c *Call) bool { return c.before == i })
 				if i > 0 {
 					f.topics = Topics(d.turns[i-1].Text)
+					f.personal = f.personal || !f.single && mine.MatchString(d.turns[i-1].Text)
 				}
 				firsts = append(firsts, f)
 			}

@@ -15,8 +15,8 @@ import (
 // Result is a tool's answer.
 type Result struct {
 	api, arguments string // of its call, as Schema.Arguments writes them
-	fields []field
-	empty  bool
+	fields         []field
+	empty          bool
 }
 
 // field is one plain value of a JSON document.

@@ -115,7 +115,7 @@ func (s *Schema) addSteps(index int, d dialogue) {
 				readBack, asked = nil, nil
 			}
 			if Key(t.Text) != "" {
-				s.Steps = append(s.Steps, Step{Dialogue: index, Turn: i, Reply: t, State: state, Topics: t.topics()})
+				s.Steps = append(s.Steps, Step{Dialogue: index, Turn: i, Reply: t, State: state, Topics: Topics(t.bare())})
 			}
 		}
 		state = s.after(state, t)
@@ -228,14 +228,14 @@ func (s *Schema) mask(t *Turn) string {
 	})
 }
 
-// topics returns the words that say what a turn is about, without customers' values.
-func (t *Turn) topics() []string {
-	return Topics(t.rewrite(func(m *Mention, before string) (string, int) {
-		if m.origin == fact || t.Speaker == episodes.User && (m.Kind == Words && !m.proper) {
+// bare returns a turn without customers' names, numbers and dates.
+func (t *Turn) bare() string {
+	return t.rewrite(func(m *Mention, before string) (string, int) {
+		if m.origin == fact || t.Speaker == episodes.User && m.Kind == Words && !m.proper {
 			return before + m.Text, 0
 		}
 		return before, 0
-	}))
+	})
 }
 
 // union returns the distinct slots of both, sorted.

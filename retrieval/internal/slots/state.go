@@ -2,6 +2,7 @@ package slots
 
 import (
 	"slices"
+	"strings"
 
 	"metatrain/episodes"
 )
@@ -15,6 +16,7 @@ type State struct {
 
 	Said     string   // the user's last turn
 	Last     string   // the same, masked
+	Bare     string   // and without its values
 	Topics   []string // its words that say what it is about, values aside
 	Asking   bool     // it holds a question
 	Stance   Stance
@@ -24,6 +26,7 @@ type State struct {
 	Open     bool   // a read-back has had no outcome yet, and nothing has changed since
 	Ended    bool   // a request has had its outcome, and nothing has changed since
 	Revising bool   // the user has said no to a read-back, and has yet to say what is wrong
+	Undoing  bool   // the request is to take something back, which to an encoder is much like making it
 	Goal     string // the user's turn that began the request under way, masked
 
 	unasked *State // as it would be without the values in the user's questions
@@ -62,7 +65,7 @@ func (s *Schema) after(st State, t *Turn) State {
 		return st
 	}
 	// "Are you open on Sunday?" changes no booking, if a plain answer is all that it gets.
-	if st.unasked != nil && t.Act == Statement && st.Result == nil && answersOnly(t) {
+	if st.unasked != nil && t.Act == Statement && st.Result == nil && s.answersOnly(t) {
 		st = *st.unasked
 	}
 	st.Values, st.Result, st.unasked = slices.Clone(st.Values), nil, nil
@@ -74,7 +77,7 @@ func (s *Schema) after(st State, t *Turn) State {
 		st.pending = t
 	}
 	st.Given, st.Changed, st.Rejected, st.Said, st.Last, st.Asking, st.Stance = nil, nil, nil, "", "", false, Neutral
-	st.Topics, st.Ended = nil, st.Ended || t.Act.Outcome()
+	st.Bare, st.Topics, st.Ended = "", nil, st.Ended || t.Act.Outcome()
 	st.Previous, st.Before, st.Asked = t.Masked, t.Act, t.Asks
 	if aside {
 		st.Asked = st.pending.Asks
@@ -98,9 +101,12 @@ func (s *Schema) after(st State, t *Turn) State {
 	return st
 }
 
-// answersOnly reports whether a statement is about the business, not about something that it offers this customer.
-func answersOnly(t *Turn) bool {
-	return !theirs.MatchString(t.Text) && !slices.ContainsFunc(t.mentions, func(m *Mention) bool { return m.proper && m.chain.slot != noSlot })
+// answersOnly reports whether a statement is about the business, and not about something of this customer's.
+func (s *Schema) answersOnly(t *Turn) bool {
+	return !theirs.MatchString(t.Text) && !slices.ContainsFunc(t.mentions, func(m *Mention) bool {
+		stated := ours.MatchString(m.sentence) || slices.ContainsFunc(s.facts, func(o *Mention) bool { return o.key == m.key })
+		return m.proper && m.chain.slot != noSlot || !m.echo && m.Kind != Words && !stated
+	})
 }
 
 func (s *Schema) afterUser(st *State, t *Turn) {
@@ -111,7 +117,8 @@ func (s *Schema) afterUser(st *State, t *Turn) {
 		st.Said, st.Last = st.Said+" "+t.Text, st.Last+" "+t.Masked
 	}
 	st.Asking, st.Stance = Asks(t.Text), stanceOf(t.Text)
-	st.Topics = slices.Concat(st.Topics, t.topics())
+	st.Bare = strings.TrimSpace(st.Bare + " " + t.bare())
+	st.Topics = Topics(st.Bare)
 	for _, m := range t.mentions {
 		slot := m.chain.slot
 		if slot == noSlot {
@@ -140,9 +147,10 @@ func (s *Schema) afterUser(st *State, t *Turn) {
 	if p := st.pending; p != nil && st.Before == Statement && (len(st.Given) > 0 && !st.Asking || st.Stance != Neutral && p.Act == ReadBack) {
 		st.Previous, st.Before = p.Masked, p.Act
 	}
-	if len(st.Topics) > 0 && (st.Goal == "" || len(st.Asked) == 0 && !st.Open && st.Before != ReadBack && !st.Revising && st.Stance == Neutral && len(st.Known()) == len(st.Given)) {
-		st.Goal = st.Last
+	if len(st.Topics) > 0 && (st.Goal == "" || len(st.Asked) == 0 && !st.Open && st.Before != ReadBack && !st.Revising && st.Stance == Neutral && (len(st.Known()) == len(st.Given) || st.Ended || st.Before == Statement && st.pending == nil)) {
+		st.Goal, st.Undoing = st.Last, false
 	}
+	st.Undoing = st.Undoing || st.Before != ReadBack && undoes.MatchString(straight(t.Text))
 	if st.Before == ReadBack && (len(st.Changed) > 0 || len(st.Rejected) > 0) {
 		st.Stance = Refusal
 	}

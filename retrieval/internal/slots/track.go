@@ -144,6 +144,7 @@ func (s *Schema) assign(d *Dialogue, i int, doubts []Doubt, space *meaning.Space
 				d.Values[old] = Held{}
 			}
 			x.chain.slot, taken[x.slot], chosen[x.chain] = x.slot, x.chain, x.score
+			x.proper = x.proper || s.slots[x.slot].proper
 			d.earlier[x.key] = d.earlier[x.key] || x.Kind == Words
 		}
 	}
@@ -198,8 +199,10 @@ func (s *Schema) fits(m *Mention, o occasion, space *meaning.Space) (all []fit) 
 
 // weakLeast returns the score that plain words need to count as a slot's value.
 func (s *Schema) weakLeast(m *Mention, slot slot, like float64, asked bool, o occasion) float64 {
+	// The support set has used these words, and not as a value.
+	familiar := !slices.ContainsFunc(strings.Fields(m.key), func(word string) bool { return !s.plain[word] })
 	switch {
-	case slot.proper && !slices.ContainsFunc(strings.Fields(m.key), func(word string) bool { return !s.plain[word] }):
+	case familiar && (slot.proper || !asked && like < 0.5):
 		return math.Inf(1)
 	case asked && o.brief && !asks(m.sentence), m.introduced && slot.proper:
 		return 0.5

@@ -47,7 +47,7 @@ func (r *reader) read(said episodes.Turn, fields []field) *Turn {
 		if byUser {
 			r.retype(m)
 		}
-		m.chain = r.find(m)
+		m.chain = r.find(t, m)
 		// One value twice in a reply, after different words, fills two slots: from savings to their savings.
 		if !byUser && m.chain != nil && !m.proper && slices.ContainsFunc(t.mentions[:i], func(o *Mention) bool {
 			return o.chain == m.chain && (m.Kind == Words || o.next != m.next && !function[o.next] && !function[m.next] && o.next != "" && m.next != "")
@@ -84,23 +84,35 @@ const lookBack = 200
 
 // find returns the latest chain of a mention's value. A price or a count that the system has only
 // stated is not followed, since the same number soon stands for something else.
-func (r *reader) find(m *Mention) *chain {
+func (r *reader) find(t *Turn, m *Mention) *chain {
 	var found *chain
 	for _, c := range slices.Backward(r.chains[max(0, len(r.chains)-lookBack):]) {
 		if !c.held && (m.Kind == Number || m.Kind == Money) {
 			continue
 		}
 		for _, other := range c.mentions[max(0, len(c.mentions)-4):] {
-			if !same(m, other) {
-				continue
-			} else if m.Kind != Number || m.next == other.next { // 2 nights are not 2 people
+			switch {
+			case !same(m, other):
+			case m.Kind == Number && m.next != other.next: // 2 nights are not 2 people
+				if found == nil && (m.next == "" || other.next == "" || common(m.next) || common(other.next)) {
+					found = c
+				}
+			case m.Kind == Words && m.key != other.key:
+				if found == nil && !t.namesAnother(m, other) {
+					found = c
+				}
+			default:
 				return c
-			} else if found == nil && (m.next == "" || other.next == "" || common(m.next) || common(other.next)) {
-				found = c
 			}
 		}
 	}
 	return found
+}
+
+// namesAnother tells the York Arms that is offered from the York that was asked for.
+func (t *Turn) namesAnother(m, earlier *Mention) bool {
+	return slices.ContainsFunc(t.mentions, func(o *Mention) bool { return o.key == earlier.key }) ||
+		t.Speaker == episodes.System && strings.HasPrefix(m.key, earlier.key+" ") && !strings.Contains(earlier.key, " ") && !confirms.MatchString(t.Text) && len(t.mentions) < 3
 }
 
 // unanswered returns the latest date that the user has given and the system has not said. Without a
