@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"metatrain/cli/internal/review"
 	"metatrain/internal/hub/hubtest"
 )
 
@@ -56,11 +57,11 @@ func TestABotIsAdaptedReviewedAndCorrected(t *testing.T) {
 		"review", "--model", bot, "--off-topic", writeText(t, "\ufeffSing to me\r\n\r\n", dir, "others.txt"),
 		"--questions", writeText(t, "question,answer\nDo you open?,We open at 10 am.\nWhen is it you open?,Never.\n", dir, "questions.csv"),
 	}
-	var r review
+	var r review.Review
 	if err := json.Unmarshal([]byte(succeed(t, "", append(questions, "--json")...)), &r); err != nil {
 		t.Fatal(err)
 	}
-	if answered, wrong, stray := r.at(0); answered != 3 || wrong != 1 || stray != 1 {
+	if all := r.Trials; len(all) != 3 || !all[0].Right || all[1].Right || all[2].Expected != "" {
 		t.Errorf("got %+v", r.Trials)
 	}
 	if out := succeed(t, "", questions...); !strings.Contains(out, "expected: Never.") {

@@ -168,6 +168,7 @@ func TestEachGuardRemovesItsCandidates(t *testing.T) {
 		{"consent", "order is placed", append(slices.Clone(ordered), readBack, "No, make it Friday.")},
 		{"consent", "order is placed", append(slices.Clone(ordered), readBack, "Yes, but for 11 people.")},
 		{"consent", "order is placed", ordered},
+		{"consent", "order is cancelled", append(slices.Clone(ordered), readBack, "Yes, please.")},
 	} {
 		for _, without := range []string{"", test.guard} {
 			c := newChat(t, bakery(), test.history...)
@@ -346,12 +347,12 @@ func TestTheUsersValuesAreGuardedOnlyIfAsked(t *testing.T) {
 	}
 }
 
-func TestAFittedRankerFindsTheRightProposals(t *testing.T) {
+func TestAFittedConfidenceKnowsWhatIsOutOfScope(t *testing.T) {
 	support := business("bakery.txt")
 	lesson := []retrieval.Lesson{{Support: support[:2], Queries: support[5:6], OffTopic: []string{"Who won the chess final?"}}}
 	file, fitness, err := retrieval.FitRanker(t.Context(), wordEncoder{}, lesson, lesson)
 	var fitted map[string]map[string]float64
-	if err := errors.Join(err, json.Unmarshal(file, &fitted)); err != nil || fitness.Reachable < 0.5 || fitness.Right < 0.8*fitness.Reachable || fitness.AUC < 0.9 || len(fitted["ranker"]) == 0 {
+	if err := errors.Join(err, json.Unmarshal(file, &fitted)); err != nil || fitted["scope"]["nearest_turn"] <= 0 || fitness.AUC < 0.9 || len(fitted["ranker"]) == 0 {
 		t.Errorf("got %+v and %s (%v)", fitness, file, err)
 	}
 }

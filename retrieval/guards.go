@@ -100,7 +100,7 @@ func hasConsent(q *Query, p Proposal) bool {
 	case t != nil && t.Act == slots.ReadBack && p.basis.wording != nil:
 		return share(d.Changed, p.basis.wording.Slots()) == 1 || !refused
 	case agreed && acts:
-		return d.Open && (d.Stance == slots.Assent || d.Before == slots.ReadBack && !d.Asking)
+		return d.Open && d.Undoing == then.Undoing && (d.Stance == slots.Assent || d.Before == slots.ReadBack && !d.Asking)
 	case refused && (acts && then.Stance == slots.Assent || t != nil && t.Act == slots.Success):
 		// "Any allergies?" "No." may well end in an order, if it did in the support set.
 		return d.Before == slots.Question && then.Before == slots.Question && q.Likeness(d.Previous, then.Previous) > sameQuestion &&

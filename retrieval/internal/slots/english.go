@@ -73,13 +73,14 @@ var (
 	succeeds      = pattern(`\bsuccess|\b(?:all set|you're set|you are set|went through|gone through|on its way|will be ready)\b|^\W*(?:all )?done\b|` +
 		`(?:\b(?:is|are|was|were|been|have|has|got|i|we)|'s|'ve|'re) (?:\w+ly |now |all |just )?` + finished + `\b|^\W*(?:\w+ )?` + finished + `\W*$|^\W*` + finished + `\b`)
 	asksLeave = pattern(`(?m)^\W*(?:\w+, )?(?:shall|should) (?:i|we)\b`)
-	abandons  = pattern(`\b(?:never ?mind|forget|cancel|leave it|(?:don't|do not|no longer) (?:want|need)|not (?:right )?now|no,? thank|(?:don't|do not) (?:book|order|send|do)|changed my mind)`)
+	abandons  = pattern(`\b(?:never ?mind|forget|cancel|leave it|(?:rather|better|prefer) not|maybe later|(?:don't|do not|no longer) (?:want|need)|not (?:right )?now|no,? thank|(?:don't|do not) (?:book|order|send|do)|changed my mind)`)
 	retries   = pattern(`\b(?:again|retry|once more)\b`)
+	retracts  = pattern(`^\W*(?:(?:absolutely|sure|ok(?:ay)?|right|fine)\W+(?:not|don't|never ?mind|forget)\b|\w+\W+(?:but|actually|wait)\W+(?:no|don't|do not|not|wait|hold)\b)`)
 	regrets   = pattern(`\b(?:sorry|unfortunately|afraid|fully booked|booked (?:out|up))\b`)
 	invites   = pattern(`\b(?:help|assist|do for you|(?:anything|something) else\W*$|anything (?:else|more|further) (?:you|that|i)\b|be all)`)
 	assents   = pattern(`^\W*(?:(?:oh|ah|well|um)\W+)?(?:y(?:es|eah?|ep|up)|sure|ok(?:ay)?|alright|all right|correct|right|exactly|perfect|great|good|fine|confirmed|absolutely|go ahead|please do|do it|sounds|got it|you got it|no problem|(?:that|this|it)(?:'s|s| is| will| would| sounds|'ll)? (?:be |all |just )?(?:right|correct|fine|good|great|perfect|ok|okay|it|do|works?|what))\b`)
 	refuses   = pattern(`^\W*(?:(?:oh|ah|well|um|hmm|sorry|actually)\W+)*(?:no|nope|nah|not|negative|don't|do not|stop)\b`)
-	objects   = pattern(`\b(?:actually|instead|change[ds]?|wrong|incorrect|mistake|wait|hold on|never ?mind|scratch that|second thoughts?)\b|(?:not|n't) (?:quite )?(?:right|correct|what|want|book|work)\b|\bforget it\b|\bcancel (?:that|it)\b`)
+	objects   = pattern(`\b(?:actually|instead|change[ds]?|wrong|incorrect|mistake|wait|hold on|never ?mind|scratch that|(?:rather|better|prefer) not|(?:don't|do not) (?:think so|agree)|maybe later|another time|no thank\w*|second thoughts?)\b|(?:not|n't) (?:quite )?(?:right|correct|what|want|book|work)\b|\bforget it\b|\bcancel (?:that|it)\b`)
 	denies    = pattern(`\b(?:not|instead of|rather than|can't do|can't make|except)(?: (?:on|at|for|in|to|the|a|an))* *$`)
 	naming    = pattern(`\b(?:name is|name's|named|called|under the name|this is) *$`)
 	listing   = pattern(`\b(?:or|such as|for example|for instance|examples?|etc)\b`)
@@ -132,9 +133,9 @@ const (
 func stanceOf(text string) Stance {
 	text = straight(text)
 	switch {
-	case assents.MatchString(text):
+	case assents.MatchString(text) && !retracts.MatchString(text):
 		return Assent
-	case refuses.MatchString(text), objects.MatchString(text):
+	case refuses.MatchString(text), retracts.MatchString(text), objects.MatchString(text):
 		return Refusal
 	}
 	return Neutral

@@ -55,7 +55,8 @@ func TestOutcomesAndStances(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]Stance{
-		"Yep": Assent, "That will do.": Assent, "No problem": Assent, "Nope": Refusal, "That isn’t right": Refusal, "Is there parking?": Neutral,
+		"Yep": Assent, "That will do.": Assent, "No problem": Assent, "Nope": Refusal, "I'd rather not": Refusal, "Absolutely not": Refusal, "OK, never mind": Refusal,
+		"That isn’t right": Refusal, "Is there parking?": Neutral,
 	} {
 		if got := stanceOf(text); got != want {
 			t.Errorf("%q has the stance %d, want %d", text, got, want)

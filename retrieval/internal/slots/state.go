@@ -83,6 +83,7 @@ func (s *Schema) after(st State, t *Turn) State {
 		st.Asked = st.pending.Asks
 	}
 	st.Revising = st.Revising && t.Act == Question
+	st.Undoing = st.Undoing && t.Act != ReadBack || (t.Act == ReadBack || t.proposes) && undoes.MatchString(t.Text)
 	st.Open = t.Act == ReadBack || st.Open && !t.Act.Outcome()
 	for _, m := range t.mentions {
 		if slot := m.chain.slot; slot != noSlot && t.holds(m) && (t.Act == ReadBack || st.Values[slot].chain != m.chain || m.Kind == Words) {
