@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import roc_auc_score  # type: ignore[import-untyped]
 
 Rows = list[tuple[str, str]]  # question and intent
 
@@ -66,7 +66,8 @@ def main() -> None:
     most = [intent for i, intent in enumerate(intents) if i % 5 != 4]
     for size, taught in [(10, intents), (1, intents), (10, most)]:
         support = [row for one in taught for row in [r for r in train if r[1] == one][:size]]
-        print(f"{size} of {len(taught)} intents:", score(args.binary, args.encoder, support, test))
+        scores = score(args.binary, args.encoder, support, test)
+        print(f"{size} for each of {len(taught)} intents: {scores}")
 
 
 if __name__ == "__main__":

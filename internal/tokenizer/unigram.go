@@ -142,7 +142,8 @@ func (c *charsmap) replacement(s string) (string, bool) {
 // normalise replaces a short grapheme whole if it can, and else character by character, as Hugging Face does.
 func (c *charsmap) normalise(text string) string {
 	var out strings.Builder
-	for grapheme, state := "", -1; text != ""; {
+	for state := -1; text != ""; {
+		var grapheme string
 		grapheme, text, _, state = uniseg.FirstGraphemeClusterInString(text, state)
 		if whole, ok := c.replacement(grapheme); ok && len(grapheme) < 6 {
 			out.WriteString(whole)
