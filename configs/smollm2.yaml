@@ -39,6 +39,6 @@ adapt:
 reply:
   choice: ranker # for the system's turns; the rest is for the user's
   samples: 32
-  max_tokens: 32
+  temperature: 0.7
   precedents: 24
-  coverage: 1
+  coverage: 1.15
