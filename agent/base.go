@@ -20,6 +20,12 @@ type link struct {
 	Relative   string `json:"relative,omitempty"`   // the same from the linked checkpoint, in case both move
 	Pretrained string `json:"pretrained,omitempty"` // in place of those, as model.init
 	Digest     string `json:"sha256"`
+	// Weights identifies a checkpoint's model alone, which a correction of its support set leaves as it was.
+	Weights string `json:"weights,omitempty"`
+}
+
+func weightsOf(c checkpoint.Contents) string {
+	return c.Sums["model.safetensors"] + " " + c.Sums["tokenizer.json"]
 }
 
 // base is a whole model that a checkpoint can point to.
@@ -101,7 +107,7 @@ func (l loader) restore(dir string, c checkpoint.Contents) (*Agent, error) {
 			if m, err = model.Restore(config, c, l.device); err != nil {
 				return nil, err
 			}
-			l.bases[c.Digest] = &base{link{Checkpoint: output.Resolve(dir), Digest: c.Digest}, m}
+			l.bases[c.Digest] = &base{link{Checkpoint: output.Resolve(dir), Digest: c.Digest, Weights: weightsOf(c)}, m}
 		}
 		b = l.bases[c.Digest]
 		return b.model, err
@@ -136,7 +142,7 @@ func (l loader) follow(dir string, file []byte, config model.Config) (*base, err
 		if err != nil {
 			return nil, fmt.Errorf("its base model: %w", err)
 		}
-		if _, linked := c.Files[baseFile]; linked || c.Digest != to.Digest {
+		if _, linked := c.Files[baseFile]; linked || c.Digest != to.Digest && weightsOf(c) != to.Weights {
 			problem = changed(place)
 			continue
 		}

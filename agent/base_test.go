@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -81,6 +82,19 @@ func TestALinkedModelRefusesAnotherBase(t *testing.T) {
 	check(t, os.RemoveAll(baseDir))
 	if _, err := agent.Load(dir); err == nil || !strings.Contains(err.Error(), "is gone") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestCorrectingABaseKeepsItsLinksAndWhatItLearned(t *testing.T) {
+	fresh, dialogues := newAgent()
+	base, linked := t.TempDir(), t.TempDir()
+	tuned := must(fresh.Adapt(t.Context(), dialogues[:2]))
+	check(t, tuned.Save(base))
+	must(must(changed(must(agent.Load(base)), memoryAlone).Adapt(t.Context(), dialogues[2:])).SaveLinked(linked))
+	corrected, _, err := tuned.Correct(agent.Correction{Remove: []string{dialogues[0].ID}})
+	check(t, errors.Join(err, corrected.Save(base)))
+	if _, err := agent.Load(linked); err != nil || !slices.Contains(corrected.AdaptedTo(), dialogues[0].Digest()) {
+		t.Errorf("the link broke (%v), or the model forgot that it was tuned on the removed dialogue", err)
 	}
 }
 

@@ -61,7 +61,10 @@ func (a *Agent) Correct(c Correction) (_ *Agent, tunedOn []string, err error) {
 		}
 	}
 	corrected := *a
-	corrected.support, corrected.origin = s, a.origin.with(s.dialogues)
+	if len(tunedOn) > 0 {
+		corrected = *a.retiring(s.dialogues)
+	}
+	corrected.support, corrected.origin = s, corrected.origin.with(s.dialogues)
 	return &corrected, tunedOn, nil
 }
 

@@ -74,7 +74,7 @@ func Start(ctx context.Context, c model.Config, s Settings, trainedOn []episodes
 		}
 	}
 	a := &Agent{model: m, origin: from.origin.and(originOf(slices.Concat(from.Support(), trainedOn))), support: new(support), device: device}
-	if llama && from.base.Pretrained != "" { // with LoRA, the run's checkpoints point to it
+	if llama && from.base.Pretrained != "" && m.SharesTransformer(from.base.model) { // with LoRA, the run's checkpoints point to it
 		a.base = from.base
 	}
 	return a.With(s)

@@ -43,6 +43,7 @@ func TestABotIsAdaptedReviewedAndCorrected(t *testing.T) {
 	refuse(t, 1, "needs its text", "correct", "--model", bot, "--question", "Tea?", "--answer", " ")
 	refuse(t, 1, "reply.encoder", "correct", "--model", bot, "--remove", "due", "--set", "reply.encoder="+dir)
 	refuse(t, 1, "is no bot", "review", "--model", base)
+	refuse(t, 1, "has no id", "correct", "--model", bot, "--replace", writeText(t, "question,answer\nTea?,No.\n", dir, "fix.csv"))
 	if fileText(t, bot, "manifest.json") != saved {
 		t.Error("a refused correction has changed the model")
 	}

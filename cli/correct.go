@@ -68,7 +68,9 @@ func (j *correctJob) run(cmd *cobra.Command) (err error) {
 	if c.Add, err = experiment.ReadDialogues(cmd.Context(), *j.reading, j.add...); err != nil {
 		return err
 	}
-	if c.Replace, err = experiment.ReadDialogues(cmd.Context(), *j.reading, j.replace...); err != nil {
+	named := *j.reading
+	named.NeedIDs = true
+	if c.Replace, err = experiment.ReadDialogues(cmd.Context(), named, j.replace...); err != nil {
 		return err
 	}
 	unlock, err := output.Lock(dir)

@@ -9,6 +9,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/internal/checkpoint"
@@ -68,6 +70,9 @@ func (a agentModel) contents() (c checkpoint.Contents, err error) {
 		return a.Contents()
 	}
 	c, _, err = a.LinkedContents("")
+	if link, ok := c.Files["base.json"]; ok { // by what it is, and not by where
+		c.Files["base.json"] = []byte(gjson.GetBytes(link, "sha256").Str)
+	}
 	return c, err
 }
 

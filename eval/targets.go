@@ -25,6 +25,9 @@ type targetList struct {
 // time and output would grow with the square of a dialogue's length.
 const maxContext = 100
 
+// maxHashed bounds those in a fingerprint. It is larger, so that results from before the bounds still compare.
+const maxHashed = 1000
+
 // Check returns the error that [Run] would for a target that names an absent dialogue or turn, or
 // that is in its own support set.
 func Check(dialogues []episodes.Dialogue, targets []episodes.Target) error {
@@ -203,7 +206,7 @@ func (e *targetList) describe(name string) TestSet {
 		for _, i := range members {
 			r := e.records[i]
 			fmt.Fprintf(hash, "target %s %s\n", r.Domain, r.Dialogue)
-			hash.Write(appendTurns(nil, e.dialogues[r.Dialogue].Turns[r.Turn-len(r.Context):r.Turn+1]))
+			hash.Write(appendTurns(nil, e.dialogues[r.Dialogue].Turns[max(0, r.Turn-maxHashed):r.Turn+1]))
 		}
 	}
 	t.Fingerprint = fmt.Sprintf("%x", hash.Sum(nil))

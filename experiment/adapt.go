@@ -44,6 +44,10 @@ func (r Runner) Adapt(ctx context.Context, a Adaptation) (adapted *agent.Agent, 
 	defer kernel.Recover(&err)
 	r = r.complete()
 	base, err := r.OpenWith(ctx, a.Model, a.tune, a.Set...)
+	if err == nil && r.Device.CPUPrecision == "" && r.DeviceOf(base).CPUPrecision == "int8" && a.savesBackbone(base) {
+		r.Device.CPUPrecision = "bf16" // so that what is saved has not been through 8 bits
+		base, err = r.OpenWith(ctx, a.Model, a.tune, a.Set...)
+	}
 	if err := cmp.Or(err, a.checkFolder()); err != nil {
 		return nil, err
 	}
@@ -136,6 +140,14 @@ func (a Adaptation) readSupport(ctx context.Context, s agent.Settings) ([]episod
 		return nil, fmt.Errorf("%s has no turn of the speaker %q to learn from: check --speaker", strings.Join(a.Support, ", "), s.Speaker)
 	}
 	return support, nil
+}
+
+// savesBackbone reports whether the adapted model will hold the transformer's weights itself.
+func (a Adaptation) savesBackbone(base *agent.Agent) bool {
+	tuning, has := base.Settings().Adapt, base.Model().Config().LoRA
+	whole := tuning.LoRA.Rank == 0 && has.Rank == 0
+	merges := tuning.LoRA.Rank > 0 && has.Rank > 0 && (tuning.LoRA.Rank != has.Rank || !slices.Equal(tuning.LoRA.Targets, has.Targets))
+	return a.Standalone || tuning.Steps > 0 && (whole || merges)
 }
 
 func (a Adaptation) checkFolder() error {

@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -190,7 +191,17 @@ func (m *Model) step() (err error) {
 			j.attention = make([]float32, len(g.Tokens))
 			m.params.Device.Download(j.attention, g.Weights.Buf[:len(g.Tokens)])
 		}
-		j.err = j.search.Step(d.weights[g.Rows.Lo*size : g.Rows.Hi*size])
+		j.step(d.weights[g.Rows.Lo*size : g.Rows.Hi*size])
 	}
 	return nil
+}
+
+// step keeps a panic in one caller's mask from the other callers, on whose goroutine it may run.
+func (j *job) step(weights []float32) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			j.err = fmt.Errorf("the request's mask or grammar panicked: %v", cause)
+		}
+	}()
+	j.err = j.search.Step(weights)
 }

@@ -53,6 +53,7 @@ func (d Device) ForTraining(c Config) Device {
 	if d = d.For(c); d.CPUPrecision == "int8" && c.LoRA.Rank == 0 {
 		d.CPUPrecision = "bf16"
 	}
+	d.CPUPrecision = cmp.Or(d.CPUPrecision, "fp32") // and not that of a checkpoint that it starts from
 	return d
 }
 

@@ -27,6 +27,15 @@ type sequel struct {
 // between which other clients' calls may come.
 const keptTokens = 1024
 
+// held returns the length of a past with the tokens of all the sequels that it keeps.
+func (p *past) held() int {
+	n := p.Len()
+	for _, s := range p.recent {
+		n += s.held() - p.Len()
+	}
+	return n
+}
+
 // start returns what a history follows. The caller holds m.mu.
 func (m *Model) start(memory *Memory) *past {
 	return cmp.Or(memory.past(), &m.encodings().start)
@@ -54,7 +63,7 @@ func (m *Model) extend(l layout, turns Tree) (*past, error) {
 	}
 	kept := 0
 	from.recent = slices.Insert(slices.DeleteFunc(from.recent, func(s sequel) bool {
-		kept += s.Len() - from.Len()
+		kept += s.held() - from.Len()
 		return kept > keptTokens
 	}), 0, sequel{id, next})
 	return next, nil

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -144,7 +145,7 @@ func TestARequestGetsTheSameAloneAndInABatch(t *testing.T) {
 	})
 }
 
-func TestACancelledRequestLeavesItsBatch(t *testing.T) {
+func TestACancelledOrFaultyRequestLeavesItsBatch(t *testing.T) {
 	m, r := newVariant(t, asLlama), Request{Speaker: episodes.User, Temperature: 1, MaxTokens: 5}
 	want, other := must(m.Generate(t.Context(), r)).Greedy, must(m.enqueue(r))
 	ctx, cancel := context.WithCancel(t.Context())
@@ -152,10 +153,25 @@ func TestACancelledRequestLeavesItsBatch(t *testing.T) {
 	if _, err := m.Generate(ctx, r); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
+	r.Mask = func([]int32, []float32) { panic("a fault") }
+	if _, err := m.Generate(t.Context(), r); err == nil || !strings.Contains(err.Error(), "a fault") {
+		t.Errorf("got %v", err)
+	}
 	for m.advance(t.Context(), other) {
 	}
 	if got := m.format.decode(other.search.Results[0]); got != want || len(m.decoder.active) > 0 {
 		t.Errorf("the other request got %q, want %q", got, want)
+	}
+}
+
+func TestKeptHistoriesAreBounded(t *testing.T) {
+	m := newVariant(t, asLlama)
+	for i := range 20 {
+		told := must(m.WithFacts(nil, strconv.Itoa(i)))
+		m.bitsOfLast(dialogue(strings.Repeat("x", 150), "y").Turns, told)
+	}
+	if held := m.start(nil).held(); held < 300 || held > keptTokens+200 {
+		t.Errorf("it holds %d tokens", held)
 	}
 }
 

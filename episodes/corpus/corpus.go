@@ -38,6 +38,8 @@ type Options struct {
 	Encoding     string           `yaml:"encoding"`      // of text that has no byte order mark, such as "big5"
 	MaxSize      int              `yaml:"max-size"`      // the limit on one file, unpacked, in MiB; DefaultMaxSize if 0
 
+	NeedIDs bool `yaml:"-"` // refuse a dialogue that has no id, rather than number it
+
 	Stdin io.Reader    `yaml:"-"` // what the path "-" reads; os.Stdin if nil
 	Warn  func(string) `yaml:"-"` // told, a line at a time, of whatever was guessed or left out; may be nil
 }
@@ -62,7 +64,7 @@ func read(path string, o Options, wanted func(name string) bool) ([]episodes.Dia
 	if len(h.found) == 0 {
 		return nil, fmt.Errorf("%s: no dialogues found%s; %s", text.OneLine(name), h.emptyBecause(), formatsHint)
 	}
-	ds, err := h.identify()
+	ds, err := h.identify(o.NeedIDs)
 	if err != nil {
 		return nil, err
 	}

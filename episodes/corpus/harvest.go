@@ -94,7 +94,7 @@ func (h *harvest) keepSplit(name, chosen string) error {
 
 // identify gives every dialogue an id of its own, which is what keeps a dialogue out of its own
 // support set. An id that several files use gains the file's name; an exact repeat is read once.
-func (h *harvest) identify() ([]episodes.Dialogue, error) {
+func (h *harvest) identify(needIDs bool) ([]episodes.Dialogue, error) {
 	kept, shared, err := h.dropRepeats()
 	if err != nil {
 		return nil, err
@@ -108,6 +108,9 @@ func (h *harvest) identify() ([]episodes.Dialogue, error) {
 	for i, f := range kept {
 		if ds[i] = f.Dialogue; f.ID != "" && !shared[f.ID] {
 			continue
+		}
+		if f.ID == "" && needIDs {
+			return nil, errorAt(f.file, f.line, "this dialogue has no id, so it cannot say which one it stands for: give it one, or remove the old dialogue and add the new")
 		}
 		id := strconv.Itoa(i + 1)
 		if f.ID != "" {

@@ -35,6 +35,8 @@ type Contents struct {
 	Format int
 	// Digest identifies the files. Read sets it, and Write ignores it.
 	Digest string
+	// Sums are the SHA-256 of each file, by name. Read sets them too.
+	Sums map[string]string
 }
 
 // Exists reports whether dir has a manifest. Only Read tells whether it is undamaged.

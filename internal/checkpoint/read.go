@@ -103,8 +103,9 @@ func readListed(dir string, manifestData []byte) (Contents, error) {
 	if err != nil {
 		return Contents{}, err
 	}
-	c := Contents{Files: map[string][]byte{}, Tensors: map[string][]Tensor{}, Format: m.Format, Digest: m.digest()}
+	c := Contents{Files: map[string][]byte{}, Tensors: map[string][]Tensor{}, Format: m.Format, Digest: m.digest(), Sums: map[string]string{}}
 	for i, e := range m.Files {
+		c.Sums[e.Name] = e.SHA256
 		if !holdsTensors(e.Name) {
 			c.Files[e.Name] = files[i]
 		} else if c.Tensors[e.Name], err = decodeTensors(files[i]); err != nil {

@@ -161,7 +161,7 @@ func agree(before string, m *Mention, value, after string) (text string, consume
 		before = cut
 	case m.Kind == Date && relative.MatchString(m.Text) && !relative.MatchString(value) && !prepositions[lower] && strings.HasSuffix(before, " ") && !strings.HasSuffix(before, ": "):
 		before += "on "
-	case m.Kind == Words && (lower == "a" || lower == "an"):
+	case m.Kind == Words && value != "" && (lower == "a" || lower == "an"):
 		if before = cut + word[:1] + " "; strings.ContainsAny(value[:1], "aeioAEIO") {
 			before = cut + word[:1] + "n "
 		}

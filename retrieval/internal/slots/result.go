@@ -2,6 +2,7 @@ package slots
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -155,7 +156,7 @@ func requote(m *Mention, value string) string {
 		}
 		return sign + strings.Replace(m.Text, digits.FindString(m.Text), size, 1)
 	} else if m.Kind == Words {
-		return strings.TrimRight(value, ".")
+		return cmp.Or(strings.TrimRight(value, "."), value)
 	}
 	return value
 }
