@@ -91,6 +91,7 @@ func newRootCommand() *cobra.Command {
 		newReviewCommand(), newCorrectCommand(),
 		newRespondCommand(), newServeCommand(), newSimulateCommand(), newEvalCommand(), newCompareCommand(),
 		newSweepCommand(), newExportCommand(), newReportCommand(), newSyncCommand(), newBenchCommand(),
+		newReferenceCommand(),
 	)
 	return root
 }

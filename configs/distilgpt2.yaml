@@ -1,6 +1,6 @@
 # metatrain train --config distilgpt2 --data DIR --out checkpoints/distilgpt2
 #
-# Our method on distilgpt2's weights (82M parameters), which are downloaded from the Hugging Face
+# Our method on distilgpt2's weights (82M parameters), untuned. They are downloaded from the Hugging Face
 # hub. A whole pass is a job for a GPU; on a CPU, set train.tokens.
 
 model:

@@ -1,7 +1,7 @@
 # metatrain train --config gpt2 --data DIR --out checkpoints/gpt2
 #
-# Our method on GPT-2 small's weights (124M parameters), which are downloaded from the Hugging Face
-# hub. A whole pass is a job for a GPU; on a CPU, set train.tokens. It is untried: no model has been trained with it.
+# Our method on GPT-2 small's weights (124M parameters), untried. They are downloaded from the Hugging Face
+# hub. A whole pass is a job for a GPU; on a CPU, set train.tokens.
 
 model:
   init: openai-community/gpt2

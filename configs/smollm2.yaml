@@ -1,7 +1,7 @@
 # metatrain train --config smollm2 --data DIR --out checkpoints/smollm2
 #
-# Our method on SmolLM2-135M, which is downloaded from the Hugging Face hub. It reads its support set
-# as a prefix. Only LoRA and the memory are trained, so a checkpoint is small and points to the download.
+# Our method on SmolLM2-135M, with the support set as a prefix. The weights come from the Hugging Face
+# hub. Only LoRA and the memory are trained, so a checkpoint is small and points to the download.
 # For the larger model: --set model.init=HuggingFaceTB/SmolLM2-360M
 
 data:
