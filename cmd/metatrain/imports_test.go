@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-// floors is the order of docs/method.md. A package stands on the floor of the nearest folder that is
+// floors is the order of CONTRIBUTING.md. A package stands on the floor of the nearest folder that is
 // named here, and imports only from its own floor and those before it.
 var floors = []string{
 	"internal", "episodes", "model/internal/backbone", "model/internal/engine", "model", "retrieval", "train",
