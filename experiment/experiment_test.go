@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"metatrain/configs"
@@ -28,6 +29,8 @@ func init() {
 
 var quiet = Runner{Device: model.Device{Kind: "cpu", Threads: 1}}
 
+var demo = sync.OnceValue(corpus.Demo)
+
 func readFile(t *testing.T, path ...string) string {
 	t.Helper()
 	content, err := os.ReadFile(filepath.Join(path...))
@@ -48,7 +51,7 @@ func saveDemo(t *testing.T, each int) (path string, domains []string) {
 	t.Helper()
 	var lines strings.Builder
 	counts := map[string]int{}
-	for _, d := range corpus.Demo() {
+	for _, d := range demo() {
 		if counts[d.Domain]++; counts[d.Domain] == 1 {
 			domains = append(domains, d.Domain)
 		}
