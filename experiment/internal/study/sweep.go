@@ -249,6 +249,8 @@ func checkFlags(flags values, vet func(map[string][]string) error) error {
 		switch {
 		case slices.Contains([]string{"model", "predictions", "out", "overwrite", "json", "seed", "help", "write-episodes"}, key):
 			return fmt.Errorf("%s is for the sweep to set: remove it", key)
+		case slices.Contains([]string{"against", "against-model", "key-file"}, key):
+			return fmt.Errorf("%s scores a server in place of the cell's model: run that with eval, and compare the folders", key)
 		case len(flags[key]) == 0:
 			return fmt.Errorf("%s has no value: give it one, such as true for a switch", key)
 		case key == "support-size" && strings.Contains(strings.Join(flags[key], ","), ","):
