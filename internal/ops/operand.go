@@ -12,7 +12,7 @@ import (
 func (g *Graph) operand(p *Param, view kernel.Mat) kernel.Mat {
 	low, _ := g.dev.(kernel.Quantizer)
 	quantized := p.Large && quantizes(g.dev)
-	if g.train && !(p.Frozen && (quantized || low != nil && low.BF16())) {
+	if small := quantized || low != nil && low.BF16(); g.train && (!p.Frozen || !small) {
 		view.Rounded = g.arena.roundedWeights(p)
 		return view
 	}

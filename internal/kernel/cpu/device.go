@@ -58,7 +58,7 @@ type precision struct {
 	int8  *int8Kernels
 }
 
-// SetPrecision, before the device is first used, lowers that of its products. With "bf16" their
+// SetPrecision lowers that of the products, and must come before the first. With "bf16" their
 // operands are rounded, if the processor can multiply those; "int8" also makes it a kernel.Quantizer.
 func (d *Device) SetPrecision(name string) {
 	d.precision = precision{}
