@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 SHORTENED = {
     "metatrain": """
         case "$1 ${2-}" in
-          "data fetch") set -- "$@" --help ;; # its hosts are out of reach, so data/ is there already
+          "data fetch") set -- "$@" --help ;; # its hosts are out of reach; data/ is given
           demo*) set -- "$@" --set train.steps=2 --set adapt.steps=1 --set reply.samples=1 ;;
           train*) set -- "$@" --set 'data.corpora={}' --set data.dialogues=examples/bikes.txt \\
             --set train.tokens=1 --set train.episode_size=2 ;;
