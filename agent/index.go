@@ -88,16 +88,16 @@ func (a *Agent) openEncoder(ctx context.Context, name string, observers ...func(
 // Values lists the names, amounts, dates and the like of the support set, and says which the guards
 // take for customers'. [Agent.Correct] changes a verdict.
 func (a *Agent) Values(ctx context.Context) ([]retrieval.Value, error) {
+	index, err := a.botIndex(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if a.settings.Reply.ReadsAsTable(a.Support()) { // all is the business's own, unless the owner has said otherwise
 		values := []retrieval.Value{}
 		for _, text := range a.support.Private {
 			values = append(values, retrieval.Value{Text: text, Kind: "marked", Private: true})
 		}
 		return values, nil
-	}
-	index, err := a.botIndex(ctx)
-	if err != nil {
-		return nil, err
 	}
 	return index.Values(ctx)
 }
