@@ -58,7 +58,7 @@ func wantSample(t *testing.T, dir string, n int) {
 	t.Helper()
 	got, err := Read(dir)
 	must(t, err)
-	got.Format, got.Digest = 0, ""
+	got.Format, got.Digest, got.Sums = 0, "", nil
 	if !Exists(dir) || !reflect.DeepEqual(got, sample(n)) {
 		t.Fatalf("want sample %d, got config %s", n, got.Files["config.json"])
 	}
@@ -161,7 +161,7 @@ func TestReadNamesTheDamage(t *testing.T) {
 		{"config.json", swap("1", "2"), "config.json is altered"},
 		{manifestName, nil, "manifest.json is missing"},
 		{manifestName, func(s string) string { return s[:50] }, "manifest.json is truncated"},
-		{manifestName, swap(`"format": 1`, `"format": 3, "files": 7`), "format 3"},
+		{manifestName, swap(`"format": 1`, `"format": 99, "files": 7`), "format 99"},
 		{manifestName, swap(`"format": 1`, `"format": "1"`), "manifest.json is altered"},
 		{manifestName, swap(`"config.json"`, `"../config.json"`), "not a plain name"},
 		{manifestName, swap(`"bytes": 1,`, `"bytes": 1000000000000,`), "the limit is"},

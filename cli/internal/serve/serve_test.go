@@ -21,6 +21,7 @@ import (
 	"metatrain/episodes"
 	"metatrain/internal/load"
 	"metatrain/model"
+	"metatrain/retrieval"
 )
 
 // newServer serves one small model twice: as the system under "bot", and as the user under "customer".
@@ -234,9 +235,15 @@ func TestStoppingFinishesWaitingRequests(t *testing.T) {
 	}
 }
 
+func init() {
+	retrieval.RegisterSource("faulty", func(context.Context, *retrieval.Query) ([]retrieval.Proposal, error) { panic("a fault") })
+}
+
 func TestAPanicIsAJSONErrorAndFreesTheQueue(t *testing.T) {
 	s := newServer(t, Options{})
-	broken, err := new(agent.Agent).With(s.models["bot"].agent.Settings()) // it has no model
+	settings := s.models["bot"].agent.Settings()
+	settings.Reply.Sources = "faulty"
+	broken, err := s.models["bot"].agent.With(settings)
 	if err != nil {
 		t.Fatal(err)
 	}
