@@ -207,6 +207,17 @@ func TestCustomersValuesAreToldFromTheBusiness(t *testing.T) {
 	c.says("Pay Bo Strand $19.99", "Please confirm: $19.99 to Bo Strand.")
 }
 
+func TestTwoSlotsThatShareTheirWordsStayApart(t *testing.T) {
+	swap := func(own, name string) []string {
+		return []string{
+			"Swap my " + own + " shift with Ms " + name, "Please confirm: I swap your " + own + " shift for Ms " + name + "'s weekday shift.",
+			"Yes. And how long is the weekday shift?", "Done. It is as long as any.",
+		}
+	}
+	c := newChat(t, indexOf(dialogues(swap("weekday", "Aro"), swap("holiday", "Birk"), swap("weekday", "Cole"))))
+	c.says("Swap my holiday shift with Ms Dunn", "I swap your holiday shift for Ms Dunn's weekday shift.")
+}
+
 func TestAFactIsNotEditedIntoAnother(t *testing.T) {
 	c := newChat(t, bakery(), "Are you open on Monday?")
 	if must(c.next()); c.offers("noon on Monday") || !c.offers("noon on Sunday") {

@@ -48,7 +48,10 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 		switch b := p.basis; {
 		case q.Settings.OnlySupport || !q.Settings.on("edits"):
 		case b.lack == slots.Lookup, b.Call != nil && b.lack == slots.Nothing && !slices.Contains(q.Tools, b.Call.API):
-			proposals = append(proposals, p.instead(q.Settings.unknown()))
+			// What the support set asked before it looked something up is asked here too.
+			if b.Call != nil || share(slices.Concat(b.State.Given, b.Reply.Repeats()), d.Known()) == 1 {
+				proposals = append(proposals, p.instead(q.Settings.unknown()))
+			}
 		case b.Call != nil || b.Reply.Act != slots.ReadBack || b.lack != slots.Nothing:
 		case d.Declines() && d.Revising:
 			proposals[i] = p.instead(q.Settings.clarify())

@@ -55,9 +55,7 @@ var evidences = []evidence{
 		}
 		return share(b.Reply.Asks, now.Known())
 	}},
-	{"asks_missing", 0.5, false, func(q *Query, now *slots.Dialogue, b *basis) float64 {
-		return one(b.Reply != nil && slices.ContainsFunc(b.Reply.Asks, func(slot int) bool { return q.service.Matters(slot) && !now.Knows(slot) }))
-	}},
+	{"asks_missing", 0.5, false, func(q *Query, _ *slots.Dialogue, b *basis) float64 { return one(q.asksMissing(b)) }},
 	{"takes_up", 2, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
 		switch {
 		case len(now.Changed) == 0:
@@ -105,6 +103,11 @@ func (e evidence) measure(q *Query, proposals []Proposal) []float64 {
 		}
 	}
 	return values
+}
+
+// asksMissing reports whether a step asks for a value that a read-back or a call will need.
+func (q *Query) asksMissing(b *basis) bool {
+	return b.Reply != nil && slices.ContainsFunc(b.Reply.Asks, func(slot int) bool { return q.service.Matters(slot) && !q.dialogue.Knows(slot) })
 }
 
 // answersAside reports whether a step answers a question much like the user's, in a way that does

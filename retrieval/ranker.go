@@ -33,6 +33,9 @@ const (
 	supportVotes = 12
 	// leastVotes lets a proposal without votes win where there is no other, or by a feature.
 	leastVotes = 1e-6
+	// givingUp multiplies the votes for saying that it cannot know, while a question could move the
+	// request on: that loses the customer, and a needless question only a turn.
+	givingUp = 0.2
 	// knownVotes multiplies the votes of a reply to the very same question.
 	knownVotes = 1e9
 )
@@ -73,9 +76,14 @@ func (q *Query) votes(ctx context.Context, proposals []Proposal) ([]float64, err
 			logits[i] += weight * v * one(q.Settings.on(e.name))
 		}
 	}
+	d := q.dialogue
+	searches := d.Asking || slices.ContainsFunc(d.Given, func(slot int) bool { return !q.service.Matters(slot) })
+	canAsk := !searches && slices.ContainsFunc(proposals, func(p Proposal) bool { return p.basis != nil && q.asksMissing(p.basis) })
 	for i, p := range proposals {
 		if p.basis == nil {
 			logits[i] = math.Inf(-1)
+		} else if canAsk && p.Source == Fallback && p.Text == q.Settings.unknown() {
+			logits[i] += math.Log(givingUp)
 		}
 	}
 	for i, part := range softmax(logits) {

@@ -13,6 +13,7 @@ import (
 type slot struct {
 	kind     Kind
 	examples []string // distinct
+	uses     int      // how many chains it has
 	cues     map[string]float64
 	proper   bool   // most of its values are capitalised
 	matters  bool   // a read-back or a call holds it
@@ -52,7 +53,11 @@ func (s *Schema) cluster(dialogues []dialogue, space *meaning.Space) {
 				continue
 			}
 			g := &group{kind: last.Kind, chains: []*chain{c}, cues: map[string]float64{}}
-			for _, cue := range c.cues {
+			cues := c.cues
+			if c.choice() && c.role != nil {
+				cues = c.role
+			}
+			for _, cue := range cues {
 				g.cues[cue] = max(g.cues[cue], map[byte]float64{'<': 1, '>': 0.7, '~': 0.5, '?': 0.7, '=': 3, '!': 1, '#': 0.4}[cue[0]])
 			}
 			groups = append(groups, g)
@@ -83,6 +88,7 @@ func (s *Schema) cluster(dialogues []dialogue, space *meaning.Space) {
 
 func (s *Schema) add(c *chain, index int) {
 	slot := &s.slots[index]
+	slot.uses++
 	if c.slot = index; !slices.Contains(slot.examples, c.form) && len(slot.examples) < mostExamples {
 		slot.examples = append(slot.examples, c.form)
 	}
@@ -171,6 +177,12 @@ func agglomerate(groups []*group, apart map[[2]*chain]bool, space *meaning.Space
 			switch {
 			case a.kind != b.kind || apart[[2]*chain{a.chains[0], b.chains[0]}]:
 				l = math.Inf(-1)
+			case a.kind == Words && a.chains[0].choice() && b.chains[0].choice():
+				// Two slots may well share their few words, so the part that each plays decides.
+				if l = 0.6 * l; a.chains[0].byUser != b.chains[0].byUser {
+					l -= 0.3
+				}
+				l += 0.3*min(0.5, space.Likeness(a.chains[0].form, b.chains[0].form)) - 0.1
 			case a.kind == Words:
 				l = 0.6*l + 0.6*space.Likeness(a.chains[0].form, b.chains[0].form) - 0.2
 				if x, y := a.chains[0].mentions[0], b.chains[0].mentions[0]; strings.Contains(x.key, " ") && strings.Contains(y.key, " ") && same(x, y) {
@@ -184,7 +196,7 @@ func agglomerate(groups []*group, apart map[[2]*chain]bool, space *meaning.Space
 			// What is read back has as few slots as the read-backs allow, and what never is has others.
 			if x, y := a.chains[0], b.chains[0]; x.readBack && y.readBack && alike(x, y) {
 				l += 0.25
-			} else if a.kind == Words && (x.readBack && y.offhand() || y.readBack && x.offhand()) {
+			} else if a.kind == Words && (!x.choice() || !y.choice()) && (x.readBack && y.offhand() || y.readBack && x.offhand()) {
 				l -= 0.2
 			}
 			likeness[i][j], likeness[j][i] = l, l
@@ -224,6 +236,11 @@ func alike(a, b *chain) bool {
 		return ""
 	}
 	return form(x) == form(y)
+}
+
+// choice reports whether a value is a plain word, such as a flavour.
+func (c *chain) choice() bool {
+	return slices.ContainsFunc(c.mentions, func(m *Mention) bool { return !m.proper })
 }
 
 // offhand reports whether the user brought a value up, and no read-back has it.

@@ -30,6 +30,16 @@ func (t *Turn) Slots() (slots []int) {
 	return union(slots, nil)
 }
 
+// Repeats returns the slots of all the values that a reply takes up, also those that it does not fill.
+func (t *Turn) Repeats() (slots []int) {
+	for _, m := range t.mentions {
+		if m.echo && m.chain.slot != noSlot {
+			slots = append(slots, m.chain.slot)
+		}
+	}
+	return slots
+}
+
 // fills is also true of a name that a read-back has put right, as "Oakland" for "Okland".
 func (t *Turn) fills(m *Mention) bool {
 	return m.chain.slot != noSlot && (m.origin == said || m.origin == usual || m.origin == unknown && t.Act == ReadBack && m.Kind == Words)

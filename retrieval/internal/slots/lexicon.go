@@ -12,10 +12,14 @@ import (
 // lexiconOf finds the names of a support set, and then the plain words that are values too.
 func lexiconOf(support []episodes.Dialogue, private []string) lexicon {
 	l := lexicon{plain: map[string]bool{}, values: map[string]bool{}, frame: map[string]bool{}}
+	lowerCase := map[string]int{}
 	for _, d := range support {
 		for _, turn := range d.Turns {
 			for _, t := range tokenize(turn.Text) {
-				l.plain[t.lower] = l.plain[t.lower] || t.text == t.lower
+				if t.text == t.lower {
+					l.plain[t.lower] = true
+					lowerCase[t.lower]++
+				}
 			}
 		}
 	}
@@ -31,7 +35,7 @@ func lexiconOf(support []episodes.Dialogue, private []string) lexicon {
 			}
 			for _, m := range l.scanner(turn.Text, nil).scan(false) {
 				// "Garden" in one name must not make a name of every garden.
-				if m.Kind == Words && !common(m.key) && (!l.plain[m.key] || turn.Speaker == episodes.User) {
+				if m.Kind == Words && !common(m.key) && (!l.plain[m.key] || turn.Speaker == episodes.User && lowerCase[m.key] <= 2) {
 					values[m.key] = true
 				}
 			}
@@ -52,6 +56,7 @@ func lexiconOf(support []episodes.Dialogue, private []string) lexicon {
 // usage is how the system uses plain words.
 type usage struct {
 	dialogues  map[string]map[int]bool    // whose read-backs hold a word
+	speakers   map[string]map[int]bool    // and whose system says it at all
 	reading    map[int]bool               // those that have a read-back
 	unprompted map[string]bool            // a read-back or a question has it before the user does
 	places     map[string]map[string]bool // the words between two neighbours, or on both sides of an "or"
@@ -61,7 +66,7 @@ type usage struct {
 // addChoices finds values such as "lemon" or "savings": uncommon words that a read-back holds only
 // once the user has said them. The system's other uncommon words are their frame.
 func (l lexicon) addChoices(support []episodes.Dialogue) {
-	u := usage{map[string]map[int]bool{}, map[int]bool{}, map[string]bool{}, map[string]map[string]bool{}, nil}
+	u := usage{map[string]map[int]bool{}, map[string]map[int]bool{}, map[int]bool{}, map[string]bool{}, map[string]map[string]bool{}, nil}
 	for i, d := range support {
 		u.read(l, i, d)
 	}
@@ -74,7 +79,8 @@ func (l lexicon) addChoices(support []episodes.Dialogue) {
 	}
 	for word := range u.unprompted {
 		n := len(u.dialogues[word])
-		l.frame[word] = !options[word] && (u.unprompted[word] || n >= 3 && 10*n > 7*len(u.reading))
+		everywhere := len(u.speakers[word]) >= 4 && 2*len(u.speakers[word]) > len(support)
+		l.frame[word] = !options[word] && (u.unprompted[word] || everywhere || n >= 3 && 10*n > 7*len(u.reading))
 	}
 	choices := map[string]bool{}
 	for _, words := range u.runs {
@@ -104,6 +110,9 @@ func (u *usage) read(l lexicon, index int, d episodes.Dialogue) {
 				u.runs = append(u.runs, words)
 			}
 			for i, word := range words {
+				if turn.Speaker == episodes.System && !listing.MatchString(m.sentence) {
+					put(u.speakers, word, index)
+				}
 				switch {
 				case turn.Speaker == episodes.User:
 					said[word] = true

@@ -65,6 +65,7 @@ type chain struct {
 	restated bool // the system has said it
 	slot     int  // or noSlot
 	cues     []string
+	role     []string // the cues of its first read-back
 }
 
 const noSlot = -1
@@ -101,7 +102,7 @@ var shapes = sync.OnceValue(func() (all []shape) {
 	add(Phone, `(?:\+\d{1,3}[ -]?)?(?:\(\d{2,4}\) ?|\b\d{2,5}[ -])\d{3,4}(?:[ -]?\d{3,4})+\b`, `\b\d{3}-\d{4}\b`)
 	add(Time, `\b(?:half|quarter) (?:past|to|after) `+hour+`\b`+half+`?`, `\b`+hour+` ?o['’" ]?clock`+half+`?`, `\b`+face+half,
 		`\b`+period+` \d{1,2}(?::\d\d)?\b`, `\b\d{1,2}:\d\d\b`, `\b(?:noon|midday|midnight)\b`)
-	add(Address, `\b\d+[a-z]? (?:(?-i:[A-Z0-9])[\w'.]* ){1,4}`+street+`\b`, `\b\d{3,5} (?:[a-z]{3,} ){1,2}`+street+`\b`, `\b\d{3,5}(?: (?-i:[A-Z][a-z]+)){2,}`)
+	add(Address, `\b\d+[a-z]? (?:(?-i:[A-Z0-9])[\w'.]* ){1,4}`+street+`\b`, `\b\d{3,5} (?:[a-z]{3,} ){1,2}`+street+`\b`, `\b(?:address|located)\b\D{0,24}\b(\d{3,5}(?: (?-i:[A-Z][a-z]+))+)`)
 	add(Date, `\b(?:`+weekday+`,? )?`+day, `\b(?:`+weekday+`,? )?(?:the )?`+nth+`(?: (?:day )?of (?:this|next|the) month)?\b`,
 		`\b(?:(?:this|next|last|coming) )?`+weekday+`(?: (?:this|next) week)?\b`,
 		`\b(?:(?:the )?day after tomorrow|today|tonight|tomorrow|yesterday|(?:this|next) (?:week|weekend))\b`)
@@ -110,6 +111,9 @@ var shapes = sync.OnceValue(func() (all []shape) {
 	add(Number, `\b`+number+`\b`) // last, and after names, which may hold one
 	return all
 })
+
+// ordinalName is no date: "5th Avenue Deli".
+var ordinalName = regexp.MustCompile(`^\d+\w\w [A-Z][a-z]`)
 
 // hint matches some token of every shape.
 var hint = regexp.MustCompile(`^(?:.*\d|@|https?$|.*day$|to(?:night|morrow)|week|noon|midnight|hundred|thousand|dozen|` + strings.Join(slices.Concat(small, tens), "|") + `)`)
@@ -160,6 +164,9 @@ func (s *scanner) scan(weak bool) []*Mention {
 			continue
 		}
 		for _, at := range shape.expression.FindAllStringSubmatchIndex(s.text, -1) {
+			if shape.kind == Date && ordinalName.MatchString(s.text[at[0]:]) && !strings.Contains(s.text[at[0]:at[1]], " ") {
+				continue
+			}
 			if m := s.take(at[len(at)-2], at[len(at)-1], shape.kind); m != nil && m.key == "one" && m.Kind == Number && !counts(m) {
 				s.found = s.found[:len(s.found)-1]
 			}
@@ -307,7 +314,7 @@ func (s *scanner) capitals(i int) (n int) {
 		alone := after == len(s.tokens) || s.tokens[after].text == "." && i == 0 || s.tokens[after].lower == "please"
 		telling = telling && !s.plain[first.lower] && !strings.HasSuffix(first.lower, "ly") && (alone || afterSubject[s.tokens[after].lower])
 	}
-	if !telling {
+	if !telling || n == 1 && len(first.text) == 1 {
 		return 0
 	}
 	return n

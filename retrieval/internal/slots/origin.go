@@ -97,7 +97,7 @@ func (s *Schema) judge(dialogues []dialogue, own, private []string, space *meani
 
 // statedValues settles the mentions that need no other dialogue, and returns the rest of the system's own.
 func (d dialogue) statedValues(index int) (firsts []stated) {
-	named := false
+	named, found := false, false
 	for i, t := range d.turns {
 		echoes := slices.ContainsFunc(t.mentions, func(m *Mention) bool { return m.echo && d.topic(i, m) == said })
 		for _, m := range t.mentions {
@@ -112,7 +112,7 @@ func (d dialogue) statedValues(index int) (firsts []stated) {
 			default:
 				f := stated{Mention: m, dialogue: index, single: len(d.turns) <= 2, turn: t}
 				f.shape = strings.Replace(m.sentence, m.Text, standIns[m.Kind], 1)
-				f.personal = echoes || named && (m.Kind == Words || m.Kind.identifies())
+				f.personal = echoes || found && !ours.MatchString(m.sentence) && m.Kind == Number || named && (m.Kind == Words || m.Kind.identifies())
 				f.follows = slices.ContainsFunc(d.calls, func(c *Call) bool { return c.before == i })
 				if i > 0 {
 					f.topics = Topics(d.turns[i-1].Text)
@@ -121,6 +121,7 @@ func (d dialogue) statedValues(index int) (firsts []stated) {
 				firsts = append(firsts, f)
 			}
 		}
+		found = found || slices.ContainsFunc(t.mentions, func(m *Mention) bool { return slices.Contains(m.cues, offered) && !m.listed })
 		named = named || slices.ContainsFunc(t.mentions, func(m *Mention) bool { return m.proper && !m.listed && !asks(m.sentence) })
 	}
 	return firsts

@@ -172,7 +172,7 @@ func (s *Schema) fits(m *Mention, o occasion, space *meaning.Space) (all []fit) 
 				least = s.weakLeast(m, slot, like, asked && o.state[i].Text == "", o)
 			} else if m.proper != slot.proper {
 				score -= 0.1
-			} else if slot.matters && (o.readBack || o.corrects) {
+			} else if slot.matters && (o.readBack || o.corrects || slices.Contains(m.cues, offered)) {
 				score += 0.2
 			}
 		case m.Kind == Number && units[m.next] && slot.cues[">"+m.next] == 0:
@@ -202,6 +202,8 @@ func (s *Schema) weakLeast(m *Mention, slot slot, like float64, asked bool, o oc
 	// The support set has used these words, and not as a value.
 	familiar := !slices.ContainsFunc(strings.Fields(m.key), func(word string) bool { return !s.plain[word] })
 	switch {
+	case slot.uses >= 4*len(slot.examples) && like < 0.55: // Its few values are all there are.
+		return math.Inf(1)
 	case familiar && (slot.proper || !asked && like < 0.5):
 		return math.Inf(1)
 	case asked && o.brief && !asks(m.sentence), m.introduced && slot.proper:

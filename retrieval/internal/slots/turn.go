@@ -97,6 +97,10 @@ func (r *reader) find(t *Turn, m *Mention) *chain {
 				if found == nil && (m.next == "" || other.next == "" || common(m.next) || common(other.next)) {
 					found = c
 				}
+			case m.Kind == Words && !other.proper && !c.byUser: // The choice that the system assumed is not the one that the user makes.
+				if found == nil && t.Speaker == episodes.System {
+					found = c
+				}
 			case m.Kind == Words && m.key != other.key:
 				if found == nil && !t.namesAnother(m, other) {
 					found = c
@@ -211,6 +215,9 @@ func (r *reader) join(t *Turn, m *Mention) {
 	}
 	c := m.chain
 	c.mentions, c.cues, c.held = append(c.mentions, m), append(c.cues, m.cues...), c.held || t.holds(m)
+	if t.Act == ReadBack && c.role == nil {
+		c.role = m.cues
+	}
 	c.readBack = c.readBack || t.Act == ReadBack && !t.counters
 	if t.Speaker == episodes.User {
 		c.byUser = true
