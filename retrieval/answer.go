@@ -47,7 +47,7 @@ func (r Request) check() error {
 		case l.Before < 0 || l.Before > len(r.History):
 			return fmt.Errorf("%w: that of %s comes before turn %d, but the dialogue has %d", ErrBadResult, l.API, l.Before, len(r.History))
 		case l.Before == len(r.History) && broken(l.Result):
-			return fmt.Errorf("%w: that of %s is broken JSON", ErrBadResult, l.API)
+			return fmt.Errorf("%w: that of %s is not JSON", ErrBadResult, l.API)
 		}
 	}
 	return nil
