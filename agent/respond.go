@@ -25,12 +25,14 @@ type Reply struct {
 	Call       *Call     // in place of a text: run it, and ask again with its result among the Lookups
 }
 
-// These are package retrieval's.
-type (
-	Request  = retrieval.Request
-	Citation = retrieval.Citation
-	Call     = retrieval.Call
-)
+// Request asks for a next turn.
+type Request = retrieval.Request
+
+// Citation names the support turn that a reply came from.
+type Citation = retrieval.Citation
+
+// Call is a tool's name, with the arguments to call it with.
+type Call = retrieval.Call
 
 // Errors that a request itself causes. They are returned wrapped.
 var (
