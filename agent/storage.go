@@ -99,6 +99,7 @@ func (a *Agent) describe(c checkpoint.Contents, shape model.Config) (checkpoint.
 		c.Format = 3
 	}
 	if made := a.support.corrections; len(made.Public)+len(made.Private)+len(made.Untuned) > 0 {
+		c.Format = 3
 		if c.Files[correctedFile], err = json.MarshalIndent(made, "", "  "); err != nil {
 			return c, err
 		}

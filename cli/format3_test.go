@@ -23,3 +23,16 @@ func TestFormat3GivesItsRecordedOutput(t *testing.T) {
 		t.Errorf("%.4f bits (%v), want %.4f", likelihood.Bits, err, want)
 	}
 }
+
+// testdata/format3/corrected is the same model after a correction, and is never written again either.
+func TestFormat3KeepsItsCorrections(t *testing.T) {
+	const dir = "testdata/format3/corrected"
+	a, err := agent.Load(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved := t.TempDir()
+	if err := a.Save(saved); err != nil || len(a.Support()) != 3 || fileText(t, saved, "corrections.json") != fileText(t, dir, "corrections.json") {
+		t.Errorf("it has %d dialogues, or has lost its corrections (%v)", len(a.Support()), err)
+	}
+}
