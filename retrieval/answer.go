@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/meaning"
 	"metatrain/model"
-	"metatrain/retrieval/internal/meaning"
 	"metatrain/retrieval/internal/slots"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/meaning"
 	"metatrain/retrieval/internal/classify"
-	"metatrain/retrieval/internal/meaning"
 	"metatrain/retrieval/internal/slots"
 )
 

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"metatrain/episodes"
+	"metatrain/internal/meaning"
 	"metatrain/model"
-	"metatrain/retrieval/internal/meaning"
 	"metatrain/retrieval/internal/slots"
 )
 

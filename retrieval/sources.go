@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/internal/meaning"
 	"metatrain/model"
-	"metatrain/retrieval/internal/meaning"
 	"metatrain/retrieval/internal/slots"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
-	"metatrain/retrieval/internal/meaning"
+	"metatrain/internal/meaning"
 )
 
 // slot is a part that values play, such as the city or the day of arrival.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
-	"metatrain/retrieval/internal/meaning"
+	"metatrain/internal/meaning"
 )
 
 // origin is where a support reply has a value from, which decides what becomes of it for another customer.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"metatrain/episodes"
-	"metatrain/retrieval/internal/meaning"
+	"metatrain/internal/meaning"
 )
 
 // Schema is what a support set shows of a service: its slots, and all that its system did.

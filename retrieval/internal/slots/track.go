@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
-	"metatrain/retrieval/internal/meaning"
+	"metatrain/internal/meaning"
 )
 
 // Dialogue is a dialogue under way, read by a schema.
