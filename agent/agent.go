@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"metatrain/episodes"
 	"metatrain/model"
@@ -24,6 +25,7 @@ type Agent struct {
 	base     *base        // what it was loaded from, if that is known
 	device   model.Device // for its sentence encoder
 	encoded  encoded      // of an agent that is an encoder alone, whose model is nil
+	cache    *sync.Map    // of its encoders' vectors, after Caching
 	stated   []string     // keys of reply.* that Set has changed
 }
 
@@ -115,7 +117,7 @@ func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observ
 	if m.Config().Vocabulary > a.model.Config().Vocabulary {
 		settings.Reply = a.keepStated(settings.Reply, settings.Reply.ForForeign())
 	}
-	return &Agent{model: m, settings: settings, origin: a.origin.with(dialogues), support: &support{dialogues: dialogues}, base: a.base, device: a.device, stated: a.stated}, nil
+	return &Agent{model: m, settings: settings, origin: a.origin.with(dialogues), support: &support{dialogues: dialogues}, base: a.base, device: a.device, cache: a.cache, stated: a.stated}, nil
 }
 
 func checkTurns(turns ...episodes.Turn) error {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"metatrain/episodes"
 	"metatrain/internal/checkpoint"
@@ -22,7 +23,7 @@ var ErrOnlyRetrieves = errors.New("this model is a sentence encoder, which only 
 const vectorsFile = "vectors.safetensors"
 
 // nearestReplies is how many support replies such an agent weighs when it speaks as the user.
-const nearestReplies = 8
+const nearestReplies = 64
 
 // openAlone returns an agent with an encoder and no language model.
 func openAlone(ctx context.Context, name string, s Settings, device model.Device, observers ...func(model.Download)) (*Agent, error) {
@@ -50,33 +51,66 @@ func checkAlone(s Settings) error {
 	return nil
 }
 
-// encoded is an encoder with the vectors of some texts, which it does not compute again. It never changes.
+// encoded is an encoder with the vectors of some texts, which it does not compute again.
 type encoded struct {
 	*model.Encoder
-	vectors map[string][]float32
+	vectors map[string][]float32 // which never change
+	cache   *sync.Map            // by cacheKey; if there is one, it gets every new vector
+}
+
+type cacheKey struct {
+	encoder *model.Encoder
+	text    string
 }
 
 func (e encoded) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	fresh, err := e.Encoder.Embed(ctx, slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return e.vectors[text] != nil }))
+	all, cache := make([][]float32, len(texts)), cmp.Or(e.cache, new(sync.Map))
+	var unknown []string
+	for i, text := range texts {
+		if vector, ok := cache.Load(cacheKey{e.Encoder, text}); ok {
+			all[i] = vector.([]float32)
+		} else if all[i] = e.vectors[text]; all[i] == nil {
+			unknown = append(unknown, text)
+		}
+	}
+	fresh, err := e.Encoder.Embed(ctx, unknown)
 	if err != nil {
 		return nil, err
 	}
-	all := make([][]float32, len(texts))
 	for i, text := range texts {
-		if all[i] = e.vectors[text]; all[i] == nil {
+		if all[i] == nil {
 			all[i], fresh = fresh[0], fresh[1:]
+			cache.Store(cacheKey{e.Encoder, text}, all[i])
 		}
 	}
 	return all, nil
+}
+
+// Embed returns a unit vector for each text, from the encoder that reply.encoder names or else from
+// [retrieval.DefaultEncoder]. The vectors must not be changed.
+func (a *Agent) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	e, err := a.encoder(ctx, cmp.Or(a.settings.Reply.Encoder, retrieval.DefaultEncoder))
+	if err != nil {
+		return nil, err
+	}
+	return e.Embed(ctx, texts)
+}
+
+// Caching returns the same agent, except that it and those adapted from it keep the vector of every
+// text that they encode, without bound. It is for many support sets drawn from the same dialogues.
+func (a *Agent) Caching() *Agent {
+	caching := *a
+	caching.cache = cmp.Or(a.cache, new(sync.Map))
+	return &caching
 }
 
 // encoder opens one, with the vectors that the agent holds if they are its own.
 func (a *Agent) encoder(ctx context.Context, name string) (encoded, error) {
 	e, err := a.openEncoder(ctx, name)
 	if e == a.encoded.Encoder {
-		return a.encoded, err
+		return encoded{e, a.encoded.vectors, a.cache}, err
 	}
-	return encoded{Encoder: e}, err
+	return encoded{e, nil, a.cache}, err
 }
 
 // tableTexts returns the distinct questions and answers, sorted, if the support set is a table.
@@ -152,7 +186,7 @@ func (a *Agent) restoreEncoder(ctx context.Context, c checkpoint.Contents) error
 	} else if e.Source().Digest != to.Digest {
 		return changed(to.Pretrained)
 	}
-	a.encoded = encoded{e, map[string][]float32{}}
+	a.encoded = encoded{Encoder: e, vectors: map[string][]float32{}}
 	for _, t := range c.Tensors[vectorsFile] {
 		texts := a.tableTexts()
 		if !slices.Equal(t.Shape, []int{len(texts), e.Width()}) {

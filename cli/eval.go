@@ -92,7 +92,7 @@ func (c *evalCall) addTestSetFlags(cmd *cobra.Command) {
 	f.BoolVar(&c.Mixed, "mixed", false, "take a suite's support and targets from all of a domain's tasks")
 	f.BoolVar(&c.Cross, "cross", false, "take a suite's support from the domain's other tasks")
 	f.StringVar(&c.SupportSplit, "support-split", "", "the `file` of CrossWOZ that gives the support: val or train (default: val)")
-	f.StringSliceVar(&c.HoldOut, "hold-out", nil, "test one of STAR's tasks on these tasks or domains, by `name`, in place of --split's")
+	f.StringSliceVar(&c.HoldOut, "hold-out", nil, "test one of STAR's tasks on these tasks or domains, by `name`, in place of --split's; each-domain or each-task takes all in turn")
 	f.StringVar(&c.Standard, "standard", "", "test one of STAR's tasks on the standard split of these `kinds`: "+strings.Join(star.Kinds, ", "))
 }
 

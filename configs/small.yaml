@@ -101,8 +101,8 @@ reply:
   foreign: true # once adaptation has grown the vocabulary: 24 requoted precedents of weight 400 and power 2, none by state, at most 24 samples, coverage 1.5; --set wins over these
   only_support: false # never say anything but a reply from the support set
   encoder: "" # the sentence encoder; "" for sentence-transformers/all-MiniLM-L6-v2, where one is needed
-  by_meaning: 0 # support replies whose contexts have the nearest meanings; the ranker weighs them all
-  meaning_weight: 0 # the votes of one whose context means the very same; 0 for 12
+  by_meaning: 0 # the support replies that are likeliest by their contexts' meanings, words and manner; a bot weighs them all
+  meaning_weight: 0 # the votes that all support replies share by that chance; 0 for 12
   openings: 0 # such replies whose first words the model is to finish
   improvise: false # have the ranker hear the model's samples and the other sources above too
   sources: "" # more sources, by the names that a program has registered

@@ -80,8 +80,8 @@ type task interface {
 	identify(id identity)
 	// lessons returns what a model is adapted to, given a support set.
 	lessons(support []episodes.Dialogue) []episodes.Dialogue
-	// asker readies the systems for the targets of one support set.
-	asker(e *evaluation, base, adapted model, lessons []episodes.Dialogue) asker
+	// asker adapts the systems to a support set, for the targets that share it.
+	asker(ctx context.Context, e *evaluation, base model, support []episodes.Dialogue) (asker, error)
 	// finish scores the answers of some systems, the evaluated one first.
 	finish(ctx context.Context, e *evaluation, systems []string) (Metrics, error)
 }

@@ -52,8 +52,9 @@ func (replyTask) identify(identity) {}
 
 func (replyTask) lessons(support []episodes.Dialogue) []episodes.Dialogue { return support }
 
-func (replyTask) asker(e *evaluation, base, adapted model, _ []episodes.Dialogue) asker {
-	return func(ctx context.Context, i int) (map[string]Reply, error) { return e.askTarget(ctx, base, adapted, i) }
+func (replyTask) asker(ctx context.Context, e *evaluation, base model, support []episodes.Dialogue) (asker, error) {
+	adapted, err := adaptTo(ctx, base, support)
+	return func(ctx context.Context, i int) (map[string]Reply, error) { return e.askTarget(ctx, base, adapted, i) }, err
 }
 
 // finish adds the TF-IDF baselines, which need no model and so no journal.

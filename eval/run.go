@@ -28,7 +28,7 @@ func (t Test) Run(ctx context.Context, a *agent.Agent, o Options) (Result, error
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := t.run(ctx, agentModel{a}, o)
+	result, err := t.run(ctx, agentModel{a.Caching()}, o)
 	if err != nil {
 		return Result{}, err
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"metatrain/episodes"
 )
 
 // manyAdaptations is where fine-tuning the preset small on 128 dialogues passes an hour on two cores.
@@ -124,9 +126,10 @@ func (q *runner) keep(a answer) error {
 }
 
 func (q *runner) askEpisode(ctx context.Context, members []int) (answers []answer, err error) {
-	ask, err := q.adaptFor(ctx, q.records[members[0]])
+	first := q.records[members[0]]
+	ask, err := q.task.asker(ctx, q.evaluation, q.base, q.support(first))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("adapting to the support set of dialogue %.40q: %w", first.Dialogue, err)
 	}
 	for _, i := range members {
 		replies, err := ask(ctx, i)
@@ -141,13 +144,10 @@ func (q *runner) askEpisode(ctx context.Context, members []int) (answers []answe
 	return answers, nil
 }
 
-// adaptFor returns the asker for all targets that share r's support set.
-func (q *runner) adaptFor(ctx context.Context, r Record) (_ asker, err error) {
-	lessons, adapted := q.task.lessons(q.support(r)), q.base // which it stays for an empty support set
-	if len(lessons) > 0 {
-		if adapted, err = q.base.adapt(ctx, lessons); err != nil {
-			return nil, fmt.Errorf("adapting to the support set of dialogue %.40q: %w", r.Dialogue, err)
-		}
+// adaptTo leaves a model as it is for an empty support set.
+func adaptTo(ctx context.Context, base model, support []episodes.Dialogue) (model, error) {
+	if len(support) == 0 {
+		return base, nil
 	}
-	return q.task.asker(q.evaluation, q.base, adapted, lessons), nil
+	return base.adapt(ctx, support)
 }

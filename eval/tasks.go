@@ -50,7 +50,7 @@ func (t benchmarkTask) prepare(e *evaluation) ([]metric, error) {
 
 func (t benchmarkTask) admit(e *evaluation, base model) ([]string, error) {
 	a := base.(agentModel)
-	if t.exam.Answer == nil {
+	if t.exam.Answer == nil && t.exam.Rank == nil {
 		return nil, fmt.Errorf("the exam %s has no Answer", t.exam.Name)
 	}
 	if i := slices.IndexFunc(t.exam.Unseen, a.TrainedOn); i >= 0 {
@@ -81,10 +81,17 @@ func (t benchmarkTask) lessons(support []episodes.Dialogue) []episodes.Dialogue 
 	return t.exam.Lessons(support)
 }
 
-func (t benchmarkTask) asker(e *evaluation, base, adapted model, lessons []episodes.Dialogue) asker {
-	answerers := map[string]tasks.Answerer{Adapted: t.exam.Answer(adapted.(agentModel).Agent)}
+func (t benchmarkTask) asker(ctx context.Context, e *evaluation, base model, support []episodes.Dialogue) (asker, error) {
+	a, lessons, answerers := base.(agentModel).Agent, t.lessons(support), map[string]tasks.Answerer{}
+	if t.exam.Rank != nil && (a.Model() == nil || t.exam.Answer == nil) {
+		answerers[Adapted] = t.exam.Rank(a, support)
+	} else if adapted, err := adaptTo(ctx, base, lessons); err != nil {
+		return nil, err
+	} else {
+		answerers[Adapted] = t.exam.Answer(adapted.(agentModel).Agent)
+	}
 	for _, b := range t.exam.Baselines {
-		answerers[b.Name] = b.Ready(base.(agentModel).Agent, lessons)
+		answerers[b.Name] = b.Ready(a, lessons)
 	}
 	return func(ctx context.Context, i int) (map[string]Reply, error) {
 		r, replies := e.records[i], map[string]Reply{}
@@ -98,7 +105,7 @@ func (t benchmarkTask) asker(e *evaluation, base, adapted model, lessons []episo
 			replies[system] = Reply{Text: text}
 		}
 		return replies, ctx.Err()
-	}
+	}, nil
 }
 
 func (benchmarkTask) finish(ctx context.Context, e *evaluation, systems []string) (Metrics, error) {

@@ -44,7 +44,9 @@ func (r Runner) OpenWith(ctx context.Context, name string, tune func(*agent.Sett
 		return nil, err
 	}
 	s := a.Settings()
-	orIgnore(tune)(&s)
+	if orIgnore(tune)(&s); a.Model() == nil {
+		s.Adapt.Steps = 0 // An encoder alone has nothing to fine-tune.
+	}
 	if err := Set(&s, assignments...); err != nil {
 		return nil, err
 	}

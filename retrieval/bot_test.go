@@ -148,6 +148,23 @@ func TestAnOrderIsReadBackCorrectedAndPlaced(t *testing.T) {
 	c.says("Yes, that's right.", "Your order is placed.")
 }
 
+func TestAnAnswerIsTakenWholeAndItsRequestGoesOn(t *testing.T) {
+	c := newChat(t, bakery(), "A cake for ten people, please.", "Which flavour would you like: chocolate, lemon or carrot?", "Chocolatey and nutty",
+		"Which day will you collect it?", "The 5th of June", "What name is the order under?")
+	c.says("Ada Byrne", "a chocolatey and nutty cake for 10 people on the 5th of June, for")
+	for _, without := range []string{"", "other_request"} {
+		c = newChat(t, bikes(), "Something is wrong with it.", "What phone number can we reach you on?", "My number is 555-300-4000")
+		c.Without = without
+		must(c.next())
+		place := func(text string) int {
+			return slices.IndexFunc(c.last.Candidates, func(o retrieval.Candidate) bool { return strings.Contains(o.Text, text) })
+		}
+		if ticket, day := place("ticket number"), place("Which day"); (day < ticket) != (without == "") {
+			t.Errorf("without %q, the ticket is asked for at place %d and the day at %d", without, ticket, day)
+		}
+	}
+}
+
 func TestAReplyNamesItsTurn(t *testing.T) {
 	c := newChat(t, bakery())
 	c.says("Is there any gluten-free bread?", "we bake it")
@@ -168,6 +185,8 @@ func TestEachGuardRemovesItsCandidates(t *testing.T) {
 		{"consent", "order is placed", append(slices.Clone(ordered), readBack, "No, make it Friday.")},
 		{"consent", "order is placed", append(slices.Clone(ordered), readBack, "Yes, but for 11 people.")},
 		{"consent", "order is placed", ordered},
+		{"consent", "Shall I cancel", []string{"I need a cake.", "What name is the order under?", "Ada Byrne"}},
+		{"repeats", "see you soon", []string{"I need a cake.", "For how many people?", "Nine."}},
 		{"consent", "order is cancelled", append(slices.Clone(ordered), readBack, "Yes, please.")},
 	} {
 		for _, without := range []string{"", test.guard} {

@@ -1,6 +1,9 @@
 package retrieval
 
-import "slices"
+import (
+	"hash/crc32"
+	"slices"
+)
 
 // usualCoverage makes a word of the voter that a candidate lacks cost more than a word too many.
 // The lower it is, the shorter the replies that win.
@@ -33,14 +36,13 @@ func equals(texts []string) []voter {
 }
 
 func consensus(candidates []string, voters []voter, coverage float64) []float64 {
-	ids := wordIDs{}
 	votes := make([]grams, len(voters))
 	for j, v := range voters {
-		votes[j] = ids.grams(v.text)
+		votes[j] = gramsOf(v.text)
 	}
 	scores := make([]float64, len(candidates))
 	for i, c := range candidates {
-		h, total := ids.grams(c), 0.0
+		h, total := gramsOf(c), 0.0
 		for j, v := range voters {
 			if j != i || v.text != c || v.backsItself {
 				scores[i] += v.weight * h.agreement(votes[j], coverage)
@@ -54,24 +56,17 @@ func consensus(candidates []string, voters []voter, coverage float64) []float64 
 
 // confidence scales a text's agreement with the voters to the range from 0 to 1.
 func confidence(text string, withVoters, coverage float64) float64 {
-	g := wordIDs{}.grams(text)
+	g := gramsOf(text)
 	return min(1, withVoters/max(1e-9, g.agreement(g, coverage)))
 }
 
-// grams holds a text's n-grams as sorted numbers, so that an overlap is one merge.
+// grams holds a text's n-grams as sorted hashes, so that an overlap is one merge.
 type grams struct{ unigrams, bigrams []uint64 }
 
-// wordIDs numbers words in the order they are met.
-type wordIDs map[string]uint64
-
-func (ids wordIDs) grams(text string) grams {
+func gramsOf(text string) grams {
 	var g grams
 	for i, word := range Words(text) {
-		id, known := ids[word]
-		if !known {
-			id = uint64(len(ids))
-			ids[word] = id
-		}
+		id := uint64(crc32.ChecksumIEEE([]byte(word)))
 		g.unigrams = append(g.unigrams, id)
 		if i > 0 {
 			g.bigrams = append(g.bigrams, g.unigrams[i-1]<<32|id)

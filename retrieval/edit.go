@@ -19,6 +19,9 @@ type basis struct {
 // shortlist is how many steps are edited and ranked.
 const shortlist = 96
 
+// lastShare is that of the last turn in the likeness by which they are picked.
+const lastShare = 0.55
+
 // edits proposes what the system did where the support set's dialogues stood most like this one,
 // with this dialogue's values.
 func (q *Query) edits() (proposals []Proposal, err error) {

@@ -31,11 +31,14 @@ var evidences = []evidence{
 	{"both_undo", 3, true, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
 		return one(now.Undoing == b.State.Undoing)
 	}},
-	{"other_subject", -1, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
+	{"other_subject", -2, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
 		if b.Reply == nil {
 			return 0
 		}
 		return b.Reply.Unmet(now.Said)
+	}},
+	{"unasked", -3, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
+		return one(b.Reply != nil && b.Reply.Act == slots.Statement && slots.SaysYesOrNo(b.Reply.Text) && !now.Asking)
 	}},
 	{"both_ask", 0.3, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return one(now.Asking == b.State.Asking) }},
 	{"own_turn", 3, true, func(q *Query, now *slots.Dialogue, b *basis) float64 {
@@ -54,6 +57,10 @@ var evidences = []evidence{
 			return 0
 		}
 		return share(b.Reply.Asks, now.Known())
+	}},
+	{"other_request", -3, false, func(q *Query, now *slots.Dialogue, b *basis) float64 {
+		answered := len(now.Asked) > 0 && len(now.Changed) > 0
+		return one(answered && q.asksMissing(b) && !slices.ContainsFunc(b.Reply.Asks, func(slot int) bool { return q.service.Together(slot, now.Changed) }))
 	}},
 	{"asks_missing", 0.5, false, func(q *Query, _ *slots.Dialogue, b *basis) float64 { return one(q.asksMissing(b)) }},
 	{"takes_up", 2, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -12,12 +13,15 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/loglinear"
 )
 
 // Lesson is a support set with further dialogues of its service, and things that users say to others.
 type Lesson struct {
 	Support, Queries []episodes.Dialogue
 	OffTopic         []string
+	// Exchanges makes it a lesson for the ranker of reply.by_meaning, on the users' turns, and not for the bot's.
+	Exchanges bool
 }
 
 // Fitness is how a ranker does on lessons.
@@ -40,11 +44,11 @@ func FitRanker(ctx context.Context, e Encoder, lessons, tests []Lesson) (file []
 	if err != nil {
 		return nil, Fitness{}, err
 	}
-	var choices, scopes, rights []choiceOf
+	var choices, scopes, rights []loglinear.Choice
 	for _, c := range learning {
 		choices = append(choices, c.choice())
 	}
-	f := fitted{Ranker: maximise(choices, priorWeights(), rankerPrior)}
+	f := fitted{Ranker: fitWeights(choices, maps.Keys(priorWeights()), stepFitting())}
 	if len(f.Ranker) == 0 {
 		return nil, Fitness{}, errors.New("the lessons have no turn with both a right and a wrong proposal")
 	}
@@ -60,7 +64,11 @@ func FitRanker(ctx context.Context, e Encoder, lessons, tests []Lesson) (file []
 			rights = append(rights, yesOrNo(rightSigns(winner), right))
 		}
 	}
-	f.Scope, f.Right = maximise(scopes, nil, weakPrior), maximise(rights, nil, weakPrior)
+	f.Scope, f.Right = fitWeights(scopes, maps.Keys(builtIn.Scope), oddsFitting), fitWeights(rights, maps.Keys(builtIn.Right), oddsFitting)
+	if choices, err = exchangeChoices(ctx, e, lessons); err != nil {
+		return nil, Fitness{}, err
+	}
+	f.Exchanges = fitWeights(choices, maps.Keys(builtIn.Exchanges), exchangeFitting)
 	fitness, err := f.test(ctx, testing)
 	if err != nil {
 		return nil, fitness, err
@@ -83,6 +91,9 @@ const offTopicEvery = 8
 func casesOf(ctx context.Context, e Encoder, lessons []Lesson) (cases []lessonCase, err error) {
 	s, rng := Settings{Without: "exact"}.ForBot(), rand.New(rand.NewPCG(1, 1))
 	for _, lesson := range lessons {
+		if lesson.Exchanges {
+			continue
+		}
 		x := Build(Parts{Encoder: e, Support: lesson.Support})
 		var exams []exam
 		for _, d := range lesson.Queries {
@@ -119,17 +130,40 @@ func casesOf(ctx context.Context, e Encoder, lessons []Lesson) (cases []lessonCa
 	return cases, nil
 }
 
-// choiceOf is a choice among options, each with its inputs, of which some are right.
-type choiceOf struct {
-	inputs []map[string]float64
-	right  []bool
+// exchangeChoices has one for every third of the users' later turns.
+func exchangeChoices(ctx context.Context, e Encoder, lessons []Lesson) (choices []loglinear.Choice, err error) {
+	for _, lesson := range lessons {
+		if !lesson.Exchanges {
+			continue
+		}
+		x, met := Build(Parts{Encoder: e, Support: lesson.Support}), 0
+		es, err := x.exchanges(ctx, episodes.User)
+		if err != nil {
+			return nil, err
+		}
+		space := x.space(ctx)
+		for _, d := range lesson.Queries {
+			r := read(d.Turns, space)
+			for i, turn := range d.Turns {
+				if i >= 2 && turn.Speaker == episodes.User {
+					if met++; met%3 == 0 {
+						choices = append(choices, es.lesson(r.before(i, episodes.User), turn.Text, -1))
+					}
+				}
+			}
+		}
+		if space.Err() != nil {
+			return nil, space.Err()
+		}
+	}
+	return choices, nil
 }
 
-func yesOrNo(inputs map[string]float64, yes bool) choiceOf {
-	return choiceOf{[]map[string]float64{inputs, {}}, []bool{yes, !yes}}
+func yesOrNo(inputs map[string]float64, yes bool) loglinear.Choice {
+	return loglinear.Choice{Options: []loglinear.Option{loglinear.Named(inputs), nil}, Merits: []float64{one(yes), one(!yes)}}
 }
 
-func (c lessonCase) choice() (choice choiceOf) {
+func (c lessonCase) choice() (choice loglinear.Choice) {
 	columns := map[string][]float64{}
 	for _, e := range evidences {
 		columns[e.name] = e.measure(c.q, c.proposals)
@@ -140,7 +174,7 @@ func (c lessonCase) choice() (choice choiceOf) {
 			for name, column := range columns {
 				inputs[name] = column[i]
 			}
-			choice.inputs, choice.right = append(choice.inputs, inputs), append(choice.right, c.right[i])
+			choice.Options, choice.Merits = append(choice.Options, loglinear.Named(inputs)), append(choice.Merits, one(c.right[i]))
 		}
 	}
 	return choice
@@ -162,12 +196,16 @@ func (c lessonCase) play(ctx context.Context, f fitted) (*Proposal, bool, error)
 	return nil, false, err
 }
 
-// The precisions of Gaussian priors. STAR's wizards follow a script whatever their users say, so
-// with a weak prior the ranker would learn to listen little.
-const (
-	weakPrior   = 0.1
-	rankerPrior = 100
+var (
+	oddsFitting     = loglinear.Fitting{Precision: 0.1, Rate: 2, Passes: 200}
+	exchangeFitting = loglinear.Fitting{Precision: 0.3, Rate: 1, Passes: 6}
 )
+
+// stepFitting has a strong prior. STAR's wizards follow a script whatever their users say, so with a
+// weak one the ranker would learn to listen little.
+func stepFitting() loglinear.Fitting {
+	return loglinear.Fitting{Prior: loglinear.Weighing(priorWeights()), Precision: 100, Rate: 2, Passes: 200}
+}
 
 func priorWeights() map[string]float64 {
 	weights := map[string]float64{}
@@ -177,61 +215,16 @@ func priorWeights() map[string]float64 {
 	return weights
 }
 
-// maximise returns the weights of a softmax that make the right options likeliest, under a prior, by Adam.
-func maximise(choices []choiceOf, prior map[string]float64, precision float64) map[string]float64 {
-	choices = slices.DeleteFunc(choices, func(c choiceOf) bool { return !slices.Contains(c.right, true) || !slices.Contains(c.right, false) })
-	if len(choices) == 0 {
+// fitWeights returns the weights of the named inputs, rounded, or nil if no choice teaches anything.
+func fitWeights(choices []loglinear.Choice, names iter.Seq[string], f loglinear.Fitting) map[string]float64 {
+	if !slices.ContainsFunc(choices, loglinear.Choice.Teaches) {
 		return nil
 	}
-	const steps, rate = 400, 0.2
-	names := slices.Sorted(maps.Keys(choices[0].inputs[0]))
-	rows := make([][][]float64, len(choices))
-	for i, c := range choices {
-		for _, inputs := range c.inputs {
-			row := make([]float64, len(names))
-			for k, name := range names {
-				row[k] = inputs[name]
-			}
-			rows[i] = append(rows[i], row)
-		}
-	}
-	w, mean, square := make([]float64, len(names)), make([]float64, len(names)), make([]float64, len(names))
-	for step := range steps {
-		gradient := make([]float64, len(w))
-		for i, c := range choices {
-			addGradient(gradient, w, rows[i], c.right)
-		}
-		for k, g := range gradient {
-			g -= precision * (w[k] - prior[names[k]])
-			mean[k], square[k] = 0.9*mean[k]+0.1*g, 0.99*square[k]+0.01*g*g
-			w[k] += rate * (1 - float64(step)/steps) * mean[k] / (math.Sqrt(square[k]) + 1e-9)
-		}
-	}
-	weights := map[string]float64{}
-	for k, name := range names {
-		weights[name] = math.Round(100*w[k]) / 100
+	ranker, weights := f.Fit(choices), map[string]float64{}
+	for name := range names {
+		weights[name] = math.Round(100*ranker.Weight(name)) / 100
 	}
 	return weights
-}
-
-// addGradient adds that of the log of the right options' total probability.
-func addGradient(gradient, w []float64, rows [][]float64, right []bool) {
-	logits, total := make([]float64, len(rows)), 0.0
-	for i, row := range rows {
-		for k, v := range row {
-			logits[i] += w[k] * v
-		}
-	}
-	shares := softmax(logits)
-	for i, part := range shares {
-		total += part * one(right[i])
-	}
-	for i, row := range rows {
-		pull := shares[i] * (one(right[i])/max(total, 1e-30) - 1)
-		for k, v := range row {
-			gradient[k] += pull * v
-		}
-	}
 }
 
 func (f fitted) test(ctx context.Context, cases []lessonCase) (t Fitness, err error) {

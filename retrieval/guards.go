@@ -62,6 +62,9 @@ func movesOn(q *Query, p Proposal) bool {
 		(p.basis.State.Ended || p.basis.State.Stance == slots.Refusal) && slots.Offers(d.Previous) {
 		return false // A yes to an offer is no time for goodbyes.
 	}
+	if t != nil && t.Act == slots.Statement && len(d.Asked) > 0 && len(d.Given) > 0 && !d.Asking && len(p.basis.State.Given) == 0 {
+		return false // Nor is the answer to a question.
+	}
 	latest := true
 	for i, own := range slices.Backward(d.Turns) {
 		if own.Speaker != q.Speaker {
@@ -95,6 +98,8 @@ func hasConsent(q *Query, p Proposal) bool {
 	switch acts := t == nil || t.Act.Outcome(); {
 	case d.Result != nil && t != nil:
 		return true
+	case then.Undoing != d.Undoing && (acts || t.Act == slots.ReadBack) && (then.Undoing && slots.Undoes(maskOf(p.basis.Step)) || d.Undoing && !acts):
+		return false // An order is no cancellation, though all that one needs may be the order's name.
 	case d.Declines() && d.Revising && !d.Asking: // A bare no asks for a change, not for a goodbye.
 		return p.Text == q.Settings.clarify() || t != nil && t.Act == slots.Question && then.Declines() && then.Revising
 	case t != nil && t.Act == slots.ReadBack && p.basis.wording != nil:

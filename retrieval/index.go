@@ -40,7 +40,7 @@ type Index struct {
 	vectors  *meaning.Space // of the support set; it grows by children only
 	service  *service
 	table    *table
-	contexts map[episodes.Speaker][]exchange
+	contexts map[episodes.Speaker]*exchanges
 }
 
 // NewIndex encodes the support set, which may be empty.
@@ -54,7 +54,7 @@ func NewIndex(ctx context.Context, m *model.Model, support []episodes.Dialogue) 
 
 // Build returns an index of the parts. What the encoder makes of them waits until it is needed.
 func Build(p Parts) *Index {
-	x := &Index{parts: p, contexts: map[episodes.Speaker][]exchange{}, lexical: map[episodes.Speaker]lexicons{
+	x := &Index{parts: p, contexts: map[episodes.Speaker]*exchanges{}, lexical: map[episodes.Speaker]lexicons{
 		episodes.User: newLexicons(p.Support, episodes.User), episodes.System: newLexicons(p.Support, episodes.System),
 	}}
 	if p.Encoder != nil {

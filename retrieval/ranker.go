@@ -7,14 +7,17 @@ import (
 	"math"
 	"slices"
 
+	"metatrain/internal/loglinear"
 	"metatrain/retrieval/internal/slots"
 )
 
-// fitted is the built-in ranker: three linear models, by the names of their inputs.
+// fitted is the built-in ranker: four linear models, by the names of their inputs.
 type fitted struct {
 	Ranker map[string]float64 `json:"ranker"` // the logarithm of a step's votes
 	Scope  map[string]float64 `json:"scope"`  // the odds that the user's turn is for this service
 	Right  map[string]float64 `json:"right"`  // and, if it is, that the winner is right
+
+	Exchanges map[string]float64 `json:"exchanges"` // the logarithm of a support reply's votes in a consensus
 }
 
 //go:generate go run ./internal/fit -data ../data -out ranker.json
@@ -86,7 +89,7 @@ func (q *Query) votes(ctx context.Context, proposals []Proposal) ([]float64, err
 			logits[i] += math.Log(givingUp)
 		}
 	}
-	for i, part := range softmax(logits) {
+	for i, part := range loglinear.Softmax(logits) {
 		if p := proposals[i]; p.basis == nil {
 			logits[i] = math.Log(max(p.Votes, leastVotes))
 		} else {
@@ -94,7 +97,7 @@ func (q *Query) votes(ctx context.Context, proposals []Proposal) ([]float64, err
 		}
 	}
 	err = q.addFeatures(ctx, proposals, logits, builtIn.Ranker)
-	return softmax(logits), err
+	return loglinear.Softmax(logits), err
 }
 
 // known is 1 if a step answers the user's very question, and 2 if that is all its dialogue does, as
@@ -107,28 +110,14 @@ func (q *Query) known(b *basis) float64 {
 	return one(single) + one(single || len(d.Topics) > 0 && (b.State.Asking || b.State.Before == slots.None))
 }
 
-func softmax(logits []float64) []float64 {
-	shares, total, highest := make([]float64, len(logits)), 0.0, slices.Max(logits)
-	for i, logit := range logits {
-		if !math.IsInf(logit, -1) {
-			shares[i] = math.Exp(logit - highest)
-			total += shares[i]
-		}
-	}
-	for i := range shares {
-		shares[i] /= max(total, 1)
-	}
-	return shares
-}
-
 // wordShare is the part of an agreement that is in the words, which picks the plainest of like replies.
 const wordShare = 0.3
 
 func (q *Query) agreements(proposals []Proposal, votes []float64) []float64 {
-	ids, words, moves := wordIDs{}, make([]grams, len(proposals)), make([]move, len(proposals))
+	words, moves := make([]grams, len(proposals)), make([]move, len(proposals))
 	var texts []string
 	for i, p := range proposals {
-		words[i], moves[i] = ids.grams(p.Text), moveOf(p)
+		words[i], moves[i] = gramsOf(p.Text), moveOf(p)
 		texts = append(texts, moves[i].masked)
 	}
 	if len(proposals) > 1 {

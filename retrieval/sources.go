@@ -1,14 +1,8 @@
 package retrieval
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"regexp"
-	"slices"
 
-	"metatrain/episodes"
-	"metatrain/internal/meaning"
 	"metatrain/model"
 	"metatrain/retrieval/internal/slots"
 )
@@ -97,67 +91,6 @@ func openings(ctx context.Context, q *Query) ([]Proposal, error) {
 		}
 	}
 	return q.openings, nil
-}
-
-// exchange is a support reply with the two turns before it, their digits masked.
-type exchange struct {
-	Citation
-	reply, last, previous string
-}
-
-var digit = regexp.MustCompile(`\d+`)
-
-func contextOf(history []episodes.Turn) (last, previous string) {
-	for _, turn := range history[max(0, len(history)-2):] {
-		last, previous = digit.ReplaceAllString(turn.Text, "0"), last
-	}
-	return last, previous
-}
-
-func (x *Index) exchanges(ctx context.Context, speaker episodes.Speaker) ([]exchange, error) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	all, known := x.contexts[speaker]
-	if known {
-		return all, nil
-	}
-	var texts []string
-	for _, d := range x.parts.Support {
-		for i, turn := range d.Turns {
-			if turn.Speaker == speaker {
-				last, previous := contextOf(d.Turns[:i])
-				all, texts = append(all, exchange{Citation{d.ID, i}, turn.Text, last, previous}), append(texts, last, previous)
-			}
-		}
-	}
-	if err := x.grow(ctx, func(space *meaning.Space) { space.Add(texts...) }); err != nil {
-		return nil, err
-	}
-	x.contexts[speaker] = all
-	return all, nil
-}
-
-const (
-	lastShare          = 0.55 // of the last turn in the likeness of two contexts
-	sharpness          = 8    // a vote falls by this many e-folds as the likeness falls from 1 to 0
-	usualMeaningWeight = 12
-)
-
-// nearest proposes the k support replies whose contexts mean most nearly the same as the history.
-func (q *Query) nearest(ctx context.Context, k int) ([]Proposal, error) {
-	if k == 0 {
-		return nil, nil
-	}
-	all, err := q.index.exchanges(ctx, q.Speaker)
-	last, previous := contextOf(q.History)
-	proposals := make([]Proposal, len(all))
-	for i, e := range all {
-		likeness := lastShare*q.Likeness(last, e.last) + (1-lastShare)*q.Likeness(previous, e.previous)
-		proposals[i] = propose(e.reply, Retrieved, cmp.Or(q.Settings.MeaningWeight, usualMeaningWeight)*math.Exp(sharpness*(likeness-1)))
-		proposals[i].From, proposals[i].backsItself = &e.Citation, true
-	}
-	slices.SortStableFunc(proposals, func(a, b Proposal) int { return cmp.Compare(b.Votes, a.Votes) })
-	return proposals[:min(k, len(proposals))], err
 }
 
 func byMeaning(ctx context.Context, q *Query) ([]Proposal, error) {

@@ -57,7 +57,10 @@ type Exam struct {
 	// Lessons, if set, turns a support set into what the model adapts to and the baselines are given.
 	Lessons func(support []episodes.Dialogue) []episodes.Dialogue
 	// Answer readies the model, once that is adapted to a support set.
-	Answer    func(*agent.Agent) Answerer
+	Answer func(*agent.Agent) Answerer
+	// Rank, if set, takes Answer's place for an agent that is a sentence encoder alone, and for any
+	// if there is no Answer. The agent is not adapted: the exam fits a ranker, and uses only [agent.Agent.Embed].
+	Rank      func(a *agent.Agent, support []episodes.Dialogue) Answerer
 	Baselines []Baseline
 	// Truth gives what a target's answer is scored against. If nil, that is the turn's text.
 	Truth func(d episodes.Dialogue, turn int) string

@@ -40,6 +40,8 @@ type Options struct {
 
 	NeedIDs bool `yaml:"-"` // refuse a dialogue that has no id, rather than number it
 
+	unguided bool // see LoadUnguidedSTAR
+
 	Stdin io.Reader    `yaml:"-"` // what the path "-" reads; os.Stdin if nil
 	Warn  func(string) `yaml:"-"` // told, a line at a time, of whatever was guessed or left out; may be nil
 }

@@ -9,10 +9,16 @@ import (
 	"metatrain/episodes"
 )
 
+// LoadUnguidedSTAR returns those of STAR's dialogues, complete or not, whose user was given no
+// instruction along the way. SAM (Mehri and Eskenazi, 2021) is tested on the happy ones among them.
+func LoadUnguidedSTAR(path string) ([]episodes.Dialogue, error) {
+	return read(path, Options{unguided: true}, public[star].files.MatchString)
+}
+
 // readSTAR reads one of STAR's dialogue files, a log of events of which only some were said.
 func (doc *document) readSTAR(v gjson.Result, o object) error {
 	line := doc.lineOf(v)
-	if o.name("completionlevel") != "Complete" {
+	if o.name("completionlevel") != "Complete" && !doc.options.unguided {
 		doc.warn(0, "left out a STAR dialogue that is not marked Complete")
 		return nil
 	}
@@ -22,7 +28,13 @@ func (doc *document) readSTAR(v gjson.Result, o object) error {
 		return doc.errorf(line, "a STAR dialogue's Events must be a list; download the corpus again")
 	}
 	for _, item := range elements(events) {
-		if !addEvent(&d, parseEvent(item)) {
+		e := parseEvent(item)
+		if doc.options.unguided && e.action == "instruct" {
+			return nil
+		} else if doc.options.unguided && e.action == "utter" {
+			e.label = gjson.Result{} // Three typed replies have one, which SAM does not ask for.
+		}
+		if !addEvent(&d, e) {
 			return doc.errorf(doc.lineOf(item), "this STAR event has no Text or no Agent; download the corpus again")
 		}
 	}

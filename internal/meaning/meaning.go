@@ -4,7 +4,10 @@ package meaning
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/blas/blas32"
 )
 
 // Encoder returns a unit vector for each text.
@@ -84,11 +87,13 @@ func (s *Space) Likeness(a, b string) float64 {
 		s.Add(a, b)
 		u, v = s.find(a), s.find(b)
 	}
-	var sum float32
-	for i := range min(len(u), len(v)) {
-		sum += u[i] * v[i]
-	}
-	return float64(sum)
+	return Cosine(u, v)
+}
+
+// Cosine compares two of a space's vectors. Nil is like nothing.
+func Cosine(u, v []float32) float64 {
+	n := min(len(u), len(v))
+	return float64(blas32.Dot(blas32.Vector{N: n, Inc: 1, Data: u}, blas32.Vector{N: n, Inc: 1, Data: v}))
 }
 
 // Nearest returns the mean likeness of text to the k others that are most like it.
@@ -103,4 +108,19 @@ func (s *Space) Nearest(text string, others []string, k int) (mean float64) {
 		mean += likeness / float64(len(top))
 	}
 	return mean
+}
+
+// Mean returns the unit vector in the direction of the sum of some, or nil if they have none.
+func Mean(vectors [][]float32) (sum []float32) {
+	for _, v := range vectors {
+		sum = append(sum, make([]float32, max(0, len(v)-len(sum)))...)
+		for i, x := range v {
+			sum[i] += x
+		}
+	}
+	length := float32(math.Sqrt(Cosine(sum, sum)))
+	for i := range sum {
+		sum[i] /= max(length, 1e-9)
+	}
+	return sum
 }

@@ -10,6 +10,8 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/internal/hub/hubtest"
+	"metatrain/model"
 	"metatrain/tasks"
 )
 
@@ -233,9 +235,17 @@ func TestJudge(t *testing.T) {
 }
 
 func TestThePipelineFinishesGoalsLikeThoseOfItsLessons(t *testing.T) {
-	for _, spoken := range []bool{false, true} {
-		w := worldOf(t, requestFor(t, "testdata"), spoken)
-		w.student.useNearest(w.db.lessons(w.draw.supports[0], understand, track, decide, say, userPolicy))
+	encoder, err := model.OpenEncoder(t.Context(), hubtest.Encoder(t, "酒 店"), model.Device{Kind: "cpu", Threads: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ spoken, ranked bool }{{false, false}, {true, false}, {false, true}, {true, true}} {
+		w, spoken := worldOf(t, requestFor(t, "testdata"), c.spoken), c.spoken
+		if !c.ranked {
+			w.student.useNearest(w.db.lessons(w.draw.supports[0], understand, track, decide, say, userPolicy))
+		} else if err := w.student.useRanker(t.Context(), encoder, w.db, w.draw.supports[0], understand, track, decide, say, userPolicy); err != nil {
+			t.Fatal(err)
+		}
 		for number := 1; number <= 2; number++ {
 			d, user, system := w.Scene(number)
 			sides := map[episodes.Speaker]Side{episodes.User: user, episodes.System: system}
@@ -248,7 +258,7 @@ func TestThePipelineFinishesGoalsLikeThoseOfItsLessons(t *testing.T) {
 				}
 			}
 			if v := judge(t, w, d); !v.Fulfilled || !errors.Is(ended, ErrDone) || strings.HasPrefix(d.Turns[0].Text, "[") == spoken {
-				t.Errorf("spoken %v: %+v, %v, after %v", spoken, v, ended, d.Turns)
+				t.Errorf("%+v: %+v, %v, after %v", c, v, ended, d.Turns)
 			}
 		}
 	}

@@ -15,6 +15,12 @@ type question struct {
 	forms  []form
 	// key, if set, is what must agree between an option's act and a true one for the option to be right.
 	key func(act) act
+
+	// The rest is for the ranker, which reads the prompt only if there is no text.
+	speaker string
+	text    string   // the turn, with one character for each span
+	clauses []string // those to compare in meaning with the fields' subjects
+	clues   []string // facts that bear on any field
 }
 
 // form is a list of decisions. An answer gives the words of one option for each field, in order.
@@ -23,6 +29,11 @@ type form []field
 type field struct {
 	options  []option // the first is the one that changes or says nothing
 	optional bool     // an answer may leave it out
+
+	// For the ranker: facts that bear on this field, in terms that others share, and what it is about.
+	clues   []string
+	subject string
+	usual   int // the option that it takes until the support set says otherwise, counted from 1; 0 for none
 }
 
 type option struct {
@@ -53,6 +64,17 @@ func numbered(sets ...[]act) (options []option) {
 
 // extra is a field that an answer mentions only to make the act.
 func extra(a act) field { return field{options: []option{{gist(a), []act{a}}}, optional: true} }
+
+// given returns the field with more clues, leaving out empty ones.
+func (f field) given(clues ...string) field {
+	f.clues = slices.Concat(f.clues, where(clues, func(clue string) bool { return clue != "" }))
+	return f
+}
+
+func (f field) about(subject string) field {
+	f.subject = subject
+	return f
+}
 
 func courtesyFields(speaker episodes.Speaker) (fields []field) {
 	for _, kind := range courtesies[speaker] {
@@ -115,7 +137,10 @@ func (q question) read(answer string) []act {
 	if !whole {
 		acts = f.copy(answer)
 	}
-	var different []act
+	return distinct(acts)
+}
+
+func distinct(acts []act) (different []act) {
 	for _, a := range acts {
 		if !slices.Contains(different, a) {
 			different = append(different, a)
@@ -143,28 +168,38 @@ func (f form) copy(other string) (acts []act) {
 
 // label returns the answer that comes closest to the true acts.
 func (q question) label(truth []act) string {
-	best, most := "", math.MinInt
-	for _, f := range q.forms {
-		var words []string
-		unsaid, total := q.keys(truth), 0
-		for _, field := range f {
-			o, merit, left := q.bestOption(field, unsaid)
-			if merit > 0 || !field.optional {
-				words, total, unsaid = append(words, o.words), total+merit, left
+	var words []string
+	form, picks := q.best(truth)
+	for i, pick := range picks {
+		if pick >= 0 {
+			words = append(words, q.forms[form][i].options[pick].words)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// best returns that answer as a form and an option of each field, which is −1 where it is left out.
+func (q question) best(truth []act) (form int, best []int) {
+	most := math.MinInt
+	for n, f := range q.forms {
+		picks, unsaid, total := slices.Repeat([]int{-1}, len(f)), q.keys(truth), 0
+		for i, field := range f {
+			if pick, merit, left := q.bestOption(field, unsaid); merit > 0 || !field.optional {
+				picks[i], total, unsaid = pick, total+merit, left
 			}
 		}
 		if total > most {
-			best, most = strings.Join(words, " "), total
+			form, best, most = n, picks, total
 		}
 	}
-	return best
+	return form, best
 }
 
 // bestOption returns the first option with the most right acts less wrong ones, that number, and
 // the true acts that it leaves unsaid.
-func (q question) bestOption(f field, unsaid []act) (best option, most int, left []act) {
+func (q question) bestOption(f field, unsaid []act) (best, most int, left []act) {
 	most = math.MinInt
-	for _, o := range f.options {
+	for n, o := range f.options {
 		rest, merit := slices.Clone(unsaid), 0
 		for _, a := range q.keys(o.acts) {
 			if i := slices.Index(rest, a); i >= 0 {
@@ -174,7 +209,7 @@ func (q question) bestOption(f field, unsaid []act) (best option, most int, left
 			}
 		}
 		if merit > most {
-			best, most, left = o, merit, rest
+			best, most, left = n, merit, rest
 		}
 	}
 	return best, most, left

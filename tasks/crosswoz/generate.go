@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/retrieval"
 )
 
 // A template is a turn whose values are replaced by blanks, which are slots in square brackets.
@@ -18,8 +19,8 @@ func blank(a act) (mark, value string) {
 	return when(value != "", "["+when(a.Value == no, absent)+slot+"]"), value
 }
 
-// meaning is what a turn is to say, values aside.
-type meaning struct {
+// message is what a turn is to say, values aside.
+type message struct {
 	speaker episodes.Speaker
 	topic   string
 	prompt  string
@@ -27,8 +28,8 @@ type meaning struct {
 	plain   []string       // the gists of the acts that have no blank
 }
 
-func meaningOf(speaker episodes.Speaker, acts []act) meaning {
-	m := meaning{speaker: speaker, topic: topicOf(acts), blanks: map[string]int{}}
+func messageOf(speaker episodes.Speaker, acts []act) message {
+	m := message{speaker: speaker, topic: topicOf(acts), blanks: map[string]int{}}
 	m.prompt = sentence("say", string(speaker), m.topic)
 	for _, a := range asSet(acts) {
 		m.prompt += " " + gist(a)
@@ -77,11 +78,11 @@ func fill(template string, acts []act) string {
 
 // phrase is a support turn as a template.
 type phrase struct {
-	meaning
+	message
 	text string
 }
 
-// wording is the grammar of the templates that may say a meaning: an opening and then links, each of
+// wording is the grammar of the templates that may say a message: an opening and then links, each of
 // which runs up to and through a blank, until every blank is used, and then an ending. All are sorted.
 type wording struct {
 	blanks          map[string]int
@@ -89,9 +90,9 @@ type wording struct {
 	endings         []string
 }
 
-// newWording allows the support's templates that have just this meaning. If there are none, it allows
+// newWording allows the support's templates that have just this message. If there are none, it allows
 // pieces of those that say nothing else, and for want of those, the bare names of the slots.
-func newWording(m meaning, support []phrase) wording {
+func newWording(m message, support []phrase) wording {
 	w := wording{openings: map[string][]string{}, links: map[string][]string{}}
 	for _, p := range support {
 		if p.prompt == m.prompt {
@@ -114,9 +115,9 @@ func newWording(m meaning, support []phrase) wording {
 	return w
 }
 
-func (m meaning) lacks(gist string) bool { return !slices.Contains(m.plain, gist) }
+func (m message) lacks(gist string) bool { return !slices.Contains(m.plain, gist) }
 
-func (w *wording) addPieces(p phrase, m meaning) {
+func (w *wording) addPieces(p phrase, m message) {
 	pieces, at := w.openings, 0
 	for _, found := range blankPattern.FindAllStringIndex(p.text, -1) {
 		mark := p.text[found[0]:found[1]]
@@ -159,6 +160,30 @@ func (w wording) allows(text string) (prefix, whole bool) {
 		text, pieces = text[end:], w.links
 	}
 	return search(w.endings, text)
+}
+
+// typical returns the template whose every piece agrees most with the others that could stand there.
+func (w wording) typical() string {
+	var text string
+	left, pieces := maps.Clone(w.blanks), w.openings
+	for len(left) > 0 {
+		mark := slices.MaxFunc(slices.Sorted(maps.Keys(left)), func(a, b string) int { return len(w.openings[a])*len(w.links[b]) - len(w.openings[b])*len(w.links[a]) })
+		if left[mark]--; left[mark] == 0 {
+			delete(left, mark)
+		}
+		text, pieces = text+mostAgreed(pieces[mark]), w.links
+	}
+	return text + mostAgreed(w.endings)
+}
+
+func mostAgreed(pieces []string) string {
+	const most = 200
+	var spread []string
+	for i := 0; i < len(pieces); i += 1 + len(pieces)/most {
+		spread = append(spread, pieces[i])
+	}
+	agreements := retrieval.Consensus(spread, spread)
+	return spread[slices.Index(agreements, slices.Max(agreements))]
 }
 
 // search reports whether text begins one of the sorted pieces, and whether it is one.

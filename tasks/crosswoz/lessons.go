@@ -57,7 +57,7 @@ func readLabels(d episodes.Dialogue) (*labelled, error) {
 func (l *labelled) sceneBefore(turn int) *scene {
 	s := newScene()
 	for i, acts := range l.acts[:turn] {
-		s.hear(l.Turns[i].Speaker, acts)
+		s.read(l.Turns[i], acts)
 	}
 	return s
 }
@@ -76,7 +76,7 @@ func (db *Database) exercise(k skill, d *labelled, turn int) (question, []act) {
 	case understand:
 		return db.understanding(s, d.Turns[turn].Speaker, d.Turns[turn].Text), d.acts[turn]
 	case track:
-		return tracking(s, d.first[turn-2]), d.first[turn]
+		return db.tracking(s, d.first[turn-2]), d.first[turn]
 	case decide:
 		return db.deciding(s, d.last[turn]), d.acts[turn]
 	default:
@@ -88,7 +88,7 @@ func (db *Database) exercise(k skill, d *labelled, turn int) (question, []act) {
 func (db *Database) lesson(k skill, d *labelled, turn int) (prompt, answer string) {
 	if k == say {
 		template, clean := db.lexicon.template(d.Turns[turn].Text, d.acts[turn])
-		return meaningOf(d.Turns[turn].Speaker, d.acts[turn]).prompt, when(clean, template)
+		return messageOf(d.Turns[turn].Speaker, d.acts[turn]).prompt, when(clean, template)
 	}
 	q, truth := db.exercise(k, d, turn)
 	return q.prompt, q.label(truth)

@@ -42,7 +42,7 @@ func testForms(t *testing.T, w *World) {
 		if k == decide { // which of the fitting venues a wizard names is its own choice
 			metric = delexicalisedF1
 		}
-		score := metric.Score(bestAnswers(t, w.db, w.draw.tests[:100], k))
+		score := metric.Score(bestAnswers(t, w.db, w.draw.supports[0], k))
 		if t.Logf("%s: %s %.1f", k, metric.Label, score); score < least {
 			t.Errorf("%s: want %v at least", k, least)
 		}
@@ -75,11 +75,4 @@ func testDraws(t *testing.T, w *World, r tasks.Request) {
 			t.Errorf("%s has %d different dialogues, want %d", d.name, len(ids), want)
 		}
 	}
-}
-
-func count(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -6,14 +6,17 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/loglinear"
+	"metatrain/internal/meaning"
 	"metatrain/retrieval"
 	"metatrain/tasks"
 )
 
-// student has had the lessons of some skills, and answers their questions. It is a model, or the
-// baseline. It is not safe for concurrent use.
+// student has had the lessons of some skills, and answers their questions. It is a model, a ranker
+// or the baseline. It is not safe for concurrent use.
 type student struct {
 	reply   map[skill]replier
+	ranker  *formRanker // in place of reply
 	phrases []phrase
 	replied map[string]string // replies are greedy, and many questions recur
 }
@@ -34,6 +37,19 @@ func (s *student) useModel(a *agent.Agent) *student {
 	return s
 }
 
+// useRanker fits a ranker for each skill. It puts acts into the support's most typical words.
+func (s *student) useRanker(ctx context.Context, encoder meaning.Encoder, db *Database, support []*labelled, skills ...skill) error {
+	s.ranker = &formRanker{meaning.New(context.WithoutCancel(ctx), encoder), map[skill]loglinear.Ranker{}}
+	for _, k := range skills {
+		if k == say {
+			s.study(db.lessons(support, say))
+		} else if err := s.ranker.fit(ctx, db, k, support); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // useNearest has each question answered as the lesson was whose prompt has the most similar words.
 func (s *student) useNearest(lessons []episodes.Dialogue) *student {
 	for k, own := range s.study(lessons) {
@@ -51,7 +67,7 @@ func (s *student) study(lessons []episodes.Dialogue) map[skill][]episodes.Dialog
 	for _, l := range lessons {
 		k, answer := skill(l.Task), l.Turns[1]
 		if bySkill[k] = append(bySkill[k], l); k == say {
-			s.phrases = append(s.phrases, phrase{meaningOf(episodes.Speaker(l.Kind), answer.Notes.Acts), answer.Text})
+			s.phrases = append(s.phrases, phrase{messageOf(episodes.Speaker(l.Kind), answer.Notes.Acts), answer.Text})
 		}
 	}
 	return bySkill
@@ -73,6 +89,9 @@ func (s *student) ask(ctx context.Context, k skill, prompt, shape string, gramma
 
 // answer returns the acts that the student chooses.
 func (s *student) answer(ctx context.Context, k skill, q question) ([]act, error) {
+	if s.ranker != nil {
+		return s.ranker.answer(k, q)
+	}
 	var shape strings.Builder
 	for _, f := range q.forms {
 		for _, field := range f {
@@ -87,7 +106,10 @@ func (s *student) answer(ctx context.Context, k skill, q question) ([]act, error
 
 // say puts acts into words.
 func (s *student) say(ctx context.Context, speaker episodes.Speaker, acts []act) (string, error) {
-	m := meaningOf(speaker, acts)
+	m := messageOf(speaker, acts)
+	if _, known := s.replied[m.prompt+"\n"]; !known && s.ranker != nil {
+		s.replied[m.prompt+"\n"] = newWording(m, s.phrases).typical()
+	}
 	template, err := s.ask(ctx, say, m.prompt, "", func() agent.Grammar { return newWording(m, s.phrases).allows })
 	return fill(template, acts), err
 }
@@ -107,12 +129,12 @@ func (s *student) listen(db *Database) *listener {
 // understand returns the acts of the next turn.
 func (l *listener) understand(ctx context.Context, turn episodes.Turn) ([]act, error) {
 	acts, err := l.answer(ctx, understand, l.db.understanding(l.scene, turn.Speaker, turn.Text))
-	l.scene.hear(turn.Speaker, acts)
+	l.scene.read(turn, acts)
 	return acts, err
 }
 
 // track brings the state up to date after a turn of the user's.
 func (l *listener) track(ctx context.Context) (err error) {
-	l.state, err = l.answer(ctx, track, tracking(l.scene, l.state))
+	l.state, err = l.answer(ctx, track, l.db.tracking(l.scene, l.state))
 	return err
 }

@@ -60,10 +60,24 @@ func (s suite) draw(r tasks.Request) (tasks.Exam, error) {
 	if err != nil {
 		return tasks.Exam{}, err
 	}
+	skills := append([]skill{s.skill}, s.helpers...)
 	exam := tasks.Exam{
 		Name: s.name() + "-" + drawn.name, Pooled: true,
 		Lessons: func(support []episodes.Dialogue) []episodes.Dialogue {
-			return db.lessons(drawn.originals(support), append([]skill{s.skill}, s.helpers...)...)
+			return db.lessons(drawn.originals(support), skills...)
+		},
+		Rank: func(a *agent.Agent, support []episodes.Dialogue) tasks.Answerer {
+			var answer tasks.Answerer
+			return func(ctx context.Context, asked episodes.Dialogue) (string, error) {
+				if answer == nil {
+					st := newStudent()
+					if err := st.useRanker(ctx, a, db, drawn.originals(support), skills...); err != nil {
+						return "", err
+					}
+					answer = s.answerer(db, st, drawn)
+				}
+				return answer(ctx, asked)
+			}
 		},
 		Answer: func(a *agent.Agent) tasks.Answerer { return s.answerer(db, newStudent().useModel(a), drawn) },
 		Baselines: []tasks.Baseline{{Name: tasks.Nearest().Name, Ready: func(_ *agent.Agent, lessons []episodes.Dialogue) tasks.Answerer {
@@ -157,7 +171,9 @@ func examineTracking(db *Database, st *student, d *labelled) examination {
 			}
 			tracked = append(tracked, l.state)
 		}
-		fromActs, err := st.answer(ctx, track, tracking(d.sceneBefore(turn), d.last[turn-2]))
+		mute := d.sceneBefore(turn)
+		mute.said, mute.told = "", ""
+		fromActs, err := st.answer(ctx, track, db.tracking(mute, d.last[turn-2]))
 		return encode(states{quadsOf(tracked[turn]), quadsOf(fromActs)}), err
 	}
 }

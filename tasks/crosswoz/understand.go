@@ -2,6 +2,7 @@ package crosswoz
 
 import (
 	"slices"
+	"strings"
 
 	"metatrain/episodes"
 )
@@ -19,18 +20,23 @@ func (db *Database) understanding(s *scene, speaker episodes.Speaker, text strin
 	}
 	spans := db.lexicon.mark(text)
 	marked := replaceSpans(text, spans, func(s span) string { return " " + s.cue() + " " })
-	q := question{prompt: sentence(string(speaker), s.topic, gists(open), "说", marked)}
+	q := question{prompt: sentence(string(speaker), s.topic, gists(open), "说", marked), speaker: string(speaker)}
+	q.text = "^" + replaceSpans(text, spans, span.letter) + "$"
+	q.clues = append(strings.Fields(gists(open)), "any", "topic "+s.topic, "after "+gists(s.latest(speaker.Other())), when(len(spans) == 0, "no values"))
+	if speaker == episodes.User {
+		q.clauses = clausesOf(replaceSpans(text, spans, func(s span) string { return s.kind }))
+	}
 
 	q.forms = []form{append(form{head("闲")}, courtesyFields(speaker)...)}
 	for _, domain := range domains {
-		f := form{head(domain)}
+		f := form{head(domain).about(domain).given(domainClues(s, speaker, q.text, spans, domain)...)}
 		for i, sp := range spans[:min(len(spans), maxSpans)] {
 			repeated := slices.ContainsFunc(spans[:i], func(earlier span) bool { return earlier.value == sp.value })
 			if options := roles(sp, speaker, domain); len(options) > 0 && !repeated {
-				f = append(f, choice(sp.cue(), options...))
+				f = append(f, choice(sp.cue(), options...).given(spanClues(s, open, text, spans, i, domain)...))
 			}
 		}
-		q.forms = append(q.forms, slices.Concat(f, wordlessAnswers(open, spans, domain), valuelessFields(speaker, domain), courtesyFields(speaker)))
+		q.forms = append(q.forms, slices.Concat(f, wordlessAnswers(open, q.text, spans, domain), valuelessFields(speaker, q.text, spans, domain), courtesyFields(speaker)))
 	}
 	return q
 }
@@ -73,34 +79,34 @@ func roles(s span, speaker episodes.Speaker, domain string) (options []option) {
 
 // wordlessAnswers lets the system answer a request without naming a value: by yes, by no, or by
 // saying that there is none.
-func wordlessAnswers(open []act, spans []span, domain string) (fields []field) {
+func wordlessAnswers(open []act, text string, spans []span, domain string) (fields []field) {
 	for _, a := range open {
 		answer := func(value string) option { return option{value, []act{informing(domain, a.Slot, value)}} }
 		slot, facility := mention(a)
 		switch spelt := slices.ContainsFunc(spans, func(s span) bool { return s.value == facility }); {
 		case a.Domain != domain || slot == name || spelt:
 		case facility != "":
-			fields = append(fields, choice(gist(a), answer(yes), answer(no)))
+			fields = append(fields, choice(gist(a), answer(yes), answer(no)).given(denials(text)...))
 		default:
-			fields = append(fields, choice(gist(a), answer(absent)))
+			fields = append(fields, choice(gist(a), answer(absent)).about(slot).given(append(denials(text), when(hasSpanFor(spans, domain, slot), "has a value"))...))
 		}
 	}
 	return fields
 }
 
 // valuelessFields are the requests of a user, or the system's finding nothing.
-func valuelessFields(speaker episodes.Speaker, domain string) (fields []field) {
+func valuelessFields(speaker episodes.Speaker, text string, spans []span, domain string) (fields []field) {
 	if speaker == episodes.System {
-		return []field{extra(bare(noOffer, domain))}
+		return []field{extra(bare(noOffer, domain)).given(denials(text)...)}
 	}
 	if isVenue(domain) {
 		for _, source := range venues {
-			fields = append(fields, extra(selecting(domain, source)))
+			fields = append(fields, extra(selecting(domain, source)).about(nearby).given(sourceClues(text, spans, domain, source)...))
 		}
-		fields = append(fields, extra(requesting(domain, name)))
+		fields = append(fields, extra(requesting(domain, name)).given(when(hasSpanFor(spans, domain, name), "has a value"), "the name"))
 	}
 	for _, slot := range answerSlots[domain] {
-		fields = append(fields, extra(requesting(domain, slot)))
+		fields = append(fields, extra(requesting(domain, slot)).about(slot).given(slotClues(text, spans, domain, slot)...))
 	}
 	return fields
 }

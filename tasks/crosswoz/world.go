@@ -38,7 +38,8 @@ func NewWorld(r tasks.Request, spoken bool, seed uint64) (*World, error) {
 // Goals returns the number of scenes after which the goals repeat.
 func (w *World) Goals() int { return len(w.draw.tests) }
 
-// Teach adapts a copy of the model for each part of the pipeline. It notifies of each in turn.
+// Teach adapts a copy of the model for each part of the pipeline, or fits rankers if the agent is an
+// encoder alone. It notifies of each in turn.
 func (w *World) Teach(ctx context.Context, base *agent.Agent, notify func(string)) error {
 	for _, d := range w.draw.tests {
 		if base.TrainedOn(d.Dialogue) {
@@ -49,8 +50,12 @@ func (w *World) Teach(ctx context.Context, base *agent.Agent, notify func(string
 	if w.spoken {
 		skills = append(skills, understand, say)
 	}
+	support := w.draw.supports[0]
+	if base.Model() == nil {
+		notify(fmt.Sprintf("fitting rankers to %d dialogues", len(support)))
+		return w.student.useRanker(ctx, base, w.db, support, skills...)
+	}
 	for i, k := range skills {
-		support := w.draw.supports[0]
 		notify(fmt.Sprintf("adapting part %d of %d (%s) to %d dialogues", i+1, len(skills), k, len(support)))
 		adapted, err := base.Adapt(ctx, w.db.lessons(support, k))
 		if err != nil {

@@ -167,12 +167,15 @@ func tuneActions(s *agent.Settings, support int) {
 
 // withoutSchema is the baseline of the same model with the same labels to choose from, but no schema
 // and no support set.
-func withoutSchema(c catalogue, tested []episodes.Dialogue) tasks.Baseline {
-	plain, viewed := actionView{catalogue: c}, map[string]episodes.Dialogue{}
-	for _, step := range viewAll(tested, plain.view) {
+func (b benchmark) withoutSchema() tasks.Baseline {
+	plain, viewed, ranker := actionView{catalogue: b.catalogue}, map[string]episodes.Dialogue{}, b.newRanker(true, false)
+	for _, step := range viewAll(b.tested, plain.view) {
 		viewed[step.ID] = step
 	}
 	return tasks.Baseline{Name: "no-schema", Ready: func(base *agent.Agent, _ []episodes.Dialogue) tasks.Answerer {
+		if base.Model() == nil {
+			return ranker.answerer(base, nil)
+		}
 		return func(ctx context.Context, asked episodes.Dialogue) (string, error) {
 			asked.Turns = viewed[asked.ID].Turns[:len(asked.Turns)]
 			return plain.answer(base)(ctx, asked)

@@ -27,6 +27,7 @@ type Schema struct {
 	actions    []string            // in the order of the file
 	conditions []string            // likewise
 	texts      map[string]string   // of every node
+	glosses    map[string]string   // by text: the same with its blanks' names in their places
 	edges      map[string]string   // from a node to the action that follows it
 	listedBy   map[string]string   // from a condition to the first action whose list has it
 	branches   map[string][]string // from an action without an edge to the conditions that may follow it
@@ -83,7 +84,7 @@ func (f schemaFile) parse() (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Schema{task: gjson.Get(f.content, "task").Str, texts: map[string]string{}, listedBy: map[string]string{}, edges: map[string]string{}, branches: map[string][]string{}}
+	s := &Schema{task: gjson.Get(f.content, "task").Str, texts: map[string]string{}, glosses: map[string]string{}, listedBy: map[string]string{}, edges: map[string]string{}, branches: map[string][]string{}}
 	if s.task == "" {
 		s.task = strings.TrimSuffix(filepath.Base(f.name), filepath.Ext(f.name))
 	}
@@ -93,6 +94,7 @@ func (f schemaFile) parse() (*Schema, error) {
 			return nil, f.errorAt(m.value.Index, "the reply %.40q has no text: give it one, as a string", m.label)
 		}
 		nodes, s.texts[m.label] = append(nodes, m.label), m.value.Str
+		s.glosses[m.value.Str] = words(blank.ReplaceAllString(m.value.Str, "$1"))
 	}
 	for _, m := range graph {
 		if err := f.addEdge(s, m); err != nil {

@@ -18,6 +18,8 @@ const (
 
 	// Standard names the standard split, in place of the tasks or domains to hold out.
 	Standard = "standard"
+	// These hold out each in turn.
+	eachDomain, eachTask = "each-domain", "each-task"
 )
 
 // ofKinds returns the dialogues up to a kind, in the order of their ids, which are numbers.
@@ -62,6 +64,16 @@ func (f fold) nameOf(d episodes.Dialogue) string {
 }
 
 func (f fold) holds(d episodes.Dialogue) bool { return f.nameOf(d) != "" }
+
+func foldOfEach(corpus []episodes.Dialogue, each string) (f fold) {
+	for _, d := range ofKinds(corpus, happy) {
+		if each == eachDomain {
+			d.Task = domainOf(d.Task)
+		}
+		f = append(f, d.Task)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(f)))
+}
 
 // builtInFold returns the domains of one of the project's own splits.
 func builtInFold(corpus []episodes.Dialogue, split episodes.Split) (f fold) {

@@ -27,8 +27,8 @@ var Replies = tasks.Task{
 	Metrics: []tasks.Metric{tasks.Exact("exact_match", "exact match"), entityF1()},
 }
 
-// Tasks lists both.
-var Tasks = []tasks.Task{Actions, Replies}
+// Tasks lists them all.
+var Tasks = []tasks.Task{Actions, Replies, ActionsAsSAM}
 
 var flags = []string{"hold-out", "standard"}
 
@@ -48,8 +48,8 @@ func drawActions(r tasks.Request) (tasks.Exam, error) {
 	}
 	guided := actionView{b.catalogue, true}
 	exam, err := b.exam(guided.view)
-	exam.Answer, exam.Truth = guided.answer, labelOf
-	exam.Baselines = []tasks.Baseline{withoutSchema(b.catalogue, b.tested), followGraph}
+	exam.Answer, exam.Rank, exam.Truth = guided.answer, b.newRanker(true, true).answerer, labelOf
+	exam.Baselines = []tasks.Baseline{b.withoutSchema(), followGraph}
 	return exam, err
 }
 
@@ -69,6 +69,7 @@ type benchmark struct {
 	catalogue
 	name           string
 	fold           fold                // nil on the standard split
+	inTurn         bool                // each name of the fold is held out by itself
 	trained        []episodes.Dialogue // the rest of the standard split
 	tested, unseen []episodes.Dialogue
 }
@@ -80,6 +81,8 @@ func newBenchmark(task string, r tasks.Request) (b benchmark, err error) {
 		b.name = Standard + "-" + r.Standard
 		b.trained, b.tested = standardSplit(r.Dialogues, r.Standard)
 		b.unseen = b.tested
+	case slices.Equal(r.HoldOut, []string{eachDomain}), slices.Equal(r.HoldOut, []string{eachTask}):
+		b.name, b.fold, b.inTurn = "without-"+r.HoldOut[0], foldOfEach(r.Dialogues, r.HoldOut[0]), true
 	case len(r.HoldOut) > 0:
 		b.fold = slices.Compact(slices.Sorted(slices.Values(r.HoldOut)))
 		if b.name = "without-" + strings.Join(b.fold, "+"); len(b.fold) > 1 {
@@ -101,6 +104,25 @@ func newBenchmark(task string, r tasks.Request) (b benchmark, err error) {
 		err = fmt.Errorf("%s has no dialogue for %s: 'metatrain data fetch star' downloads the whole corpus", r.Path, b.name)
 	}
 	return b, err
+}
+
+// heldOutWith returns what a ranker must not see if it is to answer in a dialogue. It is nil on the standard split.
+func (b benchmark) heldOutWith(d episodes.Dialogue) fold {
+	if b.inTurn {
+		return fold{b.fold.nameOf(d)}
+	}
+	return b.fold
+}
+
+// seenWithout returns the dialogues that a ranker is fitted to.
+func (b benchmark) seenWithout(heldOut fold) []episodes.Dialogue {
+	if heldOut == nil {
+		return b.trained
+	}
+	_, seen := partition(ofKinds(b.Dialogues, happy), func(d episodes.Dialogue) bool {
+		return heldOut.holds(d) || len(b.HoldOut) == 0 && episodes.SplitOf(d) != episodes.Train
+	})
+	return seen
 }
 
 // exam gives each task support sets of its own: in a fold, dialogues written from its schema, and in

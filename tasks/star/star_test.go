@@ -67,6 +67,14 @@ func TestRealCorpusBenchmarks(t *testing.T) {
 	for _, s := range c {
 		checkWalks(t, s)
 	}
+	sam, err := ActionsAsSAM.Draw(tasks.Request{Path: path, Dialogues: all, HoldOut: []string{eachDomain}})
+	sources := map[string]bool{}
+	for _, target := range sam.Targets {
+		sources[tasks.Source(target.Dialogue)] = true
+	}
+	if err != nil || len(sources) != 1513 || len(sam.Targets) != 10772 {
+		t.Errorf("SAM's protocol has %d targets of %d dialogues, %v", len(sam.Targets), len(sources), err)
+	}
 	for _, k := range []struct {
 		request   tasks.Request
 		holdOut   []string

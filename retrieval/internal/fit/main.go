@@ -48,10 +48,11 @@ func fit(ctx context.Context, data, out string, threads int) error {
 	return os.WriteFile(out, file, 0o644)
 }
 
-const supportSize, queries = 10, 8
+const supportSize, queries, manyDialogues = 10, 8, 128
 
 // lessons draws two for each task of a split. The second has no look-ups, like most owners' logs,
-// and half its dialogues are of the next task, as a business has several.
+// and half its dialogues are of the next task, as a business has several. Two more are DSTC8's
+// episodes: many dialogues of the task, and of another of its domain if there is one.
 func lessons(dialogues []episodes.Dialogue, split episodes.Split) (all []retrieval.Lesson) {
 	byTask, rng := map[string][]episodes.Dialogue{}, rand.New(rand.NewPCG(1, 1))
 	dialogues = slices.DeleteFunc(slices.Clone(dialogues), func(d episodes.Dialogue) bool { return episodes.SplitOf(d) != split || len(d.Tasks) > 0 })
@@ -75,6 +76,11 @@ func lessons(dialogues []episodes.Dialogue, split episodes.Split) (all []retriev
 		}
 		for _, drawn := range [][]episodes.Dialogue{own[:n], mixed} {
 			all = append(all, retrieval.Lesson{Support: drawn[:supportSize], Queries: drawn[supportSize:], OffTopic: requests(dialogues, drawn[0].Domain, drawn[1].Domain)})
+		}
+		for _, pool := range [][]episodes.Dialogue{own[n:], next} {
+			if pool[0].Domain == own[0].Domain {
+				all = append(all, retrieval.Lesson{Support: pool[:min(len(pool), manyDialogues)], Queries: own[:n], Exchanges: true})
+			}
 		}
 	}
 	return all

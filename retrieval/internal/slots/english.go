@@ -172,6 +172,14 @@ func outcomeOf(text string) Act {
 
 var undoes = pattern(`\b(?:cancel|call(?:ing)? off|refund|delete|remove|unsubscribe|can(?:'t|not) (?:make it|come))`)
 
+// Undoes reports whether text speaks of taking something back.
+func Undoes(text string) bool { return undoes.MatchString(straight(text)) }
+
+var yesOrNo = pattern(`^\W*(?:yes|no)[,.!]`)
+
+// SaysYesOrNo reports whether a reply opens with either.
+func SaysYesOrNo(text string) bool { return yesOrNo.MatchString(text) }
+
 // Announces reports whether text says that something has been done.
 func Announces(text string) bool { return outcomeOf(text) == Success }
 

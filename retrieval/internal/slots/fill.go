@@ -141,6 +141,9 @@ func restyle(m *Mention, proper bool, value string) string {
 	case m.Kind == Money && value == digits.FindString(value):
 		return strings.Replace(m.Text, digits.FindString(m.Text), value, 1)
 	case m.Kind == Date:
+		if m.start > 0 {
+			value = strings.ToLower(value)
+		}
 		return dayOrMonth.ReplaceAllStringFunc(value, cases.Title(language.English).String)
 	case m.Kind == Words && proper && value == strings.ToLower(value):
 		return cases.Title(language.English).String(value)

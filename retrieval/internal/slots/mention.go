@@ -327,7 +327,8 @@ func (s *scanner) findPlainWords() {
 	}
 	for i := 0; i < len(s.tokens); i++ {
 		n := 0
-		for n < 4 && plain(i+n) {
+		// A turn that opens with "Coffee and walnut" answers with both.
+		for n < 4 && (plain(i+n) || i == 0 && n > 0 && n < 3 && plain(n+1) && s.tokens[n].lower == "and") {
 			n++
 		}
 		if n > 0 {

@@ -151,7 +151,7 @@ func (s *Schema) afterUser(st *State, t *Turn) {
 	if len(st.Topics) > 0 && (st.Goal == "" || len(st.Asked) == 0 && !st.Open && st.Before != ReadBack && !st.Revising && st.Stance == Neutral && (len(st.Known()) == len(st.Given) || st.Ended || st.Before == Statement && st.pending == nil)) {
 		st.Goal, st.Undoing = st.Last, false
 	}
-	st.Undoing = st.Undoing || st.Before != ReadBack && undoes.MatchString(straight(t.Text))
+	st.Undoing = st.Undoing || st.Before != ReadBack && Undoes(t.Text)
 	if st.Before == ReadBack && (len(st.Changed) > 0 || len(st.Rejected) > 0) {
 		st.Stance = Refusal
 	}
@@ -172,6 +172,19 @@ func (c *chain) formBefore(m *Mention) string {
 
 // Matters reports whether read-backs or calls hold a slot.
 func (s *Schema) Matters(slot int) bool { return s.slots[slot].matters }
+
+// Together reports whether some read-back or call holds a slot along with any of the others.
+func (s *Schema) Together(slot int, others []int) bool {
+	return slices.ContainsFunc(s.Steps, func(step Step) bool {
+		var held []int
+		if step.Call != nil {
+			held = step.Call.Slots()
+		} else if step.Reply.Act == ReadBack {
+			held = step.Reply.Slots()
+		}
+		return slices.Contains(held, slot) && slices.ContainsFunc(others, func(other int) bool { return slices.Contains(held, other) })
+	})
+}
 
 // Knows reports whether a slot has a value for the request that is under way.
 func (st State) Knows(slot int) bool { return st.Values[slot].Text != "" && !st.Values[slot].Settled }
