@@ -96,7 +96,7 @@ reply:
   precedents: 0 # support replies to similar contexts, each voting by how similar; base has 24
   precedent_weight: 12 # the votes of one whose context is the very same; a sample has one
   precedent_power: 0 # its votes fall with this power of the contexts' likeness; 0 for 3
-  requote: false # where a precedent quotes the turn that it answers, have it quote the present one
+  requote: false # where a precedent, or a reply found by meaning, quotes the turn that it answers, have it quote the present one
   coverage: 1.5 # the cost of a voter's word that a candidate lacks, against a word too many; lower gives shorter replies
   foreign: true # once adaptation has grown the vocabulary: 24 requoted precedents of weight 400 and power 2, none by state, at most 24 samples, coverage 1.5; --set wins over these
   only_support: false # never say anything but a reply from the support set

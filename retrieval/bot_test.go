@@ -152,6 +152,7 @@ func TestAnAnswerIsTakenWholeAndItsRequestGoesOn(t *testing.T) {
 	c := newChat(t, bakery(), "A cake for ten people, please.", "Which flavour would you like: chocolate, lemon or carrot?", "Chocolatey and nutty",
 		"Which day will you collect it?", "The 5th of June", "What name is the order under?")
 	c.says("Ada Byrne", "a chocolatey and nutty cake for 10 people on the 5th of June, for")
+	c.says("No, it is Ada Byrne Hall.", "for Ada Byrne Hall.")
 	for _, without := range []string{"", "other_request"} {
 		c = newChat(t, bikes(), "Something is wrong with it.", "What phone number can we reach you on?", "My number is 555-300-4000")
 		c.Without = without

@@ -38,7 +38,8 @@ var evidences = []evidence{
 		return b.Reply.Unmet(now.Said)
 	}},
 	{"unasked", -3, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 {
-		return one(b.Reply != nil && b.Reply.Act == slots.Statement && slots.SaysYesOrNo(b.Reply.Text) && !now.Asking)
+		answers := b.Reply != nil && b.Reply.Act == slots.Statement && b.State.Asking && b.State.Result == nil
+		return one(answers && !now.Asking && (slots.SaysYesOrNo(b.Reply.Text) || len(now.Changed) > len(b.State.Changed)))
 	}},
 	{"both_ask", 0.3, false, func(_ *Query, now *slots.Dialogue, b *basis) float64 { return one(now.Asking == b.State.Asking) }},
 	{"own_turn", 3, true, func(q *Query, now *slots.Dialogue, b *basis) float64 {

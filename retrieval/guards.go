@@ -98,7 +98,7 @@ func hasConsent(q *Query, p Proposal) bool {
 	switch acts := t == nil || t.Act.Outcome(); {
 	case d.Result != nil && t != nil:
 		return true
-	case then.Undoing != d.Undoing && (acts || t.Act == slots.ReadBack) && (then.Undoing && slots.Undoes(maskOf(p.basis.Step)) || d.Undoing && !acts):
+	case then.Undoing && !d.Undoing && (acts || t.Act == slots.ReadBack) && slots.Undoes(maskOf(p.basis.Step)):
 		return false // An order is no cancellation, though all that one needs may be the order's name.
 	case d.Declines() && d.Revising && !d.Asking: // A bare no asks for a change, not for a goodbye.
 		return p.Text == q.Settings.clarify() || t != nil && t.Act == slots.Question && then.Declines() && then.Revising

@@ -170,7 +170,7 @@ func outcomeOf(text string) Act {
 	return outcome
 }
 
-var undoes = pattern(`\b(?:cancel|call(?:ing)? off|refund|delete|remove|unsubscribe|can(?:'t|not) (?:make it|come))`)
+var undoes = pattern(`\b(?:cancel|call(?:ing)? off|refund|delete|remove|unsubscribe|can(?:'t|not) (?:make it|come)|no longer (?:need|want)|(?:need|want) (?:it|them) any ?more)`)
 
 // Undoes reports whether text speaks of taking something back.
 func Undoes(text string) bool { return undoes.MatchString(straight(text)) }

@@ -133,7 +133,8 @@ func (s *Schema) afterUser(st *State, t *Turn) {
 			continue
 		}
 		st.Given = union(st.Given, []int{slot})
-		if held.chain == m.chain {
+		fuller := m.Kind == Words && st.Before == ReadBack && st.Stance == Refusal && len(m.key) > len(Key(held.Text))
+		if held.chain == m.chain && !fuller {
 			held.Settled = false
 			continue
 		}

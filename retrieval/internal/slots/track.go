@@ -204,6 +204,8 @@ func (s *Schema) weakLeast(m *Mention, slot slot, like float64, asked bool, o oc
 	switch {
 	case slot.uses >= 4*len(slot.examples) && like < 0.55: // Its few values are all there are.
 		return math.Inf(1)
+	case startsOpen.MatchString(m.sentence) && !suggests.MatchString(m.sentence) && like < 0.55: // "How much is a slice?" chooses nothing.
+		return math.Inf(1)
 	case familiar && (slot.proper || !asked && like < 0.5):
 		return math.Inf(1)
 	case asked && o.brief && !asks(m.sentence), m.introduced && slot.proper:
