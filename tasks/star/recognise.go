@@ -49,10 +49,10 @@ func (r *actionRanker) taskOptions(past []event) []loglinear.Option {
 	sums, options := map[sign][]float64{}, make([]loglinear.Option, len(r.catalogue))
 	var order []sign
 	for i, e := range past {
-		source, text := "query", ""
+		var source, text string
 		switch {
 		case e.lookup != nil:
-			text = fieldsNamed(*e.lookup)
+			source, text = "query", fieldsNamed(*e.lookup)
 		case e.turn.Speaker == episodes.User && len(strings.Fields(e.turn.Text)) < 4:
 			continue
 		case e.turn.Speaker == episodes.User && i < 3:
