@@ -22,6 +22,11 @@ func OpenOrSkip(t *testing.T, bf16 bool) *Device {
 		t.Fatal(err)
 	}
 	t.Log("on", d.Name())
+	t.Cleanup(func() { // The devices of both precisions share the card, and neither frees the other's garbage.
+		d.enter()
+		defer d.leave()
+		d.collect()
+	})
 	return d
 }
 

@@ -111,9 +111,7 @@ func (d *Device) allocate(bytes int) (p pointer) {
 	}
 	code := try()
 	if code == outOfMemory {
-		runtime.GC()
-		d.release(func(b *block) bool { return b.alive.Value() == nil })
-		d.wait()
+		d.collect()
 		code = try()
 	}
 	if code == outOfMemory {
@@ -121,6 +119,13 @@ func (d *Device) allocate(bytes int) (p pointer) {
 	}
 	d.driver.check("cuMemAllocAsync", code)
 	return p
+}
+
+// collect frees what has been dropped, without waiting for the cleanups.
+func (d *Device) collect() {
+	runtime.GC()
+	d.release(func(b *block) bool { return b.alive.Value() == nil })
+	d.wait()
 }
 
 func (d *Device) shortage(wanted int) error {
