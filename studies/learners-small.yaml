@@ -6,7 +6,7 @@
 # Every system starts from random weights and computes 2M tokens, inner steps included.
 
 config: small
-set: {train.tokens: 2000000, train.warmup: 40, train.validate_every: 0}
+set: {train.tokens: 2000000, train.warmup: 40, train.validate_every: 0, model.cpu_precision: bf16}
 seeds: [1, 2, 3]
 
 variants:
