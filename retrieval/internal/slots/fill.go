@@ -169,6 +169,9 @@ func agree(before string, m *Mention, value, after string) (text string, consume
 		word = found[1]
 	}
 	cut := strings.TrimSuffix(before, word+" ")
+	if m.Kind == Date && word == "later" && Key(value) != m.key { // as in "later today"
+		return agree(cut, m, value, after)
+	}
 	switch lower := strings.ToLower(word); {
 	case m.Kind == Date && lower == "on" && relative.MatchString(value), lower == "the" && strings.HasPrefix(strings.ToLower(value), "the "):
 		before = cut
