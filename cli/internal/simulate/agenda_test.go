@@ -76,7 +76,8 @@ func TestBadGoals(t *testing.T) {
 		`goals: [{say: a, expect: "!"}]`:      "cannot be judged",
 		`goals: [{say: a, expects: a}]`:       `unknown key "goals.0.expects"`,
 		`goals: [{say: a, change: {day: b}}]`: `changes "day"`,
-		`goals: [{say: a, expect: a, details: {day: ""}}]`: "without a value",
+		`goals: [{say: a, expect: a, details: {day: ""}}]`:                       "without a value",
+		"goals: [{say: a, expect: a}]\ntools:\n  check:\u00a0'{\"free\": true}'": "is no tool's name",
 	} {
 		if _, err := readGoals(t, content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", content, err, want)

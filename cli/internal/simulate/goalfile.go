@@ -48,6 +48,11 @@ func ReadGoals(path string) ([]Goal, error) {
 		tools := map[string]string{}
 		maps.Copy(tools, file.Tools)
 		maps.Copy(tools, g.Tools)
+		for _, name := range slices.Sorted(maps.Keys(tools)) {
+			if strings.ContainsFunc(name, unicode.IsSpace) {
+				return nil, fmt.Errorf("%s: %.60q is no tool's name: put a colon and an ordinary space after the name", path, name)
+			}
+		}
 		file.Goals[i].Name, file.Goals[i].Tools = cmp.Or(g.Name, g.Say), tools
 	}
 	return file.Goals, nil
