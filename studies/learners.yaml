@@ -1,4 +1,4 @@
-# The study of the meta-learners, whose table is in docs/studies.md. From the repository's root:
+# The study of the meta-learners on a model small enough to try them all. From the repository's root:
 #
 #   metatrain train --config studies/model.yaml --set train.learner=joint --set train.tokens=800000 --out checkpoints/start
 #   metatrain sweep studies/learners.yaml --out checkpoints/learners
