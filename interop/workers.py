@@ -33,6 +33,8 @@ def environment(threads: int) -> dict[str, str]:
     counts = ("GOMAXPROCS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
     return {
         "THP_MEM_ALLOC_ENABLE": "1",  # huge pages for PyTorch's tensors, as ours have
+        "MALLOC_MMAP_MAX_": "0",  # with the next, freed tensors are reused and not faulted in anew
+        "MALLOC_TRIM_THRESHOLD_": str(1 << 40),
         "HF_HUB_OFFLINE": "1",
         **{name: value for name, value in os.environ.items() if not name.startswith(TRACKERS)},
         **dict.fromkeys(counts, str(threads)),

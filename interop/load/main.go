@@ -57,11 +57,12 @@ func run(command []string, clients int, duration time.Duration) (err error) {
 	if err != nil {
 		return errors.New("the server printed no address")
 	}
-	trial, err := load.Prepare(context.Background(), strings.TrimSpace(base), clients)
+	requests := max(clients, 16) // so that one client and eight ask the same
+	trial, err := load.Prepare(context.Background(), strings.TrimSpace(base), requests)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%d different requests, with %d different answers\n", clients, trial.Distinct())
+	fmt.Printf("%d different requests, with %d different answers\n", requests, trial.Distinct())
 
 	start, memory := time.Now(), make(chan []float64, 1)
 	go func() { memory <- watchMemory(server.Process.Pid, duration) }()
