@@ -131,6 +131,7 @@ func (j *serveJob) load() (map[string]*serve.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	j.device = experiment.Runner{Device: j.device}.DeviceOf(loaded[0].Agent())
 	j.announce()
 	models := map[string]*serve.Model{}
 	for i, m := range loaded {

@@ -49,6 +49,23 @@ func TestServeAnswersASimulatedUserWhoHasTheKey(t *testing.T) {
 	}
 }
 
+func TestServeAnnouncesTheModelsOwnPrecision(t *testing.T) {
+	run := t.TempDir()
+	succeed(t, "", "train", "--config", "tiny", "--set", "train.steps=1", "--set", "model.cpu_precision=bf16", "--out", run)
+	ctx, stop := context.WithCancel(t.Context())
+	printed, stdout := io.Pipe()
+	go func() {
+		_, _ = bufio.NewReader(printed).ReadString('\n')
+		stop()
+	}()
+	var said strings.Builder
+	execute(ctx, []string{"serve", "--model", run, "--listen", "127.0.0.1:0"}, nil, stdout, &said)
+	stdout.Close()
+	if first, _, _ := strings.Cut(said.String(), "\n"); strings.Contains(first, "on cpu") && !strings.Contains(first, "bf16") || !strings.HasPrefix(first, "computing on") {
+		t.Errorf("want bf16, or the want of it: %s", said.String())
+	}
+}
+
 func TestServeNeedsAKeyOrAFlagBeyondLoopback(t *testing.T) {
 	for listen, open := range map[string]bool{"127.0.0.1:80": false, "[::1]:80": false, ":80": true, "0.0.0.0:80": true, "[::]:80": true, "": true} {
 		for _, o := range []serve.Options{{}, {Key: "k"}, {AnyHost: true}} {

@@ -41,6 +41,13 @@ func Load(dirs []string, device model.Device, tune func(*agent.Settings) error) 
 	return models, nil
 }
 
+// Agent returns the one that answers at present.
+func (m *Model) Agent() *agent.Agent {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.agent
+}
+
 func (m *Model) tuned(a *agent.Agent) (*agent.Agent, error) {
 	settings := a.Settings()
 	if err := m.tune(&settings); err != nil {
