@@ -21,7 +21,7 @@ func (c *Cache) extend(dev kernel.Device, a kernel.Attention) kernel.Mat {
 	c.cols, c.heads = a.QKV.Cols-a.Out.Cols, a.Heads.KeyValue
 	rows := len(a.Forest.Sees)
 	if old := a.First() * c.cols; rows*c.cols > len(c.buf) {
-		larger := dev.Alloc(max(rows+rows/4, 2*a.First(), 256) * c.cols)
+		larger := dev.Alloc(max(rows+rows/4, 256) * c.cols)
 		dev.Copy(larger[:old], c.buf[:old])
 		c.buf = larger
 	}
