@@ -116,8 +116,10 @@ class Fast(Matcher):
         with torch.no_grad():
             x = self.embed(step.tokens, step.positions)
             x = self.blocks(x, range(self.low), step.alone, False)
-            top = self.blocks(x[step.said], upper, step.spoken, False)
-            meanings = F.normalize(step.means(top, "said"))
+            meanings = x[:0]
+            if step.facts["choices"]:
+                top = self.blocks(x[step.said], upper, step.spoken, False)
+                meanings = F.normalize(step.means(top, "said"))
         x = x + F.embedding(step.roles, self.weights["turn_roles"])
         x = x + F.embedding(step.shapes, self.weights["word_shapes"])
         return step.means(self.blocks(x, upper, step.pairs, True), "words"), meanings

@@ -15,7 +15,12 @@ type Forest struct {
 }
 
 // Tree locates one tree: its trunk is the rows [Start, Branches), its branches [Branches, End).
-type Tree struct{ Start, Branches, End int }
+type Tree struct {
+	Start, Branches, End int
+	// Unread counts the first rows of the trunk that are there only to be seen. Nothing reads their
+	// results, whose gradient is zero, so a device need not compute them.
+	Unread int
+}
 
 // Chain appends a row's chain, itself first, to dst. A trunk row has none.
 func (f *Forest) Chain(dst []int, t Tree, row int) []int {

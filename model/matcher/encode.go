@@ -112,6 +112,7 @@ func (b *batch) addPiece(tokens []int32, t *Turn, previous kernel.Span) kernel.S
 	piece := addTree(&b.all.Forest, len(tokens))
 	b.all.Tokens = append(b.all.Tokens, tokens...)
 	addTree(&b.pairs, previous.Len()+piece.Len())
+	b.pairs.Trees[len(b.pairs.Trees)-1].Unread = previous.Len()
 	for row := previous.Lo; row < previous.Hi; row++ {
 		b.paired, b.isEarlier = append(b.paired, int32(row)), append(b.isEarlier, 1)
 	}
@@ -129,6 +130,14 @@ func (b *batch) addPiece(tokens []int32, t *Turn, previous kernel.Span) kernel.S
 }
 
 func (t *Turn) lacksMeanings() bool { return t.Said() && t.meanings == nil }
+
+// withoutMeanings spares the encoder its frozen top blocks, for a step in which the scorer learns nothing.
+func withoutMeanings(dialogues [][]*Turn) [][]*Turn {
+	for _, t := range slices.Concat(dialogues...) {
+		t.meanings = [][]float32{}
+	}
+	return dialogues
+}
 
 // encodeBelow runs the frozen blocks, and gives the turns their meanings and their words' senses.
 func (m *Matcher) encodeBelow(dialogues [][]*Turn, before ...past) error {

@@ -23,6 +23,9 @@ func (m *Matcher) Gradient(batch [][]model.Tree, o model.Objective, seed uint64)
 		if err != nil {
 			return loss, err
 		}
+		if !slices.ContainsFunc(e.dialogues[:e.own], func(turns []*Turn) bool { return len(movesOf(0, turns)) > 0 }) {
+			withoutMeanings(e.dialogues)
+		}
 		m.in.seed = seed + uint64(i)<<32
 		if err := m.learnReading(e); err != nil {
 			return loss, err

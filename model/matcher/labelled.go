@@ -26,7 +26,7 @@ func (m *Matcher) LabelGradient(dialogues []episodes.Dialogue, seed uint64) (mod
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.beginStep(seed)
-	err = m.learnReading(episode{dialogues: all, weights: slices.Repeat([]float32{1}, len(all)), own: len(all)})
+	err = m.learnReading(episode{dialogues: withoutMeanings(all), weights: slices.Repeat([]float32{1}, len(all)), own: len(all)})
 	return model.Loss{Mixed: m.in.readingLoss(), Weight: 1}, err
 }
 
@@ -132,7 +132,7 @@ func (m *Matcher) HeadGradient(dialogues []episodes.Dialogue, seed uint64, loss 
 	defer m.mu.Unlock()
 	m.beginStep(seed)
 	m.in.ownLoss = func(x, dx []float32) { total = model.Loss{Mixed: loss(lastTurns(x), lastTurns(dx)), Weight: 1} }
-	if err = m.encodeBelow(all, past{}); err == nil {
+	if err = m.encodeBelow(withoutMeanings(all), past{}); err == nil {
 		_, err = m.run(trainingOwnHead)
 	}
 	return total, err

@@ -62,6 +62,9 @@ func (h backward) inBlocks() {
 			}
 		}
 	})
+	for row := h.tree.Start + h.keys.Lo; row < h.tree.Start+min(h.keys.Hi, h.tree.Unread); row++ {
+		clear(h.heads(h.dQKV, row))
+	}
 	k, v = h.inTrunk(*h.dQKV, h.Out.Cols)
 	h.copyBlock(k.data, k.row, dKeys)
 	h.copyBlock(v.data, v.row, dValues)

@@ -53,7 +53,8 @@ func (d *Device) eachMeeting(a kernel.Attention, chunk int, run func(*head), mat
 		d.each(n, func(w *worker, task int) {
 			h := &head{p, w, &p.meetings[task], 0}
 			for _, m := range matrices {
-				w.prefetch(m.Buf[(h.queries.Lo-p.first)*m.Cols:][:min(h.queries.Len(), shortMeeting)*m.Cols])
+				lo := max(h.queries.Lo-h.tree.Unread, p.first)
+				w.prefetch(m.Buf[(lo-p.first)*m.Cols:][:min(h.queries.Hi-lo, shortMeeting)*m.Cols])
 			}
 			for ; h.index < heads; h.index++ {
 				run(h)
@@ -75,7 +76,7 @@ func zeroed[T any](room []T, n int) []T {
 func (p *plan) meet(chunk int) {
 	var shared []int // the last tree's meetings with its past
 	for n, tree := range p.Forest.Trees {
-		m := meeting{tree: tree, queries: kernel.Span{Lo: max(tree.Start, p.first), Hi: tree.End}}
+		m := meeting{tree: tree, queries: kernel.Span{Lo: max(tree.Start+tree.Unread, p.first), Hi: tree.End}}
 		if m.queries.Len() <= 0 {
 			continue
 		}

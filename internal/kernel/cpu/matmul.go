@@ -16,7 +16,7 @@ func (p *product) blockWidth(tileWidth int) int {
 	if p.rounded {
 		return min(roundedBytes/(2*p.depth)/tileWidth, 32) * tileWidth
 	}
-	return max(256, 8*tileWidth)
+	return max(256, 8*tileWidth) * max(1, blockDepth/2/max(1, p.a.cols)) // a shallow product, as LoRA's, writes whole rows in order
 }
 
 // stripRows of a transposed a are copied at a time: whole tiles, and whole cache lines.

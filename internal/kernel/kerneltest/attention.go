@@ -77,6 +77,16 @@ func bothWays(t *trial) {
 	a := t.attention(forest, kernel.Heads{Query: 2, KeyValue: 2}, 32, len(forest.Sees))
 	t.Attention(a)
 	t.AttentionGrad(a, t.outMat(a.QKV.Rows, a.QKV.Cols), t.mat(a.Out.Rows, a.Out.Cols))
+
+	const unread = 23
+	a = t.attention(&kernel.Forest{Trees: slices.Clone(forest.Trees), Sees: forest.Sees, Prev: forest.Prev}, a.Heads, 32, a.QKV.Rows)
+	a.Forest.Trees[0].Unread = unread
+	dOut := t.mat(a.Out.Rows, a.Out.Cols)
+	t.Zero(dOut.Buf[:unread*dOut.Cols])
+	t.Attention(a)
+	t.AttentionGrad(a, t.outMat(a.QKV.Rows, a.QKV.Cols), dOut)
+	t.Zero(a.Out.Buf[:unread*a.Out.Cols])
+	t.Zero(a.LogSum[:unread*a.Heads.Query])
 }
 
 // step returns one step of decoding for several requests. Most share a long past, some have more, and
