@@ -16,6 +16,7 @@ import (
 	"metatrain/episodes/corpus"
 	"metatrain/eval"
 	"metatrain/experiment"
+	"metatrain/internal/chat"
 	"metatrain/internal/mpi"
 	"metatrain/tasks/star"
 )
@@ -66,7 +67,7 @@ or srun the ranks share the support sets.`,
 	f.StringVar(&c.Predictions, "predictions", "", "score another system's replies in this `folder` or file, in DSTC8's format, instead of a model")
 	f.StringVar(&c.Against.Address, "against", "", "score a prompted model behind this chat-completions `address`, instead of a model")
 	f.StringVar(&c.Against.Model, "against-model", "", "the `name` of the server's model (default: its only one)")
-	f.StringVar(&c.keyFile, "key-file", "", "a `file` that holds the server's key (default: "+againstKeyVariable+")")
+	f.StringVar(&c.keyFile, "key-file", "", "a `file` that holds the server's key (default: "+chat.KeyVariable+")")
 	f.StringSliceVar(&c.Baselines, "baselines", nil, "the `systems` to compare with, or none (default: unadapted,tfidf, or a task's own)")
 	f.StringSliceVar(&c.Folds, "folds", nil, "run no model, but take the mean of the results of --hold-out in these `folders`")
 	f.StringVar(&c.episodesFile, "write-episodes", "", "run no model, but write the support sets and targets to this `file`, for another system to answer")
@@ -120,7 +121,7 @@ func (c *evalCall) run(cmd *cobra.Command, world *mpi.World) (err error) {
 		return c.writeEpisodes(cmd, runner)
 	}
 	if c.Against.Address != "" {
-		if c.Against.Key, err = readKey(c.keyFile, againstKeyVariable); err != nil {
+		if c.Against.Key, err = readKey(c.keyFile, chat.KeyVariable); err != nil {
 			return err
 		}
 	} else if c.keyFile != "" {
@@ -135,7 +136,7 @@ func (c *evalCall) run(cmd *cobra.Command, world *mpi.World) (err error) {
 		WriteJSON(io.Writer) error
 	} = results[0].Metrics
 	if len(results) > 1 {
-		scores = experiment.Curve(results)
+		scores = eval.CurveOf(results)
 	}
 	// The scores are shown even if they cannot be saved, and saved even if they cannot be shown.
 	if c.json {

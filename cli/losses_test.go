@@ -57,7 +57,7 @@ func TestARuinedModelIsNotSaved(t *testing.T) {
 
 func TestEveryOutHeedsTheLock(t *testing.T) {
 	run, chats := t.TempDir(), filepath.Join(t.TempDir(), "chats.jsonl")
-	for path, lock := range map[string]func(string) (func(), error){run: output.Lock, chats: output.LockFile} {
+	for path, lock := range map[string]func(string) (func(), error){run: func(dir string) (func(), error) { return output.Lock(dir) }, chats: output.LockFile} {
 		unlock, err := lock(path)
 		if err != nil {
 			t.Fatal(err)

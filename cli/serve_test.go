@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"metatrain/cli/internal/serve"
+	"metatrain/internal/chat"
 )
 
 const servedModel = "testdata/format1/adapted"
@@ -30,9 +31,9 @@ func TestServeAnswersASimulatedUserWhoHasTheKey(t *testing.T) {
 		t.Fatalf("exit %d", <-status)
 	}
 	simulate := []string{"simulate", "--model", servedModel, "--against", base, "-n", "1", "--max-turns", "2", "--threads", "1"}
-	t.Setenv(againstKeyVariable, "wrong")
+	t.Setenv(chat.KeyVariable, "wrong")
 	refuse(t, 1, "401", simulate...)
-	t.Setenv(againstKeyVariable, "s3cret")
+	t.Setenv(chat.KeyVariable, "s3cret")
 	refuse(t, 1, "[adapted desk]", simulate...)
 	out := succeed(t, "", append(simulate, "--against-model", "desk")...)
 	_, reply, _ := strings.Cut(out, `{"speaker":"system"`)

@@ -16,8 +16,6 @@ import (
 	"metatrain/tasks"
 )
 
-const againstKeyVariable = "METATRAIN_AGAINST_KEY"
-
 // simulateJob is a call of the verb simulate.
 type simulateJob struct {
 	user             *agentFlags
@@ -29,13 +27,13 @@ type simulateJob struct {
 }
 
 func newSimulateCommand() *cobra.Command {
-	j := &simulateJob{remote: chat.Options{ModelHint: "--against-model", KeyHint: againstKeyVariable + " or --key-file"}}
+	j := new(simulateJob)
 	cmd := &cobra.Command{
 		Use:   "simulate --model DIR [--against DIR|URL]",
 		Short: "Play the user in whole conversations with a system",
 		Long: `Have an adapted model play the user, in whole conversations with another model or with a server that
 speaks OpenAI's chat completions. Each ends when the user is done or at the turn limit, and is written
-at once as a line that 'adapt' reads. A server's key is taken from ` + againstKeyVariable + ` or --key-file.
+at once as a line that 'adapt' reads. A server's key is taken from ` + chat.KeyVariable + ` or --key-file.
 
 With --goals FILE each user pursues one of the file's goals (docs/simulation.md), and those that were
 reached are counted. With --goals crosswoz the model is adapted to CrossWOZ, and plays both
@@ -119,7 +117,7 @@ func (j *simulateJob) setUp(cmd *cobra.Command, user *agent.Agent) (simulate.Set
 
 func (j *simulateJob) system(cmd *cobra.Command, user *agent.Agent) (_ func(*rand.Rand) tasks.Bot, err error) {
 	if j.againstServer() {
-		if j.remote.Key, err = readKey(j.keyFile, againstKeyVariable); err != nil {
+		if j.remote.Key, err = readKey(j.keyFile, chat.KeyVariable); err != nil {
 			return nil, err
 		}
 		server, err := chat.New(j.against, j.remote)

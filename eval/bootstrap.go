@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"metatrain/tasks"
 )
 
 const (
@@ -18,23 +20,32 @@ const (
 // bootstrap resamples one domain's targets in units that are independent of each other. Every metric
 // and system gets the same draws, which is what makes a difference between systems paired.
 type bootstrap struct {
-	unit    string     // what a unit is
 	units   [][]int    // the targets of each
 	weights *mat.Dense // [1+resamples, units]: how often each unit is drawn; row 0 is the sample itself
 }
 
-// newBootstrap resamples episodes, since targets that share a support set do well or badly together.
-// Where there is only one, it falls back on dialogues, and then on single targets.
-func newBootstrap(records []Record, rng *rand.Rand) bootstrap {
-	b := bootstrap{unit: "episodes", units: groups(len(records), func(i int) int { return records[i].Episode })}
-	if len(b.units) == 1 {
-		b.unit, b.units = "dialogues", groups(len(records), func(i int) string { return records[i].Dialogue })
+// units returns what to resample: episodes, since targets that share a support set do well or badly together.
+// Where there is only one, it falls back on dialogues, and then on single targets. The dialogues that a
+// task's view has made of one stay together.
+func (t TestSet) units(records []Record) (name string, units [][]int) {
+	if units = groups(len(records), func(i int) int { return records[i].Episode }); len(units) > 1 && !t.ByDialogue {
+		return "episodes", units
 	}
-	if len(b.units) == 1 {
-		b.unit, b.units = "targets", groups(len(records), func(i int) int { return i })
+	units = groups(len(records), func(i int) string {
+		if t.Task != "" {
+			return tasks.Source(records[i].Dialogue)
+		}
+		return records[i].Dialogue
+	})
+	if len(units) > 1 {
+		return "dialogues", units
 	}
-	n := len(b.units)
-	b.weights = mat.NewDense(1+resamples, n, nil)
+	return "targets", groups(len(records), func(i int) int { return i })
+}
+
+func newBootstrap(units [][]int, rng *rand.Rand) bootstrap {
+	n := len(units)
+	b := bootstrap{units, mat.NewDense(1+resamples, n, nil)}
 	floats.AddConst(1, b.weights.RawRowView(0))
 	for i := 1; i <= resamples; i++ {
 		// Drawing n units understates the variance by (n−1)/n, a fifth for five episodes.
@@ -54,6 +65,9 @@ type replicates struct {
 }
 
 func (b bootstrap) replicate(s statistics) replicates {
+	if s.rows == nil {
+		return replicates{}
+	}
 	byUnit := mat.NewDense(len(b.units), len(s.rows[0]), nil)
 	for unit, targets := range b.units {
 		for _, i := range targets {

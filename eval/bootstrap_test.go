@@ -42,7 +42,7 @@ func TestIntervalsCoverWithFewEpisodes(t *testing.T) {
 						s.rows = append(s.rows, []float64{luck + rng.NormFloat64(), 1})
 					}
 				}
-				all = append(all, newBootstrap(records, rng).replicate(s))
+				all = append(all, bootstrapOf(records, rng).replicate(s))
 			}
 			return meanOf(all...)
 		})
@@ -64,7 +64,7 @@ func TestDistinctIntervalCovers(t *testing.T) {
 			records[i] = record("d", "", Reply{Text: strings.Join(words, " ")})
 			records[i].Episode = i / 8
 		}
-		return meanOf(newBootstrap(records, rng).replicate(distinct(1)(newDomainReplies(records, Adapted))))
+		return meanOf(bootstrapOf(records, rng).replicate(distinct(1)(newDomainReplies(records, Adapted))))
 	})
 	if got < 0.9 || got > 0.99 {
 		t.Errorf("the 95%% interval of distinct-1 covers %.1f%%", 100*got)
@@ -94,8 +94,13 @@ func TestResampledUnit(t *testing.T) {
 		"dialogues": {{Dialogue: "a"}, {Dialogue: "b"}, {Dialogue: "b"}},
 		"targets":   {{Dialogue: "a"}, {Dialogue: "a"}},
 	} {
-		if b := newBootstrap(records, seeded()); b.unit != want || len(b.units) != 2 {
-			t.Errorf("got %d %s, want 2 %s", len(b.units), b.unit, want)
+		if name, units := (TestSet{}).units(records); name != want || len(units) != 2 {
+			t.Errorf("got %d %s, want 2 %s", len(units), name, want)
 		}
 	}
+}
+
+func bootstrapOf(records []Record, rng *rand.Rand) bootstrap {
+	_, units := TestSet{}.units(records)
+	return newBootstrap(units, rng)
 }

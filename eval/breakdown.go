@@ -1,7 +1,7 @@
 package eval
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,57 +16,54 @@ type Group struct {
 	Baselines map[string]Baseline `json:"baselines"` // by system
 }
 
-// facets are the ways to divide CrossWOZ's targets, in the order of their tables. Each gives the
-// groups that a turn belongs to.
-var facets = []struct {
-	name, label string
-	groups      func(d *episodes.Dialogue, turn episodes.Turn) []string
-}{
-	{"speaker", "speaker", func(_ *episodes.Dialogue, t episodes.Turn) []string { return []string{string(t.Speaker)} }},
-	{"domain", "turn's domain", func(_ *episodes.Dialogue, t episodes.Turn) []string { return actDomains(t) }},
-	{"goal_type", "goal type", func(d *episodes.Dialogue, _ episodes.Turn) []string { return []string{d.Kind} }},
-}
-
-// actDomains returns the domains that a turn speaks of: none for a greeting, and seldom two.
-func actDomains(t episodes.Turn) []string {
-	domains := map[string]bool{}
-	if t.Notes != nil {
-		for _, act := range t.Notes.Acts {
-			if act.Intent != "General" {
-				domains[act.Domain] = true
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(domains))
-}
-
 func (e *targetList) isCrossWOZ() bool {
 	return !slices.ContainsFunc(e.records, func(r Record) bool { return e.dialogues[r.Dialogue].Corpus != "crosswoz" })
 }
 
-// breakdown scores each group of each facet as a test set of its own. It is nil but for CrossWOZ,
-// whose dialogues cannot be parted by domain.
+// breakdown scores groups of targets as test sets of their own: by facet, and then by the group's name.
 func (e *evaluation) breakdown(systems []string) map[string]map[string]Group {
-	if !e.isCrossWOZ() {
+	members := map[[2]string][]Record{}
+	if e.test.Task != nil {
+		e.bySlot(members)
+	} else if e.isCrossWOZ() {
+		e.byFacets(members)
+	}
+	if len(members) == 0 {
 		return nil
 	}
 	all := map[string]map[string]Group{}
-	for _, facet := range facets {
-		members := map[string][]Record{}
-		for _, r := range e.records {
-			d := e.dialogues[r.Dialogue]
-			for _, name := range facet.groups(d, d.Turns[r.Turn]) {
-				members[name] = append(members[name], r)
-			}
+	for key, records := range members {
+		m := summarise(records, e.set, systems, e.metrics)
+		for system, b := range m.Baselines {
+			m.Baselines[system] = Baseline{Overall: b.Overall, Gain: b.Gain}
 		}
-		all[facet.name] = e.scoreGroups(members, systems)
+		if all[key[0]] == nil {
+			all[key[0]] = map[string]Group{}
+		}
+		all[key[0]][key[1]] = Group{len(records), m.Overall, m.Baselines}
 	}
 	return all
 }
 
-// bySlot scores what a task's judge has counted for each slot, on the targets where a system or the truth has it.
-func (e *evaluation) bySlot(systems []string) map[string]map[string]Group {
-	members := map[string][]Record{}
+// byFacets groups CrossWOZ's targets, whose dialogues cannot be parted by domain. A turn's domains are
+// those that it speaks of: none for a greeting, and seldom two.
+func (e *evaluation) byFacets(members map[[2]string][]Record) {
+	for _, r := range e.records {
+		d := e.dialogues[r.Dialogue]
+		keys := map[[2]string]bool{{"speaker", string(r.Speaker)}: true, {"goal_type", d.Kind}: true}
+		for _, act := range cmp.Or(d.Turns[r.Turn].Notes, new(episodes.Notes)).Acts {
+			if act.Intent != "General" {
+				keys[[2]string{"domain", act.Domain}] = true
+			}
+		}
+		for key := range keys {
+			members[key] = append(members[key], r)
+		}
+	}
+}
+
+// bySlot groups what a task's judge has counted for each slot, on the targets where a system or the truth has it.
+func (e *evaluation) bySlot(members map[[2]string][]Record) {
 	for _, r := range e.records {
 		replies := map[string]map[string]Reply{} // by slot
 		for system, reply := range r.Replies {
@@ -81,24 +78,7 @@ func (e *evaluation) bySlot(systems []string) map[string]map[string]Group {
 		}
 		for slot := range replies {
 			r.Replies, r.Reference = replies[slot], "" // so that no other metric applies
-			members[slot] = append(members[slot], r)
+			members[[2]string{"slot", slot}] = append(members[[2]string{"slot", slot}], r)
 		}
 	}
-	if len(members) == 0 {
-		return nil
-	}
-	return map[string]map[string]Group{"slot": e.scoreGroups(members, systems)}
-}
-
-func (e *evaluation) scoreGroups(members map[string][]Record, systems []string) map[string]Group {
-	all, set := map[string]Group{}, e.set
-	for name, records := range members {
-		set.Domains = map[string]TestDomain{}
-		m := summarise(records, set, systems, e.metrics)
-		all[name] = Group{len(records), m.Overall, map[string]Baseline{}}
-		for system, b := range m.Baselines {
-			all[name].Baselines[system] = Baseline{Overall: b.Overall, Gain: b.Gain}
-		}
-	}
-	return all
 }

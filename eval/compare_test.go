@@ -48,7 +48,7 @@ func TestCompare(t *testing.T) {
 func TestCompareRefusesOtherTestSets(t *testing.T) {
 	ds := madeUp(12, "a")
 	whole := mustRun(t, newWitness(), ds, drawn(t, ds), Options{})
-	_, err := Compare([][]Result{{whole}, {mustRun(t, newWitness(), ds, drawn(t, ds), Options{Limit: 11})}})
+	_, err := Compare([][]Result{{whole}, {mustRun(t, newWitness(), ds, limited(t, ds, drawn(t, ds), 11), Options{})}})
 	wantError(t, err, "different test sets")
 	_, err = Compare([][]Result{{whole, {whole.Metrics, whole.Records[1:]}}})
 	wantError(t, err, "run eval again")

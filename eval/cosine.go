@@ -10,24 +10,18 @@ import (
 	"metatrain/retrieval"
 )
 
-// cosine is a metric of meaning: the mean cosine between a reply's vector and the true reply's. Each
-// encoder is a metric of its own, since their scales differ.
-type cosine struct{ name, label, encoder string }
-
-var cosines = []cosine{
-	{"minilm_cosine", "MiniLM cosine", "sentence-transformers/all-MiniLM-L6-v2"},
-	{"multilingual_cosine", "multilingual cosine", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"},
+// cosineEncoders has the encoder of each metric of meaning. Each is a metric of its own, since their scales differ.
+var cosineEncoders = map[string]string{
+	"minilm_cosine":       "sentence-transformers/all-MiniLM-L6-v2",
+	"multilingual_cosine": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
 
-func isCosine(name string) bool {
-	return slices.ContainsFunc(cosines, func(c cosine) bool { return c.name == name })
-}
-
-// metric reads what the replies hold, so that saved results compare without an encoder.
-func (c cosine) metric() metric {
-	return metric{c.name, c.label, func(d domainReplies) statistics {
+// cosine is the mean cosine between a reply's vector and the true reply's. It reads what the replies
+// hold, so that saved results compare without an encoder.
+func cosine(name, label string) Metric {
+	return Metric{name, label, func(d domainReplies) statistics {
 		return d.tabulate(percent, func(s segment) []float64 {
-			if value, ok := s.Cosines[c.name]; ok {
+			if value, ok := s.Cosines[name]; ok {
 				return []float64{value, 1}
 			}
 			return nil
@@ -44,10 +38,10 @@ func (e *evaluation) openEncoders(ctx context.Context) (err error) {
 		}
 	}
 	e.encoders = map[string]retrieval.Encoder{}
-	for _, c := range cosines {
-		if slices.Contains(e.Metrics, c.name) {
-			if e.encoders[c.name], err = open(ctx, c.encoder); err != nil {
-				return fmt.Errorf("the metric %s: %w", c.name, err)
+	for _, name := range e.Metrics {
+		if encoder := cosineEncoders[name]; encoder != "" {
+			if e.encoders[name], err = open(ctx, encoder); err != nil {
+				return fmt.Errorf("the metric %s: %w", name, err)
 			}
 		}
 	}

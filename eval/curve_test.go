@@ -11,27 +11,27 @@ import (
 
 func TestNestAsksTheSameTurnsAtEverySize(t *testing.T) {
 	ds := madeUp(12, "a", "b")
-	nested, err := Nest(ds, drawn(t, ds), []int{0, 1, 3}, 10)
+	nested, err := Replies(ds, drawn(t, ds)).Nest(10, 0, 1, 3)
 	if err != nil {
 		t.Fatal(err)
 	}
-	limited := mustRun(t, newWitness(), ds, drawn(t, ds), Options{Limit: 10})
-	if got := sit(t)(ds, nested[2], nil).describe(""); got.Fingerprint != limited.Metrics.TestSet.Fingerprint {
+	whole := mustRun(t, newWitness(), ds, limited(t, ds, drawn(t, ds), 10), Options{})
+	if got := sit(t)(ds, nested[2].Targets, nil).describe(""); got.Fingerprint != whole.Metrics.TestSet.Fingerprint {
 		t.Error("the full size is not the test set that the limit gives")
 	}
-	for i, full := range nested[2] {
+	for i, full := range nested[2].Targets {
 		for size, cut := range nested[:2] {
-			if c := cut[i]; c.Dialogue != full.Dialogue || c.Turn != full.Turn || !slices.Equal(c.Support, full.Support[:size]) {
+			if c := cut.Targets[i]; c.Dialogue != full.Dialogue || c.Turn != full.Turn || !slices.Equal(c.Support, full.Support[:size]) {
 				t.Errorf("%v at size %d is %v", full, size, c)
 			}
 		}
 	}
-	_, err = Nest(ds, drawn(t, ds), []int{1, 4}, 0)
+	_, err = Replies(ds, drawn(t, ds)).Nest(0, 1, 4)
 	wantError(t, err, "from 0 to 3")
 
 	w := newWitness()
 	w.bits = 100
-	if r := mustRun(t, w, ds, nested[1], Options{Earlier: limited.Records}).Records[0]; r.Replies[Unadapted].Bits != 8 || r.Replies[Adapted].Bits != 50 {
+	if r := mustRun(t, w, ds, nested[1].Targets, Options{Earlier: whole.Records}).Records[0]; r.Replies[Unadapted].Bits != 8 || r.Replies[Adapted].Bits != 50 {
 		t.Errorf("only the unadapted reply is to be taken over, got %v", r.Replies)
 	}
 }
@@ -49,7 +49,8 @@ func TestCrossWOZBreakdown(t *testing.T) {
 		t.Fatal(err)
 	}
 	w := newWitness()
-	m := mustRun(t, w, ds, targets, Options{Name: suite.String()}).Metrics
+	m := mustRun(t, w, ds, targets, Options{}).Metrics
+	m.TestSet.Name = suite.String()
 	sizes := map[string]int{}
 	for facet, groups := range m.Breakdown {
 		for name, g := range groups {

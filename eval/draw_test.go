@@ -16,7 +16,7 @@ func sit(t *testing.T) func([]episodes.Dialogue, []episodes.Target, error) *targ
 		if err != nil {
 			t.Fatal(err)
 		}
-		e, err := newTargetList(ds, targets, 0, false)
+		e, err := newTargetList(ds, targets, false)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"context"
+
 	"metatrain/episodes"
 	"metatrain/internal/output"
 )
@@ -24,14 +26,14 @@ type Query struct {
 
 // Episodes returns the test for another system to answer, in the order in which [Test.ScorePredictions]
 // takes the answers. A support set whose targets are not next to each other comes more than once.
-func (t Test) Episodes(o Options) (all []Episode, _ error) {
-	e, err := t.begin(o)
+func (t Test) Episodes(ctx context.Context, o Options) (all []Episode, _ error) {
+	e, err := t.begin(ctx, o)
 	if err != nil {
 		return nil, err
 	}
 	for i, r := range e.records {
 		if i == 0 || r.Episode != e.records[i-1].Episode {
-			all = append(all, Episode{Number: r.Episode, Support: append([]episodes.Dialogue{}, t.task.lessons(e.support(r))...)})
+			all = append(all, Episode{Number: r.Episode, Support: append([]episodes.Dialogue{}, t.lessons(e.support(r))...)})
 		}
 		last := &all[len(all)-1]
 		last.Targets = append(last.Targets, Query{r.Dialogue, r.Turn, r.Domain, r.Speaker, r.Context})

@@ -1,30 +1,50 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
-	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/text"
 	"metatrain/retrieval"
+	"metatrain/tasks"
 )
 
-// Options says how to evaluate. The zero value scores every target, beside both baselines.
+// Test is some targets, and what is asked at each: the reply, or else the answer of a task. The ids in
+// the targets name some of the dialogues, and the others only give distractors.
+type Test struct {
+	Task *tasks.Task // nil for replies
+	tasks.Exam
+}
+
+// Replies returns the test of saying the targets' turns.
+func Replies(dialogues []episodes.Dialogue, targets []episodes.Target) Test {
+	return Test{Exam: tasks.Exam{Dialogues: dialogues, Targets: targets}}
+}
+
+// BaselineNames lists the choices for [Options.Baselines].
+func (t Test) BaselineNames() (names []string) {
+	if t.Task == nil {
+		return []string{Unadapted, TFIDF}
+	}
+	for _, b := range t.Baselines {
+		names = append(names, b.Name)
+	}
+	return names
+}
+
+// Options says how to evaluate. The zero value scores a model beside every baseline.
 type Options struct {
-	Name  string // of the test set, for the result
-	Model string // the name of what is evaluated, likewise
-	// System names the replies that [Test.ScorePredictions] is given, if not [Predictions].
+	Model string // the name of what is evaluated, for the result
+	// System names the replies that [Test.ScorePredictions] is given, if not "predictions".
 	System string
-	// Limit keeps this many targets, from every domain and from as few episodes as will do. 0 keeps all.
-	Limit int
-	// SkipUnadapted and SkipTFIDF switch a baseline off. The first halves the replies to generate.
-	SkipUnadapted, SkipTFIDF bool
+	// Baselines, if not nil, names the only ones to run. Without Unadapted, there are half the replies to generate.
+	Baselines []string
 	// Progress, if set, is called before the first target and after each.
 	Progress func(done, total int)
-	// Warn, if set, hears each of the result's warnings as soon as it is known.
-	Warn func(message string)
-	// Note, if set, hears of what is no part of the result: that a run resumes, or will take hours.
+	// Note, if set, hears each of the result's warnings as soon as it is known, and that a run resumes or will take hours.
 	Note func(message string)
 
 	// BitsOnly scores the true replies and nothing else, which is several times as fast. The result has
@@ -48,194 +68,112 @@ type Options struct {
 	Ranks Ranks
 }
 
-// model is what the protocol needs of an agent.
-type model interface {
-	// adapt returns a new model and leaves its receiver as it was.
-	adapt(ctx context.Context, support []episodes.Dialogue) (model, error)
-	speaker() episodes.Speaker
-	fineTunes() bool
-	// identity tells this model from any that would answer otherwise.
-	identity() (identity, error)
-	RespondAs(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) (agent.Reply, error)
-	Score(ctx context.Context, history []episodes.Turn, reply episodes.Turn) (agent.Likelihood, error)
-	Rank(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn, replies []string) ([]float64, error)
-	Saw(d episodes.Dialogue) bool
-	AdaptedTo() []string
-}
-
-// Test is some targets, and the task that they are asked in.
-type Test struct {
-	dialogues []episodes.Dialogue
-	targets   []episodes.Target
-	task      task
-}
-
-// task is what is asked at a target, and how the answers are scored. Replying is one.
-type task interface {
-	// prepare completes an evaluation's records and test set, and returns its metrics.
-	prepare(e *evaluation) ([]metric, error)
-	// admit refuses a model or warns of it, and returns the baselines that run with it.
-	admit(e *evaluation, base model) (baselines []string, _ error)
-	// identify adds what else decides the answers.
-	identify(id identity)
-	// lessons returns what a model is adapted to, given a support set.
-	lessons(support []episodes.Dialogue) []episodes.Dialogue
-	// asker adapts the systems to a support set, for the targets that share it.
-	asker(ctx context.Context, e *evaluation, base model, support []episodes.Dialogue) (asker, error)
-	// finish scores the answers of some systems, the evaluated one first.
-	finish(ctx context.Context, e *evaluation, systems []string) (Metrics, error)
-}
-
-// asker returns each system's reply to the target of that index.
-type asker func(ctx context.Context, i int) (map[string]Reply, error)
-
 // evaluation is a test under way.
 type evaluation struct {
 	*targetList
 	Options
-	task     task
+	test     Test
 	set      TestSet
-	metrics  []metric
+	metrics  []Metric
 	warnings []string
 	encoders map[string]retrieval.Encoder // by metric
 	pool     distractorPool               // empty unless a model replies
+	journal  *journal                     // on rank 0 only
+	done     int                          // the targets that the model has answered
 }
 
-func (t Test) begin(o Options) (*evaluation, error) {
-	benchmark, isBenchmark := t.task.(benchmarkTask)
-	if isBenchmark { // which has been cut to its limit
-		o.Name, o.Limit = benchmark.exam.Name, 0
-	}
-	list, err := newTargetList(t.dialogues, t.targets, o.Limit, benchmark.exam.KeepTwins)
-	if err != nil {
+// begin checks all that can be checked before any target is answered.
+func (t Test) begin(ctx context.Context, o Options) (*evaluation, error) {
+	list, err := newTargetList(t.Dialogues, t.Targets, t.KeepTwins)
+	if err := cmp.Or(err, CheckMetrics(o.Metrics)); err != nil {
 		return nil, err
 	}
-	e := &evaluation{targetList: list, Options: o, task: t.task, set: list.describe(o.Name)}
-	if err := CheckMetrics(o.Metrics); err != nil {
-		return nil, err
-	}
+	e := &evaluation{targetList: list, Options: o, test: t, set: list.describe(t.Name)}
+	e.Baselines = slices.DeleteFunc(t.BaselineNames(), func(name string) bool { return o.Baselines != nil && !slices.Contains(o.Baselines, name) })
 	if e.twins > 0 {
 		e.warn(fmt.Sprintf("a copy of the target's own dialogue was left out of the support set of %s", plural(e.twins, "target")))
 	}
-	e.warnOf("no interval can be had from a single target", e.domainsWhere(func(rs []Record) bool { return len(rs) == 1 }))
-	if e.metrics, err = t.task.prepare(e); err != nil {
+	e.warnWhere("no interval can be had from a single target", func(rs []Record) bool { return len(rs) == 1 })
+	if t.Task == nil {
+		e.prepareReplies()
+	} else if err := e.prepareTask(); err != nil {
 		return nil, err
 	}
-	return e, e.addMetrics(benchmark.exam.Judge != nil)
+	if err := e.addMetrics(); err != nil {
+		return nil, err
+	}
+	return e, e.openEncoders(ctx)
 }
 
-// addMetrics adds those that were asked for. Before any target is answered, it refuses one that the
-// test set leaves with nothing to judge, and warns if that is so of a task's own, unless those wait for its judge.
-func (e *evaluation) addMetrics(judged bool) error {
-	for _, m := range allMetrics() {
-		own, asked := slices.ContainsFunc(e.metrics, func(own metric) bool { return own.name == m.name }), slices.Contains(e.Metrics, m.name)
+// addMetrics adds those that were asked for. It refuses one that the test set leaves with nothing to
+// judge, and warns if that is so of a task's own, unless those wait for its judge.
+func (e *evaluation) addMetrics() error {
+	for _, m := range AllMetrics() {
+		own, asked := slices.ContainsFunc(e.metrics, m.is), slices.Contains(e.Metrics, m.Name)
 		if asked && !own {
 			e.metrics = append(e.metrics, m)
 		}
-		if !own && !asked || own && (e.set.Task == "" || judged) || isCosine(m.name) { // these may need more of a reply than its text
+		if !own && !asked || own && (e.test.Task == nil || e.test.Judge != nil) || cosineEncoders[m.Name] != "" { // these may need more of a reply than its text
 			continue
 		}
 		idle := func(rs []Record) bool { return m.measure(newDomainReplies(rs, "")).rows == nil }
-		if domains := e.domainsWhere(idle); !asked {
-			e.warnOf(m.name+" is left out, since it has nothing to judge", domains)
-		} else if len(domains) > 0 && (!e.set.Pooled || idle(e.records)) {
-			return fmt.Errorf("the metric %s has nothing to judge in %s: leave it out, or choose a test set that it was made for", m.name, quoteSome(domains))
+		if !asked {
+			e.warnWhere(m.Name+" is left out, since it has nothing to judge", idle)
+		} else if domains := e.domainsWhere(idle); domains != "" && (!e.set.Pooled || idle(e.records)) {
+			return fmt.Errorf("the metric %s has nothing to judge in %s: leave it out, or choose a test set that it was made for", m.Name, domains)
 		}
 	}
 	return nil
 }
 
-func (t Test) run(ctx context.Context, base model, o Options) (Result, error) {
-	e, err := t.begin(o)
-	if err != nil {
-		return Result{}, err
-	}
-	if err := e.admit(base); err != nil {
-		return Result{}, err
-	}
-	if err := e.openEncoders(ctx); err != nil {
-		return Result{}, err
-	}
-	baselines, err := e.task.admit(e, base)
-	if err != nil {
-		return Result{}, err
-	}
-	if err := e.askAll(ctx, base); err != nil {
-		return Result{}, err
-	}
-	return e.result(ctx, append([]string{Adapted}, baselines...)...)
-}
-
-// admit refuses a model that speaks for the other side, or that was ever adapted to a target's
-// dialogue, under whatever id.
-func (e *evaluation) admit(base model) error {
-	known := base.AdaptedTo()
-	for _, r := range e.records {
-		if !base.speaker().Includes(r.Speaker) {
-			return fmt.Errorf("turn %d of dialogue %.40q is the %s's, and the model is set to speak as the %s: set the speaker to %[3]s or both",
-				r.Turn, r.Dialogue, r.Speaker, base.speaker())
-		}
-		if _, found := slices.BinarySearch(known, e.digest(r.Dialogue)); found {
-			return fmt.Errorf("the model is already adapted to dialogue %.40q, so it knows the answers: evaluate the model that it was adapted from", r.Dialogue)
-		}
-	}
-	return nil
-}
-
+// result scores the answers of some systems, the evaluated one first.
 func (e *evaluation) result(ctx context.Context, systems ...string) (Result, error) {
-	m, err := e.task.finish(ctx, e, systems)
-	if err != nil {
+	for _, system := range e.retrievers() {
+		if err := e.retrieveAll(ctx, system); err != nil {
+			return Result{}, err
+		}
+		systems = append(systems, system)
+	}
+	if err := e.measureCosines(ctx); err != nil {
 		return Result{}, err
 	}
+	e.judge()
+	m := summarise(e.records, e.set, systems, e.metrics)
 	for _, name := range e.Metrics {
 		if _, scored := m.Overall[name]; !scored {
 			return Result{}, fmt.Errorf("the metric %s has nothing to judge in these answers: leave it out", name)
 		}
 	}
-	m.Model, m.Settings, m.Warnings = e.Model, map[string]any{}, e.warnings
+	m.Model, m.Settings, m.Warnings, m.BitsOnly, m.Breakdown = e.Model, map[string]any{}, e.warnings, e.BitsOnly, e.breakdown(systems)
 	return Result{m, e.records}, nil
 }
 
-func (e *evaluation) report(done int) {
-	if e.Progress != nil {
-		e.Progress(done, len(e.records))
+// domainsWhere lists the first few of the domains whose records pass a test.
+func (e *evaluation) domainsWhere(holds func([]Record) bool) string {
+	var quoted []string
+	names, members := byDomain(e.records)
+	for _, name := range names {
+		if holds(members[name]) {
+			quoted = append(quoted, fmt.Sprintf("%.40q", name))
+		}
 	}
+	return text.Some(quoted, 8)
+}
+
+// warnWhere gives a warning about the domains that pass a test, if there are any.
+func (e *evaluation) warnWhere(message string, holds func([]Record) bool) {
+	if domains := e.domainsWhere(holds); domains != "" {
+		e.warn(message + ": " + domains)
+	}
+}
+
+func (e *evaluation) warn(message string) {
+	e.warnings = append(e.warnings, message)
+	e.note("warning: " + message)
 }
 
 func (e *evaluation) note(message string) {
 	if e.Note != nil {
 		e.Note(message)
 	}
-}
-
-func (e *evaluation) domainsWhere(holds func([]Record) bool) []string {
-	names, members := byDomain(e.records)
-	return slices.DeleteFunc(names, func(name string) bool { return !holds(members[name]) })
-}
-
-// warnOf gives a warning about some domains, if there are any.
-func (e *evaluation) warnOf(message string, domains []string) {
-	if len(domains) > 0 {
-		e.warn(fmt.Sprintf("%s: %s", message, quoteSome(domains)))
-	}
-}
-
-func (e *evaluation) warn(message string) {
-	e.warnings = append(e.warnings, message)
-	if e.Warn != nil {
-		e.Warn(message)
-	}
-}
-
-// quoteSome lists the first few of some names.
-func quoteSome(names []string) string {
-	const shown = 8
-	list := fmt.Sprintf("%.40q", names[0])
-	for _, name := range names[1:min(shown, len(names))] {
-		list += fmt.Sprintf(", %.40q", name)
-	}
-	if len(names) > shown {
-		list += fmt.Sprintf(" and %d more", len(names)-shown)
-	}
-	return list
 }

@@ -67,9 +67,12 @@ func (w witness) Rank(_ context.Context, _ episodes.Speaker, _ []episodes.Turn, 
 }
 
 func (w witness) Saw(d episodes.Dialogue) bool { return d.Domain == w.trainedOn }
-func (w witness) fineTunes() bool              { return true }
 func (w witness) identity() (identity, error)  { return identity{"bits": fmt.Sprint(w.bits)}, nil }
-func (w witness) speaker() episodes.Speaker    { return episodes.User }
+
+func (w witness) Settings() (s agent.Settings) {
+	s.Speaker, s.Adapt.Steps = episodes.User, 1
+	return s
+}
 
 func (w witness) AdaptedTo() (digests []string) {
 	for _, d := range w.seen {
@@ -139,7 +142,7 @@ func TestEachSupportSetGetsOneFreshAdaptation(t *testing.T) {
 func TestBaselinesCanBeSkipped(t *testing.T) {
 	ds := madeUp(12, "a")
 	all := mustRun(t, newWitness(), ds, drawn(t, ds), Options{})
-	alone := mustRun(t, newWitness(), ds, drawn(t, ds), Options{SkipUnadapted: true, SkipTFIDF: true})
+	alone := mustRun(t, newWitness(), ds, drawn(t, ds), Options{Baselines: []string{}})
 	if len(all.Metrics.Baselines) != 2 || len(alone.Metrics.Baselines) != 0 || len(alone.Records[0].Replies) != 1 {
 		t.Errorf("%d baselines, and %d when skipped", len(all.Metrics.Baselines), len(alone.Metrics.Baselines))
 	}
@@ -196,7 +199,7 @@ func TestWarnings(t *testing.T) {
 	var heard []string
 	m := mustRun(t, w, append(madeUp(12, "a", "b"), madeUp(3, "c")...), []episodes.Target{
 		target("a0", 1, "a1"), target("b0", 1, "b1"), target("b2", 1, "b1"), target("c0", 1, "c1"), target("c2", 1, "c1"),
-	}, Options{Warn: func(message string) { heard = append(heard, message) }}).Metrics
+	}, Options{Note: func(message string) { heard = append(heard, strings.TrimPrefix(message, "warning: ")) }}).Metrics
 	if !slices.Equal(heard, m.Warnings) || len(heard) != 4 {
 		t.Fatalf("heard %q, and the result has %q", heard, m.Warnings)
 	}
@@ -253,7 +256,7 @@ func TestRunStops(t *testing.T) {
 func TestLimitKeepsEveryDomainAndFewEpisodes(t *testing.T) {
 	ds := madeUp(12, "a", "b", "c")
 	for _, c := range []struct{ limit, targets, episodes int }{{1, 3, 3}, {12, 12, 3}, {13, 13, 4}, {35, 35, 9}, {99, 36, 9}} {
-		e, err := newTargetList(ds, drawn(t, ds), c.limit, false)
+		e, err := newTargetList(ds, limited(t, ds, drawn(t, ds), c.limit), false)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -268,7 +271,7 @@ func TestFingerprintFollowsWhatIsAsked(t *testing.T) {
 	fingerprint := func(change func(ds []episodes.Dialogue, t *episodes.Target)) string {
 		ds, one := madeUp(4, "a"), target("a0", 1, "a1", "a2")
 		change(ds, &one)
-		e, err := newTargetList(ds, []episodes.Target{one}, 0, false)
+		e, err := newTargetList(ds, []episodes.Target{one}, false)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -309,7 +312,7 @@ func TestALongContextIsReadWholeOrRefused(t *testing.T) {
 	if got := r.Replies[Adapted].Text; got != "[a1] 999" || !slices.Equal(r.Context, ds[0].Turns[:999]) {
 		t.Errorf("the model saw %s, and the record keeps %d turns", got, len(r.Context))
 	}
-	if err := Check(ds, []episodes.Target{target("a0", 1999, "a1")}); err == nil || !strings.Contains(err.Error(), "limit of 1000") {
+	if _, err := Replies(ds, []episodes.Target{target("a0", 1999, "a1")}).Nest(0); err == nil || !strings.Contains(err.Error(), "limit of 1000") {
 		t.Errorf("a target past the limit gives %v", err)
 	}
 }
@@ -319,4 +322,14 @@ func TestCIDErOfOneTargetIsLeftOut(t *testing.T) {
 	if score, has := m.Overall["cider"]; has || !strings.Contains(strings.Join(m.Warnings, ""), "CIDEr is left out") {
 		t.Errorf("CIDEr is %v, with the warnings %q", score, m.Warnings)
 	}
+}
+
+// limited returns the targets that a limit keeps.
+func limited(t *testing.T, ds []episodes.Dialogue, targets []episodes.Target, limit int) []episodes.Target {
+	t.Helper()
+	tests, err := Replies(ds, targets).Nest(limit)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tests[0].Targets
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -21,11 +22,13 @@ func writeFile(t *testing.T, path, content string) {
 
 func TestResultReadsBackAndScoresAsASubmission(t *testing.T) {
 	ds, dir := madeUp(12, "../up", "A b", "a/b"), filepath.Join(t.TempDir(), "out")
-	result := mustRun(t, newWitness(), ds, drawn(t, ds), Options{Name: "made up"})
+	result := mustRun(t, newWitness(), ds, drawn(t, ds), Options{})
 	if err := result.Write(dir); err != nil {
 		t.Fatal(err)
 	}
-	if read, err := Read(dir); err != nil || !reflect.DeepEqual(read, result) {
+	written, _ := jsonLines([]Result{result}) // in which a setting's type does not count
+	read, err := Read(dir)
+	if again, _ := jsonLines([]Result{read}); err != nil || !reflect.DeepEqual(read.Records, result.Records) || !bytes.Equal(again, written) {
 		t.Errorf("the result changed on the disk (error %v)", err)
 	}
 	predictions, err := ReadPredictions(dir)
@@ -41,7 +44,7 @@ func TestResultReadsBackAndScoresAsASubmission(t *testing.T) {
 			t.Errorf("%s is %v as a submission, and was %v", name, got, want)
 		}
 	}
-	if m := scored.Metrics; m.TestSet.Fingerprint != result.Metrics.TestSet.Fingerprint || m.System != Predictions || len(m.Warnings) > 0 {
+	if m := scored.Metrics; m.TestSet.Fingerprint != result.Metrics.TestSet.Fingerprint || m.System != submitted || len(m.Warnings) > 0 {
 		t.Errorf("the submission has the test set %+v and the warnings %q", m.TestSet, m.Warnings)
 	}
 }
@@ -136,7 +139,7 @@ func TestPredictionsMustFitTheTargets(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := result.Records[1].Replies[Predictions].Text; got != "second" || !strings.Contains(strings.Join(result.Metrics.Warnings, ""), "1 of the 3 predictions") {
+	if got := result.Records[1].Replies[submitted].Text; got != "second" || !strings.Contains(strings.Join(result.Metrics.Warnings, ""), "1 of the 3 predictions") {
 		t.Errorf("the repeated target got %q, with the warnings %q", got, result.Metrics.Warnings)
 	}
 }

@@ -7,23 +7,6 @@ import (
 	"slices"
 )
 
-// Headline reports whether the metric belongs in a short table: it is a task's, a registered one, or
-// one of the main metrics of replies.
-func (m Metric) Headline() bool { return slices.Contains(headline(), m.Name) }
-
-// LowerIsBetter reports whether the metric counts against a system.
-func (m Metric) LowerIsBetter() bool {
-	return slices.Contains([]string{"bits_per_byte", "perplexity", "wrong_transactions", "leaks"}, m.Name)
-}
-
-// SystemLabel returns the heading of the evaluated system in a table.
-func (m Metrics) SystemLabel() string { return systemLabel(m.System) }
-
-// SameTargets reports whether two results were asked the same turns, whatever their support sets.
-func (r Result) SameTargets(other Result) bool {
-	return slices.EqualFunc(r.Records, other.Records, sameTarget)
-}
-
 // Match says how many support dialogues one system needs to score what others do. The curve holds that
 // system's runs at each of some rising support sizes, and each of the others is its runs at one size.
 //
@@ -39,15 +22,15 @@ func Match(curve, others [][]Result, names ...string) ([]Scores, error) {
 	largest, wanted := curve[len(curve)-1][0], metricsNamed(names...)
 	means := make([]measurements, len(all))
 	for i, runs := range all {
-		var measured []measurements
+		var paired []Result
 		for _, r := range runs {
 			a, b := r.Metrics.TestSet, largest.Metrics.TestSet
 			if a.Pooled != b.Pooled || !maps.EqualFunc(a.Domains, b.Domains, func(_, _ TestDomain) bool { return true }) {
 				return nil, errors.New("a match needs tests on the same domains")
 			}
-			measured = append(measured, r.pairedWith(largest).measure(wanted))
+			paired = append(paired, r.pairedWith(largest))
 		}
-		means[i] = average(measured)
+		means[i] = average(measureAll(inEpisodeOrder(paired...), wanted, largest.Metrics.TestSet.Pooled))
 	}
 	var matches []Scores
 	for _, other := range means[len(curve):] {

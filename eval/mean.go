@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -18,7 +17,7 @@ func MeanOfFolds(folds []Result) (Result, error) {
 	}
 	folds = slices.SortedFunc(slices.Values(folds), func(a, b Result) int { return strings.Compare(a.Metrics.TestSet.Name, b.Metrics.TestSet.Name) })
 	first, hash := folds[0].Metrics, sha256.New()
-	set := TestSet{Task: first.TestSet.Task, ByDialogue: first.TestSet.ByDialogue, Domains: map[string]TestDomain{}}
+	set := TestSet{Task: first.TestSet.Task, ByDialogue: first.TestSet.ByDialogue}
 	var records []Record
 	var models, warnings []string
 	for _, fold := range folds {
@@ -32,7 +31,7 @@ func MeanOfFolds(folds []Result) (Result, error) {
 		fmt.Fprintln(hash, t.Fingerprint)
 	}
 	set.Fingerprint, models = fmt.Sprintf("%x", hash.Sum(nil)), slices.Compact(slices.Sorted(slices.Values(models)))
-	m := summarise(records, set, append([]string{first.System}, baselinesOf(first)...), metricsNamed(slices.Collect(maps.Keys(first.Overall))...))
+	m := summarise(records, set, append([]string{first.System}, baselinesOf(first)...), first.scored())
 	kind := "grouped"
 	if len(models) == len(m.Domains) {
 		kind = "leave-one-out"
@@ -70,5 +69,3 @@ func checkFolds(folds []Result) error {
 // sizeOf returns the end of a fold's name, such as "k10". TestSet.SupportSize also counts what was
 // written from a schema.
 func sizeOf(m Metrics) string { return m.TestSet.Name[strings.LastIndex(m.TestSet.Name, "-")+1:] }
-
-func baselinesOf(m Metrics) []string { return slices.Sorted(maps.Keys(m.Baselines)) }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -38,14 +39,35 @@ type statistics struct {
 	score func(sum []float64) float64
 }
 
-type metric struct {
-	name, label    string
+// Metric is a kind of score.
+type Metric struct {
+	Name  string // its key in [Scores]
+	Label string // its heading in a table
+
 	measure        func(domainReplies) statistics
 	floor, ceiling float64 // no score lies beyond them
 }
 
+func (m Metric) is(other Metric) bool { return m.Name == other.Name }
+
+// Headline reports whether the metric belongs in a short table: it is a task's, a registered one, or
+// one of the main metrics of replies.
+func (m Metric) Headline() bool {
+	return slices.Contains([]string{"bleu1", "bleu4", "rouge_l", "bits_per_byte"}, m.Name) || !slices.ContainsFunc(replyMetrics, m.is)
+}
+
+// LowerIsBetter reports whether the metric counts against a system.
+func (m Metric) LowerIsBetter() bool {
+	return slices.Contains([]string{"bits_per_byte", "perplexity", "wrong_transactions", "leaks"}, m.Name)
+}
+
+// Decimals returns how many a table gives the metric, where most get the usual number.
+func (m Metric) Decimals(usual int) int {
+	return cmp.Or(map[string]int{"bits_per_byte": 3}[m.Name], usual)
+}
+
 // replyMetrics lists the metrics of replies, in the order of a table.
-var replyMetrics = []metric{
+var replyMetrics = []Metric{
 	{"bleu1", "BLEU-1", bleu(1), 0, 100},
 	{"bleu2", "BLEU-2", bleu(2), 0, 100},
 	{"bleu3", "BLEU-3", bleu(3), 0, 100},
@@ -62,22 +84,8 @@ var replyMetrics = []metric{
 	{"share_retrieved", "share retrieved", shareRetrieved, 0, 100},
 }
 
-func metricsNamed(names ...string) []metric {
-	return slices.DeleteFunc(allMetrics(), func(m metric) bool { return !slices.Contains(names, m.name) })
-}
-
-// Metric names a score.
-type Metric struct {
-	Name  string // its key in [Scores]
-	Label string // its heading in a table
-}
-
-// AllMetrics lists the metrics in the order in which tables show them.
-func AllMetrics() (all []Metric) {
-	for _, m := range allMetrics() {
-		all = append(all, Metric{m.name, m.label})
-	}
-	return all
+func metricsNamed(names ...string) []Metric {
+	return slices.DeleteFunc(AllMetrics(), func(m Metric) bool { return !slices.Contains(names, m.Name) })
 }
 
 // tabulate takes a row from each segment. One that gives nil leaves the domain without the metric.

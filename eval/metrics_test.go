@@ -10,7 +10,7 @@ import (
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-7 } // false for NaN
 
 func scoreRecords(records []Record, systems ...string) Metrics {
-	return summarise(records, TestSet{Domains: map[string]TestDomain{}}, systems, replyMetrics)
+	return summarise(records, TestSet{}, systems, replyMetrics)
 }
 
 func record(domain, reference string, reply Reply) Record {

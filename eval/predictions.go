@@ -86,11 +86,11 @@ func parsePrediction(line []byte) (Prediction, error) {
 // retrieval. Every target needs a prediction. A turn that is asked for several times takes its own in order.
 func (t Test) ScorePredictions(ctx context.Context, predictions []Prediction, o Options) (Result, error) {
 	o.BitsOnly = false // a submission has none
-	e, err := t.begin(o)
+	e, err := t.begin(ctx, o)
 	if err != nil {
 		return Result{}, err
 	}
-	system := cmp.Or(o.System, Predictions)
+	system := cmp.Or(o.System, submitted)
 	responses := map[Prediction][]string{} // keyed without the response
 	for _, p := range predictions {
 		key := Prediction{Dialogue: p.Dialogue, Turn: p.Turn}
@@ -109,11 +109,8 @@ func (t Test) ScorePredictions(ctx context.Context, predictions []Prediction, o 
 		return Result{}, fmt.Errorf("%d of the %d targets have no prediction, first turn %d of dialogue %.40q: give the test set that the predictions were made for",
 			len(missing), len(e.records), missing[0].Turn, missing[0].Dialogue)
 	}
-	if spare := len(predictions) - len(t.targets); spare > 0 {
+	if spare := len(predictions) - len(t.Targets); spare > 0 {
 		e.warn(fmt.Sprintf("%d of the %d predictions repeat a target or answer none, and are not scored", spare, len(predictions)))
-	}
-	if err := e.openEncoders(ctx); err != nil {
-		return Result{}, err
 	}
 	return e.result(ctx, system)
 }

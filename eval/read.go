@@ -34,9 +34,9 @@ func ReadMetrics(dir string) (Metrics, error) {
 	var m Metrics
 	err = json.Unmarshal(data, &m)
 	switch {
-	case m.FormatVersion > FormatVersion: // comes first, since a later format need not parse
+	case m.FormatVersion > formatVersion: // comes first, since a later format need not parse
 		return Metrics{}, fmt.Errorf("%s has format %d and this version reads format %d: upgrade metatrain",
-			path, m.FormatVersion, FormatVersion)
+			path, m.FormatVersion, formatVersion)
 	case err != nil:
 		return Metrics{}, fmt.Errorf("%s is damaged (%w): run eval again", path, err)
 	case m.FormatVersion < 1:

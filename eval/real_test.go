@@ -34,7 +34,7 @@ func TestRealCorpusSuites(t *testing.T) {
 				}
 			}
 		}
-		result, err := (&evaluation{targetList: e, task: replyTask{}, set: e.describe(""), metrics: replyMetrics}).result(t.Context())
+		result, err := (&evaluation{targetList: e, Options: Options{Baselines: []string{TFIDF}}, set: e.describe(""), metrics: replyMetrics}).result(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -72,7 +72,7 @@ func TestRealCorpusOfficialSpecs(t *testing.T) {
 	if err := exams["pure"].retrieveAll(t.Context(), TFIDF); err != nil {
 		t.Fatal(err)
 	}
-	m := summarise(exams["pure"].records, TestSet{Domains: map[string]TestDomain{}}, []string{TFIDF}, metricsNamed("bleu1"))
+	m := summarise(exams["pure"].records, TestSet{}, []string{TFIDF}, metricsNamed("bleu1"))
 	if got := m.Overall["bleu1"].Value; !(math.Abs(got-12.85) < 0.01) {
 		t.Errorf("TF-IDF has a BLEU-1 of %.2f, want 12.85", got)
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	knownMetrics = registry.Registry[metric]{Kind: "metric"} // in the order of a table
+	knownMetrics = registry.Registry[Metric]{Kind: "metric"} // in the order of a table
 	knownTasks   = registry.Registry[tasks.Task]{Kind: "task"}
 )
 
@@ -25,11 +25,8 @@ func init() {
 			_ = RegisterMetric(m) // which keeps the first of those that tasks share
 		}
 	}
-	for _, m := range replyMetrics {
-		_ = knownMetrics.Add(m.name, m)
-	}
-	for _, c := range cosines {
-		_ = knownMetrics.Add(c.name, c.metric())
+	for _, m := range append(replyMetrics, cosine("minilm_cosine", "MiniLM cosine"), cosine("multilingual_cosine", "multilingual cosine")) {
+		_ = knownMetrics.Add(m.Name, m)
 	}
 }
 
@@ -39,7 +36,7 @@ func RegisterMetric(m tasks.Metric) error {
 	if m.Measure == nil {
 		return fmt.Errorf("the metric %.60q has no Measure", m.Name)
 	}
-	added := metric{name: m.Name, label: cmp.Or(m.Label, m.Name), ceiling: 100, measure: func(d domainReplies) statistics {
+	added := Metric{Name: m.Name, Label: cmp.Or(m.Label, m.Name), ceiling: 100, measure: func(d domainReplies) statistics {
 		answers := make([]tasks.Answered, len(d.segments))
 		for i, s := range d.segments {
 			answers[i] = tasks.Answered{Context: s.context, Truth: s.reference.text, Answer: s.Text, Counts: s.Counts}
@@ -103,4 +100,5 @@ func CheckMetrics(names []string) error {
 	return nil
 }
 
-func allMetrics() []metric { return knownMetrics.All() }
+// AllMetrics lists the metrics in the order in which tables show them.
+func AllMetrics() []Metric { return knownMetrics.All() }

@@ -30,7 +30,7 @@ func TestAnswersThatCannotHaveAMetric(t *testing.T) {
 	_, err := Replies(ds, targets).ScorePredictions(t.Context(), answers, Options{Metrics: []string{"bits_per_byte"}})
 	wantError(t, err, "bits_per_byte has nothing to judge")
 
-	task := OfTask(tasks.Task{Name: "made-up", Metrics: []tasks.Metric{{Name: "exact_match"}, {Name: "entity_f1"}}}, tasks.Exam{Dialogues: ds, Targets: targets})
+	task := Test{&tasks.Task{Name: "made-up", Metrics: []tasks.Metric{{Name: "exact_match"}, {Name: "entity_f1"}}}, tasks.Exam{Dialogues: ds, Targets: targets}}
 	result, err := task.ScorePredictions(t.Context(), answers, Options{})
 	warned := slices.ContainsFunc(result.Metrics.Warnings, func(w string) bool { return strings.HasPrefix(w, "entity_f1 is left out") })
 	if scores := result.Metrics.Overall; err != nil || !warned || len(scores) != 1 || scores["exact_match"].Value != 100 {

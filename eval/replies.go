@@ -13,67 +13,40 @@ import (
 	"metatrain/train"
 )
 
-// Replies returns the test of saying the targets' turns. Their ids name some of the dialogues, and the
-// others only give distractors.
-func Replies(dialogues []episodes.Dialogue, targets []episodes.Target) Test {
-	return Test{dialogues, targets, replyTask{dialogues}}
-}
+// The test of replies is DSTC8's: score the true reply, say one, and pick the true one out of distractors.
 
-// replyTask is DSTC8's: score the true reply, say one, and pick the true one out of distractors.
-type replyTask struct{ dialogues []episodes.Dialogue }
-
-func (replyTask) prepare(e *evaluation) ([]metric, error) {
+func (e *evaluation) prepareReplies() {
 	if e.BitsOnly {
-		return metricsNamed("bits_per_byte", "perplexity"), nil
+		e.metrics = metricsNamed("bits_per_byte", "perplexity")
+		return
 	}
-	e.warnOf("CIDEr is left out, since it weighs words by how the true replies differ, and there is only one", e.domainsWhere(func(rs []Record) bool {
+	e.metrics = slices.Clone(replyMetrics)
+	e.warnWhere("CIDEr is left out, since it weighs words by how the true replies differ, and there is only one", func(rs []Record) bool {
 		return newDomainReplies(rs, "").hasOneReference()
-	}))
-	return slices.Clone(replyMetrics), nil
+	})
 }
 
-func (t replyTask) admit(e *evaluation, base model) ([]string, error) {
-	e.warnOf("the model was trained on what it is tested on, so the scores are not few-shot", e.domainsWhere(func(rs []Record) bool {
+func (e *evaluation) admitToReplies(base model) {
+	e.warnWhere("the model was trained on what it is tested on, so the scores are not few-shot", func(rs []Record) bool {
 		return slices.ContainsFunc(groups(len(rs), func(i int) string { return rs[i].Dialogue }), func(members []int) bool {
 			return base.Saw(*e.dialogues[rs[members[0]].Dialogue])
 		})
-	}))
-	e.pool = newDistractorPool(t.dialogues)
-	e.warnOf("recall at 1 of 20 is left out, for want of 20 different replies", e.domainsWhere(func(rs []Record) bool {
+	})
+	e.pool = newDistractorPool(e.test.Dialogues)
+	e.warnWhere("recall at 1 of 20 is left out, for want of 20 different replies", func(rs []Record) bool {
 		return !e.BitsOnly && slices.ContainsFunc(rs, func(r Record) bool { return e.pool.draw(r) == nil })
-	}))
-	if e.SkipUnadapted {
-		return nil, nil
-	}
-	return []string{Unadapted}, nil
+	})
 }
 
-func (replyTask) identify(identity) {}
-
-func (replyTask) lessons(support []episodes.Dialogue) []episodes.Dialogue { return support }
-
-func (replyTask) asker(ctx context.Context, e *evaluation, base model, support []episodes.Dialogue) (asker, error) {
-	adapted, err := adaptTo(ctx, base, support)
-	return func(ctx context.Context, i int) (map[string]Reply, error) { return e.askTarget(ctx, base, adapted, i) }, err
-}
-
-// finish adds the TF-IDF baselines, which need no model and so no journal.
-func (replyTask) finish(ctx context.Context, e *evaluation, systems []string) (Metrics, error) {
-	for _, system := range []string{TFIDF, tfidfLastTurn} {
-		if e.SkipTFIDF || e.BitsOnly || system == tfidfLastTurn && !e.isCrossWOZ() {
-			continue
-		}
-		if err := e.retrieveAll(ctx, system); err != nil {
-			return Metrics{}, err
-		}
-		systems = append(systems, system)
+// retrievers lists the TF-IDF baselines of replies, which need no model and so no journal.
+func (e *evaluation) retrievers() []string {
+	switch {
+	case e.test.Task != nil || e.BitsOnly || !slices.Contains(e.Baselines, TFIDF):
+		return nil
+	case e.isCrossWOZ():
+		return []string{TFIDF, tfidfLastTurn}
 	}
-	if err := e.measureCosines(ctx); err != nil {
-		return Metrics{}, err
-	}
-	m := summarise(e.records, e.set, systems, e.metrics)
-	m.Breakdown, m.BitsOnly = e.breakdown(systems), e.BitsOnly
-	return m, nil
+	return []string{TFIDF}
 }
 
 // retrieveAll gives every target the reply of a TF-IDF baseline.
@@ -92,20 +65,24 @@ func (e *targetList) retrieveAll(ctx context.Context, system string) error {
 	return nil
 }
 
-func (e *evaluation) askTarget(ctx context.Context, base, adapted model, i int) (map[string]Reply, error) {
-	r := e.records[i]
-	reply, err := e.ask(ctx, adapted, r)
-	if err != nil || e.SkipUnadapted {
-		return map[string]Reply{Adapted: reply}, err
-	}
-	plain, known := reply, len(r.Support) == 0
-	if !known && i < len(e.Earlier) && e.Earlier[i].Dialogue == r.Dialogue && e.Earlier[i].Turn == r.Turn {
-		plain, known = e.Earlier[i].Replies[Unadapted]
-	}
-	if !known {
-		plain, err = e.ask(ctx, base, r)
-	}
-	return map[string]Reply{Adapted: reply, Unadapted: plain}, err
+// replyAsker adapts the model for the targets of a support set.
+func (e *evaluation) replyAsker(ctx context.Context, base model, support []episodes.Dialogue) (asker, error) {
+	adapted, err := adaptTo(ctx, base, support)
+	return func(i int) (map[string]Reply, error) {
+		r := e.records[i]
+		reply, err := e.ask(ctx, adapted, r)
+		if err != nil || !slices.Contains(e.Baselines, Unadapted) {
+			return map[string]Reply{Adapted: reply}, err
+		}
+		before, known := reply, len(r.Support) == 0
+		if !known && i < len(e.Earlier) && sameTarget(e.Earlier[i], r) {
+			before, known = e.Earlier[i].Replies[Unadapted]
+		}
+		if !known {
+			before, err = e.ask(ctx, base, r)
+		}
+		return map[string]Reply{Adapted: reply, Unadapted: before}, err
+	}, err
 }
 
 // ask has a model score the true reply, then give its own, then pick the true one out of the distractors.

@@ -6,20 +6,23 @@
 package eval
 
 import (
+	"maps"
+	"slices"
+
 	"metatrain/episodes"
 	"metatrain/tasks"
 )
 
-// FormatVersion is the version of metrics.json and targets.jsonl that this package writes.
-const FormatVersion = 1
+// formatVersion is the version of metrics.json and targets.jsonl that this package writes.
+const formatVersion = 1
 
 // The systems that a result can hold.
 const (
-	Adapted     = "adapted"     // the model, adapted to each support set
-	Unadapted   = "unadapted"   // the model as it was given
-	TFIDF       = "tfidf"       // the support reply whose context has the most similar words
-	Predictions = "predictions" // another system's submission
-	Prompted    = "prompted"    // a server's model, shown each support set in its prompt
+	Adapted   = "adapted"     // the model, adapted to each support set
+	Unadapted = "unadapted"   // the model as it was given
+	TFIDF     = "tfidf"       // the support reply whose context has the most similar words
+	submitted = "predictions" // another system's submission
+	Prompted  = "prompted"    // a server's model, shown each support set in its prompt
 	// tfidfLastTurn is TFIDF with one turn of context rather than two. CrossWOZ has it as well, since
 	// there it is the stronger for the system's turns.
 	tfidfLastTurn = "tfidf_last_turn"
@@ -34,7 +37,7 @@ type Result struct {
 // Metrics is the content of metrics.json.
 type Metrics struct {
 	FormatVersion int `json:"format_version"`
-	// System is the system that Overall and Domains describe: Adapted, Predictions or Prompted.
+	// System is the system that Overall and Domains describe: Adapted, Prompted or "predictions".
 	System    string              `json:"system"`
 	Overall   Scores              `json:"overall"`
 	Domains   map[string]Scores   `json:"domains"`
@@ -146,3 +149,16 @@ type Candidate struct {
 	Source string  `json:"source"`
 	Score  float64 `json:"score"`
 }
+
+// Of returns the metrics as if one of the baselines, or the system itself, were all that was evaluated.
+func (m Metrics) Of(system string) Metrics {
+	if b, isBaseline := m.Baselines[system]; isBaseline {
+		m.System, m.Overall, m.Domains = system, b.Overall, b.Domains
+	}
+	return m
+}
+
+// scored lists the metrics that the system has an overall score in.
+func (m Metrics) scored() []Metric { return metricsNamed(slices.Collect(maps.Keys(m.Overall))...) }
+
+func baselinesOf(m Metrics) []string { return slices.Sorted(maps.Keys(m.Baselines)) }

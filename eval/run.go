@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -22,23 +21,91 @@ import (
 // task scores a bot as it is.
 func (t Test) Run(ctx context.Context, a *agent.Agent, o Options) (Result, error) {
 	raw := a.Settings()
-	if benchmark, _ := t.task.(benchmarkTask); !benchmark.General {
+	if t.Task == nil || !t.Task.General {
 		raw.Reply = raw.Reply.Unguarded()
 	}
 	a, err := a.With(raw)
 	if err != nil {
 		return Result{}, err
 	}
-	flat, err := dotted(raw)
+	return t.run(ctx, agentModel{a.Caching()}, o)
+}
+
+func (t Test) run(ctx context.Context, base model, o Options) (Result, error) {
+	e, err := t.begin(ctx, o)
+	if err == nil {
+		err = e.admit(base)
+	}
+	if err == nil {
+		err = e.askAll(ctx, base)
+	}
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := t.run(ctx, agentModel{a.Caching()}, o)
+	asked := slices.DeleteFunc(slices.Clone(e.Baselines), func(name string) bool { return t.Task == nil && name == TFIDF })
+	result, err := e.result(ctx, append([]string{Adapted}, asked...)...)
 	if err != nil {
 		return Result{}, err
 	}
-	result.Metrics.Settings = flat
-	return result, nil
+	tree, err := json.Marshal(base.Settings())
+	flatten(result.Metrics.Settings, "", gjson.ParseBytes(tree))
+	return result, err
+}
+
+// flatten adds settings under the keys that --set takes.
+func flatten(flat map[string]any, prefix string, tree gjson.Result) {
+	for key, value := range tree.Map() {
+		switch {
+		case value.IsObject():
+			flatten(flat, prefix+key+".", value)
+		case value.Type == gjson.Number: // a seed need not fit a float64
+			flat[prefix+key] = json.Number(value.Raw)
+		default:
+			flat[prefix+key] = value.Value()
+		}
+	}
+}
+
+// admit refuses a model that speaks for the other side, or that was ever adapted to a target's
+// dialogue, under whatever id.
+func (e *evaluation) admit(base model) error {
+	known, speaker := base.AdaptedTo(), base.Settings().Speaker
+	for _, r := range e.records {
+		if !speaker.Includes(r.Speaker) {
+			return fmt.Errorf("turn %d of dialogue %.40q is the %s's, and the model is set to speak as the %s: set the speaker to %[3]s or both",
+				r.Turn, r.Dialogue, r.Speaker, speaker)
+		}
+		if _, found := slices.BinarySearch(known, e.digest(r.Dialogue)); found {
+			return fmt.Errorf("the model is already adapted to dialogue %.40q, so it knows the answers: evaluate the model that it was adapted from", r.Dialogue)
+		}
+	}
+	if e.test.Task != nil {
+		return e.admitToTask(base.(agentModel).Agent)
+	}
+	e.admitToReplies(base)
+	return nil
+}
+
+// model is what the protocol needs of an agent.
+type model interface {
+	// adapt returns a new model and leaves its receiver as it was.
+	adapt(ctx context.Context, support []episodes.Dialogue) (model, error)
+	// identity tells this model from any that would answer otherwise.
+	identity() (identity, error)
+	Settings() agent.Settings
+	RespondAs(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) (agent.Reply, error)
+	Score(ctx context.Context, history []episodes.Turn, reply episodes.Turn) (agent.Likelihood, error)
+	Rank(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn, replies []string) ([]float64, error)
+	Saw(d episodes.Dialogue) bool
+	AdaptedTo() []string
+}
+
+// adaptTo leaves a model as it is for an empty support set.
+func adaptTo(ctx context.Context, base model, support []episodes.Dialogue) (model, error) {
+	if len(support) == 0 {
+		return base, nil
+	}
+	return base.adapt(ctx, support)
 }
 
 // agentModel is an agent as the protocol sees it.
@@ -48,10 +115,6 @@ func (a agentModel) adapt(ctx context.Context, support []episodes.Dialogue) (mod
 	adapted, err := a.Adapt(ctx, support)
 	return agentModel{adapted}, err
 }
-
-func (a agentModel) speaker() episodes.Speaker { return a.Settings().Speaker }
-
-func (a agentModel) fineTunes() bool { return a.Settings().Adapt.Steps > 0 }
 
 // identity is the agent's settings, and a hash of all that it would save.
 func (a agentModel) identity() (identity, error) {
@@ -79,31 +142,4 @@ func (a agentModel) contents() (c checkpoint.Contents, err error) {
 		c.Files["base.json"] = []byte(gjson.GetBytes(link, "sha256").Str)
 	}
 	return c, err
-}
-
-// dotted flattens settings to the keys that --set takes.
-func dotted(s agent.Settings) (map[string]any, error) {
-	data, err := json.Marshal(s)
-	if err != nil {
-		return nil, err
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber() // a seed need not fit a float64
-	var tree map[string]any
-	if err := decoder.Decode(&tree); err != nil {
-		return nil, err
-	}
-	flat := map[string]any{}
-	flatten(flat, "", tree)
-	return flat, nil
-}
-
-func flatten(flat map[string]any, prefix string, tree map[string]any) {
-	for key, value := range tree {
-		if section, nested := value.(map[string]any); nested {
-			flatten(flat, prefix+key+".", section)
-		} else {
-			flat[prefix+key] = value
-		}
-	}
 }

@@ -61,7 +61,9 @@ func TestJournalIsTiedToItsEvaluation(t *testing.T) {
 	other.bits = 9
 	_, err := run(t.Context(), other, ds, drawn(t, ds), Options{Journal: path})
 	wantError(t, err, "bits: 8 -> 9")
-	for said, o := range map[string]Options{"test set": {Limit: 5}, "bits only": {BitsOnly: true}, "unadapted baseline": {SkipUnadapted: true}} {
+	_, err = run(t.Context(), newWitness(), ds, limited(t, ds, drawn(t, ds), 5), Options{Journal: path})
+	wantError(t, err, "test set")
+	for said, o := range map[string]Options{"bits only": {BitsOnly: true}, "unadapted baseline": {Baselines: []string{TFIDF}}} {
 		o.Journal = path
 		_, err := run(t.Context(), newWitness(), ds, drawn(t, ds), o)
 		wantError(t, err, said)
@@ -132,7 +134,7 @@ func TestRanksShareTheEpisodes(t *testing.T) {
 		t.Errorf("the ranks adapted %v times, and the journal has %d lines", adaptations, lines)
 	}
 	onRanks(2, func(r Ranks) {
-		_, err := run(t.Context(), newWitness(), ds, targets, Options{Ranks: r, Limit: 5 * r.Rank()})
+		_, err := run(t.Context(), newWitness(), ds, targets[5*r.Rank():], Options{Ranks: r})
 		wantError(t, err, "different evaluations")
 	})
 }
@@ -176,7 +178,7 @@ func TestManyAdaptationsAreAnnounced(t *testing.T) {
 	ds := madeUp(manyAdaptations, "a")
 	for limit, want := range map[int]bool{0: true, 20: false} {
 		said := false
-		mustRun(t, newWitness(), ds, loners(ds), Options{Limit: limit, BitsOnly: true, Note: func(m string) { said = strings.Contains(m, "adapt.steps=0") }})
+		mustRun(t, newWitness(), ds, limited(t, ds, loners(ds), limit), Options{BitsOnly: true, Note: func(m string) { said = strings.Contains(m, "adapt.steps=0") }})
 		if said != want {
 			t.Errorf("with the limit %d, announced: %v", limit, said)
 		}

@@ -20,6 +20,8 @@ type Suite struct {
 	Support int              // dialogues in each support set; the standard is 10
 	Cross   bool             // take the support from a domain's other tasks
 	Speaker episodes.Speaker // whose turns are predicted; User if empty
+	// Domains, if set, are the held-out ones, of any dialogues. Corpus then only names the suite, and Split has no effect.
+	Domains []string
 	// SupportPart is the file of CrossWOZ that the support comes from: "val" if empty, or "train".
 	SupportPart string
 	// Mixed pays no heed to tasks: an episode's support and targets come from all over its domain.
@@ -52,7 +54,7 @@ func (s Suite) String() string {
 	case s.Cross:
 		mode = "cross"
 	}
-	name := fmt.Sprintf("%s-%s-%s-k%d", s.Corpus, cmp.Or(s.Split, episodes.Test), mode, s.Support)
+	name := fmt.Sprintf("%s-%s-%s-k%d", s.Corpus, cmp.Or(strings.Join(s.Domains, "+"), string(s.Split), string(episodes.Test)), mode, s.Support)
 	if c := s.config(); s.Episodes != 0 || s.Targets != 0 {
 		name += fmt.Sprintf("-%dx%d", c.Episodes, c.Targets)
 	}
@@ -96,6 +98,11 @@ func (s Suite) taskOf(d episodes.Dialogue) string {
 
 // Draw takes the whole corpus, and returns the dialogues and targets to pass to [Test.Run].
 func (s Suite) Draw(all []episodes.Dialogue) ([]episodes.Dialogue, []episodes.Target, error) {
+	if len(s.Domains) > 0 {
+		held := where(all, func(d episodes.Dialogue) bool { return episodes.HasDomain(s.Domains, d.Domain) })
+		targets, err := s.drawSpec(held, s.config())
+		return held, targets, cmp.Or(episodes.CheckDomains(all, s.Domains), err)
+	}
 	if !slices.Contains(SuiteNames(), s.Corpus) {
 		return nil, nil, fmt.Errorf("there is no suite %q: choose from %s", s.Corpus, strings.Join(SuiteNames(), ", "))
 	}
@@ -108,17 +115,6 @@ func (s Suite) Draw(all []episodes.Dialogue) ([]episodes.Dialogue, []episodes.Ta
 		return s.drawCrossWOZ(c, all, held)
 	}
 	targets, err := s.drawSpec(held, c)
-	return held, targets, err
-}
-
-// DrawDomains is [Suite.Draw] for any dialogues, of which the domains named are the held-out ones.
-// Corpus then only names the suite, and Split has no effect.
-func (s Suite) DrawDomains(all []episodes.Dialogue, domains []string) ([]episodes.Dialogue, []episodes.Target, error) {
-	if err := episodes.CheckDomains(all, domains); err != nil {
-		return nil, nil, err
-	}
-	held := where(all, func(d episodes.Dialogue) bool { return episodes.HasDomain(domains, d.Domain) })
-	targets, err := s.drawSpec(held, s.config())
 	return held, targets, err
 }
 

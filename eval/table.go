@@ -1,74 +1,148 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
+	"metatrain/internal/table"
 	"metatrain/internal/text"
 )
 
-// headline names the metrics that the tables of gains and of domains show.
-func headline() []string {
-	names := []string{"bleu1", "bleu4", "rouge_l", "bits_per_byte"}
-	for _, m := range allMetrics() { // and those of tasks, and the registered ones
-		if !slices.ContainsFunc(replyMetrics, func(r metric) bool { return r.name == m.name }) {
-			names = append(names, m.name)
-		}
+// line is a row of a printed table.
+type line struct {
+	label  string
+	scores Scores
+}
+
+// The ways to print a score.
+const (
+	plain  = "%.*f"
+	signed = "%+.*f"
+)
+
+// scoreTable has a row for each line, and a column for each of the shown metrics.
+func scoreTable(corner, format string, shown []Metric, lines []line) table.Table {
+	t := table.Table{Labels: 1, Rows: [][]table.Entry{table.Labels(corner)}}
+	for _, m := range shown {
+		t.Rows[0] = append(t.Rows[0], table.Entry{Text: m.Label})
 	}
-	return names
+	for _, l := range lines {
+		row := append(table.Labels(l.label), make([]table.Entry, len(shown))...)
+		for i, m := range shown {
+			if e, has := l.scores[m.Name]; has {
+				number := func(x float64) string { return fmt.Sprintf(format, m.Decimals(1), x) }
+				row[1+i] = table.Entry{Text: fmt.Sprintf("%6s", number(e.Value)), Low: number(e.Low), High: number(e.High)}
+			}
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+// sideways gives each metric a row.
+func sideways(t table.Table) table.Table {
+	return table.Table{Labels: 1, Rows: table.Transpose(t.Rows)}
 }
 
 // WriteTable writes the scores for a person to read: the systems side by side, the gains over the
-// baselines, and the domains if there are several.
+// baselines, and the domains and the groups if there are several.
 func (m Metrics) WriteTable(w io.Writer) error {
-	t := m.TestSet
-	var b strings.Builder
-	fmt.Fprintf(&b, "%s: %s, %s, %s of up to %s\n", text.OneLine(t.Name), plural(t.Targets, "target"),
-		plural(len(t.Domains), "domain"), plural(t.Episodes, "support set"), plural(t.SupportSize, "dialogue"))
-
-	labels, overall := []string{m.System}, []Scores{m.Overall}
-	var gainLabels []string
-	var gains []Scores
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(m.Baselines))) {
-		labels, overall = append(labels, systemLabel(name)), append(overall, m.Baselines[name].Overall)
-		gainLabels, gains = append(gainLabels, "over "+systemLabel(name)), append(gains, m.Baselines[name].Gain)
+	systems, gains := []line{{m.System, m.Overall}}, []line{}
+	for _, name := range slices.Backward(baselinesOf(m)) {
+		systems, gains = append(systems, line{SystemLabel(name), m.Baselines[name].Overall}), append(gains, line{"over " + SystemLabel(name), m.Baselines[name].Gain})
 	}
-	b.WriteString(layOut(metricRows("", labels, overall, "%.*f", nil)))
-	if len(gains) > 0 {
-		b.WriteString(layOut(metricRows("gain", gainLabels, gains, "%+.*f", headline())))
-	}
+	tables := []table.Table{sideways(scoreTable("", plain, AllMetrics(), systems)), sideways(scoreTable("gain", signed, m.headline(), gains))}
 	if len(m.Domains) > 1 {
-		b.WriteString(layOut(m.domainRows()))
+		tables = append(tables, m.domainTable())
 	}
-	for _, facet := range facets {
-		if groups := m.Breakdown[facet.name]; len(groups) > 1 {
-			b.WriteString(layOut(m.groupRows(facet.label, groups)))
+	for _, facet := range slices.Sorted(maps.Keys(m.Breakdown)) {
+		if len(m.Breakdown[facet]) > 1 {
+			tables = append(tables, m.groupTable(facet))
 		}
 	}
-	if slots := m.Breakdown["slot"]; len(slots) > 1 {
-		b.WriteString(layOut(m.groupRows("slot", slots)))
+	t := m.TestSet
+	return m.writeTables(w, fmt.Sprintf("%s, %s, %s of up to %s", plural(t.Targets, "target"),
+		plural(len(t.Domains), "domain"), plural(t.Episodes, "support set"), plural(t.SupportSize, "dialogue")), tables)
+}
+
+func (m Metrics) writeTables(w io.Writer, title string, tables []table.Table) error {
+	parts := []string{text.OneLine(m.TestSet.Name) + ": " + title + "\n"}
+	for _, t := range table.Trimmed(tables...) {
+		parts = append(parts, t.Text())
 	}
-	b.WriteString("\nIn brackets, the 95% interval. A gain whose interval holds 0 may be chance.")
+	parts = append(parts, "In brackets, the 95% interval. A gain whose interval holds 0 may be chance.")
 	if _, has := m.Overall["bits_per_byte"]; has {
-		b.WriteString("\nFor bits a byte and perplexity, lower is better.")
+		parts = append(parts, "For bits a byte and perplexity, lower is better.")
 	}
-	_, err := fmt.Fprintln(w, b.String())
+	_, err := fmt.Fprintln(w, strings.Join(parts, "\n"))
 	return err
 }
 
-func systemLabel(name string) string {
-	switch name {
-	case TFIDF:
-		return "TF-IDF"
-	case tfidfLastTurn:
-		return "TF-IDF, last turn"
+// headline lists the metrics of a short table. CrossWOZ is reported in sacreBLEU's two.
+func (m Metrics) headline() []Metric {
+	if m.Breakdown["speaker"] != nil {
+		return metricsNamed("bleu4", "chrf", "bits_per_byte")
 	}
-	return name
+	return slices.DeleteFunc(m.scored(), func(metric Metric) bool { return !metric.Headline() })
+}
+
+// domainTable has no intervals, and only as many metrics as fit on a line.
+func (m Metrics) domainTable() table.Table {
+	var lines []line
+	for _, domain := range slices.Sorted(maps.Keys(m.Domains)) {
+		lines = append(lines, line{domain, m.Domains[domain]})
+	}
+	t := scoreTable(m.System, plain, m.headline()[:min(len(m.headline()), 8)], lines)
+	for _, row := range t.Rows {
+		for i := range row {
+			row[i].Low = ""
+		}
+	}
+	return t
+}
+
+// groupTable has a row for each group of a breakdown, with TF-IDF's scores under it.
+func (m Metrics) groupTable(facet string) table.Table {
+	var lines []line
+	for _, name := range slices.Sorted(maps.Keys(m.Breakdown[facet])) {
+		g := m.Breakdown[facet][name]
+		lines = append(lines, line{name + ", " + plural(g.Targets, "target"), g.Overall})
+		for _, system := range []string{TFIDF, tfidfLastTurn} {
+			lines = append(lines, line{"  " + SystemLabel(system), g.Baselines[system].Overall})
+		}
+	}
+	return scoreTable(strings.ReplaceAll(facet, "_", " "), plain, m.headline(), lines)
+}
+
+// WriteTable writes a table of each system's scores by support size. The unadapted model is one line
+// of the first, since it is the same at every size.
+func (c Curve) WriteTable(w io.Writer) error {
+	last, lines := c[len(c)-1], map[string][]line{}
+	if c[0].TestSet.SupportSize > 0 {
+		lines[last.System] = []line{{Unadapted, last.Baselines[Unadapted].Overall}}
+	}
+	systems := append([]string{last.System}, slices.DeleteFunc(baselinesOf(last), func(name string) bool { return name == Unadapted })...)
+	var tables []table.Table
+	for _, system := range systems {
+		for _, m := range c {
+			lines[system] = append(lines[system], line{plural(m.TestSet.SupportSize, "dialogue"), m.Of(system).Overall})
+		}
+		if last.TestSet.Task == "" {
+			tables = append(tables, scoreTable(SystemLabel(system), plain, last.headline(), lines[system]))
+		} else { // a task may have many metrics
+			tables = append(tables, sideways(scoreTable(SystemLabel(system), plain, AllMetrics(), lines[system])))
+		}
+	}
+	return last.writeTables(w, fmt.Sprintf("the same %s in %s at each support size", plural(last.TestSet.Targets, "target"), plural(len(last.TestSet.Domains), "domain")), tables)
+}
+
+// SystemLabel returns the heading of a system in a table.
+func SystemLabel(name string) string {
+	return cmp.Or(map[string]string{TFIDF: "TF-IDF", tfidfLastTurn: "TF-IDF, last turn"}[name], name)
 }
 
 func plural(n int, noun string) string {
@@ -76,118 +150,4 @@ func plural(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
-}
-
-// metricRows has a column for each set of scores, and a row for each metric that one of them holds:
-// of those named in only, if it is not nil.
-func metricRows(corner string, labels []string, columns []Scores, format string, only []string) [][]string {
-	rows := [][]string{append([]string{corner}, labels...)}
-	for _, m := range allMetrics() {
-		row, wanted := []string{m.label}, false
-		for _, scores := range columns {
-			e, has := scores[m.name]
-			if !has {
-				row = append(row, "")
-				continue
-			}
-			row = append(row, e.cell(m.name, format))
-			wanted = only == nil || slices.Contains(only, m.name)
-		}
-		if wanted {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
-func (e Estimate) cell(metric, format string) string {
-	number := func(x float64) string { return fmt.Sprintf(format, decimals(metric), x) }
-	return fmt.Sprintf("%6s (%s, %s)", number(e.Value), number(e.Low), number(e.High))
-}
-
-// scoreRows has a row for each set of scores, and a column for each of the shown metrics that they hold.
-func scoreRows(corner string, labels []string, scores []Scores, shown []string) [][]string {
-	columns := metricRows(corner, labels, scores, "%.*f", shown)
-	rows := make([][]string, len(columns[0]))
-	for _, column := range columns {
-		for i, cell := range column {
-			rows[i] = append(rows[i], cell)
-		}
-	}
-	return rows
-}
-
-// headline names the metrics of a short table. Chinese is reported in sacreBLEU's two.
-func (m Metrics) headline() []string {
-	if m.Breakdown["speaker"] != nil {
-		return []string{"bleu4", "chrf", "bits_per_byte"}
-	}
-	return headline()
-}
-
-// groupRows has a row for each group, with TF-IDF's scores under it.
-func (m Metrics) groupRows(corner string, groups map[string]Group) [][]string {
-	var labels []string
-	var scores []Scores
-	for _, name := range slices.Sorted(maps.Keys(groups)) {
-		g := groups[name]
-		labels, scores = append(labels, fmt.Sprintf("%s, %s", name, plural(g.Targets, "target"))), append(scores, g.Overall)
-		for _, system := range []string{TFIDF, tfidfLastTurn} {
-			if b, has := g.Baselines[system]; has {
-				labels, scores = append(labels, "  "+systemLabel(system)), append(scores, b.Overall)
-			}
-		}
-	}
-	return scoreRows(corner, labels, scores, m.headline())
-}
-
-func (m Metrics) domainRows() [][]string {
-	shown := slices.DeleteFunc(AllMetrics(), func(metric Metric) bool {
-		_, has := m.Overall[metric.Name]
-		return !has || !slices.Contains(headline(), metric.Name)
-	})
-	shown = shown[:min(len(shown), 8)] // as many as fit on a line
-	rows := [][]string{{m.System}}
-	for _, metric := range shown {
-		rows[0] = append(rows[0], metric.Label)
-	}
-	for _, domain := range slices.Sorted(maps.Keys(m.Domains)) {
-		row := []string{domain}
-		for _, metric := range shown {
-			row = append(row, "")
-			if e, has := m.Domains[domain][metric.Name]; has {
-				row[len(row)-1] = fmt.Sprintf("%6.*f", decimals(metric.Name), e.Value)
-			}
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-func decimals(metric string) int {
-	if metric == "bits_per_byte" {
-		return 3
-	}
-	return 1
-}
-
-// layOut aligns the cells by their width on a screen. text/tabwriter counts characters, of which
-// Chinese ones take two columns.
-func layOut(rows [][]string) string {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i := range row {
-			row[i] = text.OneLine(row[i])
-			widths[i] = max(widths[i], uniseg.StringWidth(row[i]))
-		}
-	}
-	table := "\n"
-	for _, row := range rows {
-		line := ""
-		for i, cell := range row {
-			line += cell + strings.Repeat(" ", 2+widths[i]-uniseg.StringWidth(cell))
-		}
-		table += strings.TrimRight(line, " ") + "\n"
-	}
-	return table
 }

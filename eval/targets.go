@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 
 	"metatrain/episodes"
@@ -24,15 +25,8 @@ type targetList struct {
 // maxContext is the limit on the turns before a target. Time and output grow with the square of a dialogue's length.
 const maxContext = 1000
 
-// Check returns the error that [Test.Run] would for a target that names an absent dialogue or turn, or
-// that is in its own support set.
-func Check(dialogues []episodes.Dialogue, targets []episodes.Target) error {
-	_, err := newTargetList(dialogues, targets, 0, false)
-	return err
-}
-
-// newTargetList checks every target, also those that a limit then leaves out. A limit of 0 keeps all.
-func newTargetList(dialogues []episodes.Dialogue, targets []episodes.Target, limit int, keepTwins bool) (*targetList, error) {
+// newTargetList checks every target.
+func newTargetList(dialogues []episodes.Dialogue, targets []episodes.Target, keepTwins bool) (*targetList, error) {
 	if len(targets) == 0 {
 		return nil, errors.New("there is no target to evaluate")
 	}
@@ -50,13 +44,11 @@ func newTargetList(dialogues []episodes.Dialogue, targets []episodes.Target, lim
 		}
 		e.records = append(e.records, r)
 	}
-	numberEpisodes(e.records)
-	if chosen := subsample(e.records, limit); len(chosen) < len(e.records) {
-		for n, i := range chosen { // which rise, so none is overwritten before it is moved
-			e.records[n] = e.records[i]
+	// The support sets are numbered in the order of their first use.
+	for number, members := range groups(len(e.records), func(i int) string { return fmt.Sprintf("%q", e.records[i].Support) }) {
+		for _, i := range members {
+			e.records[i].Episode = number
 		}
-		e.records = e.records[:len(chosen)]
-		numberEpisodes(e.records)
 	}
 	return e, nil
 }
@@ -106,19 +98,6 @@ func (e *targetList) context(d *episodes.Dialogue, turn int) []episodes.Turn {
 }
 
 func domainOf(d *episodes.Dialogue) string { return cmp.Or(d.Domain, "unnamed") }
-
-// numberEpisodes numbers the support sets in the order of their first use.
-func numberEpisodes(records []Record) {
-	keys := make([]string, len(records))
-	for i, r := range records {
-		keys[i] = fmt.Sprintf("%q", r.Support)
-	}
-	for number, members := range groups(len(records), func(i int) string { return keys[i] }) {
-		for _, i := range members {
-			records[i].Episode = number
-		}
-	}
-}
 
 // groups gathers the indices below n that have equal keys, in the order of their first members.
 func groups[K comparable](n int, key func(int) K) [][]int {
@@ -189,7 +168,7 @@ func (e *targetList) support(r Record) []episodes.Dialogue {
 
 // describe returns what is known of the test set before it is scored.
 func (e *targetList) describe(name string) TestSet {
-	t := TestSet{Name: name, Targets: len(e.records), Domains: map[string]TestDomain{}}
+	t := TestSet{Name: name, Targets: len(e.records)}
 	hash := sha256.New()
 	texts := map[string][]byte{} // a dialogue of an official spec is in a hundred support sets
 	for _, members := range e.byEpisode() {
@@ -216,4 +195,14 @@ func appendTurns(b []byte, turns []episodes.Turn) []byte {
 		b = fmt.Appendf(b, "%s %d %s\n", turn.Speaker, len(turn.Text), turn.Text)
 	}
 	return b
+}
+
+// seeded returns a generator that depends on its labels alone. Folds, subsamples, distractors and
+// resamples all come from it and none from the model's seed, so that every model sits the same test.
+func seeded(labels ...string) *rand.Rand {
+	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%q", labels))))
+}
+
+func shuffle[T any](items []T, rng *rand.Rand) {
+	rng.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
 }

@@ -2,7 +2,7 @@ package eval
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -31,16 +31,7 @@ func resultFiles(dir string) []string {
 }
 
 // WriteJSON writes the metrics as metrics.json holds them.
-func (m Metrics) WriteJSON(w io.Writer) error { return writeJSON(w, m) }
-
-func writeJSON(w io.Writer, v any) error {
-	data, err := json.MarshalIndent(v, "", "  ")
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(w, "%s\n", text.PrintableJSON(data))
-	return err
-}
+func (m Metrics) WriteJSON(w io.Writer) error { return text.WriteIndented(w, m) }
 
 // Write saves metrics.json, targets.jsonl and a DSTC8 submission in dir. It replaces an earlier result,
 // but only once the new one is on the disk, and leaves all other files alone.
@@ -118,16 +109,12 @@ func (r Result) encode() ([]file, error) {
 	return append(files, file{recordsFile, records}, file{metricsFile, summary.Bytes()}), errors.Join(errs...)
 }
 
-func jsonLines[T any](values []T) ([]byte, error) {
+func jsonLines[T any](values []T) (_ []byte, err error) {
 	var lines bytes.Buffer
-	encoder := json.NewEncoder(&lines)
-	encoder.SetEscapeHTML(false)
 	for _, v := range values {
-		if err := encoder.Encode(v); err != nil {
-			return nil, err
-		}
+		err = cmp.Or(err, text.WriteJSON(&lines, v))
 	}
-	return text.PrintableJSON(lines.Bytes()), nil
+	return lines.Bytes(), err
 }
 
 // reservedName matches what Windows keeps for devices, and the folders of a run.

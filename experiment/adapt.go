@@ -60,14 +60,11 @@ func (r Runner) Adapt(ctx context.Context, a Adaptation) (adapted *agent.Agent, 
 	if err != nil {
 		return nil, err
 	}
-	unlock, err := output.Lock(a.Out)
+	unlock, err := output.Lock(a.Out, a.checkFolder)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if err := a.checkFolder(); err != nil { // again, now that no other process can be writing
-		return nil, err
-	}
 	if base, err = base.KeepingMarks(a.Out); err != nil {
 		return nil, err
 	}

@@ -3,15 +3,17 @@ package experiment
 import (
 	"cmp"
 	"context"
+	"errors"
+	"path/filepath"
 	"slices"
 
-	"metatrain/agent"
 	"metatrain/configs"
 	"metatrain/episodes"
 	"metatrain/eval"
-	"metatrain/experiment/internal/prompted"
 	"metatrain/internal/kernel"
 	"metatrain/internal/output"
+	"metatrain/model"
+	"metatrain/retrieval"
 )
 
 // Evaluation scores one system on a test set. Its yaml keys are the flags of eval, and the keys of a
@@ -35,33 +37,85 @@ type Evaluation struct {
 	Track     configs.Tracking `yaml:"-"`
 }
 
+// Server is a model behind an address that speaks OpenAI's chat completions. It is scored as a prompted
+// baseline: it is shown each support set, and asked for the targets.
+type Server struct {
+	Address string // such as http://localhost:8080/v1
+	Model   string // may be empty if the server lists only one
+	Key     string // which is sent to it, and written nowhere
+}
+
 // Evaluate returns a result for each support size, rising. It returns them with the error if they
 // could not be saved.
-func (r Runner) Evaluate(ctx context.Context, e Evaluation) (_ []eval.Result, err error) {
+func (r Runner) Evaluate(ctx context.Context, e Evaluation) (results []eval.Result, err error) {
 	defer kernel.Recover(&err)
-	e.SupportSizes = slices.Compact(slices.Sorted(slices.Values(e.SupportSizes)))
-	j := &evalJob{Evaluation: e, runner: r.complete()}
-	if err := cmp.Or(e.checkServer(), e.check(), j.checkOut()); err != nil {
+	if r, e.SupportSizes = r.complete(), slices.Compact(slices.Sorted(slices.Values(e.SupportSizes))); !r.writes() {
+		e.Out = ""
+	}
+	if err := cmp.Or(e.check(), e.checkOut()); err != nil {
 		return nil, err
 	}
-	sets, err := j.load(ctx)
-	if err != nil {
+	j := &evalJob{Evaluation: e, runner: r, config: map[string]any{"limit": e.Limit, "model": nil}}
+	if err := j.open(ctx); err != nil {
 		return nil, err
 	}
-	if j.saves() {
-		unlock, err := output.Lock(e.Out)
+	if e.Out != "" {
+		unlock, err := output.Lock(e.Out, e.checkOut)
 		if err != nil {
 			return nil, err
 		}
 		defer unlock()
-		if err := j.checkOut(); err != nil { // again, now that no other process can be writing
+	}
+	var result eval.Result
+	for i, dir := range e.folders() {
+		if len(j.tests) > 1 {
+			r.notef("support size %d (%d of %d)", e.SupportSizes[i], i+1, len(j.tests))
+		}
+		if result, err = j.run(ctx, j.tests[i], dir, result.Records); err != nil && (result.Records == nil || i+1 < len(j.tests)) {
 			return nil, err
 		}
+		results = append(results, result)
 	}
-	if len(e.Folds) > 0 {
-		return j.joinFolds()
+	if err != nil || e.Out == "" {
+		return results, err
 	}
-	return j.runAll(ctx, sets)
+	return results, e.conclude(results)
+}
+
+// run scores the system at one support size, and records that in dir. It returns a result even if that cannot be saved.
+func (j *evalJob) run(ctx context.Context, test eval.Test, dir string, earlier []eval.Record) (result eval.Result, err error) {
+	r := j.runner
+	o := eval.Options{
+		Model: filepath.Clean(cmp.Or(j.Predictions, j.Model)), Baselines: j.Baselines, Ranks: r.Ranks,
+		BitsOnly: j.BitsOnly, Metrics: j.Metrics, Earlier: earlier, ReplaceJournal: j.Overwrite,
+		Progress: func(done, total int) { r.Progress(Progress{Unit: "target", Done: done, Total: total}) },
+		OpenEncoder: func(ctx context.Context, name string) (retrieval.Encoder, error) {
+			return model.OpenEncoder(ctx, name, r.Device, r.Download)
+		},
+	}
+	if !r.writes() {
+		return j.score(ctx, test, o)
+	}
+	j.config["test_set"], j.config["baselines"] = test.Name, j.Baselines
+	run, err := r.Record(RunSpec{Kind: "eval", Dir: dir, Tracking: j.Track, Model: j.Model, Data: j.files, Config: j.config, Seed: j.seed})
+	if err != nil {
+		return result, err
+	}
+	defer func() { run.Finish(err) }()
+	if o.Note = r.Note; dir != "" {
+		o.Journal = filepath.Join(dir, journalFile)
+	}
+	if j.agent != nil {
+		r.Started(r.DeviceOf(j.agent))
+		r.notePrefixes(j.agent, test)
+	}
+	if result, err = j.score(ctx, test, o); errors.Is(err, context.Canceled) && isFile(o.Journal) {
+		r.notef("the answers so far are kept in %s: repeat the call to resume", dir)
+	}
+	if err != nil {
+		return eval.Result{}, err
+	}
+	return result, run.saveResult(result, len(j.Dialogues) > 0 || j.agent != nil && len(j.agent.Support()) > 0)
 }
 
 // Episodes returns a test set for another system to answer, whose answers Evaluate then scores as
@@ -73,23 +127,25 @@ func (r Runner) Episodes(ctx context.Context, t TestSet, speaker episodes.Speake
 	if err := cmp.Or(t.check(), speakerSetting{cmp.Or(speaker, episodes.User)}.Validate()); err != nil {
 		return nil, err
 	}
-	sets, err := t.load(ctx, r.complete().Data, speaker)
+	tests, _, err := t.load(ctx, r.complete().Data, speaker)
 	if err != nil {
 		return nil, err
 	}
-	return sets[0].test(t.task(), nil).Episodes(eval.Options{Limit: sets[0].limit, Warn: func(warning string) { r.complete().Note("warning: " + warning) }})
+	return tests[0].Episodes(ctx, eval.Options{Note: r.Note})
 }
 
 // check refuses an option that would have no effect, and a value that cannot be meant.
 func (e Evaluation) check() error {
-	if len(e.Folds) > 0 {
-		if len(e.given()) > 0 || e.Model+e.Predictions != "" || len(e.Set)+len(e.Baselines)+len(e.Metrics)+len(e.SupportSizes)+e.Limit != 0 || e.BitsOnly {
-			return invalidf("--folds joins finished results, and goes only with --out, --overwrite, --json and --track")
-		}
-		return nil
-	}
-	task := e.task()
+	task, server := e.task(), e.Against.Address != ""
 	switch {
+	case !server && e.Against.Model != "":
+		return invalidf("--against-model needs --against, with an address such as http://localhost:8080/v1")
+	case server && (e.Model+e.Predictions != "" || len(e.Folds) > 0):
+		return invalidf("--against takes the place of --model, --predictions and --folds: evaluate each apart, and then use 'metatrain compare'")
+	case server && (e.BitsOnly || task != nil && !task.General):
+		return invalidf("--against gives replies alone, so it does not go with --bits-only or with a benchmark task of STAR or CrossWOZ")
+	case len(e.Folds) > 0 && (e.Model+e.Predictions != "" || len(e.given())+len(e.Set)+len(e.Baselines)+len(e.Metrics)+len(e.SupportSizes)+e.Limit != 0 || e.BitsOnly):
+		return invalidf("--folds joins finished results, and goes only with --out, --overwrite, --json and --track")
 	case e.Predictions != "" && e.Model != "":
 		return invalidf("--model does not go with --predictions, which runs no model")
 	case e.Predictions != "" && e.BitsOnly:
@@ -104,31 +160,17 @@ func (e Evaluation) check() error {
 		return invalidf("--bits-only does not go with the task %s", task.Name)
 	case e.BitsOnly && slices.Contains(e.Baselines, eval.TFIDF):
 		return invalidf("--bits-only does not go with the baseline tfidf, which has no probabilities")
-	case task == nil: // a task has its own
-		if err := e.checkBaselines(eval.Unadapted, eval.TFIDF); err != nil {
+	case task == nil: // a task's are known once it is drawn
+		if err := e.checkBaselines(eval.Test{}); err != nil {
 			return err
 		}
 	}
 	return cmp.Or(CheckMetrics(e.Metrics), e.TestSet.check())
 }
 
-func (e Evaluation) checkBaselines(known ...string) (err error) {
+func (e Evaluation) checkBaselines(test eval.Test) (err error) {
 	for _, name := range e.Baselines {
-		err = cmp.Or(err, oneOf("baselines", name, append(known, "none")...))
+		err = cmp.Or(err, oneOf("baselines", name, append(test.BaselineNames(), "none")...))
 	}
 	return err
 }
-
-// evalJob is an evaluation under way.
-type evalJob struct {
-	Evaluation
-	runner Runner
-
-	agent       *agent.Agent // nil unless a model is scored
-	server      *prompted.Baseline
-	predictions []eval.Prediction
-	folds       []eval.Result
-}
-
-// saves reports whether this process is the one that has an Out to write.
-func (j *evalJob) saves() bool { return j.Out != "" && j.runner.writes() }

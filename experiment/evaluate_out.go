@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -34,29 +35,29 @@ func (e Evaluation) folders() []string {
 }
 
 // checkOut comes before the work, which may take an hour.
-func (j *evalJob) checkOut() error {
-	switch replaces := func(input string) bool { return output.Same(j.Out, input) }; {
-	case !j.saves():
+func (e Evaluation) checkOut() error {
+	switch replaces := func(input string) bool { return output.Same(e.Out, input) }; {
+	case e.Out == "":
 		return nil
-	case replaces(j.Predictions):
-		return invalidf("--out would replace the submission in %s: name another folder", j.Out)
-	case slices.ContainsFunc(j.Folds, replaces):
-		return invalidf("--out would replace the fold in %s: name another folder", j.Out)
-	case j.leavesStaleScores():
-		return fmt.Errorf("%s holds an evaluation at other support sizes, part of which would outlast --overwrite: choose another --out, or remove that folder", j.Out)
+	case replaces(e.Predictions):
+		return invalidf("--out would replace the submission in %s: name another folder", e.Out)
+	case slices.ContainsFunc(e.Folds, replaces):
+		return invalidf("--out would replace the fold in %s: name another folder", e.Out)
+	case e.leavesStaleScores():
+		return fmt.Errorf("%s holds an evaluation at other support sizes, part of which would outlast --overwrite: choose another --out, or remove that folder", e.Out)
 	}
-	for _, dir := range append(j.folders(), j.Out) {
+	for _, dir := range append(e.folders(), e.Out) {
 		if r, err := track.Open(dir); err == nil && r.Kind != "eval" || checkpoint.Exists(dir) {
 			return fmt.Errorf("%s holds a model or its run: give --out a folder of its own", dir)
 		}
 		// A result beside a journal is one that the unfinished evaluation wrote, or was told to replace.
 		unfinished := isFile(filepath.Join(dir, journalFile))
 		finished := eval.Exists(dir) && !unfinished || isFile(filepath.Join(dir, curveFile))
-		if finished && !j.Overwrite {
+		if finished && !e.Overwrite {
 			return fmt.Errorf("%s already holds a result: choose another --out, or pass --overwrite", dir)
 		}
 		// A call that runs a model checks the journal as it resumes. These never open it.
-		if unfinished && !j.Overwrite && (j.Predictions+j.Against.Address != "" || len(j.Folds) > 0) {
+		if unfinished && !e.Overwrite && (e.Predictions+e.Against.Address != "" || len(e.Folds) > 0) {
 			return fmt.Errorf("%s holds an unfinished evaluation: choose another --out, or pass --overwrite", dir)
 		}
 	}
@@ -80,11 +81,18 @@ func (e Evaluation) leavesStaleScores() bool {
 	})
 }
 
-func (j *evalJob) removeJournals() error {
-	if !j.saves() {
-		return nil
+// conclude writes a curve, and removes the journals. They stay until the last size is done, so that a
+// curve which resumes can tell that its finished sizes are of the same model.
+func (e Evaluation) conclude(results []eval.Result) error {
+	if len(results) > 1 {
+		var data bytes.Buffer
+		if err := eval.CurveOf(results).WriteJSON(&data); err != nil {
+			return err
+		} else if err := output.WriteFile(filepath.Join(e.Out, curveFile), data.Bytes()); err != nil {
+			return err
+		}
 	}
-	for _, dir := range j.folders() {
+	for _, dir := range e.folders() {
 		if err := os.Remove(filepath.Join(dir, journalFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"metatrain/agent"
 	"metatrain/configs"
 	"metatrain/episodes"
+	"metatrain/eval"
 	"metatrain/model"
 )
 
@@ -70,12 +71,15 @@ func (r Runner) notePrefix(a *agent.Agent, support []episodes.Dialogue) bool {
 }
 
 // notePrefixes is notePrefix for the first of a test set's support sets that is too long.
-func (r Runner) notePrefixes(a *agent.Agent, set testSet) {
+func (r Runner) notePrefixes(a *agent.Agent, test eval.Test) {
+	if test.Task != nil { // which may not adapt to its support sets as they are
+		return
+	}
 	byID, before := map[string]episodes.Dialogue{}, []string(nil)
-	for _, d := range set.dialogues {
+	for _, d := range test.Dialogues {
 		byID[d.ID] = d
 	}
-	for _, target := range set.targets {
+	for _, target := range test.Targets {
 		if slices.Equal(target.Support, before) {
 			continue
 		}

@@ -66,12 +66,12 @@ func isTestDialogue(d episodes.Dialogue, testDomains []string) bool {
 func TestEvalRealCorpusOfASpec(t *testing.T) {
 	data := realDataDir(t)
 	for _, name := range []string{"star", "crosswoz"} {
-		set, err := TestSet{Suite: name}.loadSuite(data, nil, "")
+		tests, _, err := TestSet{Suite: name}.load(t.Context(), data, "")
 		if err != nil {
 			t.Fatal(err)
 		}
-		if path, _, err := findSpecCorpus(data, set.targets); err != nil || !strings.HasPrefix(strings.ToLower(filepath.Base(path)), name) {
-			t.Errorf("a spec drawn from %s was matched with %q (error %v)", name, path, err)
+		if _, paths, err := findSpecCorpus(data, tests[0].Targets); err != nil || !strings.HasPrefix(strings.ToLower(filepath.Base(paths[0])), name) {
+			t.Errorf("a spec drawn from %s was matched with %q (error %v)", name, paths, err)
 		}
 	}
 }

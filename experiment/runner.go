@@ -65,6 +65,8 @@ func orIgnore[T any](observe func(T)) func(T) {
 
 func (r Runner) notef(format string, args ...any) { r.Note(fmt.Sprintf(format, args...)) }
 
+func (r Runner) warn(message string) { r.Note("warning: " + message) }
+
 // writes reports whether this process is the one that writes files.
 func (r Runner) writes() bool { return r.Ranks.Rank() == 0 }
 
@@ -74,6 +76,13 @@ var ErrInvalid = errors.New("invalid options")
 type invalid struct{ error }
 
 func (invalid) Is(target error) bool { return target == ErrInvalid }
+
+func asInvalid(err error) error {
+	if err == nil {
+		return nil
+	}
+	return invalid{err}
+}
 
 func invalidf(format string, args ...any) error { return invalid{fmt.Errorf(format, args...)} }
 
@@ -87,15 +96,7 @@ func oneOf[T ~string](flag string, value T, choices ...T) error {
 // Set applies assignments such as "adapt.steps=0" to the settings that into points to, such as a
 // configs.Config, and validates them.
 func Set(into interface{ Validate() error }, assignments ...string) error {
-	for _, assignment := range assignments {
-		if err := settings.Set(into, assignment); err != nil {
-			return invalid{err}
-		}
-	}
-	if err := into.Validate(); err != nil {
-		return invalid{err}
-	}
-	return nil
+	return asInvalid(settings.Apply(into, assignments...))
 }
 
 // ReadDialogues is corpus.Read for several paths, and gives way to ctx even while it waits for a

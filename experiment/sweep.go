@@ -150,20 +150,19 @@ func (r Runner) SweepCell(ctx context.Context, s Sweep, index int) error {
 }
 
 func (r Runner) runJob(ctx context.Context, job study.Job) error {
-	warn := func(warning string) { r.Note("warning: " + warning) }
 	if job.Model == "" {
 		c, err := configs.Load(job.Config)
 		if err := cmp.Or(err, Set(&c, job.Options["set"]...)); err != nil {
 			return err
 		}
-		return r.Train(ctx, Training{Config: c, Reading: corpus.Options{Warn: warn}, Out: job.Out, Resume: true})
+		return r.Train(ctx, Training{Config: c, Reading: corpus.Options{Warn: r.warn}, Out: job.Out, Resume: true})
 	}
 	e, err := parseEvaluation(job.Options)
 	if err != nil {
 		return err
 	}
 	// The stage's stamp has vouched for the folder, and Overwrite still resumes from a journal that fits.
-	e.Model, e.Out, e.Overwrite, e.Reading.Warn = job.Model, job.Out, true, warn
+	e.Model, e.Out, e.Overwrite, e.Reading.Warn = job.Model, job.Out, true, r.warn
 	r.Data = cmp.Or(cmp.Or(job.Options["data"]...), r.Data)
 	_, err = r.Evaluate(ctx, e)
 	return err

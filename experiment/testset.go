@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"metatrain/episodes/corpus"
 	"metatrain/eval"
 	"metatrain/internal/limits"
+	"metatrain/internal/settings"
 	"metatrain/tasks"
 	"metatrain/tasks/star"
 )
@@ -106,19 +108,10 @@ func (t TestSet) supportSize() int {
 }
 
 // given returns the flags of the options that are set, of those that only some test sets heed.
-func (t TestSet) given() (flags []string) {
-	for flag, set := range map[string]bool{
-		"suite": t.Suite != "", "spec": t.Spec != "", "dialogues": len(t.Dialogues) > 0, "split": t.Split != "",
-		"cross": t.Cross, "mixed": t.Mixed, "episodes": t.Episodes != 0, "targets": t.Targets != 0,
-		"support-split": t.SupportSplit != "", "hold-out": len(t.HoldOut) > 0, "standard": t.Standard != "",
-		"domains": len(t.Domains) > 0, "task": t.Task != "", "ways": t.Ways != 0,
-	} {
-		if set {
-			flags = append(flags, flag)
-		}
-	}
-	slices.Sort(flags)
-	return flags
+func (t TestSet) given() []string {
+	t.Reading, t.SupportSizes, t.Limit = corpus.Options{}, nil, 0
+	values, unset := settings.Flatten(t), settings.Flatten(TestSet{})
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(values)), func(flag string) bool { return values[flag] == unset[flag] })
 }
 
 // heeded returns the flags that this kind of test set heeds, and how to name the kind.
@@ -182,10 +175,8 @@ func (t TestSet) check() error {
 	case len(t.SupportSizes) > 0 && t.supportSize() == 0 && t.crossValidates():
 		return invalidf("--support-size is 0; it must be 1 or more, or 0 for a suite")
 	}
-	if err := cmp.Or(limits.Within("--episodes", t.Episodes, 0, maxEpisodes), limits.Within("--targets", t.Targets, 0, maxTargets)); err != nil {
-		return invalid{err}
-	}
 	return cmp.Or(
+		asInvalid(cmp.Or(limits.Within("--episodes", t.Episodes, 0, maxEpisodes), limits.Within("--targets", t.Targets, 0, maxTargets))),
 		oneOf("suite", t.suiteName(), Suites()...),
 		oneOf("split", cmp.Or(t.Split, episodes.Test), episodes.Test, episodes.Validation),
 		oneOf("support-split", cmp.Or(t.SupportSplit, "val"), "val", "train"),

@@ -44,14 +44,11 @@ func (r Runner) Train(ctx context.Context, t Training) (err error) {
 	}
 	data.leaveOutSmallDomains(t.Config.Train, t.Reading.Warn)
 	if r.writes() {
-		unlock, err := output.Lock(t.Out)
+		unlock, err := output.Lock(t.Out, t.checkFolder)
 		if err != nil {
 			return err
 		}
 		defer unlock()
-		if err := t.checkFolder(); err != nil { // again, now that no other process can be writing
-			return err
-		}
 	}
 	s, err := r.newSession(ctx, t, data)
 	if err := cmp.Or(err, ctx.Err()); err != nil { // Ctrl-C so far leaves Out as it was

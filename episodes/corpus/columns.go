@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"metatrain/internal/text"
 )
 
 // matches returns the indices of the header's cells that may be the field. A flag gives it by
@@ -134,7 +136,7 @@ func (p *parser) require(c *field, header row) (int, error) {
 	case speakerField:
 		fix += ", or pass --first-speaker if the sides take turns, --question-column and --answer-column if a row is an exchange, or --turns-column if a cell is a dialogue"
 	}
-	return 0, p.errorf(header.line, "no %s column among %s; %s", cmp.Or(strings.TrimSpace(p.chosen(c)), c.what), some(headers, 10), fix)
+	return 0, p.errorf(header.line, "no %s column among %s; %s", cmp.Or(strings.TrimSpace(p.chosen(c)), c.what), text.Some(headers, 10), fix)
 }
 
 // columnKeys returns a header as the members of an empty record. A column that a flag gives by

@@ -61,7 +61,7 @@ func (h *parsed) warnings() []string {
 		lines = append(lines, text.OneLine(line))
 	}
 	if len(h.skipped) > 0 {
-		lines = append(lines, text.OneLine("no dialogues were read from "+some(h.skipped, 3)))
+		lines = append(lines, text.OneLine("no dialogues were read from "+text.Some(h.skipped, 3)))
 	}
 	return lines
 }
@@ -77,7 +77,7 @@ func (h *parsed) keepSplit(name, chosen string) error {
 		return !inSplit(f.Dialogue, chosen)
 	})
 	if len(h.found) == 0 && all > 0 {
-		return errorAt(name, 0, "no dialogue has the data_split %.40q; choose %s with --data-split", chosen, some(slices.Sorted(maps.Keys(splits)), 5))
+		return errorAt(name, 0, "no dialogue has the data_split %.40q; choose %s with --data-split", chosen, text.Some(slices.Sorted(maps.Keys(splits)), 5))
 	}
 	if splits[""] {
 		h.warnAt(name, 0, "some dialogues have no data_split, and were read whatever --data-split says")
@@ -158,12 +158,4 @@ func commonFolder(all []*found) string {
 		}
 	}
 	return prefix[:strings.LastIndexAny(prefix, `/\`)+1]
-}
-
-// some lists the first n names, and says how many more there are.
-func some(names []string, n int) string {
-	if len(names) <= n {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:n], ", "), len(names)-n)
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"metatrain/internal/text"
 )
 
 // readWorkbook reads every sheet of an xlsx file that has a table of turns, or the chosen one.
@@ -39,7 +41,7 @@ func (p *parser) readSheets(book *excelize.File, r *reader) error {
 	if chosen := p.options.Sheet; chosen != "" {
 		i := slices.IndexFunc(sheets, func(s string) bool { return fold(s) == fold(chosen) })
 		if i < 0 {
-			return p.errorf(0, "no sheet %q among %s; choose one with --sheet", chosen, some(sheets, 10))
+			return p.errorf(0, "no sheet %q among %s; choose one with --sheet", chosen, text.Some(sheets, 10))
 		}
 		sheets = sheets[i : i+1]
 	}

@@ -9,65 +9,53 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"metatrain/internal/rest"
 	"metatrain/internal/retry"
-	"metatrain/internal/text"
 )
 
-const (
-	attempts       = 6
-	maxAnswerBytes = 4 << 20
-)
+const attempts = 6
+
+// KeyVariable is where the verbs find a server's key. Errors name it, and those verbs' flags.
+const KeyVariable = "METATRAIN_AGAINST_KEY"
 
 // Options say how to talk to a server.
 type Options struct {
 	Model   string // may be empty if the server lists only one
 	Key     string
-	Timeout time.Duration // of one attempt
-
-	// ModelHint and KeyHint tell an error's reader where the model and the key are set.
-	ModelHint, KeyHint string
+	Timeout time.Duration // of one attempt; an hour if 0
 }
 
-// Client talks to one server. Neither the key nor the address, which may hold a password, is ever
-// in what it returns. Once it has its model, it is safe for concurrent use.
+// Client talks to one server. Neither the key nor a password in the address is ever in what it
+// returns. Once it has its model, it is safe for concurrent use.
 type Client struct {
 	Options
-	base    url.URL
-	http    *http.Client
+	*rest.Server
 	retries retry.Policy
 	refused sync.Map // the names of the optional parameters that the server does not take
 }
 
 // New takes a base address such as http://localhost:8080/v1, or the whole route's.
 func New(address string, o Options) (*Client, error) {
-	u, err := url.Parse(strings.TrimSpace(address))
-	// An @ after the host is the end of a password with an unescaped / or # in it.
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.Contains(u.Path+u.Fragment, "@") {
-		return nil, errors.New("that is not a server's address, such as http://localhost:8080/v1")
+	s, err := rest.New(address, "http://localhost:8080/v1", nil)
+	if err != nil {
+		return nil, fmt.Errorf("that %w", err)
 	}
-	if u.Path = strings.TrimRight(u.Path, "/"); u.Path == "" {
-		u.Path = "/v1"
+	if strings.Count(s.Base, "/") == 2 { // it has no path
+		s.Base += "/v1"
 	}
-	u.Path = strings.TrimSuffix(u.Path, "/chat/completions")
-	return &Client{Options: o, base: *u, retries: retry.Policy{Attempts: attempts, Pause: time.Second}, http: &http.Client{
-		Timeout: o.Timeout,
-		// Following a redirect would turn a POST into a GET, and could hand the key to another server.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}, nil
-}
-
-// Address returns the base address without a password or a query, fit for a record.
-func (c *Client) Address() string {
-	return (&url.URL{Scheme: c.base.Scheme, Host: c.base.Host, Path: c.base.Path}).String()
+	if s.Base = strings.TrimSuffix(s.Base, "/chat/completions"); o.Key != "" {
+		s.UseToken("Bearer", o.Key)
+	}
+	s.AuthHelp, s.RouteHelp = "check the key, in "+KeyVariable+" or --key-file", "check the address and --against-model"
+	return &Client{Options: o, Server: s, retries: retry.Policy{Attempts: attempts, Pause: time.Second}}, nil
 }
 
 // FindModel asks the server for its only model, unless one was named.
@@ -77,111 +65,46 @@ func (c *Client) FindModel(ctx context.Context) error {
 	}
 	answer, err := c.call(ctx, http.MethodGet, "models", nil)
 	if err != nil {
-		return fmt.Errorf("listing the server's models, since %s names none: %w", c.ModelHint, err)
+		return fmt.Errorf("listing the server's models, since --against-model names none: %w", err)
 	}
 	names := answer.Get("data.#.id").Array()
 	if len(names) != 1 {
-		return fmt.Errorf("the server lists %d models (%s): name one with %s", len(names), c.quote(fmt.Sprint(names)), c.ModelHint)
+		return fmt.Errorf("the server lists %d models (%s): name one with --against-model", len(names), c.Quote(fmt.Sprint(names)))
 	}
 	c.Model = names[0].String()
 	return nil
 }
 
-// refusal is a server's answer that is an error.
-type refusal struct {
-	status  int
-	message string
-}
-
-func (r refusal) Error() string { return r.message }
-
 func (c *Client) call(ctx context.Context, method, route string, body []byte) (answer gjson.Result, err error) {
-	err = c.retries.Do(ctx, func() (err error) {
-		answer, err = c.try(ctx, method, route, body)
-		return err
+	err = c.retries.Do(ctx, func() error {
+		ctx, cancel := context.WithTimeout(ctx, cmp.Or(c.Timeout, time.Hour))
+		defer cancel()
+		raw, err := c.Send(ctx, method, strings.TrimSuffix("/"+route+"?"+c.Query, "?"), bytes.NewReader(body), nil)
+		if err != nil {
+			return err
+		}
+		if answer = gjson.ParseBytes(raw); !json.Valid(raw) || !answer.IsObject() {
+			return errors.New("the answer is not that of a chat-completions server: check the address")
+		}
+		return c.failureIn(answer)
 	})
 	return answer, err
 }
 
-func (c *Client) try(ctx context.Context, method, route string, body []byte) (none gjson.Result, _ error) {
-	req, err := http.NewRequestWithContext(ctx, method, c.base.JoinPath(route).String(), bytes.NewReader(body))
-	if err != nil {
-		return none, err
+// failureIn returns the error in an answer whose status was a success: a gateway has sent its 200 before
+// the model failed, and gives the true status here. It may stand beside the part of a reply that was made.
+func (c *Client) failureIn(answer gjson.Result) error {
+	failure := answer
+	if i := slices.IndexFunc(errorPaths, func(path string) bool { return answer.Get(path).Str != "" || len(answer.Get(path).Map()) > 0 }); i >= 0 {
+		failure = answer.Get(errorPaths[i])
+	} else if answer.Get("object").Str != "error" && answer.Get("choices.0.finish_reason").Str != "error" {
+		return nil
 	}
-	req.Header.Set("Content-Type", "application/json")
-	if c.Key != "" {
-		req.Header.Set("Authorization", "Bearer "+c.Key)
+	status := int(failure.Get("code").Int())
+	if status < 400 || status > 599 {
+		status = http.StatusBadGateway
 	}
-	resp, err := c.http.Do(req)
-	if err != nil { // without the url.Error around it, which quotes the address
-		return none, retry.Temporary(fmt.Errorf("no answer (%s)", c.quote(errors.Unwrap(err).Error())), 0)
-	}
-	defer resp.Body.Close()
-	raw, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes))
-	if err != nil {
-		return none, retry.Temporary(fmt.Errorf("the answer broke off (%s)", c.quote(err.Error())), 0)
-	}
-	var answer gjson.Result
-	if json.Valid(raw) {
-		answer = gjson.ParseBytes(raw)
-	}
-	switch failure := failureIn(answer); {
-	case resp.StatusCode/100 != 2:
-		return none, retry.ByStatus(resp, c.explain(resp.StatusCode, cmp.Or(messageOf(failure), answer.Raw)))
-	case failure.Exists(): // a gateway has sent its 200 before the model failed, and puts the true status here
-		if resp.StatusCode = int(failure.Get("code").Int()); resp.StatusCode < 400 || resp.StatusCode > 599 {
-			resp.StatusCode = http.StatusBadGateway
-		}
-		return none, retry.ByStatus(resp, c.explain(resp.StatusCode, cmp.Or(messageOf(failure), answer.Raw)))
-	case !answer.IsObject():
-		return none, errors.New("the answer is not that of a chat-completions server: check the address")
-	}
-	return answer, nil
+	return c.Refused(&http.Response{StatusCode: status}, []byte(failure.Raw))
 }
 
-// failureIn returns the error in an answer. It may stand beside the part of a reply that was made.
-func failureIn(answer gjson.Result) (none gjson.Result) {
-	for _, path := range []string{"error", "choices.0.error"} {
-		if failure := answer.Get(path); failure.Str != "" || len(failure.Map()) > 0 {
-			return failure
-		}
-	}
-	if answer.Get("object").Str == "error" || answer.Get("choices.0.finish_reason").Str == "error" {
-		return answer
-	}
-	return none
-}
-
-func messageOf(failure gjson.Result) string { return cmp.Or(failure.Get("message").Str, failure.Str) }
-
-func (c *Client) explain(status int, said string) refusal {
-	message := fmt.Sprintf("%d %s", status, http.StatusText(status))
-	if said != "" {
-		message += " (" + c.quote(said) + ")"
-	}
-	switch {
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		message += ": check the key, in " + c.KeyHint
-	case status == http.StatusNotFound:
-		message += ": check the address and " + c.ModelHint
-	case status/100 == 3:
-		message += ": give the address that it redirects to"
-	}
-	return refusal{status, message}
-}
-
-// quote makes a server's words fit for a log.
-func (c *Client) quote(said string) string {
-	return fmt.Sprintf("%.300s", text.OneLine(strings.Join(strings.Fields(c.hide(said, 1)), " ")))
-}
-
-// hide takes out the secrets that a server has echoed.
-func (c *Client) hide(said string, shortest int) string {
-	password, _ := c.base.User.Password()
-	for _, secret := range []string{c.Key, password} {
-		if len(secret) >= shortest {
-			said = strings.ReplaceAll(said, secret, "***")
-		}
-	}
-	return said
-}
+var errorPaths = []string{"error", "choices.0.error"}

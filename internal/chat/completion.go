@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"metatrain/internal/rest"
 )
 
 // Message is one message of a chat, whose role is system, user, assistant or tool.
@@ -82,10 +83,9 @@ func (c *Client) Complete(ctx context.Context, r Request) (Completion, error) {
 		return Completion{}, err
 	}
 	answer, err := c.call(ctx, http.MethodPost, "chat/completions", body)
-	var refused refusal
-	if errors.As(err, &refused) && (refused.status == http.StatusBadRequest || refused.status == http.StatusUnprocessableEntity) {
+	if refused := rest.RefusalOf(err); refused.Status == http.StatusBadRequest || refused.Status == http.StatusUnprocessableEntity {
 		for name := range r.Optional {
-			if _, sent := parameters[name]; sent && strings.Contains(refused.message, name) {
+			if _, sent := parameters[name]; sent && strings.Contains(refused.Message, name) {
 				c.refused.Store(name, true)
 				return c.Complete(ctx, r)
 			}
@@ -96,7 +96,7 @@ func (c *Client) Complete(ctx context.Context, r Request) (Completion, error) {
 	}
 	message := answer.Get("choices.0.message")
 	if !message.IsObject() {
-		return Completion{}, fmt.Errorf("the server's answer holds no message (%s)", c.quote(answer.Raw))
+		return Completion{}, fmt.Errorf("the server's answer holds no message (%s)", c.Quote(answer.Raw))
 	}
 	var call *Call
 	if f := message.Get("tool_calls.0.function"); f.IsObject() {
@@ -105,7 +105,7 @@ func (c *Client) Complete(ctx context.Context, r Request) (Completion, error) {
 	// A shorter key is a stand-in such as "none", which local servers are given, and may be a word of the reply.
 	const shortestKey = 6
 	return Completion{
-		Text:         c.hide(withoutReasoning(cmp.Or(message.Get("content").Str, textParts(message), message.Get("refusal").Str)), shortestKey),
+		Text:         c.Hide(withoutReasoning(cmp.Or(message.Get("content").Str, textParts(message), message.Get("refusal").Str)), shortestKey),
 		Call:         call,
 		Truncated:    answer.Get("choices.0.finish_reason").Str == "length",
 		PromptTokens: int(answer.Get("usage.prompt_tokens").Int()), CompletionTokens: int(answer.Get("usage.completion_tokens").Int()),

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"metatrain/internal/rest"
 )
 
 // behaviour is one way to send a request. It fails if the server answers wrongly.
@@ -43,21 +45,8 @@ type answer struct {
 	tokens              int64
 }
 
-// refusal is a JSON error.
-type refusal struct {
-	status  int
-	message string
-}
-
-func (r refusal) Error() string { return fmt.Sprintf("%d: %s", r.status, r.message) }
-
-func hasStatus(err error, status int) bool {
-	var r refusal
-	return errors.As(err, &r) && r.status == status
-}
-
 func isBusy(err error) bool {
-	return hasStatus(err, http.StatusTooManyRequests) || hasStatus(err, http.StatusGatewayTimeout)
+	return wantStatus(err, http.StatusTooManyRequests) == nil || wantStatus(err, http.StatusGatewayTimeout) == nil
 }
 
 func (p probe) body(stream bool) []byte {
@@ -107,7 +96,7 @@ func (t *Trial) ask(ctx context.Context, p probe, stream bool) (a answer, _ erro
 // disconnect hangs up in the middle of the body, or soon after it. Its text is new each time, so
 // that whatever the server might keep of each request would pile up.
 func (t *Trial) disconnect(ctx context.Context, rng *rand.Rand) error {
-	u, err := url.Parse(t.base)
+	u, err := url.Parse(t.server.Base)
 	if err != nil {
 		return err
 	}
@@ -149,51 +138,13 @@ func (t *Trial) malform(ctx context.Context, rng *rand.Rand) error {
 }
 
 func wantStatus(err error, status int) error {
-	if hasStatus(err, status) {
+	if r := rest.RefusalOf(err); r.Status == status && r.Code != "" {
 		return nil
 	}
 	return errors.Join(fmt.Errorf("want a JSON error with the status %d", status), err)
 }
 
-func (t *Trial) models(ctx context.Context) (names []string, _ error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, t.base+"/models", nil)
-	if err != nil {
-		return nil, err
-	}
-	body, err := t.do(req)
-	for _, name := range gjson.Get(body, "data.#.id").Array() {
-		names = append(names, name.Str)
-	}
-	if err == nil && len(names) == 0 {
-		err = errors.New("the server lists no model")
-	}
-	return names, err
-}
-
 func (t *Trial) post(ctx context.Context, body io.Reader, header http.Header) (string, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, t.base+"/chat/completions", body)
-	if err != nil {
-		return "", err
-	}
-	if header != nil {
-		req.Header = header
-	}
-	req.Header.Set("Content-Type", "application/json")
-	return t.do(req)
-}
-
-func (t *Trial) do(req *http.Request) (string, error) {
-	resp, err := t.client.Do(req)
-	if err != nil {
-		return "", err
-	}
-	defer resp.Body.Close()
-	body, err := io.ReadAll(resp.Body)
-	if err != nil || resp.StatusCode == http.StatusOK {
-		return string(body), err
-	}
-	if message := gjson.GetBytes(body, "error.message").Str; json.Valid(body) && message != "" {
-		return "", refusal{resp.StatusCode, message}
-	}
-	return "", fmt.Errorf("%s without a JSON error: %.200q", resp.Status, body)
+	answer, err := t.server.Send(ctx, http.MethodPost, "/chat/completions", body, header)
+	return string(answer), err
 }

@@ -3,7 +3,9 @@
 package load
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -11,14 +13,17 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
+
+	"metatrain/internal/rest"
 )
 
 // Trial is a server whose right answers are known.
 type Trial struct {
-	base   string
-	client *http.Client
-	probes []probe
+	server    *rest.Server
+	transport *http.Transport
+	probes    []probe
 }
 
 // probe is a request, and the answer that it got from the idle server. A reply depends only on
@@ -31,14 +36,18 @@ type probe struct {
 
 // Prepare puts so many different requests, one at a time, to the server at a base address, taking
 // its models in turn.
-func Prepare(ctx context.Context, base string, probes int) (*Trial, error) {
-	t := &Trial{base: base, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1024, ExpectContinueTimeout: time.Minute}}}
-	models, err := t.models(ctx)
-	if err != nil {
-		return nil, err
+func Prepare(ctx context.Context, base string, probes int) (_ *Trial, err error) {
+	t := &Trial{transport: &http.Transport{MaxIdleConnsPerHost: 1024, ExpectContinueTimeout: time.Minute}}
+	if t.server, err = rest.New(base, "http://127.0.0.1:8080/v1", t.transport); err != nil {
+		return nil, fmt.Errorf("what the server printed %w", err)
+	}
+	list, err := t.server.Send(ctx, http.MethodGet, "/models", nil, nil)
+	models := gjson.GetBytes(list, "data.#.id").Array()
+	if len(models) == 0 {
+		return nil, cmp.Or(err, errors.New("the server lists no model"))
 	}
 	for i := range probes {
-		p := probe{model: models[i%len(models)], text: sentence(i), seed: i}
+		p := probe{model: models[i%len(models)].Str, text: sentence(i), seed: i}
 		if p.want, err = t.ask(ctx, p, false); err != nil {
 			return nil, err
 		}
@@ -83,7 +92,7 @@ func (r Result) Percentile(share float64) time.Duration {
 // Run has each client send requests, one after another, for as long as more allows; more is told
 // how many that client has sent. It stops at the first wrong answer.
 func (t *Trial) Run(ctx context.Context, clients int, more func(sent int) bool) (Result, error) {
-	defer t.client.CloseIdleConnections()
+	defer t.transport.CloseIdleConnections()
 	result, mu := Result{Counts: map[string]int{}}, new(sync.Mutex)
 	group, ctx := errgroup.WithContext(ctx)
 	for client := range clients {

@@ -30,9 +30,19 @@ const (
 var ErrBusy = errors.New("is in use by another process")
 
 // Lock creates a folder if need be and keeps other callers of Lock out of it, until unlock is called
-// or the process ends, however it ends. A run's checkpoints share the lock of the run.
-func Lock(dir string) (unlock func(), err error) {
-	return LockBy(dir, filepath.Join(owner(dir), LockName), 0)
+// or the process ends, however it ends. A run's checkpoints share the lock of the run. The checks, which
+// the caller has made before its slow preparations, are made again once no other process can be writing.
+func Lock(dir string, checks ...func() error) (unlock func(), err error) {
+	if unlock, err = LockBy(dir, filepath.Join(owner(dir), LockName), 0); err != nil {
+		return nil, err
+	}
+	for _, check := range checks {
+		if err := check(); err != nil {
+			unlock()
+			return nil, err
+		}
+	}
+	return unlock, nil
 }
 
 // LockFile is Lock for a file, by a hidden one beside it. A pipe or a device needs none.

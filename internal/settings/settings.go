@@ -132,3 +132,13 @@ func syntaxProblem(source string, err error) error {
 }
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
+
+// Apply is Set for each assignment, after which the settings must be valid.
+func Apply(into interface{ Validate() error }, assignments ...string) error {
+	for _, assignment := range assignments {
+		if err := Set(into, assignment); err != nil {
+			return err
+		}
+	}
+	return into.Validate()
+}

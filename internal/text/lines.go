@@ -1,6 +1,7 @@
 package text
 
 import (
+	"fmt"
 	"iter"
 	"strings"
 )
@@ -19,4 +20,12 @@ func Lines(s string) iter.Seq2[int, string] {
 			rest = strings.TrimPrefix(strings.TrimPrefix(rest[end:], "\r"), "\n")
 		}
 	}
+}
+
+// Some lists the first n names, and says how many more there are.
+func Some(names []string, n int) string {
+	if len(names) <= n {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:n], ", "), len(names)-n)
 }

@@ -65,3 +65,12 @@ func escape(s, keep string, spell func(rune) string) string {
 
 // reorders reports whether r is a bidirectional embedding, override or isolate.
 func reorders(r rune) bool { return 0x202a <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069 }
+
+// WriteIndented is WriteJSON for a document that a person may read.
+func WriteIndented(w io.Writer, value any) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err == nil {
+		_, err = w.Write(append(PrintableJSON(data), '\n'))
+	}
+	return err
+}

@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -60,73 +61,56 @@ func (s Settings) Validate() error {
 type Baseline struct {
 	Server   *chat.Client
 	Settings Settings
-	// Play, if set, is a tasks.Exam's, and takes the place of a single request.
-	Play func(ctx context.Context, newBot func() tasks.Bot, support []episodes.Dialogue, dialogue string) (string, error)
 }
 
 // Name says which model answers, and where, with no secret.
-func (b Baseline) Name() string { return b.Server.Model + " at " + b.Server.Address() }
+func (b Baseline) Name() string { return b.Server.Model + " at " + b.Server.Base }
 
-// Outcome is the baseline's replies, in the order of the targets, with their cost.
-type Outcome struct {
-	Predictions []eval.Prediction
-	Usage       eval.Usage
-	Warnings    []string
-}
-
-// Answer asks for every target of the episodes. Each reply is cached as it comes, so after an error
-// the same call goes on from there.
-func (b Baseline) Answer(ctx context.Context, all []eval.Episode, progress func(done, total int)) (o Outcome, _ error) {
-	total := 0
-	for _, e := range all {
-		total += len(e.Targets)
+// Score asks for every target of a test, and scores the answers. Each reply is cached as it comes, so
+// after an error the same call goes on from there.
+func (b Baseline) Score(ctx context.Context, test eval.Test, o eval.Options) (eval.Result, error) {
+	s := &b.Settings
+	s.Prompt.Instruction = cmp.Or(s.Prompt.Instruction, test.Instruction)
+	replies, err := b.answerAll(ctx, test, o.Progress)
+	var u eval.Usage
+	var predictions []eval.Prediction
+	var truncated, empty int
+	for _, r := range slices.DeleteFunc(replies, func(r *reply) bool { return r == nil }) {
+		predictions = append(predictions, r.prediction)
+		u.Replies, u.Cached, u.PromptTokens, u.ReplyTokens = u.Replies+1, u.Cached+count(r.cached), u.PromptTokens+r.PromptTokens, u.ReplyTokens+r.CompletionTokens
+		truncated, empty = truncated+count(r.Truncated), empty+count(r.Text == "")
 	}
-	var mu sync.Mutex
-	truncated, empty := 0, 0
-	o.Predictions = make([]eval.Prediction, total)
-	// A failure stops new requests only: those under way are paid for, so their replies are kept.
-	group, asking := errgroup.WithContext(ctx)
-	group.SetLimit(b.Settings.Prompt.Parallel)
-	progress(0, total)
-	next := 0
-	for _, e := range all {
-		for _, target := range e.Targets {
-			i := next
-			next++
-			group.Go(func() error {
-				if asking.Err() != nil {
-					return context.Cause(asking)
-				}
-				reply, cached, err := b.answer(ctx, e.Support, target)
-				if err != nil {
-					return fmt.Errorf("turn %d of dialogue %.40q: %w", target.Turn, target.Dialogue, err)
-				}
-				o.Predictions[i] = eval.Prediction{Dialogue: target.Dialogue, Turn: target.Turn, Response: withoutLabel(reply.Text, target.Speaker)}
-				mu.Lock()
-				defer mu.Unlock()
-				u := &o.Usage
-				u.Replies, u.Cached, u.PromptTokens, u.ReplyTokens = u.Replies+1, u.Cached+count(cached), u.PromptTokens+reply.PromptTokens, u.ReplyTokens+reply.CompletionTokens
-				truncated, empty = truncated+count(reply.Truncated), empty+count(reply.Text == "")
-				progress(u.Replies, total)
-				return nil
-			})
+	counted := u.Replies > 0 && test.Play == nil // a conversation's requests are not
+	if counted {
+		o.Note(fmt.Sprintf("%d replies, %d of them from the cache, with %d tokens of prompt and %d of reply", u.Replies, u.Cached, u.PromptTokens, u.ReplyTokens))
+	}
+	if err != nil {
+		if counted && s.Prompt.Cache != "" {
+			o.Note("they are kept in " + s.Prompt.Cache + ": repeat the call to resume")
+		}
+		return eval.Result{}, err
+	}
+	o.System, o.Model = eval.Prompted, b.Name()
+	result, err := test.ScorePredictions(ctx, predictions, o)
+	m := &result.Metrics
+	warnIf := func(holds bool, format string, args ...any) {
+		if holds {
+			m.Warnings = append(m.Warnings, fmt.Sprintf(format, args...))
+			o.Note("warning: " + fmt.Sprintf(format, args...))
 		}
 	}
-	if err := group.Wait(); err != nil {
-		return o, err
-	}
-	if truncated > 0 {
-		o.Warnings = append(o.Warnings, fmt.Sprintf("%d of the %d replies ran out of tokens: raise reply.max_tokens, or the server's context", truncated, total))
-	}
-	if empty > 0 {
-		o.Warnings = append(o.Warnings, fmt.Sprintf("%d of the %d replies are empty, and are scored so", empty, total))
-	}
+	warnIf(truncated > 0, "%d of the %d replies ran out of tokens: raise reply.max_tokens, or the server's context", truncated, u.Replies)
+	warnIf(empty > 0, "%d of the %d replies are empty, and are scored so", empty, u.Replies)
 	for _, name := range []string{"temperature", "seed", "max_tokens"} {
-		if b.Server.Refuses(name) {
-			o.Warnings = append(o.Warnings, "the server refused "+name+", so its own default held")
-		}
+		warnIf(b.Server.Refuses(name), "the server refused %s, so its own default held", name)
 	}
-	return o, nil
+	if counted {
+		m.Usage = &u
+	}
+	m.Settings = map[string]any{
+		"speaker": s.Speaker, "seed": s.Seed, "reply.temperature": s.Reply.Temperature, "reply.max_tokens": s.Reply.MaxTokens, "prompt.instruction": s.Prompt.Instruction,
+	}
+	return result, err
 }
 
 func count(holds bool) int {
@@ -136,9 +120,51 @@ func count(holds bool) int {
 	return 0
 }
 
-func (b Baseline) answer(ctx context.Context, support []episodes.Dialogue, target eval.Query) (reply chat.Completion, cached bool, err error) {
+// reply is the server's answer to a target.
+type reply struct {
+	chat.Completion
+	cached     bool
+	prediction eval.Prediction
+}
+
+// answerAll returns the replies in the order of the targets. After an error, some are nil.
+func (b Baseline) answerAll(ctx context.Context, test eval.Test, progress func(done, total int)) ([]*reply, error) {
+	all, err := test.Episodes(ctx, eval.Options{})
+	if err != nil {
+		return nil, err
+	}
+	var mu sync.Mutex
+	replies, asked, done := make([]*reply, len(test.Targets)), 0, 0
+	// A failure stops new requests only: those under way are paid for, so their replies are kept.
+	group, asking := errgroup.WithContext(ctx)
+	group.SetLimit(b.Settings.Prompt.Parallel)
+	progress(0, len(replies))
+	for _, e := range all {
+		for _, target := range e.Targets {
+			into := &replies[asked]
+			asked++
+			group.Go(func() error {
+				if asking.Err() != nil {
+					return context.Cause(asking)
+				}
+				said, cached, err := b.answer(ctx, test, e.Support, target)
+				if err != nil {
+					return fmt.Errorf("turn %d of dialogue %.40q: %w", target.Turn, target.Dialogue, err)
+				}
+				mu.Lock()
+				defer mu.Unlock()
+				*into, done = &reply{said, cached, eval.Prediction{Dialogue: target.Dialogue, Turn: target.Turn, Response: withoutLabel(said.Text, target.Speaker)}}, done+1
+				progress(done, len(replies))
+				return nil
+			})
+		}
+	}
+	return replies, group.Wait()
+}
+
+func (b Baseline) answer(ctx context.Context, test eval.Test, support []episodes.Dialogue, target eval.Query) (reply chat.Completion, cached bool, err error) {
 	shown := support
-	if b.Play != nil {
+	if test.Play != nil {
 		shown = nil
 		for _, d := range support {
 			shown = append(shown, episodes.Dialogue{Turns: tasks.WithCalls(d)})
@@ -149,11 +175,11 @@ func (b Baseline) answer(ctx context.Context, support []episodes.Dialogue, targe
 	if b.Settings.Prompt.Omit {
 		all, prompt = all[1:], ""
 	}
-	if b.Play == nil {
+	if test.Play == nil {
 		return b.ask(ctx, all)
 	}
 	rng := rand.New(rand.NewPCG(uint64(b.Settings.Seed), 0))
-	reply.Text, err = b.Play(ctx, func() tasks.Bot { return tasks.Remote(b.Server, prompt, rng) }, support, target.Dialogue)
+	reply.Text, err = test.Play(ctx, func() tasks.Bot { return tasks.Remote(b.Server, prompt, rng) }, support, target.Dialogue)
 	return reply, false, err
 }
 
@@ -161,7 +187,7 @@ func (b Baseline) answer(ctx context.Context, support []episodes.Dialogue, targe
 func (b Baseline) ask(ctx context.Context, messages []chat.Message) (reply chat.Completion, cached bool, _ error) {
 	s := b.Settings
 	r := chat.Request{Messages: messages, Optional: map[string]any{"temperature": s.Reply.Temperature, "seed": s.Seed, "max_tokens": s.Reply.MaxTokens}}
-	sent, err := json.Marshal([]any{b.Server.Address(), b.Server.Model, r.Messages, r.Optional})
+	sent, err := json.Marshal([]any{b.Server.Base, b.Server.Model, r.Messages, r.Optional})
 	if err != nil {
 		return reply, false, err
 	}

@@ -18,6 +18,7 @@ import (
 	"metatrain/eval"
 	"metatrain/experiment/internal/study"
 	"metatrain/experiment/internal/track"
+	"metatrain/internal/table"
 	"metatrain/internal/text"
 )
 
@@ -26,7 +27,7 @@ type Report struct {
 	Title, Warning                       string
 	Runs                                 []study.Run
 	Support, Curves, ByDomain, Secondary []Plot
-	BySize                               []study.Table
+	BySize                               []table.Table
 	Tests                                []test
 	Differences                          [][][]string
 	Private                              bool // it quotes no dialogue

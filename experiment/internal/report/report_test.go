@@ -26,7 +26,7 @@ const hostile = "<script>alert(1)</script>\"&\x00\uffff你好"
 func result(model, testSet string, size int, bits float64) *eval.Result {
 	scores, name := eval.Scores{"bits_per_byte": {}}, fmt.Sprintf("%s-k%d", testSet, size)
 	m := eval.Metrics{
-		FormatVersion: eval.FormatVersion, System: eval.Adapted, Model: model, Overall: scores, Warnings: []string{hostile},
+		FormatVersion: 1, System: eval.Adapted, Model: model, Overall: scores, Warnings: []string{hostile},
 		Baselines: map[string]eval.Baseline{eval.TFIDF: {Overall: scores, Gain: scores}},
 		TestSet:   eval.TestSet{Name: name, Fingerprint: name, SupportSize: size, Targets: 1, Domains: map[string]eval.TestDomain{hostile: {}}},
 	}

@@ -7,6 +7,7 @@ import (
 
 	"metatrain/eval"
 	"metatrain/experiment/internal/study"
+	"metatrain/internal/table"
 )
 
 // test is the systems on one test set.
@@ -14,7 +15,7 @@ type test struct {
 	study.Comparison
 	Open                    bool // unfolded when the page opens
 	Warnings                []string
-	Scores, Others, Domains []study.Table
+	Scores, Others, Domains []table.Table
 	Examples                []example
 }
 
@@ -51,10 +52,10 @@ func (r *Report) addScores(comparisons study.Comparisons) {
 }
 
 // parts cuts a table into some that fit the page beside their labels.
-func parts(t study.Table) (all []study.Table) {
+func parts(t table.Table) (all []table.Table) {
 	const mostScores = 6
 	for start := t.Labels; start < len(t.Rows[0]); start += mostScores {
-		part := study.Table{Labels: t.Labels}
+		part := table.Table{Labels: t.Labels}
 		for _, row := range t.Rows {
 			part.Rows = append(part.Rows, slices.Concat(row[:t.Labels], row[start:min(start+mostScores, len(row))]))
 		}

@@ -37,8 +37,8 @@ func (c Cell) String() string { return fmt.Sprintf("cell %d (%s, seed %d)", c.In
 
 // resolve works out the cell's configuration, and tries each evaluation's settings on it.
 func (c *Cell) resolve(config configs.Config) error {
-	if err := assign(&config, c.set); err != nil {
-		return err
+	if err := settings.Apply(&config, c.set...); err != nil {
+		return errors.New(strings.TrimPrefix(err.Error(), "--set: "))
 	}
 	c.settings = settings.Flatten(config)
 	maps.DeleteFunc(c.settings, func(key, value string) bool { // a model keeps its reply's settings for the evaluations
@@ -49,20 +49,11 @@ func (c *Cell) resolve(config configs.Config) error {
 		changes = append(changes, c.tests[name]["set"])
 	}
 	for _, assignments := range changes {
-		if err := assign(new(config.Agent()), assignments); err != nil {
-			return fmt.Errorf("for an evaluation: %w", err)
+		if err := settings.Apply(new(config.Agent()), assignments...); err != nil {
+			return fmt.Errorf("for an evaluation: %s", strings.TrimPrefix(err.Error(), "--set: "))
 		}
 	}
 	return nil
-}
-
-func assign(into interface{ Validate() error }, assignments []string) error {
-	for _, assignment := range assignments {
-		if err := settings.Set(into, assignment); err != nil {
-			return errors.New(strings.TrimPrefix(err.Error(), "--set: "))
-		}
-	}
-	return into.Validate()
 }
 
 // ChangesNoWeight reports whether training gives the same weights whatever the setting's value.

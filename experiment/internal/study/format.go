@@ -2,7 +2,6 @@ package study
 
 import (
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"io"
 	"regexp"
@@ -10,9 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
 	"metatrain/eval"
+	"metatrain/internal/table"
 	"metatrain/internal/text"
 )
 
@@ -23,23 +21,19 @@ func Formats() []string { return []string{"markdown", "csv", "latex", "json"} }
 func (cs Comparisons) Write(w io.Writer, format string) error {
 	switch format {
 	case "markdown":
-		return cs.writeTables(w, Table.markdown)
+		return cs.writeTables(w, table.Table.Markdown)
 	case "latex":
-		return cs.writeTables(w, Table.latex)
+		return cs.writeTables(w, table.Table.LaTeX)
 	case "csv":
 		return cs.writeCSV(w)
 	case "json":
-		data, err := json.MarshalIndent(map[string]any{"format_version": 1, "comparisons": cs}, "", "  ")
-		if err == nil {
-			_, err = fmt.Fprintf(w, "%s\n", text.PrintableJSON(data))
-		}
-		return err
+		return text.WriteIndented(w, map[string]any{"format_version": 1, "comparisons": cs})
 	}
 	return fmt.Errorf("there is no format %q", format)
 }
 
-func (cs Comparisons) writeTables(w io.Writer, render func(Table) string) error {
-	var tables []Table
+func (cs Comparisons) writeTables(w io.Writer, render func(table.Table) string) error {
+	var tables []table.Table
 	for _, curve := range cs.Curves() {
 		if len(curve) > 1 {
 			tables = append(tables, curve.Tables()...)
@@ -51,92 +45,12 @@ func (cs Comparisons) writeTables(w io.Writer, render func(Table) string) error 
 	for _, t := range append(tables, cs.tuning()...) {
 		const widest = 7
 		if len(t.Rows[0]) > max(widest, len(t.Rows)) { // too wide for a page, and narrower on its side
-			t.Rows = transpose(t.Rows)
+			t.Rows = table.Transpose(t.Rows)
 		}
 		parts = append(parts, render(t))
 	}
 	_, err := io.WriteString(w, strings.Join(parts, "\n"))
 	return err
-}
-
-func (e Entry) interval() string {
-	if e.Low == "" {
-		return ""
-	}
-	return "(" + e.Low + ", " + e.High + ")"
-}
-
-// aligned writes the entries, and pads them to the width of their column.
-func (t Table) aligned(write func(Entry) string) [][]string {
-	var columns [][]string
-	for _, entries := range transpose(t.Rows) {
-		column, width := make([]string, len(entries)), 3 // Markdown's shortest rule
-		for i, e := range entries {
-			column[i] = write(e)
-			width = max(width, uniseg.StringWidth(column[i]))
-		}
-		for i := range column {
-			column[i] += strings.Repeat(" ", width-uniseg.StringWidth(column[i]))
-		}
-		columns = append(columns, column)
-	}
-	return transpose(columns)
-}
-
-var (
-	markdownMarks = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$#]")
-	markdownList  = regexp.MustCompile(`^(\d*)([-+.)] )`)
-)
-
-func escapeMarkdown(s string) string { return markdownMarks.ReplaceAllString(text.OneLine(s), `\$0`) }
-
-func (t Table) markdown() string {
-	var b strings.Builder
-	b.WriteString(markdownList.ReplaceAllString(escapeMarkdown(strings.TrimSpace(t.Caption)), `$1\$2`) + "\n\n")
-	for i, row := range t.aligned(func(e Entry) string { return escapeMarkdown(strings.TrimSpace(e.Text + " " + e.interval())) }) {
-		b.WriteString("| " + strings.Join(row, " | ") + " |\n")
-		if i == 0 {
-			for _, heading := range row {
-				b.WriteString("|" + strings.Repeat("-", 2+uniseg.StringWidth(heading)))
-			}
-			b.WriteString("|\n")
-		}
-	}
-	return b.String()
-}
-
-// A bracket or a star that opens a row would be read as an option of the \\ before it.
-var latexMarks = strings.NewReplacer(
-	`\`, `\textbackslash{}`, `{`, `\{`, `}`, `\}`, `$`, `\$`, `&`, `\&`, `#`, `\#`, `%`, `\%`, `_`, `\_`,
-	`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`, `<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`,
-	`[`, `{[}`, `]`, `{]}`, `*`, `{*}`, `±`, `$\pm$`, `≤`, `$\leq$`,
-)
-
-var minusSign = regexp.MustCompile(`(^|[ (])-(\d)`)
-
-func escapeLaTeX(s string) string {
-	return minusSign.ReplaceAllString(latexMarks.Replace(text.OneLine(s)), `$1$$-$$$2`)
-}
-
-// latex needs the package booktabs. The intervals go under their scores, so that a table fits a page.
-func (t Table) latex() string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "\\begin{table}\n\\centering\\small\n\\caption{%s}\n\\begin{tabular}{l%s}\n\\toprule\n",
-		escapeLaTeX(t.Caption), strings.Repeat("r", len(t.Rows[0])-1))
-	intervals := t.aligned(func(e Entry) string {
-		if e.Low == "" {
-			return ""
-		}
-		return `\scriptsize ` + escapeLaTeX(e.interval())
-	})
-	for i, row := range t.aligned(func(e Entry) string { return escapeLaTeX(e.Text) }) {
-		if b.WriteString(strings.Join(row, " & ") + " \\\\\n"); i == 0 {
-			b.WriteString("\\midrule\n")
-		} else if below := strings.Join(intervals[i], " & "); strings.Trim(below, " &") != "" {
-			b.WriteString(below + " \\\\\n")
-		}
-	}
-	return b.String() + "\\bottomrule\n\\end{tabular}\n\\end{table}\n"
 }
 
 // writeCSV writes a row for each test set, system and metric, with the numbers in full.

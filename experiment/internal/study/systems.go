@@ -111,8 +111,7 @@ func baselinesOf(systems [][]Run) (baselines [][]Run) {
 	var all []Run
 	for _, r := range slices.Concat(systems...) {
 		for _, name := range slices.Backward(slices.Sorted(maps.Keys(r.Result.Metrics.Baselines))) { // the unadapted model first
-			result := *r.Result
-			result.Metrics.System, result.Metrics.Overall = name, result.Metrics.Baselines[name].Overall
+			result := eval.Result{Metrics: r.Result.Metrics.Of(name), Records: r.Result.Records}
 			all = append(all, Run{Dir: r.Dir, System: r.System, Result: &result, test: r.test, set: r.set})
 		}
 	}
@@ -127,8 +126,8 @@ func baselinesOf(systems [][]Run) (baselines [][]Run) {
 			}
 		}
 		for i, r := range runs {
-			if runs[i].System = m.SystemLabel(); !shared && len(systems) > 1 {
-				runs[i].System = r.System + ": " + m.SystemLabel()
+			if runs[i].System = eval.SystemLabel(m.System); !shared && len(systems) > 1 {
+				runs[i].System = r.System + ": " + eval.SystemLabel(m.System)
 			}
 		}
 		baselines = append(baselines, BySystem(runs)...)

@@ -15,11 +15,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"metatrain/configs"
+	"metatrain/internal/rest"
 )
 
 // mlflow sends a run over MLflow's REST API. There is no Go client: mlflow-go is a server.
 type mlflow struct {
-	*server
+	server
 	settings  configs.Tracking
 	sent      *receipt
 	artifacts string // the run's artifact_uri
@@ -53,14 +54,14 @@ func openMLflow(settings configs.Tracking, _ bool) (tracker, error) {
 	}
 	user, password := os.Getenv("MLFLOW_TRACKING_USERNAME"), os.Getenv("MLFLOW_TRACKING_PASSWORD")
 	if user != "" && password != "" {
-		s.useBasic(user, password)
+		s.UseBasic(user, password)
 	} else if token := strings.TrimSpace(os.Getenv("MLFLOW_TRACKING_TOKEN")); token != "" {
-		s.useToken("Bearer", token)
+		s.UseToken("Bearer", token)
 	}
 	if workspace := os.Getenv("MLFLOW_WORKSPACE"); workspace != "" {
-		s.header.Set("X-MLFLOW-WORKSPACE", workspace)
+		s.Header.Set("X-MLFLOW-WORKSPACE", workspace)
 	}
-	s.authHelp = "check MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD, or MLFLOW_TRACKING_TOKEN"
+	s.AuthHelp = "check MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD, or MLFLOW_TRACKING_TOKEN"
 	return &mlflow{server: s, settings: settings}, nil
 }
 
@@ -83,10 +84,10 @@ func mlflowTLS() (*tls.Config, error) {
 	return config, nil
 }
 
-func (m *mlflow) String() string { return "MLflow at " + m.base }
+func (m *mlflow) String() string { return "MLflow at " + m.Base }
 
 func (m *mlflow) receiptIn(recordDir string) *receipt {
-	return loadReceipt(recordDir, "mlflow", m.base+" "+m.header.Get("X-MLFLOW-WORKSPACE"))
+	return loadReceipt(recordDir, "mlflow", m.Base+" "+m.Header.Get("X-MLFLOW-WORKSPACE"))
 }
 
 func (m *mlflow) connect(ctx context.Context, r *Record) (string, error) {
@@ -105,14 +106,14 @@ func (m *mlflow) connect(ctx context.Context, r *Record) (string, error) {
 	m.sent.Run, m.sent.Experiment = info.Get("run_id").Str, info.Get("experiment_id").Str
 	m.artifacts, m.status = info.Get("artifact_uri").Str, info.Get("status").Str
 	m.sent.save()
-	link := m.base + "/#/experiments/" + url.PathEscape(m.sent.Experiment) + "/runs/" + url.PathEscape(m.sent.Run)
+	link := m.Base + "/#/experiments/" + url.PathEscape(m.sent.Experiment) + "/runs/" + url.PathEscape(m.sent.Run)
 	link += "?workflowType=machine_learning" // or the page opens among MLflow's tools for tracing agents
 	return link, m.describe(ctx, r, run.Get("data.params").Array())
 }
 
 func (m *mlflow) findOrCreate(ctx context.Context, r *Record) (run gjson.Result, err error) {
 	if m.sent.Run != "" {
-		if run, err = m.get(ctx); refusalOf(err).code != mlflowNotFound {
+		if run, err = m.get(ctx); rest.RefusalOf(err).Code != mlflowNotFound {
 			return run, err
 		}
 	}
@@ -163,11 +164,11 @@ func (m *mlflow) experiment(ctx context.Context) (string, error) {
 	name = cmp.Or(name, "metatrain")
 	lookUp := mlflowAPI + "experiments/get-by-name?experiment_name=" + url.QueryEscape(name)
 	answer, err := m.call(ctx, lookUp, nil)
-	if refusalOf(err).code == mlflowNotFound {
+	if rest.RefusalOf(err).Code == mlflowNotFound {
 		kind := []mlflowPair{{"mlflow.experimentKind", "custom_model_development"}}
 		answer, err = m.call(ctx, mlflowAPI+"experiments/create", map[string]any{"name": name, "tags": kind})
 	}
-	if refusalOf(err).code == "RESOURCE_ALREADY_EXISTS" { // another run of a sweep was quicker
+	if rest.RefusalOf(err).Code == "RESOURCE_ALREADY_EXISTS" { // another run of a sweep was quicker
 		answer, err = m.call(ctx, lookUp, nil)
 	}
 	if deleted(answer.Get("experiment")) {

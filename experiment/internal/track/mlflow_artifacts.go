@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
 	"path"
 	"strings"
+
+	"metatrain/internal/rest"
 )
 
 const mlflowArtifactAPI = "/api/2.0/mlflow-artifacts/artifacts"
@@ -21,7 +24,7 @@ func (m *mlflow) sendArtifacts(ctx context.Context, r *Record) error {
 	store := m.artifactServer()
 	if store == nil {
 		place, _, _ := strings.Cut(m.artifacts, "://") // the rest may hold a password
-		return filesOmitted(fmt.Sprintf("this experiment keeps them outside the server (%s)", m.quote(place)))
+		return filesOmitted(fmt.Sprintf("this experiment keeps them outside the server (%s)", m.Quote(place)))
 	}
 	if m.sent.Files == nil {
 		m.sent.Files = map[string]string{}
@@ -32,9 +35,9 @@ func (m *mlflow) sendArtifacts(ctx context.Context, r *Record) error {
 			continue
 		}
 		switch err := store.put(ctx, file); {
-		case refusalOf(err).status == http.StatusRequestEntityTooLarge:
+		case rest.RefusalOf(err).Status == http.StatusRequestEntityTooLarge:
 			tooLarge = append(tooLarge, file.name)
-		case strings.Contains(refusalOf(err).message, "--no-serve-artifacts"):
+		case strings.Contains(rest.RefusalOf(err).Message, "--no-serve-artifacts"):
 			return filesOmitted("the server takes none")
 		case err != nil:
 			return fmt.Errorf("uploading %s: %w", file.name, err)
@@ -62,25 +65,25 @@ func (m *mlflow) artifactServer() *server {
 	if err != nil {
 		return nil
 	}
-	store := *m.server
-	target, _ := url.Parse(m.base) // newServer has parsed it
+	store := *m.Server
+	target, _ := url.Parse(m.Base) // newServer has parsed it
 	switch u.Scheme {
 	case "mlflow-artifacts":
 		target.Host, target.Path = cmp.Or(u.Host, target.Host), path.Join(target.Path, mlflowArtifactAPI, u.Path)
 	case "http", "https":
 		if target.Scheme == "https" && u.Scheme == "http" { // but never in the clear
-			store.header = m.header.Clone()
-			store.header.Del("Authorization")
+			store.Header = m.Header.Clone()
+			store.Header.Del("Authorization")
 		}
 		target = &url.URL{Scheme: u.Scheme, Host: u.Host, Path: path.Join("/", u.Path)}
 	default:
 		return nil
 	}
-	store.base = target.String()
-	return &store
+	store.Base = target.String()
+	return &server{&store}
 }
 
-func (s *server) put(ctx context.Context, file upload) error {
+func (s server) put(ctx context.Context, file upload) error {
 	f, err := os.Open(file.path)
 	if err != nil {
 		return err
@@ -91,6 +94,8 @@ func (s *server) put(ctx context.Context, file upload) error {
 		return err
 	}
 	target := (&url.URL{Path: "/" + file.name}).EscapedPath()
-	_, err = s.do(ctx, exchange{http.MethodPut, target, "application/octet-stream", f, info.Size(), 6 * checkpointWait})
+	_, err = patiently(ctx, 6*checkpointWait, func(ctx context.Context) ([]byte, error) {
+		return s.Send(ctx, http.MethodPut, target, io.NewSectionReader(f, 0, info.Size()), http.Header{"Content-Type": {"application/octet-stream"}})
+	})
 	return err
 }

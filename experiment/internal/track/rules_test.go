@@ -73,7 +73,7 @@ func TestWandBsOwnSettings(t *testing.T) {
 			if found, err := openWandB(configs.Tracking{}, live); err != nil {
 				got = err.Error()
 			} else if w, ok := found.(*wandb); ok {
-				got = w.base + " " + w.project
+				got = w.Base + " " + w.project
 			}
 			if !strings.Contains(got, want) || want == "" && got != "" {
 				t.Errorf("%+v, live %v: got %q", c, live, got)
@@ -93,7 +93,7 @@ func TestFilesGoToASeparateArtifactsServer(t *testing.T) {
 	secure, err := newServer("https://me:"+secret+"@127.0.0.1:1", nil)
 	must(err)
 	plain := (&mlflow{server: secure, artifacts: store.URL}).artifactServer()
-	equal(t, "credentials in the clear", plain.header.Get("Authorization"), "")
+	equal(t, "credentials in the clear", plain.Header.Get("Authorization"), "")
 }
 
 func TestWhatMLflowCannotTakeIsSaidAndIsNoFailure(t *testing.T) {

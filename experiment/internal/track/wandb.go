@@ -20,7 +20,7 @@ import (
 // wandb sends a run to Weights & Biases with the two requests that its own client logs with.
 // Its Go SDK is experimental and needs a second binary.
 type wandb struct {
-	*server
+	server
 	settings        configs.Tracking
 	entity, project string
 	sent            *receipt
@@ -56,15 +56,15 @@ func openWandB(settings configs.Tracking, live bool) (tracker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("WANDB_BASE_URL, or the host given to `wandb login`, %w", err)
 	}
-	s.useBasic("api", key)
-	s.authHelp = "check WANDB_API_KEY, and that it may write to WANDB_ENTITY"
+	s.UseBasic("api", key)
+	s.AuthHelp = "check WANDB_API_KEY, and that it may write to WANDB_ENTITY"
 	return &wandb{
 		server: s, settings: settings, summary: map[string]Value{},
 		entity: cmp.Or(settings.WandB.Entity, saved["entity"]), project: project,
 	}, nil
 }
 
-func (w *wandb) String() string { return "Weights & Biases at " + w.base }
+func (w *wandb) String() string { return "Weights & Biases at " + w.Base }
 
 const upsertBucket = `mutation UpsertBucket($name: String, $project: String, $entity: String, $groupName: String,
 		$displayName: String, $config: JSONString, $jobType: String, $tags: [String!]) {
@@ -86,7 +86,7 @@ func (w *wandb) connect(ctx context.Context, r *Record) (string, error) {
 		return "", err
 	}
 	if failure := answer.Get("errors.0"); failure.Exists() {
-		return "", fmt.Errorf("%s: %s", w.quote(failure.Get("message").Str), w.authHelp)
+		return "", fmt.Errorf("%s: %s", w.Quote(failure.Get("message").Str), w.AuthHelp)
 	}
 	upserted := answer.Get("data.upsertBucket")
 	entity, project := upserted.Get("bucket.project.entity.name").Str, upserted.Get("bucket.project.name").Str
@@ -94,11 +94,11 @@ func (w *wandb) connect(ctx context.Context, r *Record) (string, error) {
 		return "", errors.New("the answer names no project: check WANDB_BASE_URL and WANDB_ENTITY")
 	}
 	place := url.PathEscape(entity) + "/" + url.PathEscape(project)
-	w.sent = loadReceipt(r.Dir, "wandb", w.base+"/"+place)
+	w.sent = loadReceipt(r.Dir, "wandb", w.Base+"/"+place)
 	if run := place + "/" + r.ID; w.sent.Run != run || upserted.Get("inserted").Bool() {
 		w.sent.reset(run)
 	}
-	site := strings.Replace(w.base, wandbHosted, "https://wandb.ai", 1)
+	site := strings.Replace(w.Base, wandbHosted, "https://wandb.ai", 1)
 	return site + "/" + place + "/runs/" + r.ID, nil
 }
 
