@@ -83,7 +83,7 @@ func (e episode) readings() (readings []reading, l lexicon) {
 // learnReading adds the gradient of all but the scorer's loss, and leaves the turns encoded.
 func (m *Matcher) learnReading(e episode) (err error) {
 	why := trainingHeads
-	if slices.ContainsFunc(m.params.List[:m.heads], func(p *ops.Param) bool { return !p.Frozen }) {
+	if m.in.classes != nil || slices.ContainsFunc(m.params.List[:m.heads], func(p *ops.Param) bool { return !p.Frozen }) {
 		why, err = trainingAll, m.encodeBelow(e.dialogues)
 	} else {
 		_, err = m.encode(e.dialogues)
@@ -93,8 +93,12 @@ func (m *Matcher) learnReading(e episode) (err error) {
 	}
 	m.in.packWords(e.readings())
 	m.in.packTargets(e.dialogues, e.weights)
+	if m.in.classes != nil {
+		why = trainingClasses
+		m.in.packClasses(e.dialogues, e.weights)
+	}
 	out, err := m.run(why)
-	if err == nil && why == trainingAll {
+	if err == nil && why != trainingHeads {
 		m.keepStates(e.dialogues, out[0])
 	}
 	return err

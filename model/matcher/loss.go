@@ -12,6 +12,8 @@ import (
 type targets struct {
 	spans, acts, sameSlot, asked, sameMove, next term
 	scorer                                       scorerTerm
+	slotClasses, askedClasses, moveClasses       classTerm
+	classSum                                     float64
 }
 
 // term is one loss: a target and a weight for each of a head's outputs.
@@ -170,7 +172,7 @@ func (b *batch) addMoves(moves []move, weights []float32) {
 }
 
 func (t *targets) readingLoss() float64 {
-	return t.spans.sum + t.acts.sum + t.sameSlot.sum + t.asked.sum + t.sameMove.sum + t.next.sum
+	return t.spans.sum + t.acts.sum + t.sameSlot.sum + t.asked.sum + t.sameMove.sum + t.next.sum + t.classSum
 }
 
 // scorerTerm has the scorer choose among the support turns at some places, and tell whether it may.

@@ -170,6 +170,7 @@ const (
 	embeddingMentions
 	scoring
 	trainingAll
+	trainingClasses
 	trainingHeads
 	trainingScorer
 	trainingOwnHead
@@ -203,6 +204,9 @@ func (p pass) define(why purpose) (outputs []*ops.Node, loss *ops.Node) {
 	case trainingAll:
 		states, _ := p.upper()
 		outputs, loss = []*ops.Node{states}, p.readingLoss(states)
+	case trainingClasses:
+		states, _ := p.upper()
+		outputs, loss = []*ops.Node{states}, p.classLoss(states)
 	case trainingOwnHead:
 		states, _ := p.upper()
 		loss = p.Total(p.HostLoss(states, func(x, dx []float32) { p.in.ownLoss(x, dx) }))

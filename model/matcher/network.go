@@ -97,6 +97,7 @@ type batch struct {
 
 	seed    uint64
 	ownLoss func(x, dx []float32) // of the states: see HeadGradient
+	classes *Classes              // nil when episodes teach
 	targets
 }
 
