@@ -94,7 +94,7 @@ func TestAMatchersLossFalls(t *testing.T) {
 
 func TestAMatchersRunResumesByteForByte(t *testing.T) {
 	newRun := matcherRuns(t, labelled(t))
-	for _, learner := range []string{"memory", "metasgd"} {
+	for _, learner := range []string{"memory", "joint", "metasgd"} {
 		unbroken, broken := newRun("train.steps=3", "train.learner="+learner), newRun("train.steps=3", "train.learner="+learner)
 		must(t, quiet.Train(t.Context(), unbroken))
 		ctx, cancel := context.WithCancel(t.Context())

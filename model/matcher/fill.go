@@ -20,6 +20,7 @@ type Filled struct {
 
 	mentions  []Mention // of the text
 	slots     slotSet   // that were filled
+	missing   slotSet   // that the user has yet to give
 	defaulted int
 }
 
@@ -89,6 +90,9 @@ func (s *Support) fillPlace(f *Filled, p Place, e *Example, state State) *Mentio
 		return s.defaults[p.Slot]
 	case p.Grounded() || confirms:
 		f.Lacking, f.Unlooked = f.Lacking+1, f.Unlooked+int(one(p.Field != ""))
+		if p.Field == "" || p.WasSaid {
+			f.missing = f.missing.with(p.Slot)
+		}
 	}
 	return nil
 }
@@ -157,7 +161,7 @@ func (s *Support) fillCall(e *Example, state State) (f Filled) {
 		case s.defaults[a.Slot] != nil:
 			f.Arguments, f.defaulted = append(f.Arguments, Argument{a.Key, s.defaults[a.Slot].Text, a.Slot}), f.defaulted+1
 		default:
-			f.Lacking++
+			f.Lacking, f.missing = f.Lacking+1, f.missing.with(a.Slot)
 		}
 	}
 	return f

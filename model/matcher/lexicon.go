@@ -59,6 +59,14 @@ func (t *Turn) content() (words []word) {
 	return words
 }
 
+// isWording reports whether the system says all of some words in several dialogues, and no tool has met any.
+func (l lexicon) isWording(words ...word) bool {
+	return !slices.ContainsFunc(words, func(w word) bool {
+		by := l.words[w.folded].by
+		return by[System] < max(3, l.dialogues/4) || by[Call]+by[Result] > 0
+	})
+}
+
 // share makes a turn's words point to one copy of each sense, and notes its meanings.
 func (l lexicon) share(t *Turn) {
 	l.meanings[t.Text] = t.meanings

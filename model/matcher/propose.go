@@ -93,8 +93,29 @@ func (s *Support) Propose(state State, usable func(*Example) bool) ([]Proposal, 
 		}
 		proposals[i] = Proposal{e, s.fill(e, state), float64(logits[2*i]), float64(sigmoid(logits[2*i+1]))}
 	}
-	slices.SortStableFunc(proposals, func(a, b Proposal) int { return cmp.Compare(b.Score, a.Score) })
+	byScore := func(a, b Proposal) int { return cmp.Compare(b.Score, a.Score) }
+	slices.SortStableFunc(proposals, byScore)
+	askForMissing(proposals)
+	slices.SortStableFunc(proposals, byScore)
 	return proposals, nil
+}
+
+// askForMissing gives the best proposal's score to the questions for a value that it lacks, if the likeliest others lack
+// that too. The support set's customers may all have given the value earlier, so the scorer would not think of asking.
+func askForMissing(sorted []Proposal) {
+	const likeliest = 3
+	missing, best, raise := sorted[0].Filled.missing, sorted[0].Score, math.NaN()
+	for _, p := range sorted[:min(len(sorted), likeliest)] {
+		missing = slices.DeleteFunc(slices.Clone(missing), func(slot int) bool { return !p.Filled.missing.has(slot) })
+	}
+	for i, p := range sorted {
+		if p.Role == System && p.Acts.Lead() == Request && len(p.asked) > 0 && p.asked.notIn(missing) == 0 {
+			if math.IsNaN(raise) {
+				raise = best - p.Score
+			}
+			sorted[i].Score += raise
+		}
+	}
 }
 
 func (m *Matcher) score(features []float32) ([]float32, error) {

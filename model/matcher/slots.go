@@ -313,6 +313,11 @@ func (s *slot) dropStrays() {
 	})
 }
 
+// isOdd reports whether the slot is closed, and at most one dialogue has had a value that was said.
+func (s *slot) isOdd(m *Mention) bool {
+	return s.closed > 2 && m.role <= System && s.values[m.folded] <= 1
+}
+
 func isStray(m *Mention) bool { return m.Slot < 0 && m.vector != nil }
 
 func holdsAny(words string, values map[string]bool) bool {
@@ -335,6 +340,7 @@ func (s *Support) assign(t *Turn, before State) {
 		logit   float32
 	}
 	var options []option
+	confirming := before.Open != nil && before.Open.Acts.Has(Confirm)
 	for i, m := range t.Mentions {
 		if m.Slot = -1; !t.Said() {
 			if n, known := s.keys[m.Key]; known {
@@ -349,6 +355,8 @@ func (s *Support) assign(t *Turn, before State) {
 		for n, slot := range s.slots {
 			if m.vector == nil {
 				break
+			} else if slot.isOdd(m) && !before.awaited.has(n) && s.lexicon.isWording(t.words[m.lo:m.hi]...) {
+				continue
 			}
 			logit := slot.likeness(m.vector) + sameValue*float32(min(slot.values[m.folded], 2))*one(len(m.folded) > 2) + sameKey*one(slot.keys[m.Key])
 			logit += sameFrame*one(t.Role == System && slot.frames[frame]) + answers*one(t.Role == User && before.awaited.has(n))
@@ -357,7 +365,7 @@ func (s *Support) assign(t *Turn, before State) {
 			}
 			if t.Role == System && find(before.fields, func(f *Mention) bool { return f.Slot == n && f.folded == m.folded }) != nil && before.Last().Role == Result {
 				logit += sameCall
-			} else if earlier := before.Value(n); earlier != nil && earlier.folded == m.folded && t.Role == User && (t.Acts.Has(No) || t.Acts.Has(Abandon)) {
+			} else if earlier := before.Value(n); earlier != nil && earlier.folded == m.folded && t.Role == User && (t.Acts.Has(No) || t.Acts.Has(Abandon) || confirming && !t.Acts.Has(Yes)) {
 				logit += rejected
 			} else if earlier != nil && earlier.folded == m.folded {
 				logit += sameWords
@@ -375,11 +383,16 @@ func (s *Support) assign(t *Turn, before State) {
 		}
 	}
 	// In "Yes. Do you have vegetarian food?" the value is the question's, and changes nothing that was confirmed.
-	agrees := t.Role == User && t.Acts.Has(Yes) && before.Open != nil && before.Open.Acts.Has(Confirm)
+	agrees := t.Role == User && t.Acts.Has(Yes) && confirming
 	t.Mentions = slices.DeleteFunc(slices.Clone(t.Mentions), func(m *Mention) bool {
 		return m.Slot < 0 && m.certain < leastSpan || agrees && m.Slot >= 0 && !s.confirmed.has(m.Slot)
 	})
 	for _, m := range t.Mentions {
+		if m.Slot >= 0 && m.hi-m.lo > 1 && s.slots[m.Slot].isOdd(m) && s.lexicon.isWording(t.words[m.hi-1]) {
+			if bare := t.mention(m.lo, m.hi-1); s.slots[m.Slot].fields[bare.folded] { // "window seat", where the tool takes "window"
+				m.Text, m.folded, m.End, m.hi = bare.Text, bare.folded, bare.End, bare.hi
+			}
+		}
 		for _, whole := range slices.Concat(before.Values, before.fields) { // a known value that is said again is said whole
 			if t.Said() && whole.Slot == m.Slot && len(whole.Text) > len(m.Text) && text.Holds(whole.Text, m.Text) && text.Holds(t.Text, whole.Text) &&
 				!slices.ContainsFunc(t.Mentions, func(other *Mention) bool {
