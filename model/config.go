@@ -45,22 +45,13 @@ type Llama struct {
 	Hidden        int `yaml:"hidden" json:"hidden"` // the width within a block's MLP
 
 	// Only a pretrained model's files set the others.
-	HeadSize    int         `yaml:"-" json:"head_size"`
-	Epsilon     float32     `yaml:"-" json:"epsilon"`
-	RopeTheta   float64     `yaml:"-" json:"rope_theta"`
-	RopeScaling RopeScaling `yaml:"-" json:"rope_scaling,omitzero"`
-	Biases      bool        `yaml:"-" json:"biases,omitempty"` // on the queries, keys and values
-	Untied      bool        `yaml:"-" json:"untied,omitempty"` // the output layer is not the embeddings
-	Begin       int         `yaml:"-" json:"begin"`            // the token that starts a text
-}
-
-// RopeScaling slows the rotation of positions, for a context longer than the one first trained on.
-type RopeScaling struct {
-	Type            string  `json:"type"` // linear or llama3
-	Factor          float64 `json:"factor"`
-	LowFrequency    float64 `json:"low_frequency"`
-	HighFrequency   float64 `json:"high_frequency"`
-	OriginalContext int     `json:"original_context"`
+	HeadSize    int             `yaml:"-" json:"head_size"`
+	Epsilon     float32         `yaml:"-" json:"epsilon"`
+	RopeTheta   float64         `yaml:"-" json:"rope_theta"`
+	RopeScaling hub.RopeScaling `yaml:"-" json:"rope_scaling,omitzero"`
+	Biases      bool            `yaml:"-" json:"biases,omitempty"` // on the queries, keys and values
+	Untied      bool            `yaml:"-" json:"untied,omitempty"` // the output layer is not the embeddings
+	Begin       int             `yaml:"-" json:"begin"`            // the token that starts a text
 }
 
 // shape returns the backbone's share of the configuration.
@@ -70,7 +61,7 @@ func (c Config) shape() hub.Config {
 		s.Family, s.Biases, s.Untied, s.Begin = FamilyLlama, l.Biases, l.Untied, l.Begin
 		s.KeyValueHeads, s.HeadSize = cmp.Or(l.KeyValueHeads, c.Heads), cmp.Or(l.HeadSize, c.Width/c.Heads)
 		s.Hidden, s.Epsilon = cmp.Or(l.Hidden, c.Width*8/3), cmp.Or(l.Epsilon, 1e-5)
-		s.RopeTheta, s.RopeScaling = cmp.Or(l.RopeTheta, 1e4), hub.RopeScaling(l.RopeScaling)
+		s.RopeTheta, s.RopeScaling = cmp.Or(l.RopeTheta, 1e4), l.RopeScaling
 	}
 	return s
 }
@@ -80,7 +71,7 @@ func (c Config) withShape(s hub.Config) Config {
 	c.Layers, c.Width, c.Heads, c.Context, c.Vocabulary = s.Layers, s.Width, s.Heads, s.Context, s.Vocabulary
 	if c.Family, c.Llama = "", (Llama{}); s.Family == FamilyLlama {
 		c.Family, c.Llama = FamilyLlama, Llama{
-			s.KeyValueHeads, s.Hidden, s.HeadSize, s.Epsilon, s.RopeTheta, RopeScaling(s.RopeScaling), s.Biases, s.Untied, s.Begin,
+			s.KeyValueHeads, s.Hidden, s.HeadSize, s.Epsilon, s.RopeTheta, s.RopeScaling, s.Biases, s.Untied, s.Begin,
 		}
 	}
 	return c

@@ -1,9 +1,8 @@
 package hub
 
 import (
-	"context"
+	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"metatrain/internal/fetch"
+	"metatrain/internal/output"
 )
 
 // cache is one model's part of the Python client's cache:
@@ -44,53 +44,37 @@ func (c cache) setCommit(revision, commit string) error {
 	if c.commit(revision) == commit {
 		return nil
 	}
-	path := filepath.Join(c.dir, "refs", revision)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(commit), 0o644)
+	return output.WriteFile(filepath.Join(c.dir, "refs", revision), []byte(commit))
 }
 
 func (c cache) blob(etag string) string { return filepath.Join(c.dir, "blobs", etag) }
 
-func (c cache) snapshot(commit string) snapshot {
-	return snapshot{folder(filepath.Join(c.dir, "snapshots", commit))}
+func (c cache) path(commit, name string) string {
+	return filepath.Join(c.dir, "snapshots", commit, name)
 }
 
-// snapshot is the source of what the cache holds of one commit.
-type snapshot struct{ folder }
-
-func (s snapshot) path(name string) string { return filepath.Join(string(s.folder), name) }
-
-// get checks a file against the name of the blob that it links to.
-func (s snapshot) get(ctx context.Context, name string) (file, error) {
-	blob, _ := os.Readlink(s.path(name)) // a plain file has no known checksum
-	return s.getAs(ctx, name, filepath.Base(blob))
-}
-
-// getAs checks a file against an ETag, which is the SHA-256 of a large file, and else the git id.
-func (s snapshot) getAs(ctx context.Context, name, etag string) (file, error) {
-	f, err := s.folder.get(ctx, name)
-	if err != nil {
-		return f, err
+// snapshot is the source of what the cache holds of one commit. It checks a file against the name of
+// the blob that it links to.
+func (c cache) snapshot(commit string) source {
+	return func(name string) (file, error) {
+		blob, _ := os.Readlink(c.path(commit, name)) // a plain file has no known checksum
+		return localFile(c.path(commit, name), filepath.Base(blob))
 	}
-	if sha256Pattern.MatchString(etag) && f.sha256 != etag ||
-		sha1Pattern.MatchString(etag) && (fetch.File{GitBlob: etag}).Verify(f.path) != nil {
-		return f, fmt.Errorf("%s is damaged", f.path)
-	}
-	return f, nil
 }
 
-// link makes a blob the snapshot's file of that name.
-func (s snapshot) link(name, blob string) error {
-	if err := os.MkdirAll(filepath.Dir(s.path(name)), 0o755); err != nil {
+// withETag describes a file by its ETag, which is the SHA-256 of a large file, and else the git id.
+func withETag(etag string) fetch.File {
+	return fetch.File{SHA256: sha256Pattern.FindString(etag), GitBlob: sha1Pattern.FindString(etag)}
+}
+
+// link makes a blob a commit's file of that name.
+func (c cache) link(commit, name, etag string) error {
+	path := c.path(commit, name)
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.Remove(path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := os.Remove(s.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if os.Symlink(filepath.Join(strings.Repeat("../", 2+strings.Count(name, "/")), "blobs", filepath.Base(blob)), s.path(name)) == nil {
+	if os.Symlink(filepath.Join(strings.Repeat("../", 2+strings.Count(name, "/")), "blobs", etag), path) == nil {
 		return nil
 	}
-	return os.Rename(blob, s.path(name)) // as the Python client does on Windows
+	return os.Rename(c.blob(etag), path) // as the Python client does on Windows
 }

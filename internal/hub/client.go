@@ -79,7 +79,7 @@ func expand(path string) string {
 
 // open returns a model from the cache if it is whole there, and else downloads what is lacking. Not
 // asking the hub for news keeps a name's meaning the same from one run to the next.
-func (c *client) open(ctx context.Context, name string, gather gatherer) (*Model, error) {
+func (c *client) open(ctx context.Context, name string, p part) (*Model, error) {
 	repo, revision, _ := strings.Cut(name, "@")
 	revision = cmp.Or(revision, "main")
 	owned := cmp.Or(formerNames[repo], repo)
@@ -87,7 +87,7 @@ func (c *client) open(ctx context.Context, name string, gather gatherer) (*Model
 	for _, repo := range slices.Compact([]string{repo, owned}) {
 		cache := cacheOf(c.cache, repo)
 		if commit := cache.commit(revision); commit != "" {
-			m, err := gather(ctx, cache.snapshot(commit))
+			m, err := p.from(cache.snapshot(commit))
 			if err == nil {
 				return m.from(repo, commit), nil
 			} else if errors.As(err, new(unsupported)) {
@@ -103,7 +103,7 @@ func (c *client) open(ctx context.Context, name string, gather gatherer) (*Model
 	if err != nil {
 		return nil, err
 	}
-	m, err := gather(ctx, r)
+	m, err := p.from(func(name string) (file, error) { return r.get(ctx, name) })
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ func TestADownloadIsCachedAndTheTokenStaysWithTheHub(t *testing.T) {
 	s := newStandIn(t)
 	var reported int64
 	s.client.token, s.client.progress = "sesame", func(_ string, done, _ int64) { reported = done }
-	m := must(s.client.open(t.Context(), repo, gather))
+	m := must(s.client.open(t.Context(), repo, (*reader).model))
 	requests := s.heard()
 	for _, request := range requests {
 		if strings.HasPrefix(request, "hub") != strings.HasSuffix(request, "Bearer sesame") {
@@ -53,10 +53,10 @@ func TestADownloadGoesOnWhereItStopped(t *testing.T) {
 			return true
 		}
 	})
-	_, err := s.client.open(t.Context(), repo, gather)
+	_, err := s.client.open(t.Context(), repo, (*reader).model)
 	wantError(t, err, "run the command again")
 	s.change(func() { s.meddle, s.requests = nil, nil })
-	must(s.client.open(t.Context(), repo, gather))
+	must(s.client.open(t.Context(), repo, (*reader).model))
 	if requests := s.heard(); !slices.Contains(requests, "store GET "+weightsFile+" bytes=1000-") || slices.Contains(requests, "hub GET "+tokenizerFile) {
 		t.Errorf("the second call asked for %q", requests)
 	}
@@ -69,20 +69,20 @@ func TestADownloadNeedsNoLock(t *testing.T) {
 	if err := errors.Join(os.MkdirAll(filepath.Join(cache.locks, etag+".lock"), 0o755), os.MkdirAll(cache.blob(etag)+".incomplete", 0o755)); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := s.client.open(t.Context(), repo, gather); err != nil {
+	if _, err := s.client.open(t.Context(), repo, (*reader).model); err != nil {
 		t.Error(err)
 	}
 }
 
 func TestADamagedCacheIsMendedOrRefused(t *testing.T) {
 	s := newStandIn(t)
-	m := must(s.client.open(t.Context(), repo, gather))
+	m := must(s.client.open(t.Context(), repo, (*reader).model))
 	for _, name := range []string{weightsFile, configFile} {
 		write(t, filepath.Join(filepath.Dir(m.shards[0]), name), append(bytes.Clone(s.files[name]), ' '))
 		s.client.offline = true
-		_, err := s.client.open(t.Context(), repo, gather)
+		_, err := s.client.open(t.Context(), repo, (*reader).model)
 		wantError(t, err, name+" is damaged")
-		if s.client.offline = false; must(s.client.open(t.Context(), repo, gather)).Digest != m.Digest {
+		if s.client.offline = false; must(s.client.open(t.Context(), repo, (*reader).model)).Digest != m.Digest {
 			t.Errorf("%s was not mended", name)
 		}
 	}
@@ -126,7 +126,7 @@ func TestRefusalsSayWhatToDo(t *testing.T) {
 	} {
 		s := newStandIn(t)
 		s.change(func() { arrange(s) })
-		_, err := s.client.open(t.Context(), repo, gather)
+		_, err := s.client.open(t.Context(), repo, (*reader).model)
 		wantError(t, err, want)
 		if want != "SHA-256" && slices.Contains(s.heard(), "store GET "+weightsFile) {
 			t.Errorf("%s: the weights were downloaded", want)
@@ -215,7 +215,7 @@ func TestAStaleTokenDoesNotHideAPublicModel(t *testing.T) {
 			return refused
 		}
 	})
-	must(s.client.open(t.Context(), repo, gather))
-	_, err := s.client.open(t.Context(), "harbour/private", gather)
+	must(s.client.open(t.Context(), repo, (*reader).model))
+	_, err := s.client.open(t.Context(), "harbour/private", (*reader).model)
 	wantError(t, err, "check that your token")
 }

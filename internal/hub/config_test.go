@@ -69,7 +69,7 @@ func TestWhatWeCannotComputeIsRefusedByItsConfig(t *testing.T) {
 	} {
 		s := newStandIn(t)
 		s.change(func() { s.files[configFile] = llamaWith(fields) })
-		_, err := s.client.open(t.Context(), repo, gather)
+		_, err := s.client.open(t.Context(), repo, (*reader).model)
 		if wantError(t, err, want); slices.Contains(s.heard(), "store GET "+weightsFile) {
 			t.Errorf("%s: the weights were downloaded", fields)
 		}
@@ -84,5 +84,5 @@ func TestAConfigComesAlone(t *testing.T) {
 	if got := s.heard(); !slices.Equal(got, []string{"hub HEAD " + configFile, "hub GET " + configFile}) {
 		t.Errorf("it asked for %q", got)
 	}
-	must(s.client.open(t.Context(), repo, gather)) // the cache that it left is no obstacle
+	must(s.client.open(t.Context(), repo, (*reader).model)) // the cache that it left is no obstacle
 }

@@ -27,7 +27,7 @@ func TestShardsOfEveryType(t *testing.T) {
 		s.files["2.safetensors"] = halves("transformer.brain", "BF16", 0, 0x3fc0, 0xc2f7)
 		s.files[indexFile] = []byte(`{"weight_map": {"a": "0.safetensors", "b": "1.safetensors", "c": "2.safetensors", "d": "1.safetensors"}}`)
 	})
-	weights := must(must(s.client.open(t.Context(), repo, gather)).Weights())
+	weights := must(must(s.client.open(t.Context(), repo, (*reader).model)).Weights())
 	for name, want := range map[string][]float32{"wte.weight": {-2, 1}, "half": {-2, 0x1p-24, 65504}, "brain": {1.5, -123.5}} {
 		got := make([]float32, len(want))
 		if err := weights[name].Read(got, 1); err != nil || !slices.Equal(got, want) {
@@ -75,7 +75,12 @@ func TestBadWeightsAreRefused(t *testing.T) {
 		}
 		wantError(t, err, want)
 	}
-	_, err := shardsOf([]byte(`{"weight_map": {"x": "../other.safetensors"}}`))
+	dir := sampleFolder(t)
+	if err := os.Rename(filepath.Join(dir, weightsFile), filepath.Join(dir, "..", "other.safetensors")); err != nil {
+		t.Fatal(err)
+	}
+	write(t, filepath.Join(dir, indexFile), []byte(`{"weight_map": {"x": "../other.safetensors"}}`))
+	_, err := Open(t.Context(), dir, nil)
 	wantError(t, err, "beside it")
 }
 

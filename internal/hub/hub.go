@@ -3,31 +3,17 @@
 package hub
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
 
 	"metatrain/internal/tokenizer"
-)
-
-// The files of a model.
-const (
-	configFile           = "config.json"
-	generationConfigFile = "generation_config.json"
-	tokenizerFile        = "tokenizer.json"
-	tokenizerConfigFile  = "tokenizer_config.json"
-	vocabFile            = "vocab.json"
-	mergesFile           = "merges.txt"
-	weightsFile          = "model.safetensors"
-	indexFile            = "model.safetensors.index.json"
-	modulesFile          = "modules.json" // these four are an encoder's
-	sentenceFile         = "sentence_bert_config.json"
-	poolingFile          = "1_Pooling/config.json"
-	promptsFile          = "config_sentence_transformers.json"
-	adapterFile          = "adapter_config.json" // PEFT's
-	licencesFile         = "LICENCES.txt"        // in an export
 )
 
 // Model is a pretrained model whose files are all on this machine.
@@ -48,30 +34,79 @@ type Progress func(file string, done, total int64)
 
 // Open returns the model in a folder or, failing that, on the hub as the environment describes it.
 func Open(ctx context.Context, name string, progress Progress) (*Model, error) {
-	return open(ctx, name, progress, gather)
+	return open(ctx, name, progress, (*reader).model)
 }
 
 // OpenConfig is Open for config.json alone, by which a caller can refuse a model before its download.
 func OpenConfig(ctx context.Context, name string) (Config, error) {
-	m, err := open(ctx, name, nil, gatherConfig)
-	if err != nil {
-		return Config{}, err
-	}
-	return m.Config, nil
+	m, err := open(ctx, name, nil, (*reader).config)
+	return m.Config, err
 }
 
-func open(ctx context.Context, name string, progress Progress, gather gatherer) (m *Model, err error) {
+func open(ctx context.Context, name string, progress Progress, p part) (m *Model, err error) {
 	if isName(name) {
-		m, err = fromEnvironment(progress).open(ctx, name, gather)
-	} else if info, statErr := os.Stat(name); errors.Is(statErr, fs.ErrNotExist) {
-		err = errors.New("there is no such folder, so it is not a checkpoint; a model on the hub is named like openai-community/gpt2")
-	} else if statErr == nil && !info.IsDir() {
-		err = errors.New("it is a file, and a model is a folder: name the one that holds its config.json (GGUF files are not read)")
+		m, err = fromEnvironment(progress).open(ctx, name, p)
 	} else {
-		m, err = folder(name).open(ctx, gather)
+		m, err = openFolder(name, p)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot load %s: %w", name, err)
+		return new(Model), fmt.Errorf("cannot load %s: %w", name, err)
 	}
 	return m, nil
+}
+
+func openFolder(dir string, p part) (*Model, error) {
+	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New("there is no such folder, so it is not a checkpoint; a model on the hub is named like openai-community/gpt2")
+	} else if err == nil && !info.IsDir() {
+		return nil, errors.New("it is a file, and a model is a folder: name the one that holds its config.json (GGUF files are not read)")
+	}
+	m, err := p.from(func(name string) (file, error) { return localFile(filepath.Join(dir, name), "") })
+	if err != nil {
+		return nil, err
+	}
+	m.Name, err = filepath.Abs(dir)
+	m.Licences = []string{fmt.Sprintf("Pretrained weights from the folder %q, on their makers' terms.", filepath.Base(m.Name))}
+	if text, err := readSmall(filepath.Join(dir, licencesFile)); err == nil && m.Config.Exported {
+		m.Licences = append(m.Licences, strings.Split(strings.TrimSpace(string(text)), "\n")...)
+	}
+	return m, err
+}
+
+// namePattern is owner/model or model, and perhaps @revision.
+var namePattern = regexp.MustCompile(`^(?:\w[\w.-]*/)?\w[\w.-]*(?:@\w[\w.-]*(?:/\w[\w.-]*)*)?$`)
+
+// isName reports whether name stands for a model on the hub. A path that exists does not, nor does
+// one in a folder that exists, which is more likely mistyped. Without an owner, only the names that
+// GPT-2 had before there were owners do.
+func isName(name string) bool {
+	if _, err := os.Lstat(name); err == nil || !namePattern.MatchString(name) || strings.Contains(name, "--") {
+		return false
+	}
+	repo, _, pinned := strings.Cut(name, "@")
+	owner, _, owned := strings.Cut(repo, "/")
+	if !owned {
+		return formerNames[repo] != ""
+	}
+	_, err := os.Stat(owner)
+	return pinned || err != nil && owner != "checkpoints"
+}
+
+var formerNames = map[string]string{
+	"gpt2": "openai-community/gpt2", "gpt2-medium": "openai-community/gpt2-medium",
+	"gpt2-large": "openai-community/gpt2-large", "gpt2-xl": "openai-community/gpt2-xl",
+	"distilgpt2": "distilbert/distilgpt2",
+}
+
+// Claims reports whether name is for Open to load or refuse: a folder that transformers or PEFT
+// wrote, or no folder at all.
+func Claims(name string) bool {
+	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+		return true
+	}
+	if _, err := os.Stat(filepath.Join(name, adapterFile)); err == nil {
+		return true
+	}
+	config, err := readSmall(filepath.Join(name, configFile))
+	return err == nil && bytes.Contains(config, []byte(`"model_type"`))
 }

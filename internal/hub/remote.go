@@ -35,11 +35,6 @@ func (r *remote) url(name string) string {
 	return fmt.Sprintf("%s/%s/resolve/%s/%s", r.endpoint, r.repo, url.PathEscape(r.revision), (&url.URL{Path: name}).EscapedPath())
 }
 
-func (r *remote) has(ctx context.Context, name string) bool {
-	_, _, err := r.describe(ctx, name)
-	return err == nil
-}
-
 func (r *remote) get(ctx context.Context, name string) (file, error) {
 	etag, size, err := r.describe(ctx, name)
 	if err != nil {
@@ -50,14 +45,11 @@ func (r *remote) get(ctx context.Context, name string) (file, error) {
 		return file{}, fmt.Errorf("cannot write to the cache (set HF_HOME to move it): %w", err)
 	}
 	defer lock.Close()
-	snapshot, blob := r.cache.snapshot(r.revision), r.cache.blob(etag)
-	if f, err := snapshot.getAs(ctx, name, etag); err == nil {
+	path, blob, want := r.cache.path(r.revision, name), r.cache.blob(etag), withETag(etag)
+	if f, err := localFile(path, etag); err == nil {
 		return f, nil
 	}
-	want := fetch.File{
-		URL: r.url(name), Size: size,
-		SHA256: sha256Pattern.FindString(etag), GitBlob: sha1Pattern.FindString(etag),
-	}
+	want.URL, want.Size = r.url(name), size
 	if lock.Locked() { // else another process may be writing there
 		want.Partial = blob + ".incomplete"
 	}
@@ -69,10 +61,10 @@ func (r *remote) get(ctx context.Context, name string) (file, error) {
 			return file{}, fmt.Errorf("downloading %s: %w; run the command again to go on", name, err)
 		}
 	}
-	if err := snapshot.link(name, blob); err != nil {
+	if err := r.cache.link(r.revision, name, etag); err != nil {
 		return file{}, err
 	}
-	return snapshot.folder.get(ctx, name)
+	return localFile(path, "")
 }
 
 // lock waits for any other process that is downloading the same file. On a file system without

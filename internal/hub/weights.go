@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -18,26 +17,6 @@ import (
 	"golang.org/x/sys/cpu"
 	"gonum.org/v1/gonum/blas/blas32"
 )
-
-// shardPattern keeps an index from naming a file outside its folder.
-var shardPattern = regexp.MustCompile(`^\w[\w.-]*\.safetensors$`)
-
-// shardsOf returns the files that an index spreads the weights over.
-func shardsOf(index []byte) ([]string, error) {
-	var parsed struct {
-		Files map[string]string `json:"weight_map"`
-	}
-	if err := json.Unmarshal(index, &parsed); err != nil {
-		return nil, err
-	}
-	shards := slices.Compact(slices.Sorted(maps.Values(parsed.Files)))
-	for _, name := range shards {
-		if !shardPattern.MatchString(name) {
-			return nil, fmt.Errorf("%.80q is not the name of a safetensors file beside it", name)
-		}
-	}
-	return shards, nil
-}
 
 // Weights are a model's tensors by name, without the prefix "transformer.", "model." or "bert.". They
 // stay on the disk, to be read in pieces: the safetensors library needs a whole file in memory.

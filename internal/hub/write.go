@@ -1,17 +1,19 @@
 package hub
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/tidwall/pretty"
+
 	"metatrain/internal/checkpoint"
 	"metatrain/internal/output"
+	"metatrain/internal/text"
 	"metatrain/internal/tokenizer"
 )
 
@@ -86,7 +88,7 @@ func checkReplaceable(dir string, replace bool) error {
 			return fmt.Errorf("it holds %q, which is no part of an export: choose a new or empty folder", entry.Name())
 		}
 	}
-	if c, err := readConfig(filepath.Join(dir, configFile)); err != nil || !c.Exported {
+	if m, err := openFolder(dir, (*reader).config); err != nil || !m.Config.Exported {
 		return errors.New("it holds files that are not an export: choose a new or empty folder")
 	}
 	if !replace {
@@ -105,16 +107,12 @@ func (e Export) stage(dir string) error {
 	if e.Config.Family == Llama {
 		describe = e.describeLlama
 	}
-	config, generation, tokenizing := describe()
-	for name, value := range map[string]any{configFile: config, generationConfigFile: generation, tokenizerConfigFile: tokenizing} {
-		var data bytes.Buffer
-		encoder := json.NewEncoder(&data)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		if err := encoder.Encode(value); err != nil {
+	for name, values := range describe() {
+		line, err := text.JSON(values)
+		if err != nil {
 			return err
 		}
-		files[name] = [][]byte{data.Bytes()}
+		files[name] = [][]byte{pretty.Pretty(line)}
 	}
 	for name, pieces := range files {
 		if err := output.WriteFile(filepath.Join(dir, name), pieces...); err != nil {
@@ -122,4 +120,64 @@ func (e Export) stage(dir string) error {
 		}
 	}
 	return nil
+}
+
+type object = map[string]any
+
+// describeGPT2 returns an export's three configs, by file. The end of a turn is the end of a generation.
+func (e Export) describeGPT2() map[string]object {
+	c, t := e.Config, e.Tokenizer
+	end := t.Name(t.End())
+	return map[string]object{
+		configFile: {
+			"architectures": []string{"GPT2LMHeadModel"}, "model_type": GPT2, "activation_function": "gelu_new", "layer_norm_epsilon": 1e-5,
+			"n_layer": c.Layers, "n_embd": c.Width, "n_head": c.Heads, "n_positions": c.Context, "vocab_size": c.Vocabulary,
+			"n_ctx":                  c.Context, // which llama.cpp reads
+			"speaker_token_type_ids": c.Speakers, "bos_token_id": t.End(), "eos_token_id": t.End(), "tie_word_embeddings": false,
+			"embd_pdrop": e.Dropout, "resid_pdrop": e.Dropout, "attn_pdrop": 0,
+		},
+		generationConfigFile: {
+			"bos_token_id": t.End(), "eos_token_id": t.End(), "pad_token_id": t.End(),
+			"suppress_tokens": append([]int{int(t.User()), int(t.System())}, slices.Sorted(maps.Values(c.Speakers))...),
+		},
+		tokenizerConfigFile: {
+			"tokenizer_class": "GPT2Tokenizer", "model_max_length": c.Context, "chat_template": e.ChatTemplate,
+			"bos_token": end, "eos_token": end, "unk_token": end, "pad_token": end,
+			"add_prefix_space": false, "clean_up_tokenization_spaces": false,
+		},
+	}
+}
+
+// describeLlama returns an export's three configs, spelled so that transformers 4 and 5 read them.
+// llama.cpp stops at one token only: tokenizer_config.json's eos_token or, for want of one,
+// config.json's. A line break cannot be the former, which transformers would make a special token.
+func (e Export) describeLlama() map[string]object {
+	c := e.Config
+	config := object{
+		"architectures": []string{"LlamaForCausalLM"}, "model_type": Llama, "num_hidden_layers": c.Layers, "hidden_size": c.Width,
+		"num_attention_heads": c.Heads, "num_key_value_heads": c.KeyValueHeads, "head_dim": c.HeadSize, "intermediate_size": c.Hidden,
+		"max_position_embeddings": c.Context, "vocab_size": c.Vocabulary, "rms_norm_eps": c.Epsilon, "hidden_act": "silu", "rope_theta": c.RopeTheta,
+		"tie_word_embeddings": !c.Untied, "bos_token_id": c.Begin, "eos_token_id": e.End, "exported_by_metatrain": true,
+	}
+	if c.Biases {
+		config["architectures"], config["model_type"] = []string{"Qwen2ForCausalLM"}, "qwen2"
+	}
+	if s := c.RopeScaling; s.Type == "llama3" {
+		config["rope_scaling"] = object{
+			"rope_type": s.Type, "factor": s.Factor, "low_freq_factor": s.LowFrequency, "high_freq_factor": s.HighFrequency,
+			"original_max_position_embeddings": s.OriginalContext,
+		}
+	} else if s.Type != "" {
+		config["rope_scaling"] = object{"rope_type": s.Type, "factor": s.Factor}
+	}
+	tokenizing := object{
+		"tokenizer_class": "PreTrainedTokenizerFast", "model_max_length": c.Context, "clean_up_tokenization_spaces": false, "chat_template": e.ChatTemplate,
+	}
+	for key, token := range map[string]int32{"bos_token": int32(c.Begin), "pad_token": int32(c.Begin), "eos_token": e.End} {
+		if name := e.Tokenizer.Name(token); name != "" {
+			tokenizing[key] = name
+		}
+	}
+	generation := object{"bos_token_id": c.Begin, "eos_token_id": append([]int32{e.End}, e.Stops...), "pad_token_id": c.Begin}
+	return map[string]object{configFile: config, generationConfigFile: generation, tokenizerConfigFile: tokenizing}
 }
