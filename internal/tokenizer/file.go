@@ -1,7 +1,7 @@
 package tokenizer
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"metatrain/internal/text"
 
 	sugarme "github.com/sugarme/tokenizer"
 )
@@ -78,11 +80,8 @@ func (t *Tokenizer) marshal(addSpecials bool) []byte {
 	if config.Normalizer, config.PreTokenizer = t.steps(); t.whole != nil {
 		config.Model["ignore_merges"] = true
 	}
-	var file bytes.Buffer
-	encoder := json.NewEncoder(&file)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(config) // strings and integers always encode
-	return file.Bytes()
+	file, _ := text.JSON(config) // strings and integers always encode
+	return append(file, '\n')
 }
 
 // bpeFile is tokenizer.json. sugarme's own loader takes several times the time and memory, and
@@ -161,32 +160,18 @@ func (f *bpeFile) has(name string) bool {
 	return ok
 }
 
-func (f *bpeFile) tokenizer(plain bool) (*Tokenizer, error) {
-	t := &Tokenizer{specials: map[int32]string{}, marks: [...]int32{none, none, none}, seed: maphash.MakeSeed()}
-	if err := t.fill(f, plain); err != nil {
-		return nil, unusable(err)
-	}
-	return t, nil
-}
-
-func (t *Tokenizer) fill(f *bpeFile, plain bool) (err error) {
-	vocab := f.Model.Vocab
-	if t.scheme, err = readScheme(f.Normalizer, f.PreTokenizer); err != nil {
-		return err
-	}
+func (f *bpeFile) tokenizer(plain bool) (t *Tokenizer, err error) {
+	t = &Tokenizer{specials: map[int32]string{}, marks: [...]int32{none, none, none}, seed: maphash.MakeSeed()}
+	setSpecials := t.setMarks
 	if plain {
-		err = t.setAdded(f)
-	} else {
-		err = t.setMarks(f)
+		setSpecials = t.setAdded
+	}
+	t.scheme, err = readScheme(f.Normalizer, f.PreTokenizer)
+	if err = cmp.Or(err, setSpecials(f), t.setVocabulary(f.Model.Vocab)); err == nil {
+		err = t.setMerges(f.Model.Merges, f.Model.Vocab)
 	}
 	if err != nil {
-		return err
-	}
-	if err := t.setVocabulary(vocab); err != nil {
-		return err
-	}
-	if err := t.setMerges(f.Model.Merges, vocab); err != nil {
-		return err
+		return nil, unusable(err)
 	}
 	if f.Model.IgnoreMerges {
 		t.whole = make(map[string]int32, len(t.tokens))
@@ -198,7 +183,7 @@ func (t *Tokenizer) fill(f *bpeFile, plain bool) (err error) {
 	} else if !plain {
 		t.findSpecials()
 	}
-	return nil
+	return t, nil
 }
 
 // setAdded makes the added tokens special, and any marks. Qwen2.5 does not call <tool_call> so, but

@@ -240,3 +240,15 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestEveryCharacterHasHuggingFacesClass(t *testing.T) {
+	var edges struct{ Letters, Numbers []rune }
+	if err := json.Unmarshal(read(t, "classes.json"), &edges); err != nil {
+		t.Fatal(err)
+	}
+	for r := range rune(0x110000) {
+		if c := classOf(r); (c == letter) != within(edges.Letters, r) || (c == number) != within(edges.Numbers, r) {
+			t.Fatalf("%U has the class %d", r, c)
+		}
+	}
+}

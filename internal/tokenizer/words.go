@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/rangetable"
 )
 
 var contractions = [...]string{"'s", "'t", "'re", "'ve", "'m", "'ll", "'d"}
@@ -20,21 +22,14 @@ func gpt2WordLength(s string) int {
 			}
 		}
 	}
-	end := 0
+	start := 0
 	if s[0] == ' ' && len(s) > 1 {
-		end = 1
+		start = 1
 	}
-	kind, size := firstClass(s[end:])
-	last := end // where the run's last character starts
-	for end += size; end < len(s); end += size {
-		var next class
-		if next, size = firstClass(s[end:]); next != kind {
-			break
-		}
-		last = end
-	}
-	if kind == space && end < len(s) && last > 0 {
-		return last // the last space may belong to the next word
+	kind, _ := firstClass(s[start:])
+	end := start + runLength(s[start:], kind)
+	if _, last := utf8.DecodeLastRuneInString(s[:end]); kind == space && end < len(s) && end > last {
+		return end - last // the last space may belong to the next word
 	}
 	return end
 }
@@ -64,13 +59,27 @@ func firstClass(s string) (class, int) {
 	return classOf(r), size
 }
 
-// classOf uses our own tables of letters and numbers, because package unicode's change
-// with the Go release and a saved model's ids must not.
+// Hugging Face's letters and numbers are those of Unicode 16. Package unicode's change with the Go release,
+// and a saved model's ids must not. So it is trusted only for Unicode 15, and these ranges came after that.
+var (
+	unicode15    = rangetable.Assigned("15.0.0")
+	laterLetters = []rune{
+		0x1c89, 0x1c8b, 0xa7cb, 0xa7ce, 0xa7da, 0xa7dd, 0x105c0, 0x105f4, 0x10d4a, 0x10d66, 0x10d6f, 0x10d86,
+		0x10ec2, 0x10ec5, 0x11380, 0x1138a, 0x1138b, 0x1138c, 0x1138e, 0x1138f, 0x11390, 0x113b6, 0x113b7, 0x113b8,
+		0x113d1, 0x113d2, 0x113d3, 0x113d4, 0x11bc0, 0x11be1, 0x13460, 0x143fb, 0x16100, 0x1611e, 0x16d40, 0x16d6d,
+		0x18cff, 0x18d00, 0x1e5d0, 0x1e5ee, 0x1e5f0, 0x1e5f1, 0x2ebf0, 0x2ee5e,
+	}
+	laterNumbers = []rune{
+		0x10d40, 0x10d4a, 0x116d0, 0x116e4, 0x11bf0, 0x11bfa, 0x16130, 0x1613a, 0x16d70, 0x16d7a, 0x1ccf0, 0x1ccfa,
+		0x1e5f1, 0x1e5fb,
+	}
+)
+
 func classOf(r rune) class {
 	switch {
-	case within(letterEdges, r):
+	case unicode.IsLetter(r) && unicode.Is(unicode15, r), within(laterLetters, r):
 		return letter
-	case within(numberEdges, r):
+	case unicode.IsNumber(r) && unicode.Is(unicode15, r), within(laterNumbers, r):
 		return number
 	case unicode.IsSpace(r):
 		return space
