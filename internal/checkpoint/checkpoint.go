@@ -7,7 +7,6 @@ import (
 	"hash"
 	"maps"
 	"slices"
-	"sync"
 )
 
 // Names that have a meaning of their own inside a checkpoint's folder.
@@ -42,28 +41,8 @@ type Contents struct {
 
 // Exists reports whether dir has a manifest. Only Read tells whether it is undamaged.
 func Exists(dir string) bool {
-	f, _, err := openCurrent(dir, manifestName)
-	if err != nil {
-		return false
-	}
-	f.Close()
-	return true
-}
-
-// inParallel calls do(0) to do(n-1) at once, and returns the first error in that order.
-func inParallel(n int, do func(i int) error) error {
-	errs := make([]error, n)
-	var group sync.WaitGroup
-	for i := range n {
-		group.Go(func() { errs[i] = do(i) })
-	}
-	group.Wait()
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err := readManifest(dir)
+	return err == nil
 }
 
 // HashTensors adds the numbers of all tensors to a hash, by the names of their files.

@@ -2,15 +2,14 @@ package checkpoint
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"metatrain/internal/output"
 )
@@ -19,11 +18,21 @@ import (
 // It changes nothing on disk, and may run while another process saves there.
 // The tensors of one file share one allocation.
 func Read(dir string) (Contents, error) {
-	c, err := readSettled(dir)
-	if err != nil {
-		return Contents{}, fmt.Errorf("cannot load %s: %w", dir, err)
+	data, err := readManifest(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = errors.New("it is not a checkpoint, or its " + manifestName + " is missing")
 	}
-	return c, nil
+	var c Contents
+	if err == nil {
+		c, err = readListed(dir, data)
+	}
+	if err == nil {
+		return c, nil
+	}
+	if latest, unread := readManifest(dir); unread == nil && !bytes.Equal(latest, data) { // a save overtook the reading
+		return Read(dir)
+	}
+	return Contents{}, fmt.Errorf("cannot load %s: %w", dir, err)
 }
 
 // Digest returns what Read would set as the digest, from the manifest alone, or "" if there is no sound one.
@@ -33,28 +42,6 @@ func Digest(dir string) string {
 		return m.digest()
 	}
 	return ""
-}
-
-// readSettled starts again when a failure may be due to a save that overtook it.
-func readSettled(dir string) (Contents, error) {
-	data, err := readManifest(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Contents{}, errors.New("it is not a checkpoint, or its " + manifestName + " is missing")
-	}
-	if err != nil {
-		return Contents{}, err
-	}
-	for {
-		c, err := readListed(dir, data)
-		if err == nil {
-			return c, nil
-		}
-		latest, manifestErr := readManifest(dir)
-		if manifestErr != nil || bytes.Equal(latest, data) {
-			return Contents{}, err
-		}
-		data = latest
-	}
 }
 
 func readManifest(dir string) ([]byte, error) {
@@ -96,11 +83,14 @@ func readListed(dir string, manifestData []byte) (Contents, error) {
 		return Contents{}, err
 	}
 	files := make([][]byte, len(m.Files))
-	err = inParallel(len(files), func(i int) (err error) {
-		files[i], err = readVerified(dir, m.Files[i])
-		return err
-	})
-	if err != nil {
+	var group errgroup.Group
+	for i, e := range m.Files {
+		group.Go(func() (err error) {
+			files[i], err = readVerified(dir, e)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
 		return Contents{}, err
 	}
 	c := Contents{Files: map[string][]byte{}, Tensors: map[string][]Tensor{}, Format: m.Format, Digest: m.digest(), Sums: map[string]string{}}
@@ -132,32 +122,11 @@ func readVerified(dir string, e entry) ([]byte, error) {
 		return nil, fmt.Errorf("%s is altered, with %d bytes instead of %d: %s", e.Name, size, e.Bytes, remedy)
 	}
 	data := make([]byte, size)
-	sum, err := fillAndHash(data, f)
-	if err != nil {
+	if _, err := io.ReadFull(f, data); err != nil {
 		return nil, fmt.Errorf("%s: %w", e.Name, output.Cause(err))
 	}
-	if sum != e.SHA256 {
+	if checksum(data) != e.SHA256 {
 		return nil, fmt.Errorf("%s is altered, as its SHA-256 is not the manifest's: %s", e.Name, remedy)
 	}
 	return data, nil
-}
-
-// fillAndHash reads into data, hashing each chunk while the next is read.
-func fillAndHash(data []byte, r io.Reader) (sum string, err error) {
-	const chunkBytes = 1 << 20
-	filled := make(chan []byte, 8)
-	go func() {
-		defer close(filled)
-		for chunk := range slices.Chunk(data, chunkBytes) {
-			if _, err = io.ReadFull(r, chunk); err != nil {
-				return
-			}
-			filled <- chunk
-		}
-	}()
-	hash := sha256.New()
-	for chunk := range filled {
-		hash.Write(chunk)
-	}
-	return hex.EncodeToString(hash.Sum(nil)), err
 }

@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/nlpodyssey/safetensors"
+	"golang.org/x/sys/cpu"
 )
 
 const (
@@ -104,29 +105,21 @@ func checkShape(name string, shape []uint64) error {
 	return nil
 }
 
-var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
-
 // bytesOf returns values as the file stores them, without a copy where it can.
 func bytesOf(values []float32) []byte {
-	if littleEndian {
+	if !cpu.IsBigEndian {
 		return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
 	}
-	data := make([]byte, 0, 4*len(values))
-	for _, v := range values {
-		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(v))
-	}
+	data, _ := binary.Append(nil, binary.LittleEndian, values) // floats always encode
 	return data
 }
 
 // floatsOf is the inverse of bytesOf.
 func floatsOf(data []byte) []float32 {
-	start := unsafe.Pointer(unsafe.SliceData(data))
-	if littleEndian && len(data) > 0 && uintptr(start)%4 == 0 {
+	if start := unsafe.Pointer(unsafe.SliceData(data)); !cpu.IsBigEndian && len(data) > 0 && uintptr(start)%4 == 0 {
 		return unsafe.Slice((*float32)(start), len(data)/4)
 	}
 	values := make([]float32, len(data)/4)
-	for i := range values {
-		values[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
-	}
+	_, _ = binary.Decode(data, binary.LittleEndian, values) // the lengths agree
 	return values
 }

@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"metatrain/internal/output"
 )
 
@@ -152,37 +154,34 @@ func stage(dir, staging string, m manifest, files map[string][][]byte) error {
 	if err := os.Mkdir(staging, 0o777); err != nil {
 		return output.Cause(err)
 	}
-	names := manifest{Files: slices.Clone(m.Files)} // to be read while the others write their checksums
-	err := inParallel(len(m.Files), func(i int) error {
-		e := &m.Files[i]
-		sum := make(chan string)
-		go func() { sum <- checksum(files[e.Name]) }()
-		err := writeFile(staging, e.Name, modeOf(dir, e.Name, names), files[e.Name]...)
-		e.SHA256 = <-sum
-		return err
-	})
-	if err != nil {
+	var group errgroup.Group
+	for i, e := range m.Files {
+		mode := modeOf(dir, e.Name, files[supportName] != nil)
+		group.Go(func() error { return writeFile(staging, e.Name, mode, files[e.Name]...) })
+		m.Files[i].SHA256 = checksum(files[e.Name]...) // while the disk is busy
+	}
+	if err := group.Wait(); err != nil {
 		return err
 	}
 	data, err := json.MarshalIndent(m, "", "  ")
 	if err != nil {
 		return err
 	}
-	if err := writeFile(staging, manifestName, modeOf(dir, manifestName, m), data, []byte("\n")); err != nil {
+	if err := writeFile(staging, manifestName, modeOf(dir, manifestName, m.lists(supportName)), data, []byte("\n")); err != nil {
 		return err
 	}
 	return output.SyncDir(staging)
 }
 
 // modeOf returns the mode for a file of the checkpoint that is to be saved in dir, or 0 for the usual one.
-func modeOf(dir, name string, next manifest) fs.FileMode {
+func modeOf(dir, name string, hasSupport bool) fs.FileMode {
 	switch old, err := os.Stat(filepath.Join(dir, name)); {
 	case err == nil:
 		return old.Mode().Perm()
 	case name == supportName:
 		return 0o600
-	case next.lists(supportName):
-		return modeOf(dir, supportName, next)
+	case hasSupport:
+		return modeOf(dir, supportName, true)
 	}
 	return 0
 }
@@ -237,7 +236,7 @@ func unlessDone(err error) error {
 	return err
 }
 
-func checksum(pieces [][]byte) string {
+func checksum(pieces ...[]byte) string {
 	hash := sha256.New()
 	for _, piece := range pieces {
 		hash.Write(piece)
