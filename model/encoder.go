@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -41,37 +40,27 @@ func OpenEncoder(ctx context.Context, name string, device Device, observers ...f
 	if name == "" {
 		return nil, errors.New("name an encoder, such as " + someEncoder)
 	}
-	dev, err := device.open()
+	e := new(Encoder)
+	var err error
+	e.source, err = openPretrained(ctx, name, device, observers, declareEncoder, func(files *hub.Model, dev kernel.Device) error { return e.load(ctx, files, dev) })
 	if err != nil {
 		return nil, err
-	}
-	shape, err := hub.OpenConfig(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	if shape.Family != FamilyBERT {
-		return nil, fmt.Errorf("%s is a language model, not an encoder such as %s", name, someEncoder)
-	}
-	promised := &ops.Params{Device: dev}
-	backbone.NewBERT(declarer{params: promised, compact: true}, shape)
-	if err := checkRoom(promised, false); err != nil { // before the weights are downloaded
-		return nil, fmt.Errorf("cannot load %s: %w", name, err)
-	}
-	files, err := pretrainedFiles(ctx, name, observers...)
-	if err != nil {
-		return nil, err
-	}
-	e := &Encoder{source: Source{files.Name, files.Digest, files.Licences}, sentences: files.Sentences, width: files.Config.Width}
-	if err := e.load(ctx, files, dev); err != nil {
-		return nil, fmt.Errorf("cannot load %s: %w", name, err)
 	}
 	return e, nil
 }
 
+func declareEncoder(shape hub.Config, params *ops.Params) error {
+	if shape.Family != FamilyBERT {
+		return errors.New("it is a language model, not an encoder such as " + someEncoder)
+	}
+	backbone.NewBERT(declarer{params: params, compact: true}, shape)
+	return nil
+}
+
 const someEncoder = "sentence-transformers/all-MiniLM-L6-v2"
 
-func (e *Encoder) load(ctx context.Context, files *hub.Model, dev kernel.Device) (err error) {
-	defer kernel.Recover(&err)
+func (e *Encoder) load(ctx context.Context, files *hub.Model, dev kernel.Device) error {
+	e.sentences, e.width = files.Sentences, files.Config.Width
 	weights, err := files.Weights()
 	if err != nil {
 		return err

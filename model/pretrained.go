@@ -36,27 +36,57 @@ type Source struct {
 //
 // One of the Llama family has no LoRA, and holds its large matrices only in the precision that it
 // computes in. Model.ForTraining makes a copy to train.
-func Base(ctx context.Context, c Config, device Device, seed uint64, observers ...func(Download)) (*Model, Source, error) {
+func Base(ctx context.Context, c Config, device Device, seed uint64, observers ...func(Download)) (m *Model, source Source, err error) {
 	if c.Init == "" {
-		return nil, Source{}, errors.New("model.init is empty: name a pretrained model, such as HuggingFaceTB/SmolLM2-135M")
+		return nil, source, errors.New("model.init is empty: name a pretrained model, such as HuggingFaceTB/SmolLM2-135M")
 	}
-	dev, err := device.For(c).open()
+	declare := func(shape hub.Config, params *ops.Params) (err error) {
+		if c, err = c.fitted(shape); err == nil {
+			declarer{params: params, compact: c.Family == FamilyLlama}.network(c)
+		}
+		return err
+	}
+	source, err = openPretrained(ctx, c.Init, device.For(c), observers, declare, func(files *hub.Model, dev kernel.Device) (err error) {
+		m, err = load(ctx, c, files, dev, seed)
+		return err
+	})
+	return m, source, err
+}
+
+// openPretrained finds or downloads a model's files, and calls load with them. Before any weights are
+// downloaded, declare must accept their shape, and the parameters that it declares must fit in memory.
+func openPretrained(ctx context.Context, name string, device Device, observers []func(Download),
+	declare func(hub.Config, *ops.Params) error, load func(*hub.Model, kernel.Device) error,
+) (_ Source, err error) {
+	defer kernel.Recover(&err)
+	dev, err := device.open()
 	if err != nil {
-		return nil, Source{}, err
+		return Source{}, err
 	}
-	shape, err := hub.OpenConfig(ctx, c.Init)
+	shape, err := hub.OpenConfig(ctx, name)
 	if err != nil {
-		return nil, Source{}, err
+		return Source{}, err
 	}
-	if err := checkShape(c, shape, dev); err != nil { // before the weights are downloaded
-		return nil, Source{}, fmt.Errorf("cannot load %s: %w", c.Init, err)
+	promised := &ops.Params{Device: dev}
+	if err := cmp.Or(declare(shape, promised), checkRoom(promised, false)); err != nil {
+		return Source{}, fmt.Errorf("cannot load %s: %w", name, err)
 	}
-	files, err := pretrainedFiles(ctx, c.Init, observers...)
+	files, err := hub.Open(ctx, name, func(file string, done, total int64) {
+		for _, observe := range observers {
+			observe(Download{file, done, total})
+		}
+	})
 	if err != nil {
-		return nil, Source{}, err
+		return Source{}, err
 	}
-	m, err := load(ctx, c, files, dev, seed)
-	return m, Source{files.Name, files.Digest, files.Licences}, err
+	// The hub may have moved on from the commit whose config.json alone was in the cache.
+	if err = declare(files.Config, &ops.Params{Device: dev}); err == nil {
+		err = load(files, dev)
+	}
+	if err != nil {
+		return Source{}, fmt.Errorf("cannot load %s: %w", name, err)
+	}
+	return Source{files.Name, files.Digest, files.Licences}, nil
 }
 
 // FamilyOf returns the Config.Family of a pretrained model, without downloading its weights.
@@ -66,15 +96,6 @@ func FamilyOf(ctx context.Context, name string) (string, error) {
 		return "", err
 	}
 	return shape.Family, err
-}
-
-// pretrainedFiles finds or downloads a model's files.
-func pretrainedFiles(ctx context.Context, name string, observers ...func(Download)) (*hub.Model, error) {
-	return hub.Open(ctx, name, func(file string, done, total int64) {
-		for _, observe := range observers {
-			observe(Download{file, done, total})
-		}
-	})
 }
 
 // fitted returns the configuration of a base model with that shape.
@@ -90,37 +111,14 @@ func (c Config) fitted(shape hub.Config) (Config, error) {
 	return c, cmp.Or(c.Validate(), c.LoRA.check(c.Layers))
 }
 
-// checkShape returns an error if a model of that shape is impossible, or too large for the machine.
-func checkShape(c Config, shape hub.Config, dev kernel.Device) error {
-	c, err := c.fitted(shape)
-	if err != nil {
-		return err
-	}
-	d := declarer{params: &ops.Params{Device: dev}, compact: c.Family == FamilyLlama}
-	d.network(c)
-	return checkRoom(d.params, false)
-}
-
-func load(ctx context.Context, c Config, files *hub.Model, dev kernel.Device, seed uint64) (m *Model, err error) {
-	defer func() {
-		if err != nil {
-			m, err = nil, fmt.Errorf("cannot load %s: %w", c.Init, err)
-		}
-	}()
-	defer kernel.Recover(&err)
-	shape := files.Config
-	if files.Tokenizer != nil { // an encoder has none, and is refused
-		shape.Vocabulary = files.Tokenizer.Size()
-	}
-	if c, err = c.fitted(shape); err != nil {
-		return nil, err
-	}
+func load(ctx context.Context, c Config, files *hub.Model, dev kernel.Device, seed uint64) (*Model, error) {
+	c.Vocabulary = files.Tokenizer.Size()
 	// Shapes are checked before any memory is taken on the strength of them.
 	weights, err := checkedWeights(files)
-	if err != nil {
+	if err := cmp.Or(c.Validate(), err); err != nil {
 		return nil, err
 	}
-	m = declareOn(dev, c, files.Tokenizer, declarer{compact: c.Family == FamilyLlama})
+	m := declareOn(dev, c, files.Tokenizer, declarer{compact: c.Family == FamilyLlama})
 	m.params.Allocate()
 	if err := readTensors(ctx, m.params, m.network.backbone.Tensors(), weights, files.Known); err != nil {
 		return nil, err
