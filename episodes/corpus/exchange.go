@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -102,7 +101,7 @@ func wordsOf(v gjson.Result) gjson.Result {
 
 // readExchange adds a question and its answer to their history. Several ways to ask one thing make
 // a dialogue each, and exchanges that name one dialogue are joined.
-func (doc *document) readExchange(d *draft, r record) error {
+func (doc *document) readExchange(d *draft, r record) {
 	if d.Task == "" {
 		d.Task = strings.TrimSpace(scalar(doc.candidates(r.fields, labelField, isScalar).first().value))
 	}
@@ -110,36 +109,32 @@ func (doc *document) readExchange(d *draft, r record) error {
 		doc.labelled++
 	}
 	if doc.labelled > 0 && doc.labelled < doc.exchanges {
-		return doc.errorf(d.line, "some records have an answer and others only a label; fill in the answers, or name the field to use with --answer-column")
+		doc.fail(d.line, "some records have an answer and others only a label; fill in the answers, or name the field to use with --answer-column")
 	}
 	if doc.labelled == 1 {
 		doc.warn(d.line, "no field is an answer, so the label serves as one; --answer-column names another")
 	}
 	if !listsParaphrases(r.question) || r.turns.exists() {
-		return doc.addExchange(d, r)
+		doc.addExchange(d, r)
+		return
 	}
 	questions, answers := elements(r.question.value), elements(r.answer.value)
 	paired := slices.Contains(questionField.ranks[0], r.question.folded) && len(answers) == len(questions)
 	if !paired && len(questions)*max(len(r.answer.value.Raw), len(r.answer.value.Str)) > maxLineBytes {
-		return doc.errorf(d.line, "%d questions share an answer, which comes to more than %d MiB, the limit; split the record", len(questions), maxLineBytes>>20)
+		doc.fail(d.line, "%d questions share an answer, which comes to more than %d MiB, the limit; split the record", len(questions), maxLineBytes>>20)
 	}
 	for i, question := range questions {
 		one := record{question: member{value: question}, answer: r.answer}
 		if paired {
 			one.answer.value = answers[i]
 		}
-		if err := doc.addExchange(d.part("", d.line), one); err != nil {
-			return err
-		}
+		doc.addExchange(d.part("", d.line), one)
 	}
-	return nil
 }
 
-func (doc *document) addExchange(d *draft, r record) error {
+func (doc *document) addExchange(d *draft, r record) {
 	before := len(d.messages)
-	if err := doc.readSides(d, r, doc.options.FirstSpeaker == episodes.System); err != nil {
-		return err
-	}
+	doc.readSides(d, r, doc.options.FirstSpeaker == episodes.System)
 	group := plainID(r.fields.name(doc.keys(dialogueField, joiningKeys)...))
 	if doc.options.DialogueColumn == "none" {
 		group, d.ID = "", ""
@@ -150,36 +145,39 @@ func (doc *document) addExchange(d *draft, r record) error {
 		}
 		if len(d.messages) < before+2 && r.answer.exists() {
 			doc.warn(d.line, "left out a question with no answer, or an answer with no question")
-			return nil
+			return
 		}
-		return doc.addDrafts(d)
+		doc.addDrafts(d)
+		return
 	}
 	d.messages, d.rows = doc.placed(d.messages, r.fields), true
 	if joined := doc.groups[group]; joined != nil {
 		joined.messages = append(joined.messages, d.messages...)
-		return nil
+		return
 	}
 	if doc.groups == nil {
 		doc.groups = map[string]*draft{}
 	}
 	d.ID, doc.groups[group], doc.grouped = group, d, append(doc.grouped, d)
-	return nil
 }
 
 // readSides adds an exchange's question and answer. Only keys that name the sides may be turned round.
-func (doc *document) readSides(d *draft, r record, systemFirst bool) error {
+func (doc *document) readSides(d *draft, r record, systemFirst bool) {
 	if r.byRole && systemFirst {
-		return cmp.Or(doc.readSide(d, r, r.answer, systemRole), doc.readSide(d, r, r.question, userRole))
+		doc.readSide(d, r, r.answer, systemRole)
+		doc.readSide(d, r, r.question, userRole)
+		return
 	}
 	if input := r.fields.find(inputField.keys...); input.key != r.question.key && input.key != r.answer.key && input.key != r.turns.key &&
 		r.question.value.Type == gjson.String && strings.TrimSpace(input.value.Str) != "" {
 		r.question.value = stringValue(strings.TrimSpace(r.question.value.Str) + "\n" + input.value.Str)
 	}
-	return cmp.Or(doc.readSide(d, r, r.question, userRole), doc.readSide(d, r, r.answer, systemRole))
+	doc.readSide(d, r, r.question, userRole)
+	doc.readSide(d, r, r.answer, systemRole)
 }
 
 // readSide adds what a question or an answer holds: one side's words, or several messages.
-func (doc *document) readSide(d *draft, r record, m member, side role) error {
+func (doc *document) readSide(d *draft, r record, m member, side role) {
 	if words := wordsOf(m.value); words.Exists() && !doc.isMessage(members(m.value)) {
 		m.value = words
 	}
@@ -193,12 +191,10 @@ func (doc *document) readSide(d *draft, r record, m member, side role) error {
 		if words := strings.TrimSpace(strings.TrimSuffix(scalar(m.value), "\n\n###\n\n")); words != "" {
 			d.messages = append(d.messages, message{role: side, text: words, line: d.line})
 		}
-		return nil
+		return
 	}
 	inner := &draft{line: d.line}
-	if err := doc.readTurns(inner, r, m); err != nil {
-		return err
-	}
+	doc.readTurns(inner, r, m)
 	first := slices.IndexFunc(inner.messages, func(m message) bool { return doc.roleIn(m) == userRole || doc.roleIn(m) == systemRole })
 	if side == systemRole && first >= 0 && doc.roleIn(inner.messages[first]) == userRole {
 		d.messages = nil // The answer repeats the whole dialogue.
@@ -207,7 +203,6 @@ func (doc *document) readSide(d *draft, r record, m member, side role) error {
 		inner.messages = inner.messages[:n-1] // A prompt ends with the label of the reply to come.
 	}
 	d.messages, d.chat = append(d.messages, inner.messages...), d.chat || inner.chat
-	return nil
 }
 
 // continuesDialogue reports whether a question is a prompt of several turns that awaits the reply,
@@ -217,7 +212,7 @@ func (doc *document) continuesDialogue(m member, side role) bool {
 		return slices.Contains(answerField.ranks[0], m.folded) && doc.holdsDialogue(m)
 	}
 	d := &draft{}
-	if !doc.holdsDialogue(m) || (&parser{options: doc.options}).readString(d, m.value.Str) != nil || d.messages == nil {
+	if !doc.holdsDialogue(m) || try(func() { (&parser{options: doc.options}).readString(d, m.value.Str) }) != nil || d.messages == nil {
 		return false
 	}
 	last := d.messages[len(d.messages)-1]

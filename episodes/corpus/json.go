@@ -12,29 +12,20 @@ const jsonHint = `a dialogue is like {"messages": [{"role": "user", "content": "
 	"name other keys with --turns-column, or --question-column and --answer-column, and who opens a list of texts with --first-speaker"
 
 // readJSON reads JSON or JSON Lines.
-func (p *parser) readJSON(content string) error {
+func (p *parser) readJSON(content string) {
 	if strings.Count(content, "\n{") >= maxItems { // so that the refusal need not wait for them to be read
-		return p.errorf(0, "more than %d records in one file, the limit; split it", maxItems)
+		p.fail(0, "more than %d records in one file, the limit; split it", maxItems)
 	}
 	doc := &document{parser: p, content: content}
-	if err := doc.eachValue(func(v gjson.Result) error { return doc.search(v, "", 0) }); err != nil {
-		return err
-	}
+	doc.eachValue(func(v gjson.Result) { doc.search(v, "", 0) })
 	if doc.rows != nil {
-		if err := p.readTable(doc.rows); err != nil {
-			return err
-		}
+		p.readTable(doc.rows)
 	}
-	if err := p.addDrafts(doc.grouped...); err != nil {
-		return err
-	}
-	switch {
-	case doc.stray == 0:
-		return nil
-	case doc.records == 0:
-		return foreignAt(p.name, doc.stray, "this JSON holds no dialogue; %s", jsonHint)
-	default:
-		return p.errorf(doc.stray, "this record is not a dialogue, unlike the others; repair or remove it")
+	p.addDrafts(doc.grouped...)
+	if doc.stray > 0 && doc.records == 0 {
+		p.failAsForeign(doc.stray, "this JSON holds no dialogue; %s", jsonHint)
+	} else if doc.stray > 0 {
+		p.fail(doc.stray, "this record is not a dialogue, unlike the others; repair or remove it")
 	}
 }
 
@@ -42,28 +33,24 @@ func (p *parser) readJSON(content string) error {
 const maxWrapping = 4
 
 // search reads the dialogues in v: v itself, or those that it lists or keys by id.
-func (doc *document) search(v gjson.Result, id string, depth int) error {
+func (doc *document) search(v gjson.Result, id string, depth int) {
 	o, before := members(v), doc.records
 	if read := doc.recordReader(v, o, id); read != nil {
 		doc.records++
-		return read()
+		read()
+		return
 	}
 	if depth < maxWrapping {
-		if err := doc.searchInside(v, o, depth+1); err != nil {
-			return err
-		}
+		doc.searchInside(v, o, depth+1)
 	}
 	if doc.records == before && doc.stray == 0 {
 		doc.stray = doc.lineOf(v)
 	}
-	return nil
 }
 
-func (doc *document) searchInside(v gjson.Result, o object, depth int) error {
+func (doc *document) searchInside(v gjson.Result, o object, depth int) {
 	for _, item := range elements(v) {
-		if err := doc.search(item, "", depth); err != nil {
-			return err
-		}
+		doc.search(item, "", depth)
 	}
 	inner := o.filter(func(m member) bool { return m.value.Type == gjson.JSON && !rejectedKey.MatchString(m.folded) })
 	if wrapper := o.find(wrapperKeys...); wrapper.value.Type == gjson.JSON {
@@ -75,9 +62,7 @@ func (doc *document) searchInside(v gjson.Result, o object, depth int) error {
 			m.key = o.name(idKeys...)
 		}
 		records, stray := doc.records, doc.stray
-		if err := doc.search(m.value, m.key, depth); err != nil {
-			return err
-		}
+		doc.search(m.value, m.key, depth)
 		if doc.records == records && filled(m.value) {
 			barren = cmp.Or(barren, doc.lineOf(m.value))
 		}
@@ -88,16 +73,15 @@ func (doc *document) searchInside(v gjson.Result, o object, depth int) error {
 	if barren > 0 && doc.records > start {
 		doc.warn(barren, "left out a field that holds no dialogue, beside one that does")
 	}
-	return nil
 }
 
 // recordReader returns the function that reads v, whose members are o, if it is a dialogue or a row.
-func (doc *document) recordReader(v gjson.Result, o object, id string) func() error {
+func (doc *document) recordReader(v gjson.Result, o object, id string) func() {
 	if o.has("events") && o.has("completionlevel") {
-		return func() error { return doc.readSTAR(v, o) }
+		return func() { doc.readSTAR(v, o) }
 	}
 	if isSpanExample(o) {
-		return func() error { return doc.readSpanExample(o, doc.lineOf(v)) }
+		return func() { doc.readSpanExample(o, doc.lineOf(v)) }
 	}
 	line := doc.lineOf(v)
 	r, ok := doc.findRecord(o, line)
@@ -105,9 +89,9 @@ func (doc *document) recordReader(v gjson.Result, o object, id string) func() er
 	switch itself := (member{value: v}); {
 	case ok:
 	case id == "" && isRow && !doc.namesSpeakers(itself): // Under a key, it is more likely an ontology's slots.
-		return func() error { return doc.addRow(o, line) }
+		return func() { doc.addRow(o, line) }
 	case id == "" && o.has("event") && o.has("senderid"):
-		return func() error { doc.warn(line, noticeLeftOut); return nil }
+		return func() { doc.warn(line, noticeLeftOut) }
 	case doc.namesSpeakers(itself), doc.holdsDialogue(itself), doc.options.FirstSpeaker != "" && doc.listsTexts(itself):
 		r = record{turns: itself}
 		if v.IsObject() {
@@ -116,11 +100,11 @@ func (doc *document) recordReader(v gjson.Result, o object, id string) func() er
 	default:
 		return nil
 	}
-	return func() error { return doc.readRecord(r, v, id, line) }
+	return func() { doc.readRecord(r, v, id, line) }
 }
 
 // addRow keeps a record that is one turn, as a data frame exports them, to be read as a table.
-func (doc *document) addRow(o object, line int) error {
+func (doc *document) addRow(o object, line int) {
 	if doc.rows == nil {
 		doc.rows = &table{rows: []row{{line: line}}}
 	}
@@ -151,7 +135,7 @@ func (doc *document) addRow(o object, line int) error {
 		}
 	}
 	doc.rows.rows = append(doc.rows.rows, row{line, cells})
-	return doc.checkTable(len(doc.rows.rows), len(doc.rows.rows)*len(cells), line)
+	doc.checkTable(len(doc.rows.rows), len(doc.rows.rows)*len(cells), line)
 }
 
 // maxRecordKeys bounds the columns made from records whose extra keys all differ.

@@ -60,12 +60,12 @@ func (doc *document) lineOf(v gjson.Result) int {
 }
 
 // eachValue calls visit with every top-level value, checked to be valid and within the limits.
-func (doc *document) eachValue(visit func(gjson.Result) error) error {
+func (doc *document) eachValue(visit func(gjson.Result)) {
 	for start := 0; ; {
 		// Files that were joined keep their byte order marks, and lines cut from a list their commas.
 		start = len(doc.content) - len(strings.TrimLeft(doc.content[start:], " \t\r\n,\ufeff"))
 		if start == len(doc.content) {
-			return nil
+			return
 		}
 		switch rest := doc.content[start:]; {
 		case rest[0] == '#' || strings.HasPrefix(rest, "//"):
@@ -74,21 +74,19 @@ func (doc *document) eachValue(visit func(gjson.Result) error) error {
 				start += end
 				continue
 			}
-			return nil
+			return
 		case rest[0] != '{' && rest[0] != '[':
-			return doc.errorf(doc.lineAt(start), "expected a JSON object, not %.30q; remove it", rest)
+			doc.fail(doc.lineAt(start), "expected a JSON object, not %.30q; remove it", rest)
 		}
 		end, err := endOfValue(doc.content, start, maxNesting)
 		if err != nil {
-			return doc.errorf(doc.lineAt(end), "%v", err)
+			doc.fail(doc.lineAt(end), "%v", err)
 		}
 		raw := doc.content[start:end]
 		if !gjson.Valid(raw) {
-			return doc.syntaxError(start, raw)
+			doc.failForSyntax(start, raw)
 		}
-		if err := visit(gjson.Result{Type: gjson.JSON, Raw: raw, Index: start}); err != nil {
-			return err
-		}
+		visit(gjson.Result{Type: gjson.JSON, Raw: raw, Index: start})
 		start = end
 	}
 }
@@ -149,21 +147,21 @@ func shallow(s string) bool {
 	return err == nil
 }
 
-// syntaxError asks encoding/json what is wrong, since gjson does not say.
-func (doc *document) syntaxError(start int, raw string) error {
+// failForSyntax asks encoding/json what is wrong, since gjson does not say.
+func (doc *document) failForSyntax(start int, raw string) {
 	var syntax *json.SyntaxError
 	if !errors.As(json.Unmarshal([]byte(raw), new(struct{})), &syntax) {
-		return doc.errorf(doc.lineAt(start), "not valid JSON; repair or remove this record")
+		doc.fail(doc.lineAt(start), "not valid JSON; repair or remove this record")
 	}
 	at := max(int(syntax.Offset)-1, 0)
 	ranOn := at > 0 && raw[at-1] == '\n' && raw[at] == '{' && strings.Count(strings.TrimSpace(raw[:at]), "\n") == 0
 	if ranOn || strings.Contains(syntax.Error(), "unexpected end") {
-		return doc.errorf(doc.lineAt(start), "the JSON that starts here is cut short; complete or remove it")
+		doc.fail(doc.lineAt(start), "the JSON that starts here is cut short; complete or remove it")
 	}
 	if before := strings.TrimSpace(raw[:at]); strings.HasSuffix(before, ",") && (raw[at] == '}' || raw[at] == ']') {
-		return doc.errorf(doc.lineAt(start+len(before)), "JSON allows no comma before %c; remove it", raw[at])
+		doc.fail(doc.lineAt(start+len(before)), "JSON allows no comma before %c; remove it", raw[at])
 	}
-	return doc.errorf(doc.lineAt(start+at), "not valid JSON: %v; repair or remove this record", syntax)
+	doc.fail(doc.lineAt(start+at), "not valid JSON: %v; repair or remove this record", syntax)
 }
 
 // object is a JSON object's members, in order.

@@ -21,7 +21,7 @@ type record struct {
 	labelled                bool // The answer is only a label.
 	embedded                bool // Some fields were taken out of strings.
 	passedOver              bool // Another field holds turns too.
-	ambiguity               error
+	ambiguity               *fileError
 }
 
 // findRecord returns the fields of o that hold a dialogue, if any do.
@@ -130,13 +130,11 @@ func (doc *document) withTurns(r record, turns object, line int) record {
 }
 
 // readRecord reads the dialogue of a record that starts on the given line. id is the key above it.
-func (doc *document) readRecord(r record, v gjson.Result, id string, line int) error {
-	if r.ambiguity != nil {
-		return r.ambiguity
-	}
+func (doc *document) readRecord(r record, v gjson.Result, id string, line int) {
+	r.ambiguity.raise()
 	if verdict := r.fields.find(verdictField.keys...); fold(scalar(verdict.value)) == "false" && verdict.key != r.answer.key && !doc.turnsOnly {
 		doc.warn(line, "left out a record whose label is false, which marks an unwanted reply")
-		return nil
+		return
 	}
 	if doc.turnsOnly && r.question.exists() {
 		r.answer = member{}
@@ -154,12 +152,11 @@ func (doc *document) readRecord(r record, v gjson.Result, id string, line int) e
 	}
 	describeAnnotated(&d.Dialogue, r.fields, doc.name)
 	if r.turns.exists() {
-		if err := doc.readTurns(d, r, r.turns); err != nil {
-			return err
-		}
+		doc.readTurns(d, r, r.turns)
 	}
 	if r.question.exists() {
-		return doc.readExchange(d, r)
+		doc.readExchange(d, r)
+		return
 	}
 	restoreOwn(d, v, r.fields)
 	var last message
@@ -169,13 +166,11 @@ func (doc *document) readRecord(r record, v gjson.Result, id string, line int) e
 	switch side := doc.roleIn(last); {
 	case !r.answer.exists(), doc.turnsOnly:
 	case last.text == "" || side != systemRole && (d.chat || side != systemWord):
-		if err := doc.readSide(d, r, r.answer, systemRole); err != nil {
-			return err
-		}
+		doc.readSide(d, r, r.answer, systemRole)
 	case isScalar(r.answer) && r.answer.value.Str != last.text:
 		doc.warn(line, "left out an answer beside turns that already end with the system's")
 	}
-	return doc.addDrafts(d)
+	doc.addDrafts(d)
 }
 
 // describe returns what a record says of its dialogue, short of the turns.

@@ -70,8 +70,8 @@ func bareName(name string) string { return strings.Trim(fold(name), ":：.#*@<>[
 
 func (p *parser) roleIn(m message) role { return cmp.Or(m.role, p.roleOf(m.speaker)) }
 
-func (p *parser) unknownSpeaker(line int, name string) error {
-	return p.errorf(line, "who is %.40q? Say so with --user-role, --system-role or --skip-role", name)
+func (p *parser) failForName(line int, name string) {
+	p.fail(line, "who is %.40q? Say so with --user-role, --system-role or --skip-role", name)
 }
 
 // draft is a dialogue whose messages are still to be made into turns.
@@ -91,11 +91,8 @@ type draft struct {
 
 // addDrafts makes turns of the drafts' messages. Outside chat formats, "system" is the speaker
 // unless the drafts call that side something else: then it may only open a dialogue, to instruct.
-func (p *parser) addDrafts(drafts ...*draft) error {
-	drafts, err := p.arrange(drafts)
-	if err != nil {
-		return err
-	}
+func (p *parser) addDrafts(drafts ...*draft) {
+	drafts = p.arrange(drafts)
 	otherName := ""
 	for _, d := range drafts {
 		if i := slices.IndexFunc(d.messages, func(m message) bool { return p.roleOf(m.speaker) == systemRole }); i >= 0 {
@@ -104,33 +101,26 @@ func (p *parser) addDrafts(drafts ...*draft) error {
 		}
 	}
 	for _, d := range drafts {
-		if err := p.checkLength(len(d.messages), d.line); err != nil {
-			return err
-		}
+		p.checkLength(len(d.messages), d.line)
 		d.Turns = make([]episodes.Turn, 0, len(d.messages))
 		for _, m := range d.messages {
 			if d.next != "" && m.leftOut == "" {
 				m.role, d.next = sideRoles[d.next], d.next.Other()
 			}
-			if err := p.addMessage(d, m, otherName); err != nil {
-				return err
-			}
+			p.addMessage(d, m, otherName)
 		}
 		if d.instructions != nil {
 			d.Instruction = strings.TrimPrefix(d.Instruction+"\n"+strings.Join(d.instructions, "\n"), "\n")
 		}
-		if err := p.add(d.Dialogue, d.line); err != nil {
-			return err
-		}
+		p.add(d.Dialogue, d.line)
 	}
-	return nil
 }
 
-func (p *parser) addMessage(d *draft, m message, otherName string) error {
+func (p *parser) addMessage(d *draft, m message, otherName string) {
 	r := p.roleIn(m)
 	if m.leftOut != "" && m.tools == nil {
 		p.warn(m.line, m.leftOut)
-		return nil
+		return
 	}
 	if r == systemWord {
 		opening := len(d.Turns) == 0
@@ -143,7 +133,7 @@ func (p *parser) addMessage(d *draft, m message, otherName string) error {
 				p.warn(m.line, "took a system message for an instruction, not a turn; --system-role system makes it one")
 			}
 		default:
-			return p.errorf(m.line, "both %.40q and %.40q speak here; pass --system-role %[1]s if that is a turn, or --skip-role %[1]s to leave it out", m.speaker, otherName)
+			p.fail(m.line, "both %.40q and %.40q speak here; pass --system-role %[1]s if that is a turn, or --skip-role %[1]s to leave it out", m.speaker, otherName)
 		}
 	}
 	if (r == userRole || r == systemRole) && m.tools == nil && m.notes == nil && !d.verbatim {
@@ -155,7 +145,7 @@ func (p *parser) addMessage(d *draft, m message, otherName string) error {
 	}
 	switch {
 	case r == skippedRole:
-		return nil
+		return
 	case m.tools != nil && m.text == "", r == callRole, r == resultRole:
 	case r == userRole, r == systemRole:
 		if m.text == "" && d.Corpus == "" {
@@ -169,9 +159,9 @@ func (p *parser) addMessage(d *draft, m message, otherName string) error {
 	case r == instructionRole:
 		d.instructions = append(d.instructions, m.text)
 	case strings.TrimSpace(m.speaker) == "":
-		return p.errorf(m.line, "a turn has no speaker (%.40q); fill it in", m.text)
+		p.fail(m.line, "a turn has no speaker (%.40q); fill it in", m.text)
 	default:
-		return p.unknownSpeaker(m.line, m.speaker)
+		p.failForName(m.line, m.speaker)
 	}
 	if m.tools == nil && (r == callRole || r == resultRole) {
 		p.readToolMessage(&m, nil, stringValue(m.text))
@@ -179,5 +169,4 @@ func (p *parser) addMessage(d *draft, m message, otherName string) error {
 	for _, use := range m.tools {
 		p.addToolUse(d, use, m.line)
 	}
-	return nil
 }

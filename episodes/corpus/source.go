@@ -3,7 +3,7 @@ package corpus
 import (
 	"bytes"
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -19,7 +19,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"metatrain/episodes"
-	"metatrain/internal/output"
 )
 
 // reader finds the files under a path, through folders and archives, and hands each to a parser.
@@ -53,15 +52,12 @@ func newReader(o Options, wanted func(string) bool) (*reader, error) {
 	return &reader{options: o, wanted: wanted, maxBytes: int64(cmp.Or(o.MaxSize, DefaultMaxSize)) << 20}, nil
 }
 
-func (r *reader) readPath(name string) (*parsed, error) {
+func (r *reader) readPath(name string) *parsed {
 	f, err := os.Open(name)
-	if err != nil {
-		return nil, readError(name, err)
-	}
+	checkRead(name, err)
 	defer f.Close()
-	switch info, err := f.Stat(); {
-	case err != nil:
-		return nil, readError(name, err)
+	info, err := f.Stat()
+	switch checkRead(name, err); {
 	case info.IsDir():
 		return r.readFolder(name)
 	case info.Mode().IsRegular():
@@ -74,51 +70,43 @@ func diskFile(name string, info fs.FileInfo) file {
 	return file{name: name, size: info.Size(), open: func() (io.ReadCloser, error) { return os.Open(name) }}
 }
 
-func (r *reader) readStream(name string, in io.Reader) (*parsed, error) {
-	data, err := io.ReadAll(io.LimitReader(&lineGuard{Reader: in}, r.maxBytes+1))
-	if err != nil {
-		return nil, readError(name, err)
-	}
-	if err := r.charge(name, int64(len(data))); err != nil {
-		return nil, err
-	}
+func (r *reader) readStream(name string, in io.Reader) *parsed {
+	data, err := io.ReadAll(io.LimitReader(&lineGuard{Reader: in, name: name}, r.maxBytes+1))
+	checkRead(name, err)
+	r.charge(name, int64(len(data)))
 	return r.readBytes(name, data, 0)
 }
 
-func (r *reader) readFolder(root string) (*parsed, error) {
+func (r *reader) readFolder(root string) *parsed {
 	var files []file
 	var odd []string // pipes, devices and links to folders
-	err := fs.WalkDir(os.DirFS(root), ".", func(rel string, entry fs.DirEntry, err error) error {
+	checkRead(root, fs.WalkDir(os.DirFS(root), ".", func(rel string, entry fs.DirEntry, err error) error {
 		name := filepath.Join(root, rel)
-		switch {
-		case err != nil:
-			return readError(name, err)
+		switch checkRead(name, err); {
 		case junkFile.MatchString(rel) && entry.IsDir():
 			return fs.SkipDir
 		case junkFile.MatchString(rel) || entry.IsDir():
 			return nil
-		case len(files) > maxFiles:
-			return fs.SkipAll
 		}
 		info, err := os.Stat(name) // follows a link, as Hugging Face's cache needs
-		if err != nil {
-			return readError(name, err)
-		}
-		if info.Mode().IsRegular() {
-			files = append(files, diskFile(name, info))
+		if checkRead(name, err); info.Mode().IsRegular() {
+			files = withFile(files, root, diskFile(name, info))
 		} else {
 			odd = append(odd, name)
 		}
 		return nil
-	})
-	if err != nil {
-		return nil, err
+	}))
+	h := r.readFiles(root, files)
+	h.skipped = append(h.skipped, odd...)
+	return h
+}
+
+// withFile adds to the files of a folder or an archive.
+func withFile(files []file, name string, f file) []file {
+	if len(files) == maxFiles {
+		failAt(name, 0, "more than %d files, the limit; join them into a few", maxFiles)
 	}
-	h, err := r.readFiles(root, files)
-	if err == nil {
-		h.skipped = append(h.skipped, odd...)
-	}
-	return h, err
+	return append(files, f)
 }
 
 // junkFile matches a slash-separated path that is hidden, or that Finder, Explorer or Excel leaves behind.
@@ -132,10 +120,7 @@ func isAuxiliary(f file) bool { return auxiliaryFile.MatchString(path.Base(filep
 
 // readFiles reads the files of a folder or an archive, a few at a time. A file in no known format
 // is passed over and listed; a faulty one in a known format is an error.
-func (r *reader) readFiles(name string, files []file) (*parsed, error) {
-	if len(files) > maxFiles {
-		return nil, errorAt(name, 0, "more than %d files, the limit; join them into a few", maxFiles)
-	}
+func (r *reader) readFiles(name string, files []file) *parsed {
 	if r.wanted != nil {
 		files = slices.DeleteFunc(files, func(f file) bool { return !r.wanted(filepath.ToSlash(f.name)) })
 	}
@@ -145,79 +130,61 @@ func (r *reader) readFiles(name string, files []file) (*parsed, error) {
 			size += f.size
 		}
 	}
-	if err := r.checkTotal(name, size); err != nil { // before any is read
-		return nil, err
-	}
+	r.checkTotal(name, size) // before any is read
 	slices.SortStableFunc(files, func(a, b file) int { return strings.Compare(keys[a.name], keys[b.name]) })
 
-	results, errs := make([]*parsed, len(files)), make([]error, len(files))
-	var group errgroup.Group
-	var failed atomic.Bool
+	results, faults := make([]*parsed, len(files)), make([]*fileError, len(files))
+	group, failed := errgroup.WithContext(context.Background())
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // Each holds a whole file in memory.
-	for i := 0; i < len(files) && !failed.Load(); i++ {
+	for i := 0; i < len(files) && failed.Err() == nil; i++ {
+		if results[i] = (&parsed{skipped: []string{files[i].name}}); isAuxiliary(files[i]) {
+			continue
+		}
 		group.Go(func() error {
-			if results[i], errs[i] = r.readMember(files[i]); errs[i] != nil {
-				failed.Store(true)
+			if fault := try(func() { results[i] = r.readFile(files[i]) }); fault != nil && !fault.foreign {
+				faults[i] = fault
+				return fault
 			}
-			return errs[i]
+			return nil
 		})
 	}
 	if group.Wait() != nil {
-		return nil, cmp.Or(errs...) // the first by name, whichever failed first
+		cmp.Or(faults...).raise() // the first by name, whichever failed first
 	}
 	all := &parsed{}
 	for _, h := range results {
 		all.merge(h)
 	}
-	return all, nil
+	return all
 }
 
-func (r *reader) readMember(f file) (*parsed, error) {
-	if !isAuxiliary(f) {
-		h, err := r.readFile(f)
-		if located, ok := errors.AsType[*fileError](err); !ok || !located.foreign {
-			return h, err
-		}
-	}
-	return &parsed{skipped: []string{f.name}}, nil
-}
-
-func (r *reader) readFile(f file) (*parsed, error) {
-	if err := r.charge(f.name, f.size); err != nil {
-		return nil, err
-	}
+func (r *reader) readFile(f file) *parsed {
+	r.charge(f.name, f.size)
 	in, err := f.open()
-	if err != nil {
-		return nil, readError(f.name, err)
-	}
+	checkRead(f.name, err)
 	defer in.Close()
 	// An archive's word on a size is trusted only so far before the bytes have come.
 	data := bytes.NewBuffer(make([]byte, 0, min(f.size, 4*maxLineBytes)+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(&lineGuard{Reader: in}, f.size+1)); err != nil {
-		return nil, readError(f.name, err)
-	}
-	if int64(data.Len()) != f.size {
-		return nil, errorAt(f.name, 0, "the file changed while it was read; try again when it is complete")
+	size, err := data.ReadFrom(io.LimitReader(&lineGuard{Reader: in, name: f.name}, f.size+1))
+	if checkRead(f.name, err); size != f.size {
+		failAt(f.name, 0, "the file changed while it was read; try again when it is complete")
 	}
 	return r.readBytes(f.name, data.Bytes(), f.depth)
 }
 
-func (r *reader) readBytes(name string, data []byte, depth int) (*parsed, error) {
-	if unpack := r.unpacker(data); unpack != nil {
-		if depth == maxArchiveDepth {
-			return nil, errorAt(name, 0, "archives are nested more than %d deep, the limit; unpack the outer ones", maxArchiveDepth)
-		}
-		return unpack(name, data, depth+1)
-	}
+func (r *reader) readBytes(name string, data []byte, depth int) *parsed {
 	p := &parser{name: name, options: r.options}
-	if bytes.HasPrefix(data, []byte("PAR1")) {
-		return &p.parsed, p.readParquet(data, r)
+	switch unpack := r.unpacker(data); {
+	case unpack != nil && depth == maxArchiveDepth:
+		p.fail(0, "archives are nested more than %d deep, the limit; unpack the outer ones", maxArchiveDepth)
+	case unpack != nil:
+		return unpack(name, data, depth+1)
+	case bytes.HasPrefix(data, []byte("PAR1")):
+		p.readParquet(data, r)
+	default:
+		p.readText(data)
 	}
-	return &p.parsed, p.readText(data)
-}
-
-func readError(name string, err error) error {
-	return &fileError{name: name, cause: output.Cause(err).Error(), wrapped: output.Cause(err)}
+	return &p.parsed
 }
 
 var digits = regexp.MustCompile(`\d+`)

@@ -82,74 +82,72 @@ func (p *parser) namesDialogue(message object) bool {
 }
 
 // readTurns adds the messages in a field of r, whatever their shape.
-func (doc *document) readTurns(d *draft, r record, m member) (err error) {
+func (doc *document) readTurns(d *draft, r record, m member) {
 	items := oneOrAll(m.value)
 	switch o := members(m.value); {
 	case m.value.Type == gjson.String:
-		err = doc.readString(d, m.value.Str)
+		doc.readString(d, m.value.Str)
 	case doc.namedList(o).exists() && !doc.isMessage(o):
-		return doc.readTurns(d, r, doc.namedList(o))
+		doc.readTurns(d, r, doc.namedList(o))
+		return
 	case o != nil && !doc.isMessage(o) && isMapping(m.value):
-		err = doc.readMapping(d, o)
+		doc.readMapping(d, o)
 	case len(items) > 0 && (items[0].Type == gjson.String || items[0].IsArray()):
-		err = doc.readTexts(d, m, items)
+		doc.readTexts(d, m, items)
 	default:
-		err = doc.readObjects(d, r, items)
+		doc.readObjects(d, r, items)
 	}
-	if err != nil {
-		return err
-	}
-	return doc.nameSpeakers(d, r, m)
+	doc.nameSpeakers(d, r, m)
 }
 
 // readTexts reads a list of texts or of pairs. A pair is a speaker and a text, or else an exchange.
-func (doc *document) readTexts(d *draft, list member, items []gjson.Result) error {
+func (doc *document) readTexts(d *draft, list member, items []gjson.Result) {
 	if items[0].IsArray() {
 		var flat []gjson.Result
 		for _, pair := range items {
 			flat = append(flat, oneOrAll(pair)...)
 		}
 		if firstElement(items[0]).IsObject() {
-			return doc.readObjects(d, record{}, flat)
+			doc.readObjects(d, record{}, flat)
+			return
 		}
 		if doc.isLabelledPair(items[0]) || doc.options.FirstSpeaker == "" && !historyField.has(list.folded) {
-			return doc.readLabelledPairs(d, items)
+			doc.readLabelledPairs(d, items)
+			return
 		}
 		items = flat
 	}
 	d.messages = slices.Grow(d.messages, len(items))
 	for i, item := range items {
 		if item.Type != gjson.String && item.Type != gjson.Number {
-			return doc.errorf(doc.lineOf(item), "turn %d is %.40s, not a text like the first; repair it", i+1, item.Raw)
+			doc.fail(doc.lineOf(item), "turn %d is %.40s, not a text like the first; repair it", i+1, item.Raw)
 		}
 		d.messages = append(d.messages, message{text: scalar(item), line: d.line})
 	}
 	if slices.ContainsFunc(d.messages, func(m message) bool { name, _ := splitLabel(m.text); return doc.roleOf(name) == unknownRole }) {
-		return nil
+		return
 	}
 	for i, m := range d.messages {
 		name, rest := splitLabel(m.text)
 		d.messages[i].speaker, d.messages[i].text = name, strings.TrimSpace(rest)
 	}
-	return nil
 }
 
-func (doc *document) readLabelledPairs(d *draft, items []gjson.Result) error {
+func (doc *document) readLabelledPairs(d *draft, items []gjson.Result) {
 	for i, item := range items {
 		pair, line := elements(item), doc.lineOf(item)
 		if len(pair) != 2 || pair[1].Type == gjson.JSON {
-			return doc.errorf(line, "turn %d is %.40s, not a speaker and a text; repair it", i+1, item.Raw)
+			doc.fail(line, "turn %d is %.40s, not a speaker and a text; repair it", i+1, item.Raw)
 		}
 		if i == 0 && doc.roleOf(scalar(pair[0])) == unknownRole {
-			return doc.errorf(line, "who is %.40q? Say so with --user-role or --system-role; if it is a turn, say whose with --first-speaker", scalar(pair[0]))
+			doc.fail(line, "who is %.40q? Say so with --user-role or --system-role; if it is a turn, say whose with --first-speaker", scalar(pair[0]))
 		}
 		d.messages = append(d.messages, message{speaker: scalar(pair[0]), text: scalar(pair[1]), line: line})
 	}
-	return nil
 }
 
 // readObjects reads a list of messages, or of exchanges that hold both sides.
-func (doc *document) readObjects(d *draft, r record, items []gjson.Result) error {
+func (doc *document) readObjects(d *draft, r record, items []gjson.Result) {
 	for i, item := range items[:min(len(items), 2)] { // The first exchange may lack a side.
 		o := doc.messageFields(item)
 		if i == 0 {
@@ -159,31 +157,22 @@ func (doc *document) readObjects(d *draft, r record, items []gjson.Result) error
 			break
 		}
 		if keys := doc.findExchange(o, doc.lineOf(item)); keys.complete() && !keys.labelled {
-			return doc.readExchanges(d, keys, items)
+			doc.readExchanges(d, keys, items)
+			return
 		}
 	}
-	if err := doc.checkLength(len(items), d.line); err != nil {
-		return err
-	}
+	doc.checkLength(len(items), d.line)
 	d.messages = slices.Grow(d.messages, len(items))
 	for _, item := range items {
-		if err := doc.readNode(d, item, ""); err != nil {
-			return err
-		}
+		doc.readNode(d, item, "")
 	}
-	return nil
 }
 
 // readNode adds a message, and the replies that are nested in it.
-func (doc *document) readNode(d *draft, item gjson.Result, parent string) error {
+func (doc *document) readNode(d *draft, item gjson.Result, parent string) {
 	o := doc.messageFields(item)
-	m, err := doc.readMessage(o, doc.lineOf(item))
-	if err != nil {
-		return err
-	}
-	if err := doc.readNotes(d, &m, o); err != nil {
-		return err
-	}
+	m := doc.readMessage(o, doc.lineOf(item))
+	doc.readNotes(d, &m, o)
 	replies := elements(o.get(repliesField.keys...))
 	if len(replies) > 0 && !doc.isMessage(doc.messageFields(replies[0])) {
 		replies = nil // ids, or buttons
@@ -193,24 +182,18 @@ func (doc *document) readNode(d *draft, item gjson.Result, parent string) error 
 	}
 	d.messages = append(d.messages, m)
 	for _, reply := range replies {
-		if err := doc.readNode(d, reply, m.id); err != nil {
-			return err
-		}
+		doc.readNode(d, reply, m.id)
 	}
-	return nil
 }
 
 // readMapping reads the nodes of a tree, of which some only hold others together.
-func (doc *document) readMapping(d *draft, nodes object) error {
+func (doc *document) readMapping(d *draft, nodes object) {
 	d.chat, d.tree = true, true
 	for _, node := range nodes {
 		o, line := doc.messageFields(node.value), doc.lineOf(node.value)
 		m := message{role: skippedRole, line: line, position: doc.positionOf(o)}
 		if doc.speakerOf(o) != "" || o.has(textKeys...) {
-			var err error
-			if m, err = doc.readMessage(o, line); err != nil {
-				return err
-			}
+			m = doc.readMessage(o, line)
 		}
 		if to := o.name("recipient"); to != "" && to != "all" && m.tools == nil {
 			m.text, m.tools = "", []toolUse{{name: to, value: toolValue(stringValue(m.text))}}
@@ -218,14 +201,11 @@ func (doc *document) readMapping(d *draft, nodes object) error {
 		m.id = strings.Clone(node.key)
 		d.messages = append(d.messages, m)
 	}
-	return nil
 }
 
 // readExchanges reads items that each hold both sides, under the same keys as the given one.
-func (doc *document) readExchanges(d *draft, keys record, items []gjson.Result) error {
-	if keys.ambiguity != nil {
-		return keys.ambiguity
-	}
+func (doc *document) readExchanges(d *draft, keys record, items []gjson.Result) {
+	keys.ambiguity.raise()
 	at := func(key member) int {
 		return slices.IndexFunc(keys.fields, func(m member) bool { return m.key == key.key })
 	}
@@ -240,15 +220,12 @@ func (doc *document) readExchanges(d *draft, keys record, items []gjson.Result) 
 		o := members(item)
 		r := record{fields: o, question: o.find(keys.question.folded), answer: o.find(keys.answer.folded), byRole: keys.byRole}
 		if !r.question.exists() && !r.answer.exists() {
-			return doc.errorf(doc.lineOf(item), "exchange %d has neither %.40q nor %.40q, unlike the first; repair it", i+1, keys.question.key, keys.answer.key)
+			doc.fail(doc.lineOf(item), "exchange %d has neither %.40q nor %.40q, unlike the first; repair it", i+1, keys.question.key, keys.answer.key)
 		}
 		one := &draft{line: doc.lineOf(item)}
-		if err := doc.readSides(one, r, systemFirst); err != nil {
-			return err
-		}
+		doc.readSides(one, r, systemFirst)
 		d.messages = append(d.messages, doc.placed(one.messages, o)...)
 	}
-	return nil
 }
 
 // speakerList returns the speakers of a record that lists them apart from the texts.
@@ -257,7 +234,7 @@ func speakerList(o object) []gjson.Result {
 }
 
 // nameSpeakers has the sides take turns, if no message of a field of r names its speaker.
-func (doc *document) nameSpeakers(d *draft, r record, field member) error {
+func (doc *document) nameSpeakers(d *draft, r record, field member) {
 	var nameless []*message
 	for i := range d.messages {
 		if m := &d.messages[i]; m.speaker == "" && m.role == unknownRole && m.leftOut == "" && m.tools == nil {
@@ -265,16 +242,16 @@ func (doc *document) nameSpeakers(d *draft, r record, field member) error {
 		}
 	}
 	if nameless == nil {
-		return nil
+		return
 	}
 	if slices.ContainsFunc(d.messages, func(m message) bool { return m.speaker != "" }) {
-		return doc.noSpeaker(nameless[0].line)
+		doc.failForNoSpeaker(nameless[0].line)
 	}
 	if speakers := speakerList(r.fields); len(speakers) == len(nameless) && (len(speakers) > 2 || !r.fields.has("turns")) {
 		for i, m := range nameless {
 			m.speaker = scalar(speakers[i])
 		}
-		return nil
+		return
 	}
 	bare := !firstElement(field.value).IsObject()
 	side := doc.options.FirstSpeaker
@@ -303,10 +280,9 @@ func (doc *document) nameSpeakers(d *draft, r record, field member) error {
 		}
 		// Under a key such as "log" or "data", it may be no dialogue at all.
 		fault.foreign = !slices.Contains(turnsField.ranks[0], field.folded) && doc.records <= 1
-		return fault
+		fault.raise()
 	}
 	for _, m := range nameless {
 		m.role, side = sideRoles[side], side.Other()
 	}
-	return nil
 }

@@ -70,22 +70,21 @@ type style struct {
 	alike            bool // its times, days and amounts end or begin alike, so that a unit is in every dialogue
 }
 
-// Languages returns the codes of the languages that have templates, sorted.
-func Languages() []string {
+// languages returns the codes of the languages that have templates, sorted.
+func languages() (codes []string) {
 	entries, _ := files.ReadDir(".") // An embedded root is always there.
-	var languages []string
 	for _, entry := range entries {
-		languages = append(languages, entry.Name())
+		codes = append(codes, entry.Name())
 	}
-	return languages
+	return codes
 }
 
 // Corpus returns the dialogues of English or of Multilingual.
 func Corpus(name string) []episodes.Dialogue {
 	var dialogues []episodes.Dialogue
-	for _, language := range Languages() {
+	for _, language := range languages() {
 		if corpusOf(language) == name {
-			dialogues = append(dialogues, Dialogues(language)...)
+			dialogues = append(dialogues, dialoguesIn(language)...)
 		}
 	}
 	return dialogues
@@ -98,8 +97,8 @@ func corpusOf(language string) string {
 	return Multilingual
 }
 
-// Dialogues returns the dialogues of one of Languages, the same on every call.
-func Dialogues(language string) []episodes.Dialogue {
+// dialoguesIn returns the dialogues of one of languages, the same on every call.
+func dialoguesIn(language string) []episodes.Dialogue {
 	s := mustRead(language)
 	var dialogues []episodes.Dialogue
 	for _, service := range s.Services {
