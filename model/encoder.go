@@ -99,8 +99,8 @@ func (e *Encoder) Parameters() int { return e.loaded.Params.Count() }
 func (e *Encoder) Backbone() backbone.Pretrained { return e.loaded }
 
 // encoderRows is about how many tokens are encoded at once: enough for fast products, and few enough
-// that another caller soon has its turn.
-const encoderRows = 512
+// that their states stay in the cache, and that another caller soon has its turn.
+const encoderRows = 360
 
 // Embed returns a vector of length 1 for each text. Of a long text only the start is read, as the
 // encoder's files say: 256 tokens for all-MiniLM-L6-v2.

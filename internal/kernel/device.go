@@ -95,6 +95,8 @@ type Quantizer interface {
 	Quantize(b Mat) Mat
 	// SetColumns replaces the columns of a quantized b, from the first on, with those of src.
 	SetColumns(b Mat, first int, src Mat)
+	// FeedForward sets y = x + GELUErf(x·up + upBias)·down + downBias, for quantized weights. x has a row at least, and may be y.
+	FeedForward(y, x, up, down Mat, upBias, downBias Buf)
 	// AddColumns adds column cols[i] of a quantized b to row i of dst, which may be transposed.
 	AddColumns(dst, b Mat, cols []int32)
 }

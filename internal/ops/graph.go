@@ -1,6 +1,7 @@
 // Package ops is a small set of fused Gorgonia ops, with their gradients, over any kernel.Device.
-// Gorgonia holds the graph, derives the backward pass and runs it; its stock ops are not used,
-// since they are ten times slower and some of their gradients are wrong.
+// Gorgonia holds the graph, derives the backward pass and orders the ops. Its stock ops are not used,
+// since they are ten times slower and some of their gradients are wrong. Nor is its tape machine, which
+// changes threads twice in a run: that took a sixth of the time to encode a sentence.
 //
 // An op takes what changes from batch to batch (tokens, masks, targets) by pointer and reads it
 // when it runs, and a value has as many rows as the batch needs. So one compiled graph serves
@@ -10,7 +11,7 @@ package ops
 import (
 	"cmp"
 	"fmt"
-	"runtime"
+	"slices"
 	"sync"
 
 	"gorgonia.org/gorgonia"
@@ -28,10 +29,9 @@ type Graph struct {
 	nodes     map[*gorgonia.Node]*Node
 	params    []*Node
 	rotations []*rotation
-	deriving  *Node // the op whose backward pass is being added
-	machine   gorgonia.VM
+	deriving  *Node        // the op whose backward pass is being added
+	order     []*Node      // of the ops
 	operands  []kernel.Mat // of the op that is running
-	failure   error        // of the device, in the present run
 	err       error        // the first mistake in building, which Build reports
 }
 
@@ -46,37 +46,30 @@ func Build(arena *Arena, define func(g *Graph) (loss *Node)) (*Graph, error) {
 		_, err := gorgonia.Grad(loss.node, unwrap(g.params)...)
 		g.err = cmp.Or(g.err, err)
 	}
-	if err := cmp.Or(g.err, g.check()); err != nil {
+	if err := cmp.Or(g.err, g.schedule()); err != nil {
 		return nil, fmt.Errorf("building the graph: %w", err)
 	}
-	g.machine = gorgonia.NewTapeMachine(g.expr)
-	// The machine comes with a finalizer that does nothing. Our ops point back to the machine, and
-	// Go never collects a cycle through a finalizer: every model would stay in memory for good.
-	runtime.SetFinalizer(g.machine, nil)
 	return g, nil
 }
 
 // building is held while a graph is built, since Gorgonia does that through shared state.
 var building sync.Mutex
 
-// check guards against two silent failures: Gorgonia's compiler merges nodes whose 32-bit hashes
-// are equal, and Grad may insert stock ops, which cannot read our values.
-func (g *Graph) check() error {
-	seen := map[uint32]*gorgonia.Node{}
-	for _, n := range g.expr.AllNodes() {
-		if twin := seen[n.Hashcode()]; twin != nil {
-			return fmt.Errorf("nodes %v and %v have the same hash", twin, n)
-		}
-		seen[n.Hashcode()] = n
-		if g.nodes[n] == nil && n.Op() != nil && n.Op().Arity() > 0 {
-			return fmt.Errorf("stock op %v in the graph", n.Op())
+// schedule puts each op after its inputs. Grad may have inserted stock ops, which cannot read our values.
+func (g *Graph) schedule() error {
+	sorted, err := gorgonia.Sort(g.expr)
+	for _, inner := range slices.Backward(sorted) {
+		if n := g.nodes[inner]; n != nil && n.param == nil {
+			g.order = append(g.order, n)
+		} else if n == nil && inner.Op() != nil && inner.Op().Arity() > 0 {
+			return fmt.Errorf("stock op %v in the graph", inner.Op())
 		}
 	}
-	return nil
+	return err
 }
 
 // Run computes the graph on the current batch. Results stay valid until the arena's next Run.
-func (g *Graph) Run() error {
+func (g *Graph) Run() (err error) {
 	g.arena.reset()
 	for _, r := range g.rotations {
 		r.turns = kernel.Mat{}
@@ -84,16 +77,24 @@ func (g *Graph) Run() error {
 	for _, p := range g.params {
 		p.value.Mat, p.trains = p.param.Value, !p.param.Frozen
 	}
+	var running *Node
 	defer func() {
-		g.machine.Reset()
 		g.arena.loan = slab{}
+		clear(g.operands[:cap(g.operands)])
 		for _, p := range g.params {
 			p.value.Buf = nil // the graph may outlive these weights
 		}
+		cause := recover()
+		if failure, ok := cause.(kernel.Failure); ok {
+			err = failure
+		} else if cause != nil {
+			err = fmt.Errorf("%s: %v", running.name, cause)
+		}
 	}()
-	g.failure = nil
-	err := g.machine.RunAll()
-	return cmp.Or(g.failure, err) // the former says what to do, without the machine's details
+	for _, running = range g.order {
+		running.execute()
+	}
+	return nil
 }
 
 // use makes a parameter an input of the graph. Each use is a node of its own, and all add to the
@@ -101,7 +102,7 @@ func (g *Graph) Run() error {
 func (g *Graph) use(p *Param) *Node {
 	n := &Node{graph: g, name: fmt.Sprintf("%s#%d", p.Name, len(g.nodes)), param: p, value: value{cols: p.Value.Cols}}
 	n.node = gorgonia.NewMatrix(g.expr, gorgonia.Float32,
-		gorgonia.WithShape(n.value.Shape()...), gorgonia.WithName(n.name), gorgonia.WithValue(&n.value))
+		gorgonia.WithShape(n.value.Shape()...), gorgonia.WithName(n.name))
 	g.nodes[n.node], g.params = n, append(g.params, n)
 	return n
 }
@@ -136,6 +137,16 @@ func (g *Graph) zeros(rows, cols int) kernel.Mat {
 }
 
 func (g *Graph) like(m kernel.Mat) kernel.Mat { return g.matrix(m.Rows, m.Cols) }
+
+// over returns memory of an input's shape: its own, if the running op is the last to read it.
+func (g *Graph) over(input *Node) kernel.Mat {
+	m := input.value.Mat
+	if input.value.unread > 1 || input.value.kept || input.param != nil {
+		return g.like(m)
+	}
+	input.value.Buf = nil
+	return kernel.NewMat(m.Buf, m.Rows, m.Cols)
+}
 
 func unwrap(nodes []*Node) (inner gorgonia.Nodes) {
 	for _, n := range nodes {

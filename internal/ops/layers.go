@@ -85,11 +85,15 @@ func (g *Graph) Linear(x *Node, layer Affine, residual *Node) *Node {
 		if residual != nil {
 			addend = in[1].Buf
 		}
-		var grad kernel.Buf
-		if layer.Opens {
-			grad = layer.Weight.Grad.Buf
+		var y kernel.Mat
+		switch rows, cols := in[0].Rows, in[at].Cols; {
+		case residual != nil:
+			y = g.over(residual)
+		case layer.Opens:
+			y = kernel.NewMat(g.arena.takeBefore(layer.Weight.Grad.Buf, rows*cols), rows, cols)
+		default:
+			y = g.matrix(rows, cols)
 		}
-		y := kernel.NewMat(g.arena.takeBefore(grad, in[0].Rows*in[at].Cols), in[0].Rows, in[at].Cols)
 		x := g.shared(in[0])
 		roundedX = x.Rounded
 		g.dev.MatMul(y, x, g.operand(layer.Weight, in[at]), bias, addend)
@@ -114,6 +118,15 @@ func (g *Graph) Linear(x *Node, layer Affine, residual *Node) *Node {
 		return []*Node{dx, dy}
 	}
 	return y
+}
+
+// FeedForward returns x + Linear(GELUErf(Linear(x, up)), down), for weights that are Quantized. It has no gradient.
+func (g *Graph) FeedForward(x *Node, up, down Affine) *Node {
+	return g.apply("feed forward", x.cols(), func(in []kernel.Mat) kernel.Mat {
+		y, first, second := g.over(x), g.operand(up.Weight, up.Weight.Value), g.operand(down.Weight, down.Weight.Value)
+		g.dev.(kernel.Quantizer).FeedForward(y, in[0], first, second, up.Bias.Value.Buf, down.Bias.Value.Buf)
+		return y
+	}, x)
 }
 
 // addProduct adds a·b to a parameter's gradient.
@@ -233,7 +246,7 @@ func (g *Graph) Normalize(x *Node) *Node {
 // Add returns a + b.
 func (g *Graph) Add(a, b *Node) *Node {
 	y := g.apply("add", a.cols(), func(in []kernel.Mat) kernel.Mat {
-		y := g.like(in[0])
+		y := g.over(a)
 		g.dev.Axpby(y.Buf, 1, in[0].Buf, 1, in[1].Buf)
 		return y
 	}, a, b)

@@ -72,39 +72,35 @@ func (n *Node) again(weight, after *Node) *Node {
 
 func (n *Node) cols() int { return n.value.cols }
 
+// execute runs the op, and returns to the arena the inputs that nothing else will read.
+func (n *Node) execute() {
+	in := n.graph.operands[:0]
+	for _, input := range n.inputs {
+		in = append(in, input.value.Mat)
+	}
+	n.graph.operands = in
+	n.trains = slices.ContainsFunc(n.inputs, func(input *Node) bool { return input.trains })
+	n.value.Mat, n.value.unread = kernel.Mat{}, n.value.readers
+	if n.serves == nil || n.serves.trains {
+		n.value.Mat = n.run(in)
+	}
+	for _, input := range n.inputs {
+		if input.value.unread--; input.value.unread == 0 && input.param == nil && !input.value.kept {
+			n.graph.arena.give(input.value.Buf)
+			input.value.Buf = nil // which may be a model's gradients, and must not keep those alive
+		}
+	}
+}
+
 // op presents a Node to Gorgonia.
 type op struct{ *Node }
 
 var _ gorgonia.SDOp = op{}
 
-// Do runs the op, and returns to the arena the inputs that nothing else will read.
-func (o op) Do(values ...gorgonia.Value) (_ gorgonia.Value, err error) {
-	defer func() { // the machine runs ops on a goroutine where a panic would end the program
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%s: %v", o.name, cause)
-			if failure, ok := cause.(kernel.Failure); ok {
-				o.graph.failure = failure
-			}
-		}
-	}()
-	in := o.graph.operands[:0]
-	for _, v := range values {
-		in = append(in, v.(*value).Mat)
-	}
-	o.graph.operands = in
-	defer clear(in) // the graph may outlive these weights
-	o.trains = slices.ContainsFunc(o.inputs, func(n *Node) bool { return n.trains })
-	o.value.Mat, o.value.unread = kernel.Mat{}, o.value.readers
-	if o.serves == nil || o.serves.trains {
-		o.value.Mat = o.run(in)
-	}
-	for _, input := range o.inputs {
-		if input.value.unread--; input.value.unread == 0 && input.param == nil && !input.value.kept {
-			o.graph.arena.give(input.value.Buf)
-			input.value.Buf = nil // which may be a model's gradients, and must not keep those alive
-		}
-	}
-	return &o.value, nil
+// Do implements gorgonia.Op. The operands and the result are in the nodes.
+func (o op) Do(...gorgonia.Value) (gorgonia.Value, error) {
+	o.execute()
+	return nil, nil
 }
 
 // DiffWRT implements gorgonia.SDOp.
@@ -164,7 +160,7 @@ func (o op) Hashcode() uint32 {
 	return h.Sum32()
 }
 
-// value presents a matrix on any device to Gorgonia.
+// value is a matrix on any device.
 type value struct {
 	kernel.Mat
 	cols            int // known before the first run; 0 for a scalar
@@ -187,10 +183,3 @@ func (v *value) Type() hm.Type {
 	}
 	return gorgonia.TensorType{Dims: 2, Of: tensor.Float32}
 }
-
-func (v *value) Size() int                  { return len(v.Buf) }
-func (v *value) Data() any                  { return v.Buf }
-func (v *value) Dtype() tensor.Dtype        { return tensor.Float32 }
-func (v *value) Uintptr() uintptr           { return 0 }
-func (v *value) MemSize() uintptr           { return 4 * uintptr(len(v.Buf)) }
-func (v *value) Format(s fmt.State, _ rune) { fmt.Fprintf(s, "[%d×%d]", v.Rows, v.Cols) }

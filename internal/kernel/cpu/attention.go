@@ -71,6 +71,9 @@ func (d *Device) Seal(keysValues kernel.Mat, heads int) kernel.Past {
 
 // Attention implements kernel.Device.
 func (d *Device) Attention(a kernel.Attention) {
+	if a.Answers && a.Past == nil && a.Cache.Rows == 0 {
+		a.Forest = d.attendShort(a)
+	}
 	d.eachMeeting(a, keyChunk, (*head).forward, a.QKV, a.Out)
 }
 
@@ -130,11 +133,17 @@ func (h *head) forwardInChains() {
 	h.found = zeroed(h.found, h.group)
 	for row := h.queries.Lo; row < h.queries.Hi; row++ {
 		h.chain = h.Forest.Chain(h.chain[:0], h.tree, row)
+		if row == h.queries.Lo && h.Answers { // since the last step, the weights have pushed these out of the cache
+			for _, seen := range h.chain {
+				h.prefetch(keys.line(seen))
+				h.prefetch(values.line(seen))
+			}
+		}
 		clear(partial.data)
 		for i := range h.group {
 			weights := h.chainScores(slotScores, h.heads(&h.QKV, row)[i*h.size:], keys)
 			h.found[i] = h.softmax(weights, len(weights), false)
-			h.rowKernels(h.size).sumRows(weights, partial.line(i), values.data, h.chain, values.row)
+			h.addChain(partial.line(i), weights, values)
 		}
 		h.merge(row, partial.data, partial.row, h.found)
 	}
@@ -173,8 +182,17 @@ func (h *head) times(slot int, a view, b panels, cols int) view {
 // chainScores returns the products of a head with the rows of table that are in h.chain.
 func (h *head) chainScores(slot int, x []float32, table view) []float32 {
 	scores := h.room(slot, 1, len(h.chain)).line(0)
-	h.rowKernels(h.size).dotRows(scores, x[:h.size], table.data, h.chain, table.row)
+	for k, row := range h.chain {
+		scores[k] = h.dot(x[:h.size], table.line(row))
+	}
 	return scores
+}
+
+// addChain adds those rows to dst, each times its weight.
+func (h *head) addChain(dst, weights []float32, table view) {
+	for k, row := range h.chain {
+		h.axpby(dst, dst, table.line(row), 1, weights[k])
+	}
 }
 
 // visible returns the first n of a row from room, padded with negligible scores to whole vectors,

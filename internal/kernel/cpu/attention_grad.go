@@ -105,7 +105,7 @@ func (h backward) differentiateBlock(rows kernel.Span, scores, dWeights view) (w
 func (h backward) inChains() {
 	keys, values := h.keysAndValues(h.Keys())
 	dKeys, dValues := h.keysAndValues(*h.dQKV, h.Out.Cols)
-	partial, kernels := h.scratch(slotPartial, h.group*h.size), h.rowKernels(h.size)
+	partial := h.scratch(slotPartial, h.group*h.size)
 	for row := h.queries.Lo; row < h.queries.Hi; row++ {
 		h.chain = h.Forest.Chain(h.chain[:0], h.tree, row)
 		clear(partial)
@@ -115,9 +115,11 @@ func (h backward) inChains() {
 			query, dy := h.heads(&h.QKV, row)[i*h.size:][:h.size], h.heads(h.dOut, row)[i*h.size:][:h.size]
 			weights, dScores := h.chainScores(slotScores, query, keys), h.chainScores(slotDScores, dy, values)
 			h.differentiate(h.at(row)+i, weights, dScores, len(weights))
-			kernels.sumRows(dScores, partial[i*h.size:][:h.size], keys.data, h.chain, keys.row)
-			kernels.addToRows(dScores, query, dKeys.data, h.chain, dKeys.row)
-			kernels.addToRows(weights, dy, dValues.data, h.chain, dValues.row)
+			h.addChain(partial[i*h.size:][:h.size], dScores, keys)
+			for k, seen := range h.chain {
+				h.axpby(dKeys.line(seen), dKeys.line(seen), query, 1, dScores[k])
+				h.axpby(dValues.line(seen), dValues.line(seen), dy, 1, weights[k])
+			}
 		}
 		h.addToQuery(row, partial, h.size)
 	}

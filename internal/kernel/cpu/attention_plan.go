@@ -36,6 +36,9 @@ const shortMeeting = 64
 // eachMeeting plans a call with that many keys to a chunk, and runs it. The matrices are those that the
 // tasks go through, with a row for each query.
 func (d *Device) eachMeeting(a kernel.Attention, chunk int, run func(*head), matrices ...kernel.Mat) {
+	if len(a.Forest.Trees) == 0 {
+		return
+	}
 	p, ok := d.plans.Get().(*plan)
 	if !ok {
 		p = new(plan)

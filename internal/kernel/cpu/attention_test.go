@@ -17,6 +17,37 @@ func TestABatchDoesNotChangeAttention(t *testing.T) {
 	}
 }
 
+func TestAShortTextIsTheSameBesideALongOne(t *testing.T) {
+	for _, isa := range supported() {
+		for _, size := range []int{5, 32} {
+			attend := func(d kernel.Device, qkv kernel.Mat, lengths ...int) []float32 {
+				f := new(kernel.Forest)
+				for _, n := range lengths {
+					f.Trees = append(f.Trees, kernel.Tree{Start: len(f.Sees), Branches: len(f.Sees) + n, End: len(f.Sees) + n})
+					f.Sees, f.Prev = append(f.Sees, slices.Repeat([]int32{int32(n)}, n)...), append(f.Prev, slices.Repeat([]int32{-1}, n)...)
+				}
+				rows := len(f.Sees)
+				a := kernel.Attention{
+					Forest: f, Heads: kernel.Heads{Query: 6, KeyValue: 3}, QKV: qkv.Slice(kernel.Span{Hi: rows}),
+					Out: randomMat(rows, 6*size), LogSum: allocate(6 * rows), Answers: true,
+				}
+				d.Attention(a)
+				return a.Out.Buf[:lengths[0]*a.Out.Cols]
+			}
+			qkv := randomMat(19+longestShort+1+3, 12*size)
+			alone := attend(lowDevice(isa, 4, "bf16"), qkv, 19)
+			if !slices.Equal(alone, attend(lowDevice(isa, 1, "bf16"), qkv, 19, longestShort+1, 3)) {
+				t.Errorf("%s: heads of %d differ in a batch", isa.name, size)
+			}
+			for i, want := range attend(kernel.Plain{}, qkv, 19) {
+				if !(math.Abs(float64(alone[i]-want)) < 1e-5) {
+					t.Fatalf("%s: heads of %d give %g for %g", isa.name, size, alone[i], want)
+				}
+			}
+		}
+	}
+}
+
 func TestANaNKeyReachesTheQueriesThatSeeIt(t *testing.T) {
 	const rows, size, spoiled = 40, 16, 33
 	for _, isa := range supported() {

@@ -12,6 +12,7 @@ func tile5AVX2(t *tile)
 func tile6AVX2(t *tile)
 func axpbyAVX2(dst, x, y []float32, a, b float32)
 func scaleAVX2(dst, x []float32, a float32)
+func largerAVX2(dst, x, y []float32)
 func sumAVX2(x []float32) float32
 func dotAVX2(x, y []float32) float32
 func largestAVX2(x []float32) float32
@@ -31,9 +32,6 @@ func normSumsAVX2(dGain, dBias, dy, x, gain []float32, mean, scale float32) floa
 func rmsSumsAVX2(dGain, dy, x, gain []float32, scale float32) float32
 func normGradAVX2(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
 func adamAVX2(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
-func dotRowsAVX2(scalars, vector, table []float32, rows []int, stride int)
-func sumRowsAVX2(scalars, vector, table []float32, rows []int, stride int)
-func addToRowsAVX2(scalars, vector, table []float32, rows []int, stride int)
 
 var avx2 = instructions{
 	name:        "avx2",
@@ -45,6 +43,7 @@ var avx2 = instructions{
 	prefetch:    prefetchVector,
 	axpby:       axpbyAVX2,
 	scale:       scaleAVX2,
+	larger:      largerAVX2,
 	sum:         sumAVX2,
 	dot:         dotAVX2,
 	largest:     largestAVX2,
@@ -64,7 +63,4 @@ var avx2 = instructions{
 	rmsSums:     rmsSumsAVX2,
 	normGrad:    normGradAVX2,
 	adam:        adamAVX2,
-	dotRows:     dotRowsAVX2,
-	sumRows:     sumRowsAVX2,
-	addToRows:   addToRowsAVX2,
 }

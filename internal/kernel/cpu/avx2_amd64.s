@@ -974,6 +974,42 @@ done:
 	VZEROUPPER
 	RET
 
+// dst = max(x, y)
+TEXT ·largerAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), R8
+	MOVQ x_base+24(FP), R9
+	MOVQ y_base+48(FP), R10
+	MOVQ dst_len+8(FP), CX
+	XORQ AX, AX
+
+vector:
+	CMPQ CX, $8
+	JLT fold
+	VMOVUPS (R9)(AX*4), Y1
+	VMOVUPS (R10)(AX*4), Y2
+	VMAXPS Y2, Y1, Y3
+	VMOVUPS Y3, (R8)(AX*4)
+	ADDQ $8, AX
+	SUBQ $8, CX
+	JMP vector
+
+fold:
+	TESTQ CX, CX
+	JZ done
+
+single:
+	VBROADCASTSS (R9)(AX*4), Y1
+	VBROADCASTSS (R10)(AX*4), Y2
+	VMAXPS Y2, Y1, Y3
+	VMOVSS X3, (R8)(AX*4)
+	INCQ AX
+	DECQ CX
+	JNZ single
+
+done:
+	VZEROUPPER
+	RET
+
 // Σ x
 TEXT ·sumAVX2(SB), NOSPLIT, $0-28
 	MOVQ x_base+0(FP), R8
@@ -2572,99 +2608,3 @@ done:
 	RET
 DATA adam<>+0(SB)/4, $0x3f800000
 GLOBL adam<>(SB), RODATA|NOPTR, $4
-
-TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-104
-	MOVQ scalars_base+0(FP), DI
-	MOVQ vector_base+24(FP), R8
-	MOVQ vector_len+32(FP), BX
-	MOVQ table_base+48(FP), R9
-	MOVQ rows_base+72(FP), SI
-	MOVQ rows_len+80(FP), CX
-	MOVQ stride+96(FP), DX
-
-row:
-	MOVQ (SI), R10
-	IMULQ DX, R10
-	LEAQ (R9)(R10*4), R10
-	XORQ AX, AX
-	VXORPS X0, X0, X0
-
-along:
-	VMOVUPS (R8)(AX*4), Y1
-	VFMADD231PS (R10)(AX*4), Y1, Y0
-	ADDQ $8, AX
-	CMPQ AX, BX
-	JLT along
-	VEXTRACTF128 $1, Y0, X1
-	VADDPS X1, X0, X0
-	VMOVHLPS X0, X0, X1
-	VADDPS X1, X0, X0
-	VMOVSHDUP X0, X1
-	VADDPS X1, X0, X0
-	VMOVSS X0, (DI)
-	ADDQ $4, DI
-	ADDQ $8, SI
-	DECQ CX
-	JNZ row
-	VZEROUPPER
-	RET
-
-TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-104
-	MOVQ scalars_base+0(FP), DI
-	MOVQ vector_base+24(FP), R8
-	MOVQ vector_len+32(FP), BX
-	MOVQ table_base+48(FP), R9
-	MOVQ rows_base+72(FP), SI
-	MOVQ rows_len+80(FP), CX
-	MOVQ stride+96(FP), DX
-
-row:
-	MOVQ (SI), R10
-	IMULQ DX, R10
-	LEAQ (R9)(R10*4), R10
-	XORQ AX, AX
-	VBROADCASTSS (DI), Y0
-
-along:
-	VMOVUPS (R8)(AX*4), Y1
-	VFMADD231PS (R10)(AX*4), Y0, Y1
-	VMOVUPS Y1, (R8)(AX*4)
-	ADDQ $8, AX
-	CMPQ AX, BX
-	JLT along
-	ADDQ $4, DI
-	ADDQ $8, SI
-	DECQ CX
-	JNZ row
-	VZEROUPPER
-	RET
-
-TEXT ·addToRowsAVX2(SB), NOSPLIT, $0-104
-	MOVQ scalars_base+0(FP), DI
-	MOVQ vector_base+24(FP), R8
-	MOVQ vector_len+32(FP), BX
-	MOVQ table_base+48(FP), R9
-	MOVQ rows_base+72(FP), SI
-	MOVQ rows_len+80(FP), CX
-	MOVQ stride+96(FP), DX
-
-row:
-	MOVQ (SI), R10
-	IMULQ DX, R10
-	LEAQ (R9)(R10*4), R10
-	XORQ AX, AX
-	VBROADCASTSS (DI), Y0
-
-along:
-	VMOVUPS (R10)(AX*4), Y1
-	VFMADD231PS (R8)(AX*4), Y0, Y1
-	VMOVUPS Y1, (R10)(AX*4)
-	ADDQ $8, AX
-	CMPQ AX, BX
-	JLT along
-	ADDQ $4, DI
-	ADDQ $8, SI
-	DECQ CX
-	JNZ row
-	VZEROUPPER
-	RET

@@ -12,6 +12,7 @@ func tile5AVX512(t *tile)
 func tile6AVX512(t *tile)
 func axpbyAVX512(dst, x, y []float32, a, b float32)
 func scaleAVX512(dst, x []float32, a float32)
+func largerAVX512(dst, x, y []float32)
 func sumAVX512(x []float32) float32
 func dotAVX512(x, y []float32) float32
 func largestAVX512(x []float32) float32
@@ -31,9 +32,6 @@ func normSumsAVX512(dGain, dBias, dy, x, gain []float32, mean, scale float32) fl
 func rmsSumsAVX512(dGain, dy, x, gain []float32, scale float32) float32
 func normGradAVX512(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
 func adamAVX512(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
-func dotRowsAVX512(scalars, vector, table []float32, rows []int, stride int)
-func sumRowsAVX512(scalars, vector, table []float32, rows []int, stride int)
-func addToRowsAVX512(scalars, vector, table []float32, rows []int, stride int)
 
 var avx512 = instructions{
 	name:        "avx512",
@@ -45,6 +43,7 @@ var avx512 = instructions{
 	prefetch:    prefetchVector,
 	axpby:       axpbyAVX512,
 	scale:       scaleAVX512,
+	larger:      largerAVX512,
 	sum:         sumAVX512,
 	dot:         dotAVX512,
 	largest:     largestAVX512,
@@ -64,7 +63,4 @@ var avx512 = instructions{
 	rmsSums:     rmsSumsAVX512,
 	normGrad:    normGradAVX512,
 	adam:        adamAVX512,
-	dotRows:     dotRowsAVX512,
-	sumRows:     sumRowsAVX512,
-	addToRows:   addToRowsAVX512,
 }

@@ -1518,6 +1518,42 @@ done:
 	VZEROUPPER
 	RET
 
+// dst = max(x, y)
+TEXT ·largerAVX512(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), R8
+	MOVQ x_base+24(FP), R9
+	MOVQ y_base+48(FP), R10
+	MOVQ dst_len+8(FP), CX
+	XORQ AX, AX
+
+vector:
+	CMPQ CX, $16
+	JLT fold
+	VMOVUPS (R9)(AX*4), Z1
+	VMOVUPS (R10)(AX*4), Z2
+	VMAXPS Z2, Z1, Z3
+	VMOVUPS Z3, (R8)(AX*4)
+	ADDQ $16, AX
+	SUBQ $16, CX
+	JMP vector
+
+fold:
+	TESTQ CX, CX
+	JZ done
+
+single:
+	VBROADCASTSS (R9)(AX*4), Z1
+	VBROADCASTSS (R10)(AX*4), Z2
+	VMAXPS Z2, Z1, Z3
+	VMOVSS X3, (R8)(AX*4)
+	INCQ AX
+	DECQ CX
+	JNZ single
+
+done:
+	VZEROUPPER
+	RET
+
 // Σ x
 TEXT ·sumAVX512(SB), NOSPLIT, $0-28
 	MOVQ x_base+0(FP), R8
@@ -3149,101 +3185,3 @@ done:
 	RET
 DATA adam<>+0(SB)/4, $0x3f800000
 GLOBL adam<>(SB), RODATA|NOPTR, $4
-
-TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-104
-	MOVQ scalars_base+0(FP), DI
-	MOVQ vector_base+24(FP), R8
-	MOVQ vector_len+32(FP), BX
-	MOVQ table_base+48(FP), R9
-	MOVQ rows_base+72(FP), SI
-	MOVQ rows_len+80(FP), CX
-	MOVQ stride+96(FP), DX
-
-row:
-	MOVQ (SI), R10
-	IMULQ DX, R10
-	LEAQ (R9)(R10*4), R10
-	XORQ AX, AX
-	VXORPS X0, X0, X0
-
-along:
-	VMOVUPS (R8)(AX*4), Z1
-	VFMADD231PS (R10)(AX*4), Z1, Z0
-	ADDQ $16, AX
-	CMPQ AX, BX
-	JLT along
-	VEXTRACTF64X4 $1, Z0, Y1
-	VADDPS Y1, Y0, Y0
-	VEXTRACTF128 $1, Y0, X1
-	VADDPS X1, X0, X0
-	VMOVHLPS X0, X0, X1
-	VADDPS X1, X0, X0
-	VMOVSHDUP X0, X1
-	VADDPS X1, X0, X0
-	VMOVSS X0, (DI)
-	ADDQ $4, DI
-	ADDQ $8, SI
-	DECQ CX
-	JNZ row
-	VZEROUPPER
-	RET
-
-TEXT ·sumRowsAVX512(SB), NOSPLIT, $0-104
-	MOVQ scalars_base+0(FP), DI
-	MOVQ vector_base+24(FP), R8
-	MOVQ vector_len+32(FP), BX
-	MOVQ table_base+48(FP), R9
-	MOVQ rows_base+72(FP), SI
-	MOVQ rows_len+80(FP), CX
-	MOVQ stride+96(FP), DX
-
-row:
-	MOVQ (SI), R10
-	IMULQ DX, R10
-	LEAQ (R9)(R10*4), R10
-	XORQ AX, AX
-	VBROADCASTSS (DI), Z0
-
-along:
-	VMOVUPS (R8)(AX*4), Z1
-	VFMADD231PS (R10)(AX*4), Z0, Z1
-	VMOVUPS Z1, (R8)(AX*4)
-	ADDQ $16, AX
-	CMPQ AX, BX
-	JLT along
-	ADDQ $4, DI
-	ADDQ $8, SI
-	DECQ CX
-	JNZ row
-	VZEROUPPER
-	RET
-
-TEXT ·addToRowsAVX512(SB), NOSPLIT, $0-104
-	MOVQ scalars_base+0(FP), DI
-	MOVQ vector_base+24(FP), R8
-	MOVQ vector_len+32(FP), BX
-	MOVQ table_base+48(FP), R9
-	MOVQ rows_base+72(FP), SI
-	MOVQ rows_len+80(FP), CX
-	MOVQ stride+96(FP), DX
-
-row:
-	MOVQ (SI), R10
-	IMULQ DX, R10
-	LEAQ (R9)(R10*4), R10
-	XORQ AX, AX
-	VBROADCASTSS (DI), Z0
-
-along:
-	VMOVUPS (R10)(AX*4), Z1
-	VFMADD231PS (R8)(AX*4), Z0, Z1
-	VMOVUPS Z1, (R10)(AX*4)
-	ADDQ $16, AX
-	CMPQ AX, BX
-	JLT along
-	ADDQ $4, DI
-	ADDQ $8, SI
-	DECQ CX
-	JNZ row
-	VZEROUPPER
-	RET

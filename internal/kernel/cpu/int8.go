@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"math"
+	"sync/atomic"
 	"unsafe"
 
 	"metatrain/internal/kernel"
@@ -30,14 +31,13 @@ type int8Kernels struct {
 	// row, if there is one, takes one row through tileRows panels that lie far apart. That is a decoding
 	// step's product, which waits for memory, and a core reads several streams faster than one.
 	row func(*tile)
-	// Up to that many tiles share the fetching of the next panel. A tile that is alone fetches lead bytes ahead.
-	fetchers, lead int
 }
 
 // quantized is a right operand in 8 bits.
 type quantized struct {
 	panels
-	slab *slab // which must outlive them
+	slab *slab                     // which must outlive them
+	next atomic.Pointer[quantized] // in the slab, which is the next in a network too
 }
 
 // Quantizes implements kernel.Quantizer.
@@ -49,6 +49,9 @@ func (d *Device) Quantize(b kernel.Mat) kernel.Mat {
 	stride := ceilDiv(b.Rows, blockValues) * panelBlock * width
 	q := quantized{panels: panels{stride: stride}}
 	q.data, q.slab = d.weights.allocate(ceilDiv(b.Cols, width) * stride)
+	if last := q.slab.last.Swap(&q); last != nil {
+		last.next.Store(&q)
+	}
 	result := kernel.Mat{Rows: b.Rows, Cols: b.Cols, Transposed: b.Transposed, Prepared: &q}
 	if b.Buf != nil {
 		d.SetColumns(result, 0, b)
@@ -68,7 +71,7 @@ func (d *Device) SetColumns(b kernel.Mat, first int, src kernel.Mat) {
 				columns = view{w.scratch(0, maxTileWidth*depth), columns.rows, columns.cols, depth, 1}
 				w.transposeBlock(columns.data, depth, part)
 			}
-			columns = w.quantizeRows(columns)
+			columns = w.quantizeRows(blocksIn(w.left.floats, columns.rows, columns.cols), columns)
 			for j := range columns.rows {
 				src, dst := words(columns.data[j*columns.row:]), words(q.column(k, first+lo+j, width))
 				for block := range columns.cols {
@@ -102,22 +105,31 @@ func (d *Device) AddColumns(dst, b kernel.Mat, cols []int32) {
 			for i := lo; i < hi; i++ {
 				block := q.column(k, int(cols[i]), width)
 				packed, scale, row := words(block), block[blockWords*width], out.data[i*out.row+k*out.col:]
-				for n := range min(blockValues, b.Rows-k) {
-					row[n*out.col] += scale * float32(int8((packed[n>>2*width]^offset)>>(n&3*8)))
+				var gathered [blockWords]uint32 // in a loop of their own, so that the cache misses overlap
+				for n := range gathered {
+					gathered[n] = packed[n*width] ^ offset
+				}
+				for n, value := range (*[blockValues]int8)(unsafe.Pointer(&gathered))[:min(blockValues, b.Rows-k)] {
+					row[n*out.col] += scale * float32(value)
 				}
 			}
 		}
 	})
 }
 
-// quantizeRows returns the blocks of a view whose rows are contiguous, in scratch memory.
-func (w *worker) quantizeRows(a view) view {
-	blocks, whole := ceilDiv(a.cols, blockValues), a.cols/blockValues
-	q := view{w.left.floats(a.rows * blocks * rowBlock), a.rows, blocks, blocks * rowBlock, 1}
+// blocksIn lays out that many rows in 8 bits, in memory from room. The view's columns are blocks.
+func blocksIn(room func(n int) []float32, rows, cols int) view {
+	blocks := ceilDiv(cols, blockValues)
+	return view{room(rows * blocks * rowBlock), rows, blocks, blocks * rowBlock, rowBlock}
+}
+
+// quantizeRows sets q to the blocks of a view whose rows are contiguous, and returns it.
+func (w *worker) quantizeRows(q, a view) view {
+	whole := a.cols / blockValues
 	for i := range a.rows {
 		dst, src := q.data[i*q.row:], a.line(i)
 		w.int8.quantize(dst, src[:whole*blockValues])
-		if whole < blocks {
+		if a.cols%blockValues != 0 {
 			last := w.edge[:blockValues]
 			clear(last[copy(last, src[whole*blockValues:]):])
 			w.int8.quantize(dst[whole*rowBlock:], last)
@@ -130,38 +142,87 @@ func (w *worker) quantizeRows(a view) view {
 // while the panels of b pass by. Only that depth affects rounding.
 const quantizedRows, quantizedDepth = 16 * tileRows, 48 * blockValues
 
-// shareQuantized gives each task a strip of rows and a run of panels. With few rows the time goes
-// into reading b, so the runs are long, and each thread reads its own in one stream.
-func (d *Device) shareQuantized(p *product, b *quantized) {
-	const taskWork = 1 << 22 // in weights times tiles of rows: a third of a millisecond
-	threads, width := len(d.workers), d.int8.tileWidth
-	height := roundUp(ceilDiv(p.c.rows, ceilDiv(p.c.rows, quantizedRows)), tileRows)
-	strips, runs := ceilDiv(p.c.rows, height), 1
-	if threads > 1 && strips < 6*threads {
-		runs = roundUp(ceilDiv(height/tileRows*p.c.cols*p.a.cols, taskWork), threads)
-	}
-	run := roundUp(ceilDiv(p.c.cols, runs), width)
-	runs = ceilDiv(p.c.cols, run)
-	held := make([]struct {
-		view
-		i, k int
-	}, threads)
-	d.each(strips*runs, func(w *worker, task int) {
-		i, j, mine := task/runs*height, task%runs*run, &held[w.index]
-		c := p.c.block(i, j, min(height, p.c.rows-i), min(run, p.c.cols-j))
-		bias, addend := from(p.bias, j), from(p.addend, i*c.row+j)
-		for k := 0; k < p.a.cols; k += quantizedDepth {
-			if mine.data == nil || mine.i != i || mine.k != k {
-				mine.view, mine.i, mine.k = w.quantizeRows(p.a.block(i, k, c.rows, min(quantizedDepth, p.a.cols-k))), i, k
+// strip is the blocks of a from row i and column k on.
+type strip struct {
+	view
+	i, k int
+}
+
+// FeedForward implements kernel.Quantizer. The hidden layer is never whole in 32 bits, so it stays in
+// the cache, and the threads pass each other a quarter as many bytes.
+func (d *Device) FeedForward(y, x, up, down kernel.Mat, upBias, downBias kernel.Buf) {
+	room := d.partialSums(x.Rows * ceilDiv(up.Cols, blockValues) * rowBlock)
+	defer d.sums.Put(room)
+	hidden := blocksIn(func(int) []float32 { return *room }, x.Rows, up.Cols)
+	expand := &product{a: viewOf(x), b: viewOf(up), quantized: up.Prepared.(*quantized), bias: upBias}
+	d.shareQuantized(expand, func(w *worker, i, j, rows, cols int, then []float32) {
+		const piece = 4 * blockValues
+		for end := j + cols; j < end; j += piece {
+			n, after := min(piece, end-j), then
+			if j+n < end {
+				after = nil
 			}
-			w.multiplyQuantized(c, mine.view, panels{data: b.column(k, j, width), stride: b.stride}, bias, addend)
-			bias, addend = nil, c.data
+			c := view{w.scratch(0, rows*n), rows, n, n, 1}
+			expand.multiplyStrip(w, c, i, j, after)
+			w.geluErf(c.data, c.data)
+			w.quantizeRows(hidden.block(i, j/blockValues, rows, 0), c)
 		}
+	})
+	contract := &product{c: viewOf(y), a: hidden, b: viewOf(down), quantized: down.Prepared.(*quantized), bias: downBias, addend: x.Buf}
+	d.shareQuantized(contract, contract.multiplyBlock)
+}
+
+// shareQuantized gives each task a strip of rows and a run of panels. With few rows the time goes
+// into reading b, so the runs are long, and each thread reads its own in one stream. A thread's last
+// task is told where that stream goes on, in the next matrix.
+func (d *Device) shareQuantized(p *product, run func(w *worker, i, j, rows, cols int, then []float32)) {
+	const taskWork = 1 << 22    // in weights times tiles of rows: a third of a millisecond
+	const mostAhead = 128 << 10 // floats: half of the second-level cache
+	threads, rows, cols := len(d.workers), p.a.rows, p.b.cols
+	strips, runs := ceilDiv(rows, quantizedRows), 1
+	if strips >= threads { // each thread keeps its own rows
+		strips = roundUp(strips, threads)
+	} else {
+		runs = roundUp(ceilDiv(ceilDiv(rows/strips, tileRows)*cols*p.b.rows, taskWork), threads)
+	}
+	height := roundUp(ceilDiv(rows, strips), tileRows)
+	strips = ceilDiv(rows, height)
+	width := roundUp(ceilDiv(cols, runs), blockValues)
+	runs = ceilDiv(cols, width)
+	d.eachApart(strips*runs, func(w *worker, task int) {
+		var then []float32
+		if next := p.quantized.next.Load(); next != nil && task+1 == (w.index+1)*strips*runs/threads {
+			first := w.index * strips * runs / threads % runs
+			then = next.data[ceilDiv(first*(len(next.data)/next.stride), runs)*next.stride:]
+			w.ahead = then[:min(len(then), len(next.data)/runs, mostAhead)]
+		}
+		i, j := task/runs*height, task%runs*width
+		run(w, i, j, min(height, rows-i), min(width, cols-j), then)
 	})
 }
 
-// multiplyQuantized is multiply in 8 bits. All the rows meet one panel, and meanwhile fetch the next.
-func (w *worker) multiplyQuantized(c, a view, b panels, bias, addend []float32) {
+func (p *product) multiplyBlock(w *worker, i, j, rows, cols int, then []float32) {
+	p.multiplyStrip(w, p.c.block(i, j, rows, cols), i, j, then)
+}
+
+// multiplyStrip sets c to the block of the result that starts at (i, j).
+func (p *product) multiplyStrip(w *worker, c view, i, j int, then []float32) {
+	bias, addend := from(p.bias, j), from(p.addend, i*c.row+j)
+	for k := 0; k < p.b.rows; k += quantizedDepth {
+		depth := min(quantizedDepth, p.b.rows-k)
+		if p.a.col == rowBlock { // in 8 bits already
+			w.held.view = p.a.block(i, k/blockValues, c.rows, ceilDiv(depth, blockValues))
+		} else if w.held.data == nil || w.held.i != i || w.held.k != k {
+			w.held = strip{w.quantizeRows(blocksIn(w.left.floats, c.rows, depth), p.a.block(i, k, c.rows, depth)), i, k}
+		}
+		w.multiplyQuantized(c, w.held.view, panels{data: p.quantized.column(k, j, w.int8.tileWidth), stride: p.quantized.stride}, bias, addend, then)
+		bias, addend = nil, c.data
+	}
+}
+
+// multiplyQuantized is multiply in 8 bits. All the rows meet one panel, and meanwhile fetch the next,
+// which after the last is then, if there is one.
+func (w *worker) multiplyQuantized(c, a view, b panels, bias, addend, then []float32) {
 	t, width := &w.args, w.int8.tileWidth
 	t.aRow, t.k, t.sums = 4*a.row, a.cols, &w.sums.floats(tileRows * width)[0]
 	tiles, j := ceilDiv(c.rows, tileRows), 0
@@ -177,17 +238,19 @@ func (w *worker) multiplyQuantized(c, a view, b panels, bias, addend []float32) 
 		}
 		j = tileRows * streams.cols
 	}
-	lead, sharing := 4*b.stride, min(tiles, w.int8.fetchers)
-	share := 4 * t.k * panelBlock * width / sharing
-	if t.aheadStep = share / (t.k * blockWords / 2); tiles == 1 {
-		lead = w.int8.lead
-	}
+	share := 4 * t.k * panelBlock * width / tiles
+	t.aheadStep = share / (t.k * blockWords * width / 32)
 	for ; j < c.cols; j += width {
 		t.b = &b.data[j/width*b.stride]
+		next := uintptr(unsafe.Pointer(t.b)) + uintptr(4*b.stride)
+		if tiles == 1 { // it reads as fast as it can fetch
+			next = uintptr(unsafe.Pointer(t.b)) + 4096
+		} else if j+width >= c.cols && len(then) > 0 {
+			next = uintptr(unsafe.Pointer(&then[0]))
+		}
 		for n := range tiles {
 			i, end := n*c.rows/tiles, (n+1)*c.rows/tiles
-			t.a = &a.data[i*a.row]
-			t.ahead = uintptr(unsafe.Pointer(t.b)) + uintptr(lead+min(n, sharing-1)*share)
+			t.a, t.ahead = &a.data[i*a.row], next+uintptr(n*share)
 			w.runTile(w.int8.tile[end-i-1], width, &c, i, j, end-i, bias, addend)
 		}
 	}
@@ -195,7 +258,7 @@ func (w *worker) multiplyQuantized(c, a view, b panels, bias, addend []float32) 
 
 // portableInt8 is the fallback in plain Go, and says what the assembly computes.
 var portableInt8 = int8Kernels{
-	name: "go", fetchers: 1, tileWidth: portableWidth, quantize: quantizePortable,
+	name: "go", tileWidth: portableWidth, quantize: quantizePortable,
 	tile: [tileRows]func(*tile){
 		int8Portable(1), int8Portable(2), int8Portable(3), int8Portable(4), int8Portable(5), int8Portable(6),
 	},

@@ -13,6 +13,15 @@ func int8Tile6AVX512(t *tile)
 
 var int8TilesAVX512 = [tileRows]func(*tile){int8Tile1AVX512, int8Tile2AVX512, int8Tile3AVX512, int8Tile4AVX512, int8Tile5AVX512, int8Tile6AVX512}
 
+func narrowTile1AVX512(t *tile)
+func narrowTile2AVX512(t *tile)
+func narrowTile3AVX512(t *tile)
+func narrowTile4AVX512(t *tile)
+func narrowTile5AVX512(t *tile)
+func narrowTile6AVX512(t *tile)
+
+var narrowTilesAVX512 = [tileRows]func(*tile){narrowTile1AVX512, narrowTile2AVX512, narrowTile3AVX512, narrowTile4AVX512, narrowTile5AVX512, narrowTile6AVX512}
+
 func bf16Tile1AVX512(t *tile)
 func bf16Tile2AVX512(t *tile)
 func bf16Tile3AVX512(t *tile)
@@ -22,11 +31,11 @@ func bf16Tile6AVX512(t *tile)
 
 var bf16TilesAVX512 = [tileRows]func(*tile){bf16Tile1AVX512, bf16Tile2AVX512, bf16Tile3AVX512, bf16Tile4AVX512, bf16Tile5AVX512, bf16Tile6AVX512}
 
-func narrowTile1AVX512(t *tile)
-func narrowTile2AVX512(t *tile)
-func narrowTile3AVX512(t *tile)
-func narrowTile4AVX512(t *tile)
-func narrowTile5AVX512(t *tile)
-func narrowTile6AVX512(t *tile)
+func bf16NarrowTile1AVX512(t *tile)
+func bf16NarrowTile2AVX512(t *tile)
+func bf16NarrowTile3AVX512(t *tile)
+func bf16NarrowTile4AVX512(t *tile)
+func bf16NarrowTile5AVX512(t *tile)
+func bf16NarrowTile6AVX512(t *tile)
 
-var narrowTilesAVX512 = [tileRows]func(*tile){narrowTile1AVX512, narrowTile2AVX512, narrowTile3AVX512, narrowTile4AVX512, narrowTile5AVX512, narrowTile6AVX512}
+var bf16NarrowTilesAVX512 = [tileRows]func(*tile){bf16NarrowTile1AVX512, bf16NarrowTile2AVX512, bf16NarrowTile3AVX512, bf16NarrowTile4AVX512, bf16NarrowTile5AVX512, bf16NarrowTile6AVX512}

@@ -25,7 +25,8 @@ const stripRows = 8 * tileRows
 // product is a call of MatMul.
 type product struct {
 	c, a, b      view
-	prepared     *panels // all of b, if it was
+	prepared     *panels    // all of b, if it was
+	quantized    *quantized // or in 8 bits
 	bias, addend []float32
 	rounded      bool
 	depth        int // of a block
@@ -40,12 +41,12 @@ func (d *Device) MatMul(c, a, b kernel.Mat, bias, addend kernel.Buf) {
 		tall *= 2
 		p.depth = roundUp(ceilDiv(a.Cols, ceilDiv(a.Cols, 2*maxDepth)), 2*lineFloats)
 	}
-	quantized, _ := b.Prepared.(*quantized)
+	p.quantized, _ = b.Prepared.(*quantized)
 	switch threads := len(d.workers); {
 	case len(c.Buf) == 0 || a.Cols == 0:
 		d.Plain.MatMul(c, a, b, bias, addend)
-	case quantized != nil:
-		d.shareQuantized(p, quantized)
+	case p.quantized != nil:
+		d.shareQuantized(p, p.multiplyBlock)
 	case threads > 1 && c.Rows >= tall*threads:
 		d.shareRows(p)
 	default:

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -25,7 +26,10 @@ type slabs struct {
 }
 
 // slab is memory that lasts as long as something points to the slab. Pointers into it do not count.
-type slab struct{ rest []float32 }
+type slab struct {
+	rest []float32
+	last atomic.Pointer[quantized] // that was put in it
+}
 
 // allocate is the function of that name. Slabs grow with use, so that a small model stays small.
 func (s *slabs) allocate(n int) ([]float32, *slab) {

@@ -17,7 +17,7 @@ func newSlab(n int) *slab {
 		panic(kernel.Failure{Err: fmt.Errorf("cannot take %d MB for weights: %w", 4*n>>20, err)})
 	}
 	adviseHugePages(memory)
-	s := &slab{unsafe.Slice((*float32)(unsafe.Pointer(&memory[0])), n)}
+	s := &slab{rest: unsafe.Slice((*float32)(unsafe.Pointer(&memory[0])), n)}
 	runtime.AddCleanup(s, func(memory []byte) { _ = unix.Munmap(memory) }, memory) // it was mapped whole
 	return s
 }

@@ -2,6 +2,6 @@
 
 package cpu
 
-func newSlab(n int) *slab { return &slab{allocate(n)} }
+func newSlab(n int) *slab { return &slab{rest: allocate(n)} }
 
 func adviseHugePages([]byte) {}

@@ -12,6 +12,7 @@ func tile5NEON(t *tile)
 func tile6NEON(t *tile)
 func axpbyNEON(dst, x, y []float32, a, b float32)
 func scaleNEON(dst, x []float32, a float32)
+func largerNEON(dst, x, y []float32)
 func sumNEON(x []float32) float32
 func dotNEON(x, y []float32) float32
 func largestNEON(x []float32) float32
@@ -31,9 +32,6 @@ func normSumsNEON(dGain, dBias, dy, x, gain []float32, mean, scale float32) floa
 func rmsSumsNEON(dGain, dy, x, gain []float32, scale float32) float32
 func normGradNEON(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
 func adamNEON(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
-func dotRowsNEON(scalars, vector, table []float32, rows []int, stride int)
-func sumRowsNEON(scalars, vector, table []float32, rows []int, stride int)
-func addToRowsNEON(scalars, vector, table []float32, rows []int, stride int)
 
 var neon = instructions{
 	name:        "neon",
@@ -45,6 +43,7 @@ var neon = instructions{
 	prefetch:    prefetchVector,
 	axpby:       axpbyNEON,
 	scale:       scaleNEON,
+	larger:      largerNEON,
 	sum:         sumNEON,
 	dot:         dotNEON,
 	largest:     largestNEON,
@@ -64,7 +63,4 @@ var neon = instructions{
 	rmsSums:     rmsSumsNEON,
 	normGrad:    normGradNEON,
 	adam:        adamNEON,
-	dotRows:     dotRowsNEON,
-	sumRows:     sumRowsNEON,
-	addToRows:   addToRowsNEON,
 }

@@ -499,6 +499,43 @@ single:
 done:
 	RET
 
+// dst = max(x, y)
+TEXT ·largerNEON(SB), NOSPLIT, $0-72
+	MOVD dst_base+0(FP), R8
+	MOVD x_base+24(FP), R9
+	MOVD y_base+48(FP), R10
+	MOVD dst_len+8(FP), R0
+
+vector:
+	CMP $4, R0
+	BLT fold
+	FMOVQ (R9), F1
+	FMOVQ (R10), F2
+	WORD $0x4e22f423 // fmax v3, v1, v2
+	FMOVQ F3, (R8)
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	SUB $4, R0
+	B vector
+
+fold:
+	CBZ R0, done
+
+single:
+	VLD1R (R9), [V1.S4]
+	VLD1R (R10), [V2.S4]
+	WORD $0x4e22f423 // fmax v3, v1, v2
+	FMOVS F3, (R8)
+	ADD $4, R8
+	ADD $4, R9
+	ADD $4, R10
+	SUB $1, R0
+	CBNZ R0, single
+
+done:
+	RET
+
 // Σ x
 TEXT ·sumNEON(SB), NOSPLIT, $0-28
 	MOVD x_base+0(FP), R8
@@ -2117,93 +2154,4 @@ single:
 	CBNZ R0, single
 
 done:
-	RET
-
-TEXT ·dotRowsNEON(SB), NOSPLIT, $0-104
-	MOVD scalars_base+0(FP), R0
-	MOVD vector_base+24(FP), R3
-	MOVD vector_len+32(FP), R4
-	MOVD table_base+48(FP), R5
-	MOVD rows_base+72(FP), R1
-	MOVD rows_len+80(FP), R2
-	MOVD stride+96(FP), R6
-
-row:
-	MOVD.P 8(R1), R9
-	MUL R6, R9
-	ADD R9<<2, R5, R9
-	MOVD R3, R8
-	MOVD R4, R10
-	VEOR V0.B16, V0.B16, V0.B16
-
-along:
-	VLD1.P 16(R8), [V1.S4]
-	VLD1.P 16(R9), [V2.S4]
-	VFMLA V1.S4, V2.S4, V0.S4
-	SUB $4, R10
-	CBNZ R10, along
-	WORD $0x6e20d400 // faddp v0, v0, v0
-	WORD $0x6e20d400 // faddp v0, v0, v0
-	FMOVS F0, (R0)
-	ADD $4, R0
-	SUB $1, R2
-	CBNZ R2, row
-	RET
-
-TEXT ·sumRowsNEON(SB), NOSPLIT, $0-104
-	MOVD scalars_base+0(FP), R0
-	MOVD vector_base+24(FP), R3
-	MOVD vector_len+32(FP), R4
-	MOVD table_base+48(FP), R5
-	MOVD rows_base+72(FP), R1
-	MOVD rows_len+80(FP), R2
-	MOVD stride+96(FP), R6
-
-row:
-	MOVD.P 8(R1), R9
-	MUL R6, R9
-	ADD R9<<2, R5, R9
-	MOVD R3, R8
-	MOVD R4, R10
-	VLD1R (R0), [V0.S4]
-
-along:
-	VLD1 (R8), [V1.S4]
-	VLD1.P 16(R9), [V2.S4]
-	VFMLA V0.S4, V2.S4, V1.S4
-	VST1.P [V1.S4], 16(R8)
-	SUB $4, R10
-	CBNZ R10, along
-	ADD $4, R0
-	SUB $1, R2
-	CBNZ R2, row
-	RET
-
-TEXT ·addToRowsNEON(SB), NOSPLIT, $0-104
-	MOVD scalars_base+0(FP), R0
-	MOVD vector_base+24(FP), R3
-	MOVD vector_len+32(FP), R4
-	MOVD table_base+48(FP), R5
-	MOVD rows_base+72(FP), R1
-	MOVD rows_len+80(FP), R2
-	MOVD stride+96(FP), R6
-
-row:
-	MOVD.P 8(R1), R9
-	MUL R6, R9
-	ADD R9<<2, R5, R9
-	MOVD R3, R8
-	MOVD R4, R10
-	VLD1R (R0), [V0.S4]
-
-along:
-	VLD1 (R9), [V1.S4]
-	VLD1.P 16(R8), [V2.S4]
-	VFMLA V0.S4, V2.S4, V1.S4
-	VST1.P [V1.S4], 16(R9)
-	SUB $4, R10
-	CBNZ R10, along
-	ADD $4, R0
-	SUB $1, R2
-	CBNZ R2, row
 	RET

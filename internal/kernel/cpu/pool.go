@@ -19,25 +19,43 @@ type pool struct {
 }
 
 type job struct {
-	run   func(w *worker, task int)
-	tasks int32
-	next  atomic.Int32
-	done  turn
+	run    func(w *worker, task int)
+	shares []share
+	done   turn
 
 	fail    sync.Once
 	failure error         // of the first task that panicked
 	failed  chan struct{} // closed once that is set
 }
 
+// share is the tasks that one thread takes first.
+type share struct {
+	next atomic.Int32
+	end  int32
+	_    [56]byte // a cache line of its own
+}
+
 // each calls run for every task in [0, tasks), and returns when all have finished. Tasks start in order.
 // If one panics, on whichever thread, the rest are dropped and the caller panics with a kernel.Failure.
-func (p *pool) each(tasks int, run func(w *worker, task int)) {
+func (p *pool) each(tasks int, run func(w *worker, task int)) { p.inShares(1, tasks, run) }
+
+// eachApart is each for tasks that never wait for one another. A thread starts with the same part of
+// every kernel, which the one before has left in its cache, and then helps the others.
+func (p *pool) eachApart(tasks int, run func(w *worker, task int)) {
+	p.inShares(max(1, min(tasks, len(p.workers))), tasks, run)
+}
+
+func (p *pool) inShares(shares, tasks int, run func(w *worker, task int)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.failed == nil {
 		p.failed = make(chan struct{})
 	}
-	j := &job{run: run, tasks: int32(tasks), failed: p.failed}
+	j := &job{run: run, shares: make([]share, shares), failed: p.failed}
+	for i := range j.shares {
+		j.shares[i].next.Store(int32(i * tasks / shares))
+		j.shares[i].end = int32((i + 1) * tasks / shares)
+	}
 	if tasks > 1 {
 		p.current.Store(j)
 		defer p.current.Store(nil)
@@ -48,6 +66,7 @@ func (p *pool) each(tasks int, run func(w *worker, task int)) {
 		}
 	}
 	j.work(p.workers[0])
+	spin(func() bool { return int(j.done.count.Load()) == tasks || !p.workers[0].fetchAhead() })
 	j.done.await(tasks, nil)
 	if j.failure != nil {
 		p.failed = nil
@@ -57,25 +76,36 @@ func (p *pool) each(tasks int, run func(w *worker, task int)) {
 
 // spans calls run on consecutive pieces of [0, n). The pieces do not depend on the thread count.
 func (p *pool) spans(n, size int, run func(w *worker, lo, hi int)) {
-	p.each(ceilDiv(n, size), func(w *worker, task int) { run(w, task*size, min(n, (task+1)*size)) })
+	p.eachApart(ceilDiv(n, size), func(w *worker, task int) { run(w, task*size, min(n, (task+1)*size)) })
 }
 
 func (p *pool) help(w *worker) {
 	defer w.running.Store(false)
-	var j *job
+	var j, last *job
 	hasWork := func() bool {
-		j = p.current.Load()
-		return j != nil && j.next.Load() < j.tasks
+		if j = p.current.Load(); j == nil || j == last {
+			w.fetchAhead()
+		}
+		return j != nil && j != last
 	}
-	for spin(hasWork) {
+	for ; spin(hasWork); last = j {
 		j.work(w)
 	}
 }
 
 func (j *job) work(w *worker) {
-	for task := j.next.Add(1); task <= j.tasks; task = j.next.Add(1) {
-		j.try(w, int(task-1))
-		j.done.Add(1)
+	w.failed, w.held.data = j.failed, nil
+	for i := range j.shares {
+		s, done := &j.shares[(w.index+i)%len(j.shares)], int32(0)
+		for s.next.Load() < s.end {
+			if task := s.next.Add(1); task <= s.end {
+				j.try(w, int(task-1))
+				done++
+			}
+		}
+		if done > 0 {
+			j.done.Add(done)
+		}
 	}
 }
 
@@ -92,7 +122,6 @@ func (j *job) try(w *worker, task int) {
 	select {
 	case <-j.failed:
 	default:
-		w.failed = j.failed
 		j.run(w, task)
 	}
 }
@@ -164,7 +193,20 @@ type worker struct {
 	found   []mass
 	buffers [scratchSlots]buffer
 
-	left, sums buffer // of products in low precision
+	left, sums buffer    // of products in low precision
+	held       strip     // in left, for the present job
+	ahead      []float32 // the weights that the thread expects to read next
+}
+
+// fetchAhead brings a few more of those into the cache, and reports whether there were any. Products
+// with few rows wait for memory, so an idle thread calls it.
+func (w *worker) fetchAhead() bool {
+	n := min(len(w.ahead), 32*lineFloats)
+	if n > 0 {
+		w.prefetch(w.ahead[:n])
+		w.ahead = w.ahead[n:]
+	}
+	return n > 0
 }
 
 // scratch returns n floats of unknown content, valid until the slot is asked for again.

@@ -12,7 +12,8 @@ import (
 type instructions struct {
 	name      string
 	tileWidth int
-	tile      [tileRows]func(*tile) // by number of rows, less one
+	tile      [tileRows]func(*tile)  // by number of rows, less one
+	narrow    *[tileRows]func(*tile) // where a tile is wider than lineFloats, computes only that many columns
 	transpose func(dst []float32, dstRow int, src []float32, srcRow, cols int)
 	copyLines func(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 	deal      func(dst, src []float32, srcRow, rows int)
@@ -20,6 +21,7 @@ type instructions struct {
 
 	axpby       func(dst, x, y []float32, a, b float32)
 	scale       func(dst, x []float32, a float32)
+	larger      func(dst, x, y []float32)
 	sum         func(x []float32) float32
 	dot         func(x, y []float32) float32
 	largest     func(x []float32) float32
@@ -39,17 +41,6 @@ type instructions struct {
 	rmsSums     func(dGain, dy, x, gain []float32, scale float32) float32
 	normGrad    func(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
 	adam        func(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
-
-	// These take at least one row of a table. In assembly the vector must be whole lines: see rowKernels.
-	dotRows, sumRows, addToRows func(scalars, vector, table []float32, rows []int, stride int)
-}
-
-// rowKernels returns instructions that can loop over rows of that size.
-func (isa *instructions) rowKernels(size int) *instructions {
-	if size%lineFloats != 0 {
-		return &portable
-	}
-	return isa
 }
 
 // portable is the fallback in plain Go, and says what the assembly computes.
@@ -68,6 +59,11 @@ var portable = instructions{
 	scale: func(dst, x []float32, a float32) {
 		for i := range dst {
 			dst[i] = a * x[i]
+		}
+	},
+	larger: func(dst, x, y []float32) {
+		for i := range dst {
+			dst[i] = max(x[i], y[i])
 		}
 	},
 	sum: func(x []float32) (sum float32) {
@@ -161,23 +157,6 @@ var portable = instructions{
 		kernel.Plain{}.Adam(w, grad, m, v, kernel.AdamStep{
 			GradScale: gradScale, Beta1: beta1, Beta2: beta2, Keep: keep, Rate: rate, VScale: vScale, Epsilon: epsilon,
 		})
-	},
-
-	dotRows: func(scalars, vector, table []float32, rows []int, stride int) {
-		for k, row := range rows {
-			scalars[k] = float32(kernel.Plain{}.Dot(vector, table[row*stride:]))
-		}
-	},
-	sumRows: func(scalars, vector, table []float32, rows []int, stride int) {
-		for k, row := range rows {
-			kernel.Plain{}.Axpby(vector, 1, vector, scalars[k], table[row*stride:])
-		}
-	},
-	addToRows: func(scalars, vector, table []float32, rows []int, stride int) {
-		for k, row := range rows {
-			dst := table[row*stride:][:len(vector)]
-			kernel.Plain{}.Axpby(dst, 1, dst, scalars[k], vector)
-		}
 	},
 }
 

@@ -54,6 +54,23 @@ func TestARowIsTheSameInAnyBatch(t *testing.T) {
 	}
 }
 
+func TestFeedForwardEqualsItsParts(t *testing.T) {
+	for _, isa := range supported() {
+		for _, s := range [][3]int{{1, 70, 900}, {17, 64, 130}, {101, 24, 3100}} {
+			d, x := lowDevice(isa, 2, "int8"), randomMat(s[0], s[1])
+			up, down := d.Quantize(randomMat(s[1], s[2])), d.Quantize(randomMat(s[2], s[1]))
+			upBias, downBias := randomMat(1, s[2]).Buf, randomMat(1, s[1]).Buf
+			hidden, want := randomMat(s[0], s[2]), randomMat(s[0], s[1])
+			d.MatMul(hidden, x, up, upBias, nil)
+			d.GELUErf(hidden.Buf, hidden.Buf)
+			d.MatMul(want, hidden, down, downBias, x.Buf)
+			if d.FeedForward(x, x, up, down, upBias, downBias); !slices.Equal(x.Buf, want.Buf) {
+				t.Errorf("%s: the results for %v differ", d.Name(), s)
+			}
+		}
+	}
+}
+
 func TestAProcessorWithoutBF16SaysSo(t *testing.T) {
 	if d := lowDevice(&portable, 1, "bf16"); d.BF16() || d.Quantizes() || !strings.Contains(d.Name(), "fp32 for want of bf16") {
 		t.Errorf("got %s", d.Name())

@@ -15,7 +15,7 @@ func supported() []*instructions { return []*instructions{&neon, &portable} }
 // lowPrecision returns the best kernels that go with an instruction set. There are none for bfloat16.
 func lowPrecision(isa *instructions) (*bf16Kernels, *int8Kernels) {
 	if isa == &neon && cpu.ARM64.HasASIMDDP {
-		return nil, &int8Kernels{"sdot", neon.tileWidth, int8TilesNEON, quantizeNEON, 0, nil, 1, 0}
+		return nil, &int8Kernels{"sdot", neon.tileWidth, int8TilesNEON, quantizeNEON, 0, nil}
 	}
 	return nil, &portableInt8
 }

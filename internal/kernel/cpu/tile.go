@@ -24,7 +24,7 @@ type tile struct {
 	ahead       uintptr  // the kernel prefetches k floats from here
 	sums        *float32 // room for a tile, in 8 bits
 
-	aheadStep      int // for each two rows of b, in 8 bits on AVX2
+	aheadStep      int // in 8 bits, for each two cache lines of b
 	bStep, biasRow int // from one panel to the next, for int8Kernels.row
 }
 
@@ -109,6 +109,7 @@ func (w *worker) pack(p panels, b view) {
 // transposeBlock copies the transpose of a view whose rows are contiguous.
 func (w *worker) transposeBlock(dst []float32, dstRow int, src view) {
 	for i := 0; i < src.rows; i += transposeRows {
+		i := max(0, min(i, src.rows-transposeRows)) // the last strip may overlap the one before
 		strip, rows, done := dst[i:], src.data[i*src.row:], 0
 		if i+transposeRows <= src.rows {
 			done = src.cols &^ 3
@@ -143,9 +144,9 @@ func (w *worker) multiply(c, a view, b panels, bias, addend []float32) {
 
 // multiplyTiles is multiply for an a in b's precision. It was made from source, whose next rows it fetches.
 func (w *worker) multiplyTiles(c, a view, b panels, bias, addend []float32, source view) {
-	t, width, kernels := &w.args, w.tileWidth, &w.tile
+	t, width, kernels, narrow := &w.args, w.tileWidth, &w.tile, w.narrow
 	if b.rounded {
-		kernels = &w.bf16.tile
+		kernels, narrow = &w.bf16.tile, &w.bf16.narrow
 	}
 	t.aRow, t.aStep, t.k = 4*a.row, 4*a.col, a.cols
 	for i := 0; i < c.rows; i += tileRows {
@@ -154,13 +155,13 @@ func (w *worker) multiplyTiles(c, a view, b panels, bias, addend []float32, sour
 		next := uintptr(unsafe.Pointer(&source.data[i*source.row])) + uintptr(4*tileRows*source.row)
 		for j, panel := 0, 0; j < c.cols; j, panel = j+width, panel+1 {
 			t.b, t.ahead = &b.data[panel*b.stride], next+uintptr(panel%tileRows*4*source.row)
-			if !b.rounded || c.cols-j > width/2 {
+			if narrow == nil || c.cols-j > width-lineFloats {
 				w.runTile(kernels[rows-1], width, &c, i, j, rows, bias, addend)
 				continue
 			}
 			for at := 0; j+at < c.cols; at += lineFloats { // few columns, as LoRA has
 				t.b = &b.data[panel*b.stride+at]
-				w.runTile(w.bf16.narrow[rows-1], lineFloats, &c, i, j+at, rows, bias, addend)
+				w.runTile(narrow[rows-1], lineFloats, &c, i, j+at, rows, bias, addend)
 			}
 		}
 	}

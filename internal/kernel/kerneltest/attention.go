@@ -87,6 +87,10 @@ func bothWays(t *trial) {
 	t.AttentionGrad(a, t.outMat(a.QKV.Rows, a.QKV.Cols), dOut)
 	t.Zero(a.Out.Buf[:unread*a.Out.Cols])
 	t.Zero(a.LogSum[:unread*a.Heads.Query])
+
+	a.Answers, a.Out, a.LogSum = true, t.outMat(a.Out.Rows, a.Out.Cols), t.Alloc(len(a.LogSum))
+	t.Attention(a)
+	t.Zero(a.Out.Buf[:unread*a.Out.Cols])
 }
 
 // step returns one step of decoding for several requests. Most share a long past, some have more, and

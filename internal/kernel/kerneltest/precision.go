@@ -86,7 +86,8 @@ func NarrowReach(block []float32) (reach float32) {
 // rounding says what the lower precisions mean.
 type rounding struct {
 	kernel.Plain
-	reach func(block []float32) float32
+	kernel.Quantizer // for FeedForward, which is held to a device's own products
+	reach            func(block []float32) float32
 }
 
 func (rounding) BF16() bool      { return true }

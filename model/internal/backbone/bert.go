@@ -65,16 +65,21 @@ func (n *BERT) Embed(p Pass) *ops.Node {
 }
 
 // Blocks passes x through the blocks [from, to). If attend is not nil, it takes the place of the
-// attention over Input.Forest.
+// attention over Input.Forest. Only then may a gradient flow through blocks that are in 8 bits.
 func (n *BERT) Blocks(p Pass, x *ops.Node, from, to int, attend func(qkv *ops.Node, heads ops.Heads, block int) *ops.Node) *ops.Node {
+	fused := attend == nil && n.Tokens.Quantized()
 	if attend == nil {
 		attend = p.attend
 	}
 	for i, b := range n.blocks[from:to] {
 		attended := attend(p.project(x, b.QKV, nil), ops.Heads{Query: n.Heads, KeyValue: n.Heads}, from+i)
 		x = p.LayerNorm(p.addBranch(x, attended, b.Mix), b.AttentionNorm)
-		hidden := p.GELUErf(p.project(x, b.Expand, nil)) // [rows, hidden]
-		x = p.LayerNorm(p.addBranch(x, hidden, b.Contract), b.MLPNorm)
+		if fused && b.Expand.Down.Weight == nil {
+			x = p.FeedForward(x, b.Expand.Affine, b.Contract.Affine)
+		} else {
+			x = p.addBranch(x, p.GELUErf(p.project(x, b.Expand, nil)), b.Contract) // by way of [rows, hidden]
+		}
+		x = p.LayerNorm(x, b.MLPNorm)
 	}
 	return x
 }

@@ -15,6 +15,9 @@ func loops() []*loop {
 		newLoop("scale", "dst x", "a", "dst = a·x", func(l *loop) {
 			l.store("dst", l.mul(l.arg("a"), l.arg("x")))
 		}),
+		newLoop("larger", "dst x y", "", "dst = max(x, y)", func(l *loop) {
+			l.store("dst", l.apply(opMax, l.arg("x"), l.arg("y")))
+		}),
 		newLoop("sum", "x", "", "Σ x", func(l *loop) {
 			l.reduce(opAdd, 0, l.arg("x"))
 		}),

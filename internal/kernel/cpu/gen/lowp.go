@@ -21,7 +21,7 @@ func lowPrecision(t target) (assembly, declarations string) {
 	switch t := t.(type) {
 	case x86:
 		if t.lanes == 16 {
-			families = append(families, family{"bf16Tile", t.bf16Tile}, family{"narrowTile", t.narrowTile})
+			families = append(families, t.floatTiles("narrowTile", 1, false), t.floatTiles("bf16Tile", 4, true), t.floatTiles("bf16NarrowTile", 1, true))
 		} else {
 			asm.line("")
 			t.int8Row(asm)

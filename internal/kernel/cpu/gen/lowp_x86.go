@@ -11,13 +11,9 @@ func dotPairs(w *writer, b, a, sum int) {
 	w.op("LONG $0x%02x%02x%02x62; WORD $0x%02x52 // VDPBF16PS Z%d, Z%d, Z%d", p2, p1, p0, 0xc0|sum&7<<3|b&7, b, a, sum)
 }
 
-// bf16Tile and narrowTile are tile for pairs of bfloat16, the latter for a panel's first vector only.
-func (x x86) bf16Tile(w *writer, rows int) {
-	x.floatTile(w, fmt.Sprint("bf16Tile", rows), rows, x.tileVectors(), true)
-}
-
-func (x x86) narrowTile(w *writer, rows int) {
-	x.floatTile(w, fmt.Sprint("narrowTile", rows), rows, 1, true)
+// floatTiles returns a variant of tile: for pairs of bfloat16, or for a panel's first vector only.
+func (x x86) floatTiles(name string, vectors int, paired bool) family {
+	return family{name, func(w *writer, rows int) { x.floatTile(w, fmt.Sprint(name, rows), rows, vectors, paired) }}
 }
 
 // The layout of 8-bit operands: see int8.go in package cpu.
@@ -25,7 +21,7 @@ const blockWords, rowBlock = 16, 18
 
 // int8Tile sums a block's integer products in registers, then scales them and adds them to t.sums,
 // at DX. R8 and up point at the rows of a, and AX is the offset along them. SI walks b, CX counts
-// blocks down, R14 counts within one, and BX is the address to prefetch.
+// blocks down, R14 counts within one, and BX is the address to prefetch, in steps of R15.
 func (x x86) int8Tile(w *writer, rows int) {
 	name, _, _, _ := x.info()
 	vectors, size := x.tileVectors(), 4*x.lanes
@@ -36,11 +32,10 @@ func (x x86) int8Tile(w *writer, rows int) {
 		w.op("VMOVUPS %s, %d(DX)", x.v(sum), sum*size)
 	}
 	w.op("XORQ AX, AX\n\tMOVQ tile_b(DI), SI\n\tMOVQ tile_k(DI), CX\n\tMOVQ tile_ahead(DI), BX")
+	w.op("MOVQ tile_aheadStep(DI), R15\n\nblock:")
 	if x.lanes == 16 {
-		w.line("\nblock:")
 		x.blockVNNI(w, rows)
 	} else {
-		w.op("MOVQ tile_aheadStep(DI), R15\n\nblock:")
 		x.blockAVX2(w, rows)
 	}
 	w.op("ADDQ $%d, AX\n\tADDQ $%d, SI\n\tDECQ CX\n\tJNZ block", 4*(rowBlock-blockWords), vectors*size)
@@ -55,9 +50,10 @@ func (x x86) blockVNNI(w *writer, rows int) {
 	}
 	w.op("MOVL $%d, R14\n\tPCALIGN $32\n\nwords:", blockWords/unroll)
 	for k := range unroll {
-		w.op("PREFETCHT1 %d(BX)", k*size)
 		for j := range vectors {
-			w.op("VMOVUPS %d(SI), Z%d\n\tPREFETCHT0 %d(SI)", (k*vectors+j)*size, b+j, ((k+8)*vectors+j)*size)
+			if w.op("VMOVUPS %d(SI), Z%d", (k*vectors+j)*size, b+j); j%2 == 0 {
+				w.op("PREFETCHT1 (BX)\n\tADDQ R15, BX")
+			}
 		}
 		for i := range rows {
 			w.op("VPBROADCASTD %d(%s)(AX*1), Z%d", 4*k, x86Pointers[i], a+i%2)
@@ -66,17 +62,12 @@ func (x x86) blockVNNI(w *writer, rows int) {
 			}
 		}
 	}
-	w.op("ADDQ $%d, AX\n\tADDQ $%d, SI\n\tADDQ $%d, BX\n\tDECL R14\n\tJNZ words", 4*unroll, unroll*vectors*size, unroll*size)
-	w.op("PREFETCHT1 (BX)\n\tADDQ $%d, BX", size)
-	for j := range vectors {
-		w.op("PREFETCHT0 %d(SI)", (8*vectors+j)*size)
-	}
+	w.op("ADDQ $%d, AX\n\tADDQ $%d, SI\n\tDECL R14\n\tJNZ words", 4*unroll, unroll*vectors*size)
 	x.scaleBlock(w, rows, b, a)
 }
 
 // blockAVX2 is blockVNNI with two sums of 16 bits in place of each one of 32, which saves every other
 // multiplication. They may wrap around on the way, but quantizeNarrow has made sure that they end in range.
-// BX moves on by R15 for each two words.
 func (x x86) blockAVX2(w *writer, rows int) {
 	const vectors, size, unroll, b, a, product = 2, 32, 4, 12, 14, 15
 	for sum := range rows * vectors {
@@ -92,9 +83,8 @@ func (x x86) blockAVX2(w *writer, rows int) {
 		}
 		for i := range rows {
 			w.op("VBROADCASTSS %d(%s)(AX*1), Y%d", 4*k, x86Pointers[i], a)
-			for j := range vectors {
-				w.op("VPMADDUBSW Y%d, Y%d, Y%d\n\tVPADDW Y%[3]d, Y%d, Y%[4]d", a, b+j, product, i*vectors+j)
-			}
+			w.op("VPMADDUBSW Y%d, Y%d, Y%d\n\tVPMADDUBSW Y%[1]d, Y%[4]d, Y%[1]d", a, b, product, b+1)
+			w.op("VPADDW Y%d, Y%d, Y%[2]d\n\tVPADDW Y%d, Y%d, Y%[4]d", product, i*vectors, a, i*vectors+1)
 		}
 	}
 	w.op("ADDQ $%d, AX\n\tADDQ $%d, SI\n\tDECL R14\n\tJNZ words", 4*unroll, unroll*vectors*size)

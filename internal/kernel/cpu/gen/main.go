@@ -15,7 +15,6 @@ type target interface {
 	// info returns its name, its GOARCH, its floats to a register, and its number of registers.
 	info() (name, arch string, lanes, registers int)
 	loop(w *writer, l *loop)
-	rowLoop(w *writer, l rowLoop)
 	// tile prints the matrix product's inner kernel for a tile of that many rows.
 	tile(w *writer, rows int)
 	int8Tile(w *writer, rows int)
@@ -65,10 +64,6 @@ func assembly(t target) string {
 		w.line("\n// %s", l.doc)
 		t.loop(w, l)
 	}
-	for _, l := range rowLoops {
-		w.line("")
-		t.rowLoop(w, l)
-	}
 	return w.String()
 }
 
@@ -83,10 +78,6 @@ func declarations(t target) string {
 	for _, l := range loops() {
 		w.line("func %s%s%s", l.name, name, l.signature())
 		fields.line("%s: %s%s,", l.name, l.name, name)
-	}
-	for _, l := range rowLoops {
-		w.line("func %s%s%s", l, name, rowSignature)
-		fields.line("%s: %[1]s%s,", l, name)
 	}
 	w.line("\nvar %s = instructions{\nname: %q,\ntileWidth: %d,", strings.ToLower(name), strings.ToLower(name), t.tileWidth())
 	w.line("tile: [tileRows]func(*tile){%s},\ntranspose: transposeVector,\ncopyLines: copyVector,\ndeal: dealVector,\nprefetch: prefetchVector,\n%s}", tiles, fields)

@@ -181,11 +181,11 @@ func (x x86) floatTile(w *writer, function string, rows, vectors int, paired boo
 						w.op("VFMADD231PS %s, %s, %s", x.v(b+j), x.v(a), x.v(i*vectors+j))
 					}
 				}
-				if at := 2 * cacheLine * i; x.lanes == 16 && rows == tileRows && at < vectors*size { // the processor fetches the lines between
+				if at := 2 * cacheLine * i; vectors == 4 && rows == tileRows && at < vectors*size { // the processor fetches the lines between
 					w.op("PREFETCHT0 %d(SI)", (k+6)*panelRow+at)
 				}
 			}
-			for at := 0; rows < tileRows && at < vectors*size; at += cacheLine { // few rows wait for memory, as in decoding
+			for at := 0; rows < tileRows && vectors > 1 && at < vectors*size; at += cacheLine { // few rows wait for memory, as in decoding
 				w.op("PREFETCHT1 %d(SI)", k*panelRow+at+96*cacheLine)
 			}
 			w.op("ADDQ DX, AX")
