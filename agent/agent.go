@@ -17,21 +17,21 @@ import (
 	"metatrain/train"
 )
 
-// Agent is a model with its settings and, once adapted, its support set. It never changes, and is
-// safe for concurrent use; calls take turns on the device, each using all its threads.
+// Agent is a model with its settings and, once adapted, its support set. Whatever returns one has built it, so that
+// its first reply is as fast as any. It never changes, and is safe for concurrent use; calls take turns on the device, each using all its threads.
 type Agent struct {
 	model     *model.Model
 	matcher   *matcher.Matcher // of an agent without a model, if it has been trained; else a built-in one serves
 	settings  Settings
 	origin    origin
 	support   *support
-	base      *base                  // what it was loaded from, if that is known
-	device    model.Device           // for its sentence encoder
-	encoded   encoded                // of an agent that is an encoder alone, whose model is nil
-	cache     *sync.Map              // of its encoders' vectors, after Caching
-	downloads []func(model.Download) // who hears of an encoder that is fetched later
-	stated    []string               // keys of reply.* that Set has changed
-	isBuilt   bool                   // it is a bot that has all that its replies need
+	base      *base                                 // what it was loaded from, if that is known
+	device    model.Device                          // for its sentence encoder
+	encoded   encoded                               // of an agent that is an encoder alone, whose model is nil
+	cache     *sync.Map                             // of its encoders' vectors, after Caching
+	downloads []func(model.Download)                // who hears of an encoder that is fetched later
+	stated    []string                              // keys of reply.* that Set has changed
+	indexes   map[episodes.Speaker]*retrieval.Index // all that its replies draw on
 }
 
 // Settings say how an agent adapts and responds. They are saved with it.
@@ -67,6 +67,15 @@ func (s Settings) clone() Settings {
 
 // With returns the same agent with other settings.
 func (a *Agent) With(s Settings) (*Agent, error) {
+	changed, err := a.with(s)
+	if err != nil {
+		return nil, err
+	}
+	return changed.built(context.Background())
+}
+
+// with returns an agent that has yet to be built.
+func (a *Agent) with(s Settings) (*Agent, error) {
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
@@ -81,9 +90,6 @@ func (a *Agent) With(s Settings) (*Agent, error) {
 	changed.settings = s.clone()
 	if s.Adapt.Reading() != a.settings.Adapt.Reading() || s.Adapt.Matcher != a.settings.Adapt.Matcher || s.Reply.Prompt != a.settings.Reply.Prompt {
 		changed.support = &support{dialogues: a.Support(), corrections: a.support.corrections}
-	}
-	if a.isBuilt {
-		return changed.built(context.Background())
 	}
 	return &changed, nil
 }
@@ -128,7 +134,7 @@ func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observ
 	default:
 		adapted.model, err = train.Adapt(ctx, a.model, dialogues, a.settings.Recipe(), observeAll(observers))
 		if observers = nil; err == nil && adapted.model.Config().Vocabulary > a.model.Config().Vocabulary {
-			adapted.settings.Reply = a.keepStated(adapted.settings.Reply, adapted.settings.Reply.ForForeign())
+			adapted.settings.Reply = a.keepStated(adapted.settings.Reply, withoutSamples(adapted.settings.Reply))
 		}
 	}
 	if err == nil {
@@ -141,6 +147,16 @@ func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observ
 		return nil, err
 	}
 	return adapted, nil
+}
+
+// usualPrecedents is how many an agent weighs if it has nothing better to go by.
+const usualPrecedents = 24
+
+// withoutSamples returns the settings for a model that has had only its support set to learn a script from.
+// Its samples and states are then poor guides, so the precedents decide.
+func withoutSamples(s retrieval.Settings) retrieval.Settings {
+	s.Samples, s.ByState, s.Precedents, s.Coverage = 0, 0, max(s.Precedents, usualPrecedents), max(s.Coverage, 1.5)
+	return s
 }
 
 func checkTurns(turns ...episodes.Turn) error {

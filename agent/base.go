@@ -92,7 +92,7 @@ func (l loader) load(dir string) (*Agent, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
-	return a, nil
+	return a.built(l.ctx)
 }
 
 func (l loader) restore(dir string, c checkpoint.Contents) (*Agent, error) {
@@ -106,7 +106,9 @@ func (l loader) restore(dir string, c checkpoint.Contents) (*Agent, error) {
 			}
 			return b.model.RestoreBeyond(config, c)
 		}
-		if l.bases[c.Digest] == nil {
+		if dir == "" { // there is no folder for another to point to
+			return model.Restore(config, c, l.device)
+		} else if l.bases[c.Digest] == nil {
 			if m, err = model.Restore(config, c, l.device); err != nil {
 				return nil, err
 			}

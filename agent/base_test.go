@@ -100,7 +100,7 @@ func TestCorrectingABaseKeepsItsLinksAndWhatItLearned(t *testing.T) {
 
 func TestOnlySupportNeverInvents(t *testing.T) {
 	base, dialogues := newAgent()
-	base = changed(base, func(s *agent.Settings) { s.Reply.OnlySupport, s.Reply.ByDistance = true, 1 })
+	base = changed(base, func(s *agent.Settings) { s.Reply.OnlySupport, s.Reply.Precedents = true, 1 })
 	if _, err := base.Respond(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "adapt the model first") {
 		t.Errorf("got %v with no support set", err)
 	}

@@ -43,7 +43,7 @@ func (a *Agent) Correct(c Correction) (_ *Agent, tunedOn []string, err error) {
 	old, tuned := a.support, a.model != nil && a.settings.Adapt.Steps > 0
 	s := &support{dialogues: slices.Clone(old.dialogues), corrections: old.corrections}
 	s.Untuned = slices.Clone(s.Untuned)
-	index, err := a.systemIndex(context.Background())
+	index, err := a.index(context.Background(), episodes.System)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -25,9 +25,6 @@ var ErrOnlyRetrieves = errors.New("this model is a sentence encoder, which only 
 // vectorsFile spares a table's bot from encoding all its questions whenever it is loaded.
 const vectorsFile = "vectors.safetensors"
 
-// nearestReplies is how many support replies such an agent weighs when it speaks as the user.
-const nearestReplies = 64
-
 // openAlone returns an agent with an encoder and no language model. With no name, Adapt chooses the encoder.
 func openAlone(ctx context.Context, name string, s Settings, device model.Device, observers ...func(model.Download)) (*Agent, error) {
 	a := &Agent{support: new(support), device: device}
@@ -38,9 +35,8 @@ func openAlone(ctx context.Context, name string, s Settings, device model.Device
 		}
 		a.origin, name = a.origin.and(origin{licences: encoder.Source().Licences}), encoder.Source().Name
 	}
-	s.Reply = s.Reply.ForBot()
-	s.Reply.Precedents = 0 // which a language model's preset has
-	s.Reply.Encoder, s.Reply.ByMeaning, s.Adapt.Steps = name, cmp.Or(s.Reply.ByMeaning, nearestReplies), 0
+	s.Reply, s.Adapt.Steps = s.Reply.ForBot(), 0
+	s.Reply.Encoder, s.Reply.Precedents = name, cmp.Or(s.Reply.Precedents, usualPrecedents)
 	return a.With(s)
 }
 

@@ -28,36 +28,20 @@ type support struct {
 }
 
 type indexKey struct {
+	retrieval.Needs
+	speaker    episodes.Speaker
 	encoder    string
 	model      *model.Model
 	bot, table bool
 }
 
-// Prepare builds all that the agent's replies need, so that the first is as fast as any. A bot that has been loaded,
-// adapted or corrected is prepared already, and stays so under other settings. Any other agent may be wanted only to score
-// or to be saved, so it waits for this call, or else for its first reply.
-func (a *Agent) Prepare(ctx context.Context) error { return a.prepare(ctx) }
-
-func (a *Agent) prepare(ctx context.Context, observers ...func(train.Report)) error {
+// built gives a new agent the index of each of its speakers.
+func (a *Agent) built(ctx context.Context, observers ...func(train.Report)) (_ *Agent, err error) {
+	a.indexes = map[episodes.Speaker]*retrieval.Index{}
 	for _, speaker := range []episodes.Speaker{episodes.User, episodes.System} {
 		if !a.settings.Speaker.Includes(speaker) {
 			continue
-		}
-		index, err := a.index(ctx, speaker, observers...)
-		if err == nil {
-			err = index.Prepare(ctx, speaker, a.settings.Reply)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// built returns a new agent, which it prepares if that is a bot.
-func (a *Agent) built(ctx context.Context, observers ...func(train.Report)) (*Agent, error) {
-	if a.isBuilt = a.settings.Reply.IsBot() && a.settings.Speaker == episodes.System && len(a.Support()) > 0; a.isBuilt {
-		if err := a.prepare(ctx, observers...); err != nil {
+		} else if a.indexes[speaker], err = a.index(ctx, speaker, observers...); err != nil {
 			return nil, err
 		}
 	}
@@ -68,19 +52,14 @@ func (a *Agent) built(ctx context.Context, observers ...func(train.Report)) (*Ag
 // it, unless a stage reads the model.
 func (a *Agent) index(ctx context.Context, speaker episodes.Speaker, observers ...func(train.Report)) (*retrieval.Index, error) {
 	s := a.settings.Reply
-	key := indexKey{encoder: s.EncoderFor(speaker), model: a.model, bot: s.IsBot() && speaker == episodes.System && len(a.Support()) > 0}
+	key := indexKey{Needs: s.Needs(speaker), speaker: speaker, model: a.model, bot: s.IsBot() && speaker == episodes.System && len(a.Support()) > 0}
+	if len(a.Support()) > 0 {
+		key.encoder = a.encoderFor(speaker)
+	}
 	if key.table = key.bot && s.ReadsAsTable(a.Support()); key.bot && !s.Improvise && s.Sources+s.Features == "" {
 		key.model = nil
 	}
 	return a.indexOf(ctx, key, observers...)
-}
-
-// systemIndex is index for the system, as far as the guards need it.
-func (a *Agent) systemIndex(ctx context.Context) (*retrieval.Index, error) {
-	if a.settings.Reply.IsBot() {
-		return a.index(ctx, episodes.System)
-	}
-	return a.indexOf(ctx, indexKey{})
 }
 
 func (a *Agent) indexOf(ctx context.Context, key indexKey, observers ...func(train.Report)) (_ *retrieval.Index, err error) {
@@ -92,7 +71,7 @@ func (a *Agent) indexOf(ctx context.Context, key indexKey, observers ...func(tra
 	} else if s.indexes == nil {
 		s.indexes = map[indexKey]*retrieval.Index{}
 	}
-	parts, settings := retrieval.Parts{Model: key.model, Support: s.dialogues, Verdicts: s.Verdicts}, a.settings.Reply
+	parts, settings := retrieval.Parts{Speaker: key.speaker, Model: key.model, Support: s.dialogues, Verdicts: s.Verdicts}, a.settings.Reply
 	if key.bot {
 		if parts.Matcher, err = a.matcherFor(ctx, key.encoder, !key.table); err != nil {
 			return nil, err
@@ -110,14 +89,21 @@ func (a *Agent) indexOf(ctx context.Context, key indexKey, observers ...func(tra
 			return nil, err
 		}
 	}
-	if s.memory == nil && key.model != nil {
-		if s.memory, err = key.model.RememberWith(ctx, s.dialogues, a.settings.Adapt.Reading()); err != nil {
+	if key.model != nil {
+		if parts.Memory, err = a.remembered(ctx); err != nil {
 			return nil, err
 		}
 	}
-	parts.Memory = s.memory
 	s.indexes[key], err = retrieval.Build(ctx, parts, settings)
 	return s.indexes[key], err
+}
+
+// remembered returns the support set as the model reads it. The caller holds the support's lock.
+func (a *Agent) remembered(ctx context.Context) (_ *model.Memory, err error) {
+	if a.support.memory == nil {
+		a.support.memory, err = a.model.RememberWith(ctx, a.Support(), a.settings.Adapt.Reading())
+	}
+	return a.support.memory, err
 }
 
 func observeAll(observers []func(train.Report)) func(train.Report) {

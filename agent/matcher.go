@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -75,6 +76,14 @@ func (a *Agent) suitedEncoder(ctx context.Context, support []episodes.Dialogue) 
 	return matcher.EncoderFor(support, func() (*model.Encoder, error) { return a.openEncoder(ctx, matcher.English) })
 }
 
+// encoderFor returns the name of the encoder that a speaker's replies need, or "" if they need none.
+func (a *Agent) encoderFor(speaker episodes.Speaker) string {
+	if a.settings.Reply.IsBot() && speaker.Includes(episodes.System) {
+		return cmp.Or(a.settings.Reply.Encoder, retrieval.DefaultEncoder)
+	}
+	return a.settings.Reply.Encoder
+}
+
 // MatcherEncoder returns the name of the encoder whose matcher answers, or "" if none does. It differs
 // from reply.encoder where that has no matcher, and the support set is no table.
 func (a *Agent) MatcherEncoder(ctx context.Context) (string, error) {
@@ -82,7 +91,7 @@ func (a *Agent) MatcherEncoder(ctx context.Context) (string, error) {
 	if !s.IsBot() || !a.settings.Speaker.Includes(episodes.System) || s.ReadsAsTable(a.Support()) {
 		return "", nil
 	}
-	m, err := a.matcherFor(ctx, s.EncoderFor(episodes.System), true)
+	m, err := a.matcherFor(ctx, a.encoderFor(episodes.System), true)
 	if err != nil {
 		return "", err
 	}
@@ -93,7 +102,7 @@ func (a *Agent) MatcherEncoder(ctx context.Context) (string, error) {
 // way that holds from any folder. A bot that has been given none takes the one that suits the dialogues.
 func (a *Agent) choosingEncoder(ctx context.Context, dialogues []episodes.Dialogue) (_ *Agent, err error) {
 	chosen, s := *a, a.settings.Reply
-	name, bot := s.EncoderFor(a.settings.Speaker), s.IsBot() && a.settings.Speaker.Includes(episodes.System)
+	name, bot := a.encoderFor(a.settings.Speaker), s.IsBot() && a.settings.Speaker.Includes(episodes.System)
 	if s.Encoder == "" && (bot || a.model == nil) {
 		name, err = a.suitedEncoder(ctx, dialogues)
 	}

@@ -76,7 +76,7 @@ func keepsSecrets(t *testing.T, base *agent.Agent, seeds uint64) {
 // generator returns an untrained model that adapting makes learn its support set by heart.
 func generator(t *testing.T, family string) *agent.Agent {
 	c := must(configs.Load("tiny"))
-	c.Speaker, c.Adapt.Steps, c.Adapt.Rate, c.Reply.Samples, c.Reply.ByWords = episodes.System, 12, 0.02, 3, 4
+	c.Speaker, c.Adapt.Steps, c.Adapt.Rate, c.Reply.Samples, c.Reply.Precedents = episodes.System, 12, 0.02, 3, 4
 	shape := model.Config{Family: family, Layers: 1, Width: 16, Heads: 2, Context: 128, Vocabulary: 260}
 	return must(agent.Start(t.Context(), shape, c.Agent(), []episodes.Dialogue{{Turns: asking("hello there", "hello")}}, model.Device{Kind: "cpu", Threads: 1}))
 }

@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
 	"slices"
@@ -51,7 +52,7 @@ func (a *Agent) Respond(ctx context.Context, history []episodes.Turn) (Reply, er
 	return a.Answer(ctx, Request{History: history})
 }
 
-// RespondAs returns the next turn as the given speaker. The same seed and history give the same reply.
+// RespondAs returns the next turn as one of the agent's speakers. The same seed and history give the same reply.
 func (a *Agent) RespondAs(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) (Reply, error) {
 	if err := checkTurns(episodes.Turn{Speaker: speaker}); err != nil {
 		return Reply{}, err
@@ -69,9 +70,9 @@ func (a *Agent) Answer(ctx context.Context, r Request) (Reply, error) {
 	if err := cmp.Or(ctx.Err(), checkTurns(r.History...), checkTurns(episodes.Turn{Speaker: r.Speaker})); err != nil {
 		return Reply{}, err
 	}
-	index, err := a.index(ctx, r.Speaker)
-	if err != nil {
-		return Reply{}, err
+	index := a.indexes[r.Speaker]
+	if index == nil {
+		return Reply{}, fmt.Errorf("the agent speaks as the %s, and not as the %s: set its speaker to both", a.settings.Speaker, r.Speaker)
 	}
 	hash := fnv.New64a()
 	writeTurns(hash, r.History)
@@ -105,23 +106,23 @@ type Likelihood struct {
 // Score returns the likelihood of a reply to history, under the model mixed with its support set.
 func (a *Agent) Score(ctx context.Context, history []episodes.Turn, reply episodes.Turn) (l Likelihood, err error) {
 	turns := append(slices.Clip(history), reply)
-	index, err := a.modelIndex(ctx, reply.Speaker, history)
+	memory, err := a.memoryFor(ctx, reply.Speaker, history)
 	if err != nil {
 		return l, err
 	}
 	tree := a.model.Tree(turns)
 	tree[len(history)].Weight = 1
-	l.Bits, l.Tokens, err = a.model.Surprise([]model.Tree{tree}, index.Memory())
+	l.Bits, l.Tokens, err = a.model.Surprise([]model.Tree{tree}, memory)
 	return l, err
 }
 
 // Likelihoods is Score for many replies at once, each cut at half the model's context.
 func (a *Agent) Likelihoods(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn, replies []string) ([]Likelihood, error) {
-	index, err := a.modelIndex(ctx, speaker, history)
+	memory, err := a.memoryFor(ctx, speaker, history)
 	if err != nil {
 		return nil, err
 	}
-	bits, tokens, err := a.model.Surprises(history, speaker, replies, index.Memory())
+	bits, tokens, err := a.model.Surprises(history, speaker, replies, memory)
 	likelihoods := make([]Likelihood, len(bits))
 	for i := range bits {
 		likelihoods[i] = Likelihood{bits[i], tokens[i]}
@@ -135,22 +136,24 @@ type Grammar = model.Grammar
 
 // Complete returns the greedy reply among those that the grammar allows.
 func (a *Agent) Complete(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn, g Grammar) (string, error) {
-	index, err := a.modelIndex(ctx, speaker, history)
+	memory, err := a.memoryFor(ctx, speaker, history)
 	if err != nil {
 		return "", err
 	}
-	return a.model.Complete(ctx, history, speaker, index.Memory(), g)
+	return a.model.Complete(ctx, history, speaker, memory, g)
 }
 
-// modelIndex checks a request, and returns the support set as the model reads it.
-func (a *Agent) modelIndex(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) (*retrieval.Index, error) {
+// memoryFor checks a request, and returns the support set as the model reads it.
+func (a *Agent) memoryFor(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) (*model.Memory, error) {
 	if err := cmp.Or(ctx.Err(), checkTurns(history...), checkTurns(episodes.Turn{Speaker: speaker})); err != nil {
 		return nil, err
 	}
 	if a.model == nil {
 		return nil, ErrOnlyRetrieves
 	}
-	return a.indexOf(ctx, indexKey{model: a.model})
+	a.support.mu.Lock()
+	defer a.support.mu.Unlock()
+	return a.remembered(ctx)
 }
 
 // Rank returns the next-utterance head's score for each reply to history. A higher one fits better.

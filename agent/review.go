@@ -16,7 +16,7 @@ import (
 // Values lists the names, amounts, dates and the like in the support set's replies, and says which are
 // taken for customers'. [Agent.Correct] changes a verdict.
 func (a *Agent) Values(ctx context.Context) ([]retrieval.Value, error) {
-	index, err := a.systemIndex(ctx)
+	index, err := a.index(ctx, episodes.System)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,7 @@ func (a *Agent) Values(ctx context.Context) ([]retrieval.Value, error) {
 
 // Withheld lists the support set's statements that are not shown to be general, and so are told to no one.
 func (a *Agent) Withheld(ctx context.Context) ([]retrieval.Withheld, error) {
-	index, err := a.systemIndex(ctx)
+	index, err := a.index(ctx, episodes.System)
 	if err != nil {
 		return nil, err
 	}
@@ -71,9 +71,9 @@ func (a *Agent) KeepingMarks(dir string) (*Agent, error) {
 		return nil, fmt.Errorf("%s holds the owner's marks, and cannot be read: mend it or remove it (%w)", filepath.Join(dir, correctedFile), err)
 	}
 	marked, own := *a, a.support.Verdicts
-	marked.support, marked.isBuilt = &support{dialogues: a.Support()}, false
+	marked.support = &support{dialogues: a.Support(), cachePath: a.support.cachePath}
 	marked.support.Verdicts = retrieval.Verdicts{Public: union(own.Public, made.Public), Private: union(own.Private, made.Private), Kept: union(own.Kept, made.Kept)}
-	return &marked, nil
+	return marked.built(context.Background())
 }
 
 // keepWithheld notes what a new agent withholds, so that no later edit, setting or overwrite can release it.
@@ -81,7 +81,7 @@ func (a *Agent) keepWithheld(ctx context.Context) error {
 	if a.settings.Speaker != episodes.System {
 		return nil
 	}
-	index, err := a.systemIndex(ctx)
+	index, err := a.index(ctx, episodes.System)
 	if err == nil {
 		a.support.Verdicts = index.Keeping(false)
 	}

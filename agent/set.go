@@ -23,9 +23,8 @@ func (a *Agent) Set(assignments ...string) (*Agent, error) {
 			stated = append(stated, key)
 		}
 	}
-	if r := s.Reply; a.model == nil && s.Speaker == episodes.System && r.IsBot() && !r.Improvise &&
-		(r.ByWords > 0 && slices.Contains(stated, "by_words") || r.Precedents > 0 && slices.Contains(stated, "precedents")) {
-		return nil, errors.New("a bot's matcher weighs all support replies, and hears reply.by_words and reply.precedents only with reply.improvise=true")
+	if r := s.Reply; a.model == nil && s.Speaker == episodes.System && r.IsBot() && !r.Improvise && r.Precedents > 0 && slices.Contains(stated, "precedents") {
+		return nil, errors.New("a bot's matcher weighs all support replies, and hears reply.precedents only with reply.improvise=true")
 	}
 	changed, err := a.With(s)
 	if err == nil {

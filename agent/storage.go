@@ -11,8 +11,6 @@ import (
 	"metatrain/episodes"
 	"metatrain/internal/checkpoint"
 	"metatrain/model"
-	"metatrain/retrieval"
-	"metatrain/train"
 )
 
 // The agent's files in a checkpoint, beside the model's. checkpoints/README.md describes them.
@@ -22,12 +20,6 @@ const (
 	supportFile   = "support.jsonl"
 	correctedFile = "corrections.json"
 )
-
-// firstDefaults are for checkpoints that are older than these settings. Their other gaps mean zero.
-var firstDefaults = Settings{
-	Adapt: train.Adaptation{Foreign: train.Foreign{Tokens: 2048, Steps: 20, Rate: 3e-3}, Matcher: train.MatcherAdaptation{Steps: 20, Rate: 3e-4}},
-	Reply: retrieval.Settings{PrecedentWeight: 12, Coverage: 1.5, Foreign: true, Threshold: retrieval.Calibrated},
-}
 
 type savedConfig struct {
 	Model     model.Config        `json:"model"`
@@ -55,15 +47,24 @@ func LoadAll(dirs []string, device model.Device) (agents []*Agent, err error) {
 	l := newLoader(context.Background(), device)
 	for _, dir := range dirs {
 		a, err := l.load(dir)
-		if err == nil {
-			a, err = a.built(l.ctx)
-		}
 		if err != nil {
 			return nil, err
 		}
 		agents = append(agents, a)
 	}
 	return agents, nil
+}
+
+// Reload opens a folder on the agent's device, as after a correction. If the model there points to
+// the agent's own base, the two share it, and it is not read again.
+func (a *Agent) Reload(ctx context.Context, dir string) (*Agent, error) {
+	l := newLoader(ctx, a.device)
+	if b := a.base; b != nil && b.Pretrained != "" {
+		l.bases[pretrainedKey(b.Digest, a.model.Config())] = b
+	} else if b != nil {
+		l.bases[b.Digest] = b
+	}
+	return l.load(dir)
 }
 
 // checkpointIn returns the checkpoint that a folder stands for.
@@ -124,10 +125,12 @@ func (a *Agent) describe(c checkpoint.Contents, shape model.Config) (checkpoint.
 
 // Restore is the reverse of Contents and of LinkedContents.
 func Restore(c checkpoint.Contents, device model.Device) (*Agent, error) {
-	if _, linked := c.Files[baseFile]; linked {
-		return newLoader(context.Background(), device).restore("", c)
+	l := newLoader(context.Background(), device)
+	a, err := l.restore("", c)
+	if err != nil {
+		return nil, err
 	}
-	return restore(c, func(config model.Config) (*model.Model, error) { return model.Restore(config, c, device) })
+	return a.built(l.ctx)
 }
 
 func restore(c checkpoint.Contents, openModel func(model.Config) (*model.Model, error)) (*Agent, error) {
@@ -159,6 +162,6 @@ func restore(c checkpoint.Contents, openModel func(model.Config) (*model.Model, 
 	if c.Format < 4 {
 		a.support.Public = append(a.support.Public, a.support.written()...)
 	}
-	saved.Settings.Reply = saved.Settings.Reply.Migrated()
-	return a.With(saved.Settings)
+	saved.Settings.Reply = migrated(saved.Settings.Reply, c.Files[configFile])
+	return a.with(saved.Settings)
 }

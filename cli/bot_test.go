@@ -92,9 +92,7 @@ func TestAnOwnersMarksOutliveAnOverwrite(t *testing.T) {
 	if after := succeed(t, asked, "respond", "--model", bot, "--json"); !strings.Contains(before, "Larch") || strings.Contains(after, "Larch") {
 		t.Errorf("it said %s, and says %s", before, after)
 	}
-	for _, setting := range []string{"reply.by_words=4", "reply.precedents=3"} {
-		refuse(t, 1, "reply.improvise", "respond", "--model", bot, "--set", setting)
-	}
+	refuse(t, 1, "reply.improvise", "respond", "--model", bot, "--set", "reply.precedents=3")
 }
 
 func TestAnInterruptedReviewStops(t *testing.T) {

@@ -57,9 +57,6 @@ With --support and no --model, the bot is the built-in matcher that suits the di
 				return err
 			}
 		}
-		if err := a.Prepare(cmd.Context()); err != nil {
-			return err
-		}
 		r := responder{a, *asJSON, cmd.OutOrStdout(), cmd.ErrOrStderr()}
 		if progress.IsTerminal(cmd.InOrStdin()) {
 			return r.chat(cmd.Context(), cmd.InOrStdin())

@@ -74,7 +74,7 @@ func writeText(t *testing.T, content string, path ...string) string {
 func TestTrainAdaptRespond(t *testing.T) {
 	run, mine := trainMicro(t), filepath.Join(t.TempDir(), "mine")
 	base := fileText(t, run, "best", "model.safetensors")
-	succeed(t, fileText(t, microSupport), "adapt", "--model", run, "--support", "-", "--out", mine, "--set", "reply.by_words=1")
+	succeed(t, fileText(t, microSupport), "adapt", "--model", run, "--support", "-", "--out", mine, "--set", "reply.precedents=1")
 	if fileText(t, mine, "model.safetensors") == base || fileText(t, run, "best", "model.safetensors") != base {
 		t.Error("want the adapted model to differ, and its base to stay")
 	}

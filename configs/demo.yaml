@@ -34,5 +34,3 @@ reply:
   max_tokens: 40
   by_state: 0
   precedents: 12
-  precedent_weight: 32
-  requote: true

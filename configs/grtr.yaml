@@ -43,4 +43,3 @@ reply:
   temperature: 0.7
   max_tokens: 20
   by_state: 0
-  by_distance: 1

@@ -95,21 +95,12 @@ reply:
   top_p: 0.9
   max_tokens: 24 # or the length that nine in ten support replies keep to, if that is more
   by_state: 8 # support replies whose contexts have the nearest hidden states
-  by_words: 0 # support replies whose contexts have the nearest words (TF-IDF)
-  by_distance: 0 # as GRTr retrieves: by the distance between final states, within two turns of the place
-  precedents: 0 # support replies to similar contexts, each voting by how similar; base has 24
-  precedent_weight: 12 # the votes of one whose context is the very same; a sample has one
-  precedent_power: 0 # its votes fall with this power of the contexts' likeness; 0 for 3
-  requote: false # where a precedent, or a reply found by meaning, quotes the turn that it answers, have it quote the present one
+  precedents: 0 # support replies whose contexts have the nearest words (TF-IDF), each voting by how near; base has 24
   coverage: 1.5 # the cost of a voter's word that a candidate lacks, against a word too many; lower gives shorter replies
-  foreign: true # once adaptation has grown the vocabulary: 24 requoted precedents of weight 400 and power 2, none by state, at most 24 samples, coverage 1.5; --set wins over these
   only_support: false # never say anything but a reply from the support set
   encoder: "" # the sentence encoder; "" for the MiniLM that suits the support set, where one is needed
   prompt: "" # to put before each text that the encoder reads, in place of its own default; the E5 models expect "query: "
-  by_meaning: 0 # the support replies that are likeliest by their contexts' meanings, words and manner; a bot weighs them all
-  meaning_weight: 0 # the votes that all support replies share by that chance; 0 for 12
-  openings: 0 # such replies whose first words the model is to finish
-  improvise: false # have the ranker hear the model's samples and the other sources above too
+  improvise: false # have a bot weigh the model's samples and the replies above too
   sources: "" # more sources, by the names that a program has registered
   guards: "" # more guards; the system's side has values, repeats, consent and lookups
   features: "" # weights, as in likelihood=0.5

@@ -141,7 +141,7 @@ func (a Adaptation) tune(s *agent.Settings) {
 	}
 	s.Speaker, s.Reply.OnlySupport = episodes.System, true
 	// A graph has one right reply, which the last turns give away. Samples and more neighbours would outvote it.
-	s.Reply.Samples, s.Reply.ByState, s.Reply.ByWords = 0, 1, 2
+	s.Reply.Samples, s.Reply.ByState, s.Reply.Precedents = 0, 0, 2
 }
 
 func (a Adaptation) readSupport(ctx context.Context, s agent.Settings) ([]episodes.Dialogue, error) {

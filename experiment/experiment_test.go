@@ -151,7 +151,7 @@ func TestTheUsersSettingsOutlastAForeignScript(t *testing.T) {
 		Model: run.Out, Support: []string{support}, Out: t.TempDir(), Set: []string{"adapt.steps=1", "adapt.foreign.steps=1", "reply.precedents=3"},
 	})
 	must(t, err)
-	if reply := adapted.Settings().Reply; reply.Precedents != 3 || !reply.Requote {
-		t.Errorf("want the user's 3 precedents, requoted as for a foreign script, and got %+v", reply)
+	if reply := adapted.Settings().Reply; reply.Precedents != 3 || reply.Samples != 0 {
+		t.Errorf("want the user's 3 precedents, and no samples as for a foreign script, and got %+v", reply)
 	}
 }

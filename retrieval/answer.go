@@ -3,7 +3,6 @@ package retrieval
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -11,11 +10,7 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/internal/meaning"
-	"metatrain/model"
-	"metatrain/model/matcher"
 )
-
-var errNoEncoder = errors.New("these settings need an index with a sentence encoder")
 
 // Choice is the outcome of looking for a reply.
 type Choice struct {
@@ -36,13 +31,10 @@ type Query struct {
 	Settings Settings
 	Rand     *rand.Rand
 
-	index     *Index
-	space     *meaning.Space // nil without an encoder
-	state     *dialogueState // nil unless the matcher answers
-	table     *table         // nil unless a table does
-	told      string         // see ownWords
-	generated *model.Candidates
-	openings  []Proposal // the support replies that it has finished
+	index *Index
+	space *meaning.Space // nil without an encoder
+	state *dialogueState // nil unless the support set is a bot's dialogues
+	told  string         // see ownWords
 }
 
 // Support returns the support set, which must not be changed.
@@ -62,142 +54,84 @@ func (x *Index) Answer(ctx context.Context, r Request, s Settings, rng *rand.Ran
 	if err != nil {
 		return Choice{}, err
 	}
-	choice, winner, err := q.choose(ctx)
-	if err == nil && q.state != nil {
-		choice, err = q.tellUntold(choice, winner)
-	}
-	if err == nil && q.state != nil && q.state.Last().Role == matcher.Result {
-		choice, err = q.tellAll(ctx, choice)
+	ranked, err := q.choose(ctx)
+	if err == nil && q.state != nil && len(ranked.proposals) > 0 {
+		err = q.complete(ctx, &ranked)
 	}
 	if err != nil {
 		return Choice{}, err
 	}
-	choice = q.stateFacts(choice, winner)
-	if q.space != nil && q.space.Err() != nil {
+	if q.stateFacts(&ranked); q.space != nil && q.space.Err() != nil {
 		return Choice{}, q.space.Err()
 	}
-	return q.conclude(ctx, choice)
+	return q.conclude(ctx, ranked)
 }
-
-func (q *Query) isBot() bool { return q.state != nil || q.table != nil }
 
 func (x *Index) query(ctx context.Context, r Request, s Settings, rng *rand.Rand) (q *Query, err error) {
 	q = &Query{Request: r, Settings: s, Rand: rng, index: x}
+	if x.parts.Encoder != nil {
+		q.space = meaning.New(ctx, x.parts.Encoder)
+	}
 	if r.Speaker == episodes.System && (s.IsBot() || s.on("values")) {
 		err = r.check()
 	}
-	if s.IsBot() && r.Speaker == episodes.System {
-		if q.table = x.table; err == nil && x.dialogues != nil {
-			q.state, err = q.track(ctx)
-		}
-	}
-	if err == nil && (!q.isBot() && s.ByMeaning+s.Openings > 0 || q.state != nil && s.Improvise && s.Openings > 0) {
-		_, err = x.exchanges(ctx, r.Speaker)
-	}
-	if x.parts.Encoder != nil {
-		q.space = x.space(ctx)
+	if err == nil && x.dialogues != nil {
+		q.state, err = q.track(ctx)
 	}
 	return q, err
 }
 
-// choose runs the sources, the guards and the ranker. It also returns a bot's winner, if there is one.
-func (q *Query) choose(ctx context.Context) (Choice, *Proposal, error) {
-	proposals, kept, err := q.gather(ctx)
+// choose runs the sources, the guards and the ranker. The guards may leave nothing.
+func (q *Query) choose(ctx context.Context) (ranking, error) {
+	proposals, err := q.propose(ctx)
+	allowed := q.guard(proposals)
 	switch {
 	case err != nil:
-		return Choice{}, nil, err
-	case len(kept) == 0 && q.MustCall:
-		return Choice{}, nil, fmt.Errorf("%w to %s: the support set must show it, and the dialogue must give its arguments and any yes that it waits for", ErrNoCall, cmp.Or(strings.Join(q.Tools, " or "), "any tool"))
-	case q.Settings.OnlySupport && !q.isBot() && !slices.ContainsFunc(proposals, func(p Proposal) bool { return p.Source == Retrieved }):
-		return Choice{}, nil, fmt.Errorf("reply.only_support is set, but the support set has no turn of the %s to reply with: adapt the model first", q.Speaker)
-	case len(kept) == 0:
-		return Choice{}, nil, nil
-	case q.table != nil:
-		return q.rankAnswers(ctx, pick(proposals, kept))
-	case q.state != nil:
-		return q.rank(ctx, pick(proposals, kept))
+		return ranking{}, err
+	case len(allowed) == 0 && q.MustCall:
+		return ranking{}, fmt.Errorf("%w to %s: the support set must show it, and the dialogue must give its arguments and any yes that it waits for", ErrNoCall, cmp.Or(strings.Join(q.Tools, " or "), "any tool"))
+	case q.Settings.OnlySupport && !q.index.isBot() && !slices.ContainsFunc(proposals, func(p Proposal) bool { return p.Source == Retrieved }):
+		return ranking{}, fmt.Errorf("reply.only_support is set, but the support set has no turn of the %s to reply with: adapt the model first", q.Speaker)
+	case len(allowed) == 0:
+		return ranking{}, nil
 	}
-	choice, err := q.agree(ctx, proposals, kept)
-	return choice, nil, err
+	return q.rank(ctx, allowed, proposals)
 }
 
-// gather returns all proposals, and the places of those that the guards let pass.
-func (q *Query) gather(ctx context.Context) (proposals []Proposal, kept []int, err error) {
-	sources, guards := q.stages()
-	for _, name := range sources {
-		source, _ := registered[Source](name)
+// propose returns what the sources offer: those that suit the index, and then those of reply.sources.
+func (q *Query) propose(ctx context.Context) (proposals []Proposal, err error) {
+	s, sources := q.Settings, []string{"precedents", "samples", "by_meaning"}
+	if q.index.table != nil {
+		sources = []string{answersSource}
+	} else if q.state != nil && !s.Improvise {
+		sources = []string{"by_meaning"}
+	}
+	for name, source := range enabled[Source](s, append(sources, names(s.Sources)...)) {
 		some, err := source(ctx, q)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		for _, p := range some {
-			if p.Source = cmp.Or(p.Source, name); p.Call != nil || strings.TrimSpace(p.Text) != "" {
+			if p.Call != nil || strings.TrimSpace(p.Text) != "" {
+				p.Source, p.number = cmp.Or(p.Source, name), len(proposals)
 				proposals = append(proposals, p)
 			}
 		}
 	}
-	// The greedy reply is no fair draw, so it has no vote. GRTr's head is not offered it at all.
-	if g := q.generated; g != nil && q.index.parts.Model != nil && q.Settings.on("greedy") && (q.Settings.Choice != byHead && g.Greedy != "" || len(proposals) == 0) {
-		proposals = append(proposals, propose(g.Greedy, Generated, 0))
-	}
-	for i, p := range proposals {
-		if !slices.ContainsFunc(guards, func(allows Guard) bool { return !allows(q, p) }) {
-			kept = append(kept, i)
-		}
-	}
-	return proposals, kept, nil
+	return proposals, nil
 }
 
-// stages returns the sources and the guards that apply.
-func (q *Query) stages() (sources []string, guards []Guard) {
-	s := q.Settings
-	if !q.isBot() || s.Improvise {
-		sources = []string{"by_state", "by_distance", "by_words", "precedents", "openings", "samples"}
-	}
-	if sources = append(sources, "by_meaning"); q.table != nil {
-		sources = []string{answersSource}
-	}
-	guarding := names(s.Guards)
+// guard returns the proposals that may be said.
+func (q *Query) guard(proposals []Proposal) []Proposal {
+	guards := names(q.Settings.Guards)
 	if q.Speaker == episodes.System {
-		guarding = slices.Concat(botGuards, guarding)
+		guards = slices.Concat(botGuards, guards)
 	}
-	guards = []Guard{asRequested}
-	for _, name := range guarding {
-		if guard, ok := registered[Guard](name); ok && s.on(name) {
-			guards = append(guards, guard)
-		}
+	allowed := slices.DeleteFunc(slices.Clone(proposals), func(p Proposal) bool { return !asRequested(q, p) })
+	for _, allows := range enabled[Guard](q.Settings, guards) {
+		allowed = slices.DeleteFunc(allowed, func(p Proposal) bool { return !allows(q, p) })
 	}
-	for _, name := range names(s.Sources) {
-		if _, ok := registered[Source](name); ok && !slices.Contains(sources, name) {
-			sources = append(sources, name)
-		}
-	}
-	return slices.DeleteFunc(sources, func(name string) bool { return !s.on(name) }), guards
-}
-
-func pick[T any](all []T, places []int) (some []T) {
-	for _, i := range places {
-		some = append(some, all[i])
-	}
-	return some
-}
-
-// sorted orders candidates by their scores, and keeps the best of those that are equal.
-func sorted(all []Candidate) []Candidate {
-	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
-	seen := map[string]bool{}
-	return slices.DeleteFunc(all, func(c Candidate) bool {
-		repeated := seen[c.key()]
-		seen[c.key()] = true
-		return repeated
-	})
-}
-
-func (c Candidate) key() string {
-	if c.Call != nil {
-		return c.Call.Name + string(c.Call.Arguments)
-	}
-	return c.Text
+	return allowed
 }
 
 func one(is bool) float64 {

@@ -19,7 +19,7 @@ func TestCandidates(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	index := indexWith(t, m, support)
+	index := indexWith(t, m, support, episodes.User)
 	history := []episodes.Turn{greeting}
 	find := func(s Settings) []Candidate {
 		s.Temperature, s.TopP, s.MaxTokens = 1, 1, 4
@@ -31,18 +31,19 @@ func TestCandidates(t *testing.T) {
 	}
 
 	// The untrained model's samples are noise, so the support reply that is most like the rest wins.
-	all := find(Settings{Choice: byConsensus, Samples: 3, ByState: 5, ByWords: 5})
+	all := find(Settings{Choice: byConsensus, Samples: 3, ByState: 5, Precedents: 5})
 	retrieved := slices.DeleteFunc(slices.Clone(all), func(c Candidate) bool { return c.Source != Retrieved })
 	if all[0].Text != "water my fern" && all[0].Text != "please water my fern" || len(retrieved) != 4 || len(all) < 6 {
 		t.Errorf("by consensus: %+v", all)
 	}
 
-	two := find(Settings{Choice: byHead, Samples: 1, ByState: 1})
+	two := find(Settings{Choice: byHead, Samples: 1})
 	scores, err := m.Rank(history, episodes.User, []string{two[0].Text, two[1].Text})
 	if err != nil || len(two) != 2 || two[0].Source == two[1].Source || scores[0] < scores[1] {
 		t.Errorf("by the head: %+v, which it scores %v (%v)", two, scores, err)
 	}
 
+	index = indexWith(t, m, nil, episodes.User)
 	if only := find(Settings{Choice: byHead}); len(only) != 1 || only[0].Source != Generated {
 		t.Errorf("with nothing sampled or retrieved: %+v, want the greedy reply", only)
 	}
@@ -60,9 +61,9 @@ func TestACloseEnoughPrecedentOutvotesTheRest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	index := indexWith(t, m, support)
+	index := indexWith(t, m, support, episodes.System)
 	choose := func(question string, precedents int) Choice {
-		s := Settings{Choice: byConsensus, Samples: 8, Temperature: 1, TopP: 1, MaxTokens: 4, ByState: 4, Precedents: precedents, PrecedentWeight: 48}
+		s := Settings{Choice: byConsensus, Samples: 8, Temperature: 1, TopP: 1, MaxTokens: 4, ByState: 4, Precedents: precedents}
 		choice, err := index.Answer(t.Context(), Request{History: []episodes.Turn{{Speaker: episodes.User, Text: question}}, Speaker: episodes.System}, s.Unguarded(), rand.New(rand.NewPCG(1, 1)))
 		if err != nil {
 			t.Fatal(err)
@@ -73,17 +74,17 @@ func TestACloseEnoughPrecedentOutvotesTheRest(t *testing.T) {
 	if without.Candidates[0].Text != "Sorry, we have none." || known.Candidates[0].Text != "At nine, on weekdays." || known.Candidates[0].Source != Retrieved {
 		t.Errorf("chose %+v without precedents, and %+v with them", without.Candidates[0], known.Candidates[0])
 	}
-	if !(known.Confidence > 0.7 && unknown.Confidence < 0.3) {
+	if !(known.Confidence > 0.5 && unknown.Confidence < 0.3) {
 		t.Errorf("the confidence is %g for a known question, and %g for an unknown one", known.Confidence, unknown.Confidence)
 	}
 }
 
-func indexWith(t *testing.T, m *model.Model, support []episodes.Dialogue) *Index {
+func indexWith(t *testing.T, m *model.Model, support []episodes.Dialogue, speaker episodes.Speaker) *Index {
 	memory, err := m.Remember(t.Context(), support)
 	if err != nil {
 		t.Fatal(err)
 	}
-	index, err := Build(t.Context(), Parts{Model: m, Memory: memory, Support: support}, Settings{})
+	index, err := Build(t.Context(), Parts{Speaker: speaker, Model: m, Memory: memory, Support: support}, Settings{Precedents: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

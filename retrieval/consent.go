@@ -126,12 +126,12 @@ const (
 	doubt             // anything else after a confirmation
 )
 
-func (s *dialogueState) answer() answer {
+func (s *dialogueState) hear(hedged bool) answer {
 	user, open := s.User, s.Open
 	switch confirms := open != nil && open.Acts.Has(matcher.Confirm); {
 	case s.Last() != user || open == nil:
 		return other
-	case saysYes(user) && (!confirms || user.Acts[matcher.Yes] > leastYes) && !s.hedged && !s.Stale && !s.digressed && (s.System == open || s.consent.takesUp(user.Text, open.Text)):
+	case saysYes(user) && (!confirms || user.Acts[matcher.Yes] > leastYes) && !hedged && !s.Stale && !s.digressed && (s.System == open || s.consent.takesUp(user.Text, open.Text)):
 		return assent
 	case user.Acts.Has(matcher.Abandon) && !s.Changed && (confirms || open.Acts.Has(matcher.Request)):
 		return withdrawal
@@ -176,7 +176,7 @@ const nearlyAsAlike = 0.15
 
 // permits reports whether the user has said a clear yes to this very action. [Query.call] holds it to the values.
 func (c consent) permits(s *dialogueState, p *matcher.Proposal) bool {
-	if s.answer() != assent {
+	if s.answer != assent {
 		return false
 	}
 	action := actionOf(p.Example)
@@ -197,11 +197,11 @@ func (c consent) permits(s *dialogueState, p *matcher.Proposal) bool {
 // allows only what takes that answer up.
 func hasConsent(q *Query, p Proposal) bool {
 	if q.state == nil {
-		return q.table != nil || q.index.plainConsent().permits(q, p.Text)
+		return q.index.table != nil || q.index.plainConsent.permits(q, p.Text)
 	}
-	c, answer := q.index.consent, q.state.answer()
+	c, answer := q.index.consent, q.state.answer
 	if p.match == nil { // no telling whether free text goes ahead
-		return p.standsIn || (answer == other || answer == assent) && q.index.plainConsent().permits(q, p.Text)
+		return p.standsIn || (answer == other || answer == assent) && q.index.plainConsent.permits(q, p.Text)
 	}
 	e := p.match.Example
 	if c.askers[actionOf(e)] != nil {

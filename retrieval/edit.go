@@ -19,12 +19,16 @@ const nearlyAsLikely = 3
 // edits proposes the support set's turns and calls as the matcher fills and scores them. Where one cannot
 // be made, a stock sentence stands in for it, so that the bot does not say something else instead.
 func (q *Query) edits() (proposals []Proposal, err error) {
-	last, lookups := q.state.Last(), q.Settings.on("lookups")
-	matches, err := q.state.support.Propose(q.state.State, func(e *matcher.Example) bool {
+	last, lookups, asked := q.state.Last(), q.Settings.on("lookups"), q.state.support.Untold(q.state.State, new(matcher.Example))
+	mayFollow := func(e *matcher.Example) bool {
 		then := e.Before.Last()
-		return q.mayDrawOn(e) && (!lookups || (then.Role == matcher.Result) == (last.Role == matcher.Result) && then.Tool == last.Tool)
+		return !lookups || (then.Role == matcher.Result) == (last.Role == matcher.Result) && then.Tool == last.Tool
+	}
+	q.state.matches, err = q.state.support.Propose(q.state.State, func(e *matcher.Example) bool {
+		return (q.index.leftOut == nil || !q.index.leftOut(e.Dialogue)) && (mayFollow(e) || len(asked) > 0 && e.TellsOnly(asked))
 	})
-	if q.state.answer() == doubt && !q.state.Stale && slices.ContainsFunc(matches, func(m matcher.Proposal) bool { return m.Pinned() && m.Score > matches[0].Score-nearlyAsLikely }) {
+	matches := slices.DeleteFunc(slices.Clone(q.state.matches), func(m matcher.Proposal) bool { return !mayFollow(m.Example) })
+	if q.state.answer == doubt && !q.state.Stale && slices.ContainsFunc(matches, func(m matcher.Proposal) bool { return m.Pinned() && m.Score > matches[0].Score-nearlyAsLikely }) {
 		// A question that the support set answers comes before the same confirmation again.
 		matches = slices.DeleteFunc(matches, func(m matcher.Proposal) bool { return m.Acts.Lead() == matcher.Confirm })
 	}
@@ -43,7 +47,7 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 				}
 			}
 			p = calls[m.Tool]
-		case q.Settings.on("values") && tells(m.Example) && q.index.privacy().withholds(q.citation(m.Example)), m.Filled.Unlooked > 0 && last.Role != matcher.Result && len(q.Tools) == 0:
+		case q.Settings.on("values") && tells(m.Example) && q.index.privacy.withholds(q.citation(m.Example)), m.Filled.Unlooked > 0 && last.Role != matcher.Result && len(q.Tools) == 0:
 			p = standIn(stock.unknown)
 		case m.Filled.Text == m.Text:
 			p.Source = Retrieved
@@ -54,7 +58,7 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 		proposals = append(proposals, p)
 	}
 	// These have no votes, and win only where the guards leave nothing else.
-	switch answer := q.state.answer(); {
+	switch answer := q.state.answer; {
 	case last.Role == matcher.Result:
 		proposals = append(proposals, standIn(stock.apology))
 	case answer == refusal && len(q.state.Open.Mentions) > 1:
@@ -65,11 +69,6 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 	return proposals, err
 }
 
-// mayDrawOn reports whether an example is not among those that a trial leaves out.
-func (q *Query) mayDrawOn(e *matcher.Example) bool {
-	return q.index.leftOut == nil || !q.index.leftOut(e.Dialogue)
-}
-
 // chooseBranch decides by meaning among the replies that have followed the open question, if the best is one of them,
 // or is that question again, which is no step of a graph. A schema's branches differ in nothing else, so the scorer has little to go by.
 func (q *Query) chooseBranch(matches []matcher.Proposal) {
@@ -77,7 +76,7 @@ func (q *Query) chooseBranch(matches []matcher.Proposal) {
 	isBranch := func(m matcher.Proposal) bool {
 		return m.Before.Open != nil && m.Before.Open.Text == q.state.Open.Text && m.Before.Last() == m.Before.User
 	}
-	if len(matches) == 0 || q.state.Open == nil || q.state.answer() != other || !isBranch(matches[0]) && matches[0].Text != q.state.Open.Text {
+	if len(matches) == 0 || q.state.Open == nil || q.state.answer != other || !isBranch(matches[0]) && matches[0].Text != q.state.Open.Text {
 		return
 	}
 	top, nearest, likeness := matches[0].Score, -1.0, map[int]float64{}

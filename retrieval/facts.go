@@ -20,13 +20,17 @@ const (
 
 // stateFacts puts first the sentence of the request's facts that answers the user, if one does so
 // better than the winner or says otherwise on the same subject.
-func (q *Query) stateFacts(c Choice, winner *Proposal) Choice {
+func (q *Query) stateFacts(r *ranking) {
 	s, n := q.Settings, len(q.History)
-	if q.Facts == "" || !q.isBot() || !s.on("facts") || s.OnlySupport || q.MustCall || n == 0 || q.History[n-1].Speaker != episodes.User {
-		return c
+	if q.Facts == "" || !q.index.isBot() || !s.on("facts") || s.OnlySupport || q.MustCall || n == 0 || q.History[n-1].Speaker != episodes.User {
+		return
 	}
-	if q.state != nil && (q.state.Last().Role != matcher.User || !q.state.User.Acts.Has(matcher.Request) && c.Confidence >= q.threshold() && winner != nil && !winner.standsIn && (winner.match == nil || !winner.match.Pinned())) {
-		return c // the user has asked nothing, and the request goes on
+	var winner *Proposal // if the bot would say it
+	if len(r.proposals) > 0 && !r.proposals[0].standsIn && r.confidence >= q.threshold() {
+		winner = &r.proposals[0]
+	}
+	if q.state != nil && (q.state.Last().Role != matcher.User || !q.state.User.Acts.Has(matcher.Request) && winner != nil && (winner.match == nil || !winner.match.Pinned())) {
+		return // the user has asked nothing, and the request goes on
 	}
 	said, facts := q.History[n-1].Text, text.Sentences(q.Facts)
 	q.space.Add(append(facts, said)...)
@@ -37,19 +41,18 @@ func (q *Query) stateFacts(c Choice, winner *Proposal) Choice {
 		}
 	}
 	if fact == "" {
-		return c
+		return
 	}
 	confidence := min(1, likeness+answerGap)
-	if winner != nil && !winner.standsIn && c.Confidence >= q.threshold() {
-		rival := c.Confidence
+	if winner != nil {
+		rival := r.confidence
 		if winner.match != nil {
 			rival = q.Likeness(said, winner.match.Before.User.Text)
 		}
 		if confidence <= rival && (winner.Call != nil || q.Likeness(fact, winner.Text) <= sameSubject) {
-			return c
+			return
 		}
-		confidence = max(confidence, c.Confidence)
+		confidence = max(confidence, r.confidence)
 	}
-	c.Candidates, c.Confidence = slices.Insert(c.Candidates, 0, Candidate{Text: fact, Source: Stated, Score: confidence}), confidence
-	return c
+	r.proposals, r.confidence = slices.Insert(r.proposals, 0, Proposal{Candidate: Candidate{Text: fact, Source: Stated, Score: confidence}}), confidence
 }

@@ -18,7 +18,7 @@ func (q *Query) threshold() float64 {
 	switch {
 	case q.Settings.Threshold != Calibrated:
 		return q.Settings.Threshold
-	case q.table != nil:
+	case q.index.table != nil:
 		return tableThreshold
 	case q.state != nil:
 		return dialogueThreshold
@@ -27,8 +27,8 @@ func (q *Query) threshold() float64 {
 }
 
 // conclude puts the fallback before a reply that is too unsure, and the handover before that if it is due.
-func (q *Query) conclude(ctx context.Context, c Choice) (_ Choice, err error) {
-	stock := q.sentences()
+func (q *Query) conclude(ctx context.Context, r ranking) (Choice, error) {
+	stock, c := q.sentences(), Choice{Candidates: each(r.proposals, func(p Proposal) Candidate { return p.Candidate }), Confidence: r.confidence}
 	if len(c.Candidates) == 0 || c.Confidence < q.threshold() && !q.MustCall {
 		c.Candidates = slices.Insert(c.Candidates, 0, Candidate{Text: stock.fallback, Source: Fallback})
 	}
@@ -50,7 +50,7 @@ func (q *Query) conclude(ctx context.Context, c Choice) (_ Choice, err error) {
 	if m := q.index.parts.Matcher; q.state != nil {
 		c.Handover = c.Handover || asksForPerson(q.state.State)
 		c.State, c.Spans = q.state.describe(q.question())
-	} else if q.table != nil && m != nil && failed { // a table may have its own answer to that
+	} else if q.index.table != nil && m != nil && failed { // a table may have its own answer to that
 		said, err := m.Track(ctx, episodes.Dialogue{Turns: []episodes.Turn{{Speaker: episodes.User, Text: q.question()}}})
 		if err != nil {
 			return c, err

@@ -32,7 +32,7 @@ func ownValues(q *Query, p Proposal) bool {
 	if p.standsIn {
 		return p.match == nil || p.match.Filled.Lacking == p.match.Filled.Unlooked
 	}
-	return (p.match == nil || p.match.Filled.Lacking == 0) && q.index.privacy().allows(q, p)
+	return (p.match == nil || p.match.Filled.Lacking == 0) && q.index.privacy.allows(q, p)
 }
 
 // movesOn allows no call straight after its own result, no goodbye to a greeting or a new value, no confirmation of another

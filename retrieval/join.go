@@ -1,6 +1,7 @@
 package retrieval
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,29 +10,34 @@ import (
 	"metatrain/model/matcher"
 )
 
-// tellUntold adds to a winner that tells of a result a support turn for each further field that the user has asked for.
-func (q *Query) tellUntold(c Choice, winner *Proposal) (Choice, error) {
-	if winner == nil || winner.match == nil || winner.standsIn || winner.Call != nil || q.Settings.OnlySupport || !winner.match.WordsResult() || winner.match.Acts.Has(matcher.Offer) {
-		return c, nil
+// complete adds to a bot's best reply what the user has still to be told.
+func (q *Query) complete(ctx context.Context, r *ranking) error {
+	best := &r.proposals[0]
+	if best.Call != nil {
+		return nil
 	}
-	support := q.state.support
-	untold := support.Untold(q.state.State, winner.match.Example)
-	if len(untold) == 0 {
-		return c, nil
+	if best.match != nil && !best.standsIn && !q.Settings.OnlySupport && best.match.WordsResult() && !best.match.Acts.Has(matcher.Offer) {
+		q.tellUntold(best)
 	}
-	matches, err := support.Propose(q.state.State, func(e *matcher.Example) bool { return e.TellsOnly(untold) && q.mayDrawOn(e) })
-	best := c.Candidates[0]
-	sentences := text.Sentences(best.Text)
-	for i, m := range matches {
-		p := Proposal{Candidate: Candidate{Text: m.Filled.Text, From: new(q.citation(m.Example))}, match: &matches[i]}
+	told, err := q.tellAll(ctx)
+	if len(told) > 0 {
+		best.Text, best.Source, r.proposals = join(told), Edited, r.proposals[:1]
+	}
+	return err
+}
+
+// tellUntold adds to a turn that tells of a result a support turn for each further field that the user has asked for.
+func (q *Query) tellUntold(best *Proposal) {
+	support, sentences := q.state.support, text.Sentences(best.Text)
+	untold := support.Untold(q.state.State, best.match.Example)
+	for i, m := range q.state.matches {
+		p := Proposal{Candidate: Candidate{Text: m.Filled.Text, From: new(q.citation(m.Example))}, match: &q.state.matches[i]}
 		if m.TellsOnly(untold) && ownValues(q, p) {
 			still := support.Untold(q.state.State, m.Example)
 			sentences, untold = append(sentences, text.Sentences(p.Text)...), slices.DeleteFunc(untold, func(slot int) bool { return !slices.Contains(still, slot) })
 			best.Text, best.Source = join(sentences), Edited
 		}
 	}
-	c.Candidates[0] = best
-	return c, err
 }
 
 // join makes one turn of sentences, each once and the questions last.

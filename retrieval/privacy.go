@@ -164,7 +164,7 @@ func (p *privacy) allows(q *Query, proposal Proposal) bool {
 	}
 	if proposal.Call != nil {
 		return true
-	} else if proposal.match != nil || q.table != nil && proposal.Source == Retrieved && proposal.From != nil {
+	} else if proposal.match != nil || q.index.table != nil && proposal.Source == Retrieved && proposal.From != nil {
 		return !p.withholds(*proposal.From) && !slices.ContainsFunc(p.statements[*proposal.From].echoes, untold)
 	}
 	return !p.texts[said] && !slices.ContainsFunc(runsOf(said), func(run string) bool {

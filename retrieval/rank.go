@@ -1,6 +1,7 @@
 package retrieval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	// supportVotes is what the matcher's proposals share. Those of other sources bring their own.
+	// supportVotes is what the matcher's proposals share, and what a precedent with the very same context has. A sample has 1.
 	supportVotes = 12
 	// leastVotes lets a proposal without votes win where there is no other, or by a feature.
 	leastVotes = 1e-30
@@ -23,8 +24,64 @@ const (
 	mostCandidates = 10
 )
 
-// rank has a bot's proposals vote for those that make the same move.
-func (q *Query) rank(ctx context.Context, proposals []Proposal) (Choice, *Proposal, error) {
+// ranking is the distinct proposals that may be said, the best first, and the confidence in that one.
+type ranking struct {
+	proposals  []Proposal
+	confidence float64
+}
+
+// rank scores the allowed proposals. Those that the guards have removed still have their votes in a consensus.
+func (q *Query) rank(ctx context.Context, allowed, all []Proposal) (r ranking, err error) {
+	features, err := q.features(ctx, allowed)
+	if err != nil {
+		return r, err
+	}
+	var scores []float64
+	switch m := q.index.parts.Model; {
+	case q.state != nil:
+		scores, features = q.vote(allowed, features), make([]float64, len(allowed))
+	case q.index.table != nil:
+		scores = each(allowed, func(p Proposal) float64 { return p.Votes })
+	case q.Settings.Choice == byHead && m != nil:
+		if scores, err = m.Rank(q.History, q.Speaker, each(allowed, Proposal.key)); err != nil {
+			return r, err
+		}
+	default:
+		scores = consensus(allowed, all, q.Settings.Coverage)
+	}
+	for i, p := range allowed {
+		allowed[i].Score = scores[i] + features[i]
+		if !q.index.isBot() && slices.ContainsFunc(all, func(o Proposal) bool { return o.Source == Retrieved && o.Text == p.Text }) {
+			allowed[i].Source = Retrieved
+		}
+	}
+	slices.SortStableFunc(allowed, func(a, b Proposal) int { return cmp.Compare(b.Score, a.Score) })
+	r.confidence = q.confidence(allowed, all)
+	seen := map[string]bool{}
+	for _, p := range allowed {
+		if !seen[p.key()] && (q.state == nil || len(seen) < mostCandidates) {
+			r.proposals, seen[p.key()] = append(r.proposals, p), true
+		}
+	}
+	return r, nil
+}
+
+func each[T any](proposals []Proposal, of func(Proposal) T) (all []T) {
+	for _, p := range proposals {
+		all = append(all, of(p))
+	}
+	return all
+}
+
+func (p Proposal) key() string {
+	if p.Call != nil {
+		return p.Call.Name + string(p.Call.Arguments)
+	}
+	return p.Text
+}
+
+// vote has a bot's proposals back those that make the same move. The features add to the logarithms of their votes.
+func (q *Query) vote(proposals []Proposal, features []float64) []float64 {
 	logits := make([]float64, len(proposals))
 	for i, p := range proposals {
 		if logits[i] = math.Inf(-1); p.match != nil {
@@ -36,51 +93,52 @@ func (q *Query) rank(ctx context.Context, proposals []Proposal) (Choice, *Propos
 		shares = loglinear.Softmax(logits)
 	}
 	for i, p := range proposals {
-		logits[i] = math.Log(max(p.Votes, supportVotes*shares[i], leastVotes))
+		logits[i] = math.Log(max(p.Votes, supportVotes*shares[i], leastVotes)) + features[i]
 	}
-	if err := q.addFeatures(ctx, proposals, logits); err != nil {
-		return Choice{}, nil, err
-	}
-	votes, all, winner := loglinear.Softmax(logits), make([]Candidate, len(proposals)), 0
+	votes, keys, scores := loglinear.Softmax(logits), each(proposals, Proposal.key), make([]float64, len(proposals))
+	agrees := q.Settings.on("agreement")
 	for i, p := range proposals {
 		var own, backing float64
 		for j, other := range proposals {
-			if p.key() == other.key() {
+			if keys[i] == keys[j] {
 				own += votes[j]
-			} else if votes[j] > 1e-4 && q.Settings.on("agreement") {
+			} else if votes[j] > 1e-4 && agrees {
 				backing += votes[j] * sameMove(p, other)
 			}
 		}
-		if all[i], all[i].Score = p.Candidate, (own+backing)*math.Pow(own, ownShare); all[i].Score > all[winner].Score {
-			winner = i
-		}
+		scores[i] = (own + backing) * math.Pow(own, ownShare)
 	}
-	winner = q.fullest(proposals, all, winner)
-	confidence, best := q.confidence(proposals[winner], all[winner].Score), sorted(all)
-	return Choice{Candidates: best[:min(len(best), mostCandidates)], Confidence: confidence}, &proposals[winner], nil
+	q.preferFullest(proposals, scores)
+	return scores
 }
 
 func sameMove(a, b Proposal) float64 {
 	switch {
 	case a.match == nil || b.match == nil:
-		return gramsOf(a.Text).agreement(gramsOf(b.Text), 1) / 2
+		return agreement(a.Text, b.Text)
 	case a.standsIn || b.standsIn || a.match.Pinned() || b.match.Pinned(): // two facts on one subject may contradict each other
 		return 0
 	}
 	return float64(a.match.SameMove(b.match.Turn))
 }
 
-// confidence is the matcher's, but 1 where the dialogue leaves no doubt that the bot should go on.
-func (q *Query) confidence(p Proposal, score float64) float64 {
-	switch {
+// confidence returns that in the first of some proposals. A matcher's own gives way to 1 where the dialogue
+// leaves no doubt that the bot should go on.
+func (q *Query) confidence(ranked, all []Proposal) float64 {
+	switch p := ranked[0]; {
+	case q.index.table != nil:
+		return q.index.table.confidence(ranked)
+	case q.state == nil:
+		itself := consensus(ranked[:1], []Proposal{{Candidate: p.Candidate, Votes: 1, backsItself: true}}, q.Settings.Coverage)
+		return min(1, consensus(ranked[:1], all, q.Settings.Coverage)[0]/max(1e-9, itself[0]))
 	case p.match == nil && !p.standsIn:
-		return score
+		return p.Score
 	case p.match == nil, q.known(p), q.state.Last().Role == matcher.Result:
 		return 1
-	case q.state.answer() != other && !p.match.Pinned() && (q.state.answer() != doubt || p.match.Acts.Lead() == matcher.Confirm):
+	case q.state.answer != other && !p.match.Pinned() && (q.state.answer != doubt || p.match.Acts.Lead() == matcher.Confirm):
 		return 1
 	}
-	return p.match.InScope
+	return ranked[0].match.InScope
 }
 
 // knownLogit is what a logit gains for answering the very same question.
@@ -92,7 +150,7 @@ const agreedLogit = 5
 // agreedTo reports whether a proposal waits for a yes, and the user has said one to a confirmation, or to
 // an alternative after a failure. The guards have seen to it that the yes was for this action.
 func (q *Query) agreedTo(p Proposal) bool {
-	return q.state.answer() == assent && q.index.consent.askers[actionOf(p.match.Example)] != nil && p.match.Role == matcher.Call &&
+	return q.state.answer == assent && q.index.consent.askers[actionOf(p.match.Example)] != nil && p.match.Role == matcher.Call &&
 		(q.state.Open.Acts.Has(matcher.Confirm) || q.state.Open.Acts.Has(matcher.Failure))
 }
 
@@ -105,9 +163,10 @@ func (q *Query) known(p Proposal) bool {
 	return (alone || p.match.Pinned()) && text.Key(q.state.User.Text) != "" && text.Key(q.state.User.Text) == text.Key(p.match.Before.User.Text)
 }
 
-// fullest has a winning confirmation give way to one of the same request that names more of the values in force.
+// preferFullest has a winning confirmation give way to one of the same request that names more of the values in force.
 // After a correction agents often repeat the new value alone, but a customer should hear all that they agree to.
-func (q *Query) fullest(proposals []Proposal, all []Candidate, winner int) int {
+func (q *Query) preferFullest(proposals []Proposal, scores []float64) {
+	winner := slices.Index(scores, slices.Max(scores))
 	slotsOf := func(i int) []int {
 		if m := proposals[i].match; m != nil && !proposals[i].standsIn && m.Role == matcher.System && m.Acts.Lead() == matcher.Confirm {
 			return m.Filled.Slots()
@@ -119,36 +178,29 @@ func (q *Query) fullest(proposals []Proposal, all []Candidate, winner int) int {
 		if len(slotsOf(winner)) == 0 || len(slotsOf(i)) == 0 || !c.sameRequest(p.match.Example, proposals[winner].match.Example) {
 			continue
 		}
-		if more := len(slotsOf(i)) - len(slotsOf(best)); more > 0 || more == 0 && all[i].Score > all[best].Score {
+		if more := len(slotsOf(i)) - len(slotsOf(best)); more > 0 || more == 0 && scores[i] > scores[best] {
 			best = i
 		}
 	}
-	all[best].Score = math.Nextafter(all[winner].Score, 2)
-	return best
+	scores[best] = math.Nextafter(scores[winner], 2)
 }
 
-// addFeatures adds those that reply.features names to the scores.
-func (q *Query) addFeatures(ctx context.Context, proposals []Proposal, scores []float64) error {
+// features returns the weighted sum of those that reply.features names.
+func (q *Query) features(ctx context.Context, proposals []Proposal) ([]float64, error) {
 	weights, err := q.Settings.weights()
-	if err != nil {
-		return err
-	}
-	for _, name := range slices.Sorted(maps.Keys(weights)) {
-		feature, known := registered[Feature](name)
-		if !known || weights[name] == 0 || !q.Settings.on(name) {
-			continue
-		}
+	sums := make([]float64, len(proposals))
+	for name, feature := range enabled[Feature](q.Settings, slices.Sorted(maps.Keys(weights))) {
 		values, err := feature(ctx, q, proposals)
 		if err != nil {
-			return fmt.Errorf("the feature %s: %w", name, err)
+			return nil, fmt.Errorf("the feature %s: %w", name, err)
 		} else if len(values) != len(proposals) || slices.ContainsFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }) {
-			return fmt.Errorf("the feature %s must give a finite number for each of %d proposals", name, len(proposals))
+			return nil, fmt.Errorf("the feature %s must give a finite number for each of %d proposals", name, len(proposals))
 		}
 		for i, v := range values {
-			scores[i] += weights[name] * v
+			sums[i] += weights[name] * v
 		}
 	}
-	return nil
+	return sums, err
 }
 
 func init() { RegisterFeature("likelihood", likelihood) }
@@ -156,13 +208,8 @@ func init() { RegisterFeature("likelihood", likelihood) }
 // likelihood is the model's mean log probability of a proposal's tokens. A call gets the others' mean.
 func likelihood(_ context.Context, q *Query, proposals []Proposal) ([]float64, error) {
 	values, parts := make([]float64, len(proposals)), q.index.parts
-	var texts []string
-	for _, p := range proposals {
-		if p.Call == nil {
-			texts = append(texts, p.Text)
-		}
-	}
-	if texts = distinct(texts); parts.Model == nil || len(texts) == 0 {
+	texts := distinct(each(slices.DeleteFunc(slices.Clone(proposals), func(p Proposal) bool { return p.Call != nil }), Proposal.key))
+	if parts.Model == nil || len(texts) == 0 {
 		return values, nil
 	}
 	bits, tokens, err := parts.Model.Surprises(q.History, q.Speaker, texts, parts.Memory)

@@ -34,8 +34,8 @@ func grounded(q *Query, p Proposal) bool {
 const mostHits = 5
 
 // tellAll words each of several results that came at once, and each hit of a list, unless the support set's
-// agent picks one of that tool's hits too. c words the last result.
-func (q *Query) tellAll(ctx context.Context, c Choice) (Choice, error) {
+// agent picks one of that tool's hits too. Of a single result it returns nothing.
+func (q *Query) tellAll(ctx context.Context) (told []string, _ error) {
 	var earlier, hits []episodes.Lookup
 	for _, l := range q.Lookups {
 		if l.Before < len(q.History) {
@@ -44,36 +44,32 @@ func (q *Query) tellAll(ctx context.Context, c Choice) (Choice, error) {
 			hits = append(hits, q.hitsOf(l)...)
 		}
 	}
-	if len(hits) < 2 || len(c.Candidates) == 0 || c.Candidates[0].Call != nil {
-		return c, nil
+	if len(hits) < 2 {
+		return nil, nil
 	}
-	var told []string
 	for i, hit := range hits[:min(len(hits), mostHits)] {
 		r := q.Request
 		r.Lookups = append(slices.Clip(earlier), hit)
 		alone, err := q.index.query(ctx, r, q.Settings, q.Rand)
 		if err != nil {
-			return c, err
+			return nil, err
 		}
-		choice, _, err := alone.choose(ctx)
+		ranked, err := alone.choose(ctx)
 		if err != nil {
-			return c, err
+			return nil, err
 		}
 		switch {
-		case len(choice.Candidates) == 0 || choice.Candidates[0].Call != nil: // it only led to the next call
+		case len(ranked.proposals) == 0 || ranked.proposals[0].Call != nil: // it only led to the next call
 		case i < len(hits)-1 && hit.API != hits[len(hits)-1].API: // its question is no longer the one to answer
-			told = append(told, slices.DeleteFunc(text.Sentences(choice.Candidates[0].Text), text.IsQuestion)...)
+			told = append(told, slices.DeleteFunc(text.Sentences(ranked.proposals[0].Text), text.IsQuestion)...)
 		default:
-			told = append(told, text.Sentences(choice.Candidates[0].Text)...)
+			told = append(told, text.Sentences(ranked.proposals[0].Text)...)
 		}
 	}
 	if len(hits) > mostHits {
 		told = append(told, fmt.Sprintf(q.sentences().more, strconv.Itoa(len(hits)-mostHits)))
 	}
-	if len(told) > 0 {
-		c.Candidates = []Candidate{{Text: join(told), Source: Edited, Score: c.Candidates[0].Score, From: c.Candidates[0].From}}
-	}
-	return c, nil
+	return told, nil
 }
 
 // hitsOf returns a look-up for each hit of a list.

@@ -17,28 +17,19 @@ import (
 
 // Settings say how a reply is found. Their keys are explained in the preset small.
 type Settings struct {
-	Choice          string  `yaml:"choice" json:"choice"` // "consensus", "head" or "ranker"
-	Samples         int     `yaml:"samples" json:"samples"`
-	Temperature     float32 `yaml:"temperature" json:"temperature"`
-	TopP            float32 `yaml:"top_p" json:"top_p"`
-	MaxTokens       int     `yaml:"max_tokens" json:"max_tokens"`
-	ByState         int     `yaml:"by_state" json:"by_state"`
-	ByWords         int     `yaml:"by_words" json:"by_words"`
-	ByDistance      int     `yaml:"by_distance" json:"by_distance"`
-	Precedents      int     `yaml:"precedents" json:"precedents"`
-	PrecedentWeight float64 `yaml:"precedent_weight" json:"precedent_weight"`
-	PrecedentPower  float64 `yaml:"precedent_power" json:"precedent_power,omitempty"` // 0 for 3
-	Requote         bool    `yaml:"requote" json:"requote,omitempty"`
-	Coverage        float64 `yaml:"coverage" json:"coverage"` // 0 for 1.5
-	Foreign         bool    `yaml:"foreign" json:"foreign"`
-	OnlySupport     bool    `yaml:"only_support" json:"only_support"`
+	Choice      string  `yaml:"choice" json:"choice"` // "consensus", "head" or "ranker"
+	Samples     int     `yaml:"samples" json:"samples"`
+	Temperature float32 `yaml:"temperature" json:"temperature"`
+	TopP        float32 `yaml:"top_p" json:"top_p"`
+	MaxTokens   int     `yaml:"max_tokens" json:"max_tokens"`
+	ByState     int     `yaml:"by_state" json:"by_state"`
+	Precedents  int     `yaml:"precedents" json:"precedents"`
+	Coverage    float64 `yaml:"coverage" json:"coverage"` // 0 for 1.5
+	OnlySupport bool    `yaml:"only_support" json:"only_support"`
+	Improvise   bool    `yaml:"improvise" json:"improvise,omitempty"`
 
-	Encoder       string  `yaml:"encoder" json:"encoder,omitempty"` // "" for DefaultEncoder
-	Prompt        string  `yaml:"prompt" json:"prompt,omitempty"`   // before each text that the encoder embeds
-	ByMeaning     int     `yaml:"by_meaning" json:"by_meaning,omitempty"`
-	MeaningWeight float64 `yaml:"meaning_weight" json:"meaning_weight,omitempty"` // 0 for 12
-	Openings      int     `yaml:"openings" json:"openings,omitempty"`
-	Improvise     bool    `yaml:"improvise" json:"improvise,omitempty"`
+	Encoder string `yaml:"encoder" json:"encoder,omitempty"` // "" for DefaultEncoder
+	Prompt  string `yaml:"prompt" json:"prompt,omitempty"`   // before each text that the encoder embeds
 
 	// Stages by name, parted by commas or spaces. A feature is name=weight.
 	Sources  string `yaml:"sources" json:"sources,omitempty"`
@@ -75,12 +66,18 @@ func (s Settings) ForBot() Settings {
 // IsBot reports whether the settings are those of [Settings.ForBot].
 func (s Settings) IsBot() bool { return s.Choice == byRanker }
 
-// EncoderFor returns the name of the encoder that a speaker's replies need, or "" if they need none.
-func (s Settings) EncoderFor(speaker episodes.Speaker) string {
-	if s.IsBot() && speaker.Includes(episodes.System) || s.ByMeaning+s.Openings > 0 {
-		return cmp.Or(s.Encoder, DefaultEncoder)
-	}
-	return s.Encoder
+// Needs is what of the settings an index depends on.
+type Needs struct {
+	Guards     bool // some may run
+	FreeText   bool // a reply may be other than a support turn as the matcher has filled it
+	Precedents bool
+}
+
+// Needs returns those of a speaker's replies.
+func (s Settings) Needs(speaker episodes.Speaker) Needs {
+	system := speaker == episodes.System
+	free := !system || !s.IsBot() || s.Improvise || s.Sources != ""
+	return Needs{system || s.Guards != "", free, free && s.Precedents > 0}
 }
 
 // Unguarded returns the settings under which the best reply is said, however unsure and whatever it holds.
@@ -89,25 +86,6 @@ func (s Settings) Unguarded() Settings {
 	s.Threshold, s.Without = 0, strings.Join(distinct(slices.Concat(names(s.Without), botGuards)), ",")
 	return s
 }
-
-// Migrated returns stored settings without the names of built-in stages that no longer exist.
-func (s Settings) Migrated() Settings {
-	drop := func(list string) string {
-		kept := slices.DeleteFunc(names(list), func(entry string) bool {
-			name, _, _ := strings.Cut(entry, "=")
-			return slices.Contains(formerStages, name)
-		})
-		if len(kept) == len(names(list)) {
-			return list
-		}
-		return strings.Join(kept, ",")
-	}
-	s.Sources, s.Features, s.Without = drop(s.Sources), drop(s.Features), drop(s.Without)
-	return s
-}
-
-var formerStages = names(`edits fullest doubts results asks_known asks_missing both_ask both_change both_ended both_undo goal last_turn last_words
-	other_request other_subject own_act own_turn relevance said_before slots_given slots_known stance takes_up topics_met topics_shared unasked`)
 
 // on reports whether reply.without leaves a stage on.
 func (s Settings) on(stage string) bool { return !slices.Contains(names(s.Without), stage) }
@@ -126,24 +104,13 @@ func (s Settings) weights() (map[string]float64, error) {
 	return weights, nil
 }
 
-// ForForeign returns the settings for a model that has had only its support set to learn a script
-// from. Its own samples and states are then poor guides, so it leans on precedents, unless Foreign is off.
-func (s Settings) ForForeign() Settings {
-	if s.Foreign {
-		s.Precedents, s.PrecedentWeight = max(s.Precedents, 24), max(s.PrecedentWeight, 400)
-		s.PrecedentPower, s.Requote = cmp.Or(s.PrecedentPower, 2), true
-		s.Samples, s.ByState, s.Coverage = min(s.Samples, 24), 0, max(s.Coverage, usualCoverage)
-	}
-	return s
-}
-
 // Validate returns an error that names the first impossible setting.
 func (s Settings) Validate() error {
 	if s.Choice != byConsensus && s.Choice != byHead && s.Choice != byRanker {
 		return fmt.Errorf("reply.choice is %q, but must be %s, %s or %s", s.Choice, byConsensus, byHead, byRanker)
 	}
-	if s.OnlySupport && !s.IsBot() && s.ByState+s.ByWords+s.ByDistance+s.Precedents+s.ByMeaning == 0 {
-		return errors.New("reply.only_support needs replies to be retrieved: raise reply.by_state or reply.by_words")
+	if s.OnlySupport && !s.IsBot() && s.Choice != byHead && s.ByState+s.Precedents == 0 {
+		return errors.New("reply.only_support needs replies to be retrieved: raise reply.by_state or reply.precedents")
 	}
 	weights, err := s.weights()
 	return cmp.Or(
@@ -157,15 +124,8 @@ func (s Settings) Validate() error {
 		limits.Within("reply.top_p", s.TopP, 0.05, 1),
 		limits.Within("reply.max_tokens", s.MaxTokens, 1, 1<<15),
 		limits.Within("reply.by_state", s.ByState, 0, 1024),
-		limits.Within("reply.by_words", s.ByWords, 0, 1024),
-		limits.Within("reply.by_distance", s.ByDistance, 0, 1024),
 		limits.Within("reply.precedents", s.Precedents, 0, 1024),
-		limits.Within("reply.precedent_weight", s.PrecedentWeight, 0, 1e6),
-		limits.Within("reply.precedent_power", s.PrecedentPower, 0, 100),
 		limits.Within("reply.coverage", s.Coverage, 0, 100),
-		limits.Within("reply.by_meaning", s.ByMeaning, 0, 1024),
-		limits.Within("reply.meaning_weight", s.MeaningWeight, 0, 1e6),
-		limits.Within("reply.openings", s.Openings, 0, 64),
 		limits.Within("reply.threshold", s.Threshold*one(s.Threshold != Calibrated), 0, 1),
 	)
 }

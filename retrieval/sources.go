@@ -2,26 +2,17 @@ package retrieval
 
 import (
 	"context"
-	"strings"
+	"math"
+	"slices"
 
 	"metatrain/model"
 )
 
 func init() {
-	RegisterSource("samples", fromModel(Generated, func(c *model.Candidates) []string { return c.Samples }))
-	RegisterSource("by_state", fromModel(Retrieved, func(c *model.Candidates) []string { return c.Nearest }))
-	RegisterSource("by_distance", func(ctx context.Context, q *Query) ([]Proposal, error) {
-		texts, err := q.index.byDistance(ctx, q.History, q.Speaker, q.Settings.ByDistance)
-		return proposeAll(texts, Retrieved), err
-	})
-	RegisterSource("by_words", func(_ context.Context, q *Query) ([]Proposal, error) {
-		return proposeAll(q.index.lexical[q.Speaker].byWords(q.History, q.Settings.ByWords), Retrieved), nil
-	})
-	RegisterSource("precedents", func(_ context.Context, q *Query) ([]Proposal, error) {
-		return q.index.lexical[q.Speaker].precedents(q.History, q.Settings), nil
-	})
-	RegisterSource("by_meaning", byMeaning)
-	RegisterSource("openings", openings)
+	RegisterSource("by_meaning", fromMatcher)
+	RegisterSource(answersSource, fromTable)
+	RegisterSource("samples", fromModel)
+	RegisterSource("precedents", precedents)
 	for _, name := range []string{"greedy", "exact", "facts", "agreement"} {
 		register(name, part{})
 	}
@@ -32,76 +23,72 @@ func propose(text, source string, votes float64) Proposal {
 }
 
 func proposeAll(texts []string, source string) (all []Proposal) {
-	for _, text := range texts {
+	for i, text := range texts {
 		all = append(all, propose(text, source, 1))
+		all[i].number = i
 	}
 	return all
 }
 
-// fromModel returns a source of one part of what the model generates.
-func fromModel(source string, take func(*model.Candidates) []string) Source {
-	return func(ctx context.Context, q *Query) ([]Proposal, error) {
-		if err := q.generate(ctx); err != nil {
-			return nil, err
-		}
-		return proposeAll(take(q.generated), source), nil
+func fromMatcher(_ context.Context, q *Query) ([]Proposal, error) {
+	if q.state == nil {
+		return nil, nil
 	}
+	return q.edits()
 }
 
-// generate decodes once for all the sources that need it.
-func (q *Query) generate(ctx context.Context) (err error) {
-	parts, s := q.index.parts, q.Settings
-	if q.generated != nil {
-		return nil
-	} else if parts.Model == nil {
-		q.generated = new(model.Candidates)
-		return nil
+// fromModel proposes the support replies whose contexts have the nearest states in the language model, and its samples.
+// The greedy reply is no fair draw, so it has no vote.
+func fromModel(ctx context.Context, q *Query) (_ []Proposal, err error) {
+	m, s := q.index.parts.Model, q.Settings
+	if m == nil {
+		return nil, nil
 	}
 	r := model.Request{
-		History: q.History, Speaker: q.Speaker, Memory: parts.Memory, Rand: q.Rand, Nearest: s.ByState,
+		History: q.History, Speaker: q.Speaker, Memory: q.index.parts.Memory, Rand: q.Rand, Nearest: s.ByState,
 		Samples: s.Samples, Temperature: s.Temperature, TopP: s.TopP, MaxTokens: s.MaxTokens,
 	}
-	if s.on("openings") {
-		if q.openings, err = q.nearest(ctx, s.Openings); err != nil {
-			return err
-		}
-	}
-	for _, p := range q.openings {
-		r.Openings = append(r.Openings, opening(p.Text))
-	}
 	if s.IsBot() {
-		if r.Memory, err = parts.Model.WithFacts(r.Memory, q.Facts); err != nil {
-			return err
+		if r.Memory, err = m.WithFacts(r.Memory, q.Facts); err != nil {
+			return nil, err
 		}
 	}
-	found, err := parts.Model.Generate(ctx, r)
-	q.generated = &found
-	return err
+	found, err := m.Generate(ctx, r)
+	if err == nil && s.Choice == byHead {
+		found.Nearest, err = q.retrieveAsGRTr(ctx, found.Nearest)
+	}
+	proposals := slices.Concat(proposeAll(found.Nearest, Retrieved), proposeAll(found.Samples, Generated))
+	if s.on("greedy") && (s.Choice != byHead || len(proposals) == 0) {
+		proposals = append(proposals, propose(found.Greedy, Generated, 0))
+	}
+	return proposals, err
 }
 
-// openings has the model finish the first words of the nearest support replies.
-func openings(ctx context.Context, q *Query) ([]Proposal, error) {
-	if err := q.generate(ctx); err != nil {
-		return nil, err
+// precedentSpans are the spans of turns whose TF-IDF cosines make up the likeness of two contexts. The last turn says
+// what was asked, and the longer spans whether this is the same story.
+var precedentSpans = []struct {
+	turns int
+	share float64
+}{{1, 0.5}, {contextTurns, 0.25}, {12, 0.25}}
+
+// precedents proposes the support replies whose contexts have the nearest words. People repeat themselves, so a
+// close one is better evidence than any sample, and a distant one next to none: its votes go by the likeness cubed.
+func precedents(_ context.Context, q *Query) (proposals []Proposal, _ error) {
+	spans := q.index.precedents
+	if spans == nil {
+		return nil, nil
 	}
-	for i, text := range q.generated.Finished {
-		if p := &q.openings[i]; text != p.Text {
-			p.Text, p.Source = text, Edited
+	likeness := make([]float64, len(spans[0].replies))
+	for n, span := range precedentSpans {
+		products, length := spans[n].products(q.History)
+		for i, product := range products {
+			likeness[i] += span.share * product / max(length, 1e-9)
 		}
 	}
-	return q.openings, nil
-}
-
-func byMeaning(ctx context.Context, q *Query) ([]Proposal, error) {
-	if q.state != nil {
-		return q.edits()
+	for _, i := range spans[0].best(likeness, len(q.History), q.Settings.Precedents) {
+		p := propose(spans[0].replies[i].text, Retrieved, supportVotes*math.Pow(likeness[i], 3))
+		p.backsItself = true
+		proposals = append(proposals, p)
 	}
-	return q.nearest(ctx, q.Settings.ByMeaning)
-}
-
-// opening returns a reply's first words.
-func opening(text string) string {
-	const longest = 6
-	words := strings.Fields(text)
-	return strings.Join(words[:min(len(words), longest)], " ")
+	return proposals, nil
 }

@@ -1,6 +1,6 @@
-// Package retrieval indexes a support set, and chooses a reply in four stages. Sources propose
-// candidates, guards remove what must not be said, a ranker scores what is left, and a confidence
-// decides between the winner and the fallback.
+// Package retrieval indexes a support set, and chooses a reply in three stages. Sources propose
+// candidates, guards remove what must not be said, and a ranker scores what is left. A confidence
+// then decides between the winner and the fallback.
 //
 // [Settings] choose the stages by name, and a program can add its own with [RegisterSource],
 // [RegisterGuard] and [RegisterFeature].
@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -54,7 +55,8 @@ type Proposal struct {
 	// Votes is its weight in the agreement that the others are scored by. A sample has 1.
 	Votes float64
 
-	backsItself bool
+	number      int               // among a request's proposals
+	backsItself bool              // in a consensus
 	match       *matcher.Proposal // nil unless the matcher made it
 	standsIn    bool              // it is a stock sentence in place of that
 }
@@ -98,11 +100,16 @@ func register(name string, value any) {
 	}
 }
 
-// registered returns the stage of that name, if it is a T.
-func registered[T any](name string) (T, bool) {
-	s, _ := stages.Get(name) // What is not there is no T.
-	value, ok := s.value.(T)
-	return value, ok
+// enabled yields, once each, those of the named stages that are a T and that reply.without leaves on.
+func enabled[T any](s Settings, list []string) iter.Seq2[string, T] {
+	return func(yield func(string, T) bool) {
+		for i, name := range list {
+			named, _ := stages.Get(name) // What is not there is no T.
+			if value, ok := named.value.(T); ok && s.on(name) && !slices.Contains(list[:i], name) && !yield(name, value) {
+				return
+			}
+		}
+	}
 }
 
 // checkNames returns an error unless each name is that of a T.

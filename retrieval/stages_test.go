@@ -2,40 +2,14 @@ package retrieval_test
 
 import (
 	"context"
-	"hash/fnv"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-	"unicode"
 
 	"metatrain/episodes"
 	"metatrain/retrieval"
 )
-
-// wordEncoder knows no meanings: texts are alike as far as they share the starts of words.
-type wordEncoder struct{}
-
-func (wordEncoder) Embed(_ context.Context, texts []string) (vectors [][]float32, _ error) {
-	for _, text := range texts {
-		v, squares := make([]float32, 128), 0.0
-		v[0] = 0.5
-		for _, word := range strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) }) {
-			hash := fnv.New32a()
-			hash.Write([]byte(word[:min(len(word), 5)]))
-			v[1+hash.Sum32()%127]++
-		}
-		for _, x := range v {
-			squares += float64(x * x)
-		}
-		for i := range v {
-			v[i] /= float32(math.Sqrt(squares))
-		}
-		vectors = append(vectors, v)
-	}
-	return vectors, nil
-}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -44,8 +18,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func indexOf(support []episodes.Dialogue) *retrieval.Index {
-	return must(retrieval.Build(context.Background(), retrieval.Parts{Encoder: wordEncoder{}, Support: support}, retrieval.Settings{}))
+func indexOf(speaker episodes.Speaker, s retrieval.Settings) *retrieval.Index {
+	return must(retrieval.Build(context.Background(), retrieval.Parts{Speaker: speaker, Support: shop}, s))
 }
 
 // turns alternate, from the user's.
@@ -63,22 +37,21 @@ func dialogues(all ...[]string) (support []episodes.Dialogue) {
 	return support
 }
 
-// chat is a dialogue with a bot.
+// chat is a dialogue with a bot of the shop.
 type chat struct {
 	*testing.T
 	retrieval.Request
 	retrieval.Settings
-	index *retrieval.Index
-	last  retrieval.Choice
+	last retrieval.Choice
 }
 
-func newChat(t *testing.T, x *retrieval.Index, history ...string) *chat {
-	return &chat{T: t, index: x, Settings: retrieval.Settings{Choice: "consensus", ByMeaning: 99}, Request: retrieval.Request{Speaker: episodes.System, History: turns(history...)}}
+func newChat(t *testing.T, history ...string) *chat {
+	return &chat{T: t, Settings: retrieval.Settings{Choice: "consensus", Precedents: 99}, Request: retrieval.Request{Speaker: episodes.System, History: turns(history...)}}
 }
 
 func (c *chat) next() (string, error) {
 	var err error
-	if c.last, err = c.index.Answer(c.Context(), c.Request, c.Settings, rand.New(rand.NewPCG(1, 1))); err != nil {
+	if c.last, err = indexOf(c.Speaker, c.Settings).Answer(c.Context(), c.Request, c.Settings, rand.New(rand.NewPCG(1, 1))); err != nil {
 		return "", err
 	}
 	best := c.last.Candidates[0]
@@ -138,12 +111,12 @@ func TestRegisteredStagesAreChosenByName(t *testing.T) {
 		{func(s *retrieval.Settings) { s.Sources, s.Without = "specials", "values" }, "Priya paid", "never said"},
 		{func(s *retrieval.Settings) { s.Sources, s.Guards = "specials", "no_plums" }, "We open", "plum"},
 	} {
-		c := newChat(t, indexOf(shop), "When do you open?")
+		c := newChat(t, "When do you open?")
 		if test.change(&c.Settings); must(c.next()) == "" || !c.offers(test.offers) || c.offers(test.withholds) {
 			t.Errorf("under %+v it might say %+v", c.Settings, c.last.Candidates)
 		}
 	}
-	c := newChat(t, indexOf(shop))
+	c := newChat(t)
 	c.Features = "library=50"
 	c.says("When do you open?", "library")
 	for want, s := range map[string]retrieval.Settings{
@@ -157,7 +130,7 @@ func TestRegisteredStagesAreChosenByName(t *testing.T) {
 
 func TestTheUsersValuesAreGuardedOnlyIfAsked(t *testing.T) {
 	for guards, want := range map[string]bool{"": true, "values": false} {
-		c := newChat(t, indexOf(shop), "Hello.", "Who is it?")
+		c := newChat(t, "Hello.", "Who is it?")
 		c.Speaker, c.Guards = episodes.User, guards
 		if must(c.next()); c.offers("Priya") != want {
 			t.Errorf("with the guards %q it might say %+v", guards, c.last.Candidates)
@@ -166,27 +139,20 @@ func TestTheUsersValuesAreGuardedOnlyIfAsked(t *testing.T) {
 }
 
 func TestStructureAloneWithholdsWhatOneCustomerWasTold(t *testing.T) {
-	c := newChat(t, indexOf(shop), "Is my cake ready?")
+	c := newChat(t, "Is my cake ready?")
 	if must(c.next()); c.offers("waiting") || c.offers("77") || c.offers("lemon") || !c.offers("We open at nine.") {
 		t.Errorf("it might say %+v", c.last.Candidates)
 	}
-	if withheld := indexOf(shop).Withheld(); len(withheld) != 4 || withheld[1].Text != "It is waiting for you." {
+	if withheld := indexOf(episodes.System, c.Settings).Withheld(); len(withheld) != 4 || withheld[1].Text != "It is waiting for you." {
 		t.Errorf("it lists %+v", withheld)
 	}
 }
 
 func TestStructureAloneGoesAheadOnAKnownYesAlone(t *testing.T) {
 	for answer, want := range map[string]bool{"yes": true, "No.": false, "Yes, but tomorrow.": false, "hmm": false} {
-		c := newChat(t, indexOf(shop), "A lemon cake for me.", "One lemon cake, is that right?", answer)
+		c := newChat(t, "A lemon cake for me.", "One lemon cake, is that right?", answer)
 		if must(c.next()); c.offers("is placed") != want {
 			t.Errorf("after %q it might say %+v", answer, c.last.Candidates)
 		}
-	}
-}
-
-func TestStoredSettingsLoseTheStagesThatAreGone(t *testing.T) {
-	s := retrieval.Settings{Without: "doubts, repeats results", Features: "own_turn=2,likelihood=0.5", Sources: "specials"}.Migrated()
-	if s.Without != "repeats" || s.Features != "likelihood=0.5" || s.Sources != "specials" {
-		t.Errorf("got %+v", s)
 	}
 }

@@ -16,8 +16,6 @@ import (
 
 const answersSource = "answers"
 
-func init() { RegisterSource(answersSource, fromTable) }
-
 // ReadsAsTable reports whether a bot takes the support set for a table of questions and answers: each
 // dialogue is one exchange, with no look-up. The answers are then the business's own, and are given
 // word for word to the last question alone. reply.without=answers has them read as dialogues.
@@ -33,10 +31,25 @@ type table struct {
 	rows    []int          // for each example, its place in the support set
 	known   map[string]int // the last row with each question, by its words
 	classes map[string]int // by answer
+	space   *meaning.Space // of the questions and answers
 }
 
-func (x *Index) readTable(ctx context.Context) error {
-	t, seen := &table{known: map[string]int{}, classes: map[string]int{}}, map[[2]string]bool{}
+// readTable returns the verdicts on the answers.
+func (x *Index) readTable(ctx context.Context) (_ map[string]verdict, err error) {
+	if x.parts.Matcher == nil {
+		if x.parts.Encoder, err = centre(ctx, x.parts.Encoder); err != nil {
+			return nil, err
+		}
+	}
+	if x.table = x.tableIn(meaning.New(ctx, x.parts.Encoder)); x.table.space.Err() != nil {
+		return nil, x.table.space.Err()
+	}
+	return x.judgeAnswers(ctx)
+}
+
+// tableIn returns the table of the rows that are not left out. It adds their texts to the space.
+func (x *Index) tableIn(space *meaning.Space) *table {
+	t, seen := &table{known: map[string]int{}, classes: map[string]int{}, space: space}, map[[2]string]bool{}
 	var examples []classify.Example
 	var texts []string
 	add := func(row int, words string, e classify.Example) {
@@ -59,17 +72,12 @@ func (x *Index) readTable(ctx context.Context) error {
 		}
 		seen[[2]string{key, answer}] = true
 	}
-	err := x.grow(ctx, func(space *meaning.Space) {
-		space.Add(texts...)
-		for i, text := range texts {
-			examples[i].Vector = space.Vector(text)
-		}
-	})
-	if err != nil {
-		return err
+	space.Add(texts...)
+	for i, text := range texts {
+		examples[i].Vector = space.Vector(text)
 	}
-	t.Classifier, x.table = classify.New(examples), t
-	return nil
+	t.Classifier = classify.New(examples)
+	return t
 }
 
 // label matches an answer such as card_arrival, which states nothing.
@@ -139,19 +147,19 @@ const (
 // fromTable proposes the likeliest answers, with their scores as votes.
 func fromTable(_ context.Context, q *Query) (proposals []Proposal, _ error) {
 	question := q.question()
-	if q.table == nil || strings.TrimSpace(question) == "" {
+	if q.index.table == nil || strings.TrimSpace(question) == "" {
 		return nil, nil
 	}
 	offer := func(row int, score float64) {
 		d := q.Support()[row]
 		p := propose(d.Turns[1].Text, Retrieved, score)
-		if p.From = (&Citation{d.ID, 1}); q.Settings.on("values") && q.index.privacy().withholds(*p.From) {
+		if p.From = (&Citation{d.ID, 1}); q.Settings.on("values") && q.index.privacy.withholds(*p.From) {
 			p = standIn(q.sentences().unknown)
 			p.Votes = score
 		}
 		proposals = append(proposals, p)
 	}
-	if row, ok := q.table.known[cmp.Or(text.Key(question), question)]; ok && q.Settings.on("exact") {
+	if row, ok := q.index.table.known[cmp.Or(text.Key(question), question)]; ok && q.Settings.on("exact") {
 		offer(row, knownScore)
 	}
 	// A long message is read sentence by sentence, and the one that is most clearly a known question counts.
@@ -162,37 +170,28 @@ func fromTable(_ context.Context, q *Query) (proposals []Proposal, _ error) {
 	q.space.Add(parts...)
 	var guesses []classify.Guess
 	for _, part := range distinct(parts) {
-		if some := q.table.Guesses(q.space.Vector(part), text.Folded(part)...); len(guesses) == 0 || len(some) > 0 && some[0].Score > guesses[0].Score {
+		if some := q.index.table.Guesses(q.space.Vector(part), text.Folded(part)...); len(guesses) == 0 || len(some) > 0 && some[0].Score > guesses[0].Score {
 			guesses = some
 		}
 	}
 	for _, g := range guesses[:min(len(guesses), mostAnswers)] {
-		offer(q.table.rows[g.Nearest], g.Score)
+		offer(q.index.table.rows[g.Nearest], g.Score)
 	}
 	return proposals, q.space.Err()
 }
 
-// rankAnswers orders proposals by their votes and reply.features.
-func (q *Query) rankAnswers(ctx context.Context, proposals []Proposal) (Choice, *Proposal, error) {
-	all, scores := make([]Candidate, len(proposals)), make([]float64, len(proposals))
-	for i, p := range proposals {
-		scores[i] = p.Votes
-	}
-	if err := q.addFeatures(ctx, proposals, scores); err != nil {
-		return Choice{}, nil, err
-	}
-	winner, rival := &proposals[slices.Index(scores, slices.Max(scores))], 0.0
-	for i, p := range proposals {
-		if all[i], all[i].Score = p.Candidate, scores[i]; p.Text != winner.Text {
-			rival = max(rival, p.Votes)
-		}
-	}
+// confidence returns that in the first of some proposals, by how far it leads the others.
+func (t *table) confidence(ranked []Proposal) float64 {
+	winner, rival := ranked[0], 0.0
 	if winner.Votes >= knownScore {
-		return Choice{Candidates: sorted(all), Confidence: 1}, winner, nil
+		return 1
+	}
+	for _, p := range ranked {
+		rival = max(rival, p.Votes*one(p.Text != winner.Text))
 	}
 	questions := 1 // of a reply that is not the table's
-	if class, ok := q.table.classes[winner.Text]; ok {
-		questions = q.table.Size(class)
+	if class, ok := t.classes[winner.Text]; ok {
+		questions = t.Size(class)
 	}
-	return Choice{Candidates: sorted(all), Confidence: classify.Confidence(winner.Votes, rival, questions)}, winner, nil
+	return classify.Confidence(winner.Votes, rival, questions)
 }

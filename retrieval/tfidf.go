@@ -8,137 +8,99 @@ import (
 	"unicode"
 
 	"metatrain/episodes"
+	"metatrain/internal/overlap"
 )
 
 // contextTurns is how many of the turns before a reply make up its context.
 const contextTurns = 2
 
+// LexicalPool makes TF-IDF indexes of support sets that are drawn from the same dialogues, and reads
+// each dialogue's words once. The zero value is ready to use. It is not safe for concurrent use.
+type LexicalPool struct {
+	// LastTurn makes a context one turn rather than two. It must not change after the first use.
+	LastTurn bool
+
+	turns    int // if not 0, of a context, whose terms then include pairs of Chinese characters
+	numbers  map[string]int32
+	contexts map[*episodes.Turn][]term // by the turn that follows
+}
+
+type term struct{ number, count int32 }
+
 // Lexical finds support replies by the words of their contexts: the cosine between TF-IDF vectors
 // of the last two turns. It needs no model, and is safe for concurrent use.
 type Lexical struct {
-	replies  []indexedReply
-	postings map[string][]posting
-	terms    func(history []episodes.Turn) []term // of a context
+	pool    *LexicalPool
+	replies []indexedReply
+	idf     []float64 // by a term's number
 }
 
 type indexedReply struct {
-	text   string
-	turn   int    // its index in its dialogue
-	before string // the turn that it answers
-}
-
-// posting is a term's weight in the unit vector of one reply's context.
-type posting struct {
-	reply  int
-	weight float64
+	text    string
+	turn    int // its index in its dialogue
+	context []term
+	length  float64 // of the context's vector
 }
 
 // NewLexical indexes the turns that speaker says in the support dialogues.
 func NewLexical(support []episodes.Dialogue, speaker episodes.Speaker) *Lexical {
-	return newLexical(support, speaker, func(history []episodes.Turn) []term { return count(contextWords(history, contextTurns)) })
+	return new(LexicalPool).index(support, speaker)
 }
 
-func newLexical(support []episodes.Dialogue, speaker episodes.Speaker, terms func([]episodes.Turn) []term) *Lexical {
-	l := &Lexical{postings: map[string][]posting{}, terms: terms}
-	var contexts [][]term
+// Nearest returns the first reply of NewLexical(support, speaker).Nearest(history, 1), or "" if there is none.
+func (p *LexicalPool) Nearest(support []episodes.Dialogue, speaker episodes.Speaker, history []episodes.Turn) string {
+	return strings.Join(p.index(support, speaker).Nearest(history, 1), "")
+}
+
+func (p *LexicalPool) index(support []episodes.Dialogue, speaker episodes.Speaker) *Lexical {
+	if p.contexts == nil {
+		p.numbers, p.contexts = map[string]int32{}, map[*episodes.Turn][]term{}
+	}
+	l := &Lexical{pool: p}
 	for _, d := range support {
 		for i, turn := range d.Turns {
-			if speaker.Includes(turn.Speaker) {
-				reply := indexedReply{text: turn.Text, turn: i}
-				if i > 0 {
-					reply.before = d.Turns[i-1].Text
-				}
-				l.replies = append(l.replies, reply)
-				contexts = append(contexts, l.terms(d.Turns[:i]))
+			if !speaker.Includes(turn.Speaker) {
+				continue
+			} else if p.contexts[&d.Turns[i]] == nil {
+				p.contexts[&d.Turns[i]] = p.terms(d.Turns[:i], true)
 			}
+			l.replies = append(l.replies, indexedReply{text: turn.Text, turn: i, context: p.contexts[&d.Turns[i]]})
 		}
 	}
-	holders := map[string]int{}
-	for _, terms := range contexts {
-		for _, t := range terms {
-			holders[t.text]++
+	l.idf = make([]float64, 1+len(p.numbers))
+	for _, r := range l.replies {
+		for _, t := range r.context {
+			l.idf[t.number]++
 		}
 	}
-	for reply, terms := range contexts {
-		var squares float64
-		for i, t := range terms {
-			terms[i].weight *= l.idf(holders[t.text])
-			squares += terms[i].weight * terms[i].weight
-		}
-		for _, t := range terms {
-			l.postings[t.text] = append(l.postings[t.text], posting{reply, t.weight / math.Sqrt(squares)})
-		}
+	for number, holders := range l.idf { // smoothed, so that a term which every context holds still counts for something
+		l.idf[number] = 1 + math.Log(float64(1+len(l.replies))/(1+holders))
+	}
+	for i, r := range l.replies {
+		l.replies[i].length = l.length(r.context)
 	}
 	return l
 }
 
-// Nearest returns the at most k replies whose contexts are most like the end of history, nearest
-// first. Of equally near ones, that which stands at the most similar place in its dialogue leads.
-func (l *Lexical) Nearest(history []episodes.Turn, k int) []string {
-	scores, _ := l.products(history)
-	nearest := []string{}
-	for _, i := range l.best(scores, len(history), k) {
-		nearest = append(nearest, l.replies[i].text)
+// terms counts a context's words, without case and punctuation. One that is new and is not to be learned has the
+// number 0. They are in the words' order, so that sums round alike, and ties fall alike, in any pool.
+func (p *LexicalPool) terms(history []episodes.Turn, learn bool) (terms []term) {
+	var words []string
+	for _, turn := range history[max(0, len(history)-cmp.Or(p.turns, contextTurns-int(one(p.LastTurn)))):] {
+		words = append(words, overlap.Words(strings.Map(foldLetter, turn.Text))...)
 	}
-	return nearest
-}
-
-// products returns the product of history's vector with each context's, and the length to divide
-// them by for cosines.
-func (l *Lexical) products(history []episodes.Turn) (scores []float64, length float64) {
-	scores = make([]float64, len(l.replies))
-	for _, t := range l.terms(history) {
-		postings := l.postings[t.text]
-		weight := t.weight * l.idf(len(postings))
-		for _, p := range postings {
-			scores[p.reply] += weight * p.weight
-		}
-		length += weight * weight
+	if p.turns > 0 {
+		words = overlap.WithCharacterPairs(words)
 	}
-	return scores, math.Sqrt(length)
-}
-
-// best returns the at most k replies with the highest scores, for a reply at that place.
-func (l *Lexical) best(scores []float64, place, k int) []int {
-	order := make([]int, len(l.replies))
-	for i := range order {
-		order[i] = i
-	}
-	gap := func(i int) int { return max(l.replies[i].turn-place, place-l.replies[i].turn) }
-	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(scores[b], scores[a]), gap(a)-gap(b), a-b)
-	})
-	return order[:max(0, min(k, len(order)))]
-}
-
-// idf is smoothed, so that a term which every context holds still counts for something.
-func (l *Lexical) idf(holders int) float64 {
-	return 1 + math.Log(float64(1+len(l.replies))/float64(1+holders))
-}
-
-type term struct {
-	text   string
-	weight float64
-}
-
-// contextWords returns the lower-cased words of the last turns, without punctuation.
-func contextWords(history []episodes.Turn, turns int) (words []string) {
-	for _, turn := range history[max(0, len(history)-turns):] {
-		words = append(words, Words(strings.Map(foldLetter, turn.Text))...)
-	}
-	return words
-}
-
-// count returns the terms sorted, because a sum in a map's order would break ties differently from
-// run to run.
-func count(words []string) []term {
 	slices.Sort(words)
-	var terms []term
 	for i, word := range words {
-		if i == 0 || word != words[i-1] {
-			terms = append(terms, term{text: word})
+		if learn && p.numbers[word] == 0 {
+			p.numbers[word] = int32(1 + len(p.numbers))
 		}
-		terms[len(terms)-1].weight++
+		if i == 0 || word != words[i-1] {
+			terms = append(terms, term{number: p.numbers[word]})
+		}
+		terms[len(terms)-1].count++
 	}
 	return terms
 }
@@ -148,4 +110,48 @@ func foldLetter(r rune) rune {
 		return unicode.ToLower(r)
 	}
 	return ' '
+}
+
+func (l *Lexical) weight(t term) float64 { return float64(t.count) * l.idf[t.number] }
+
+func (l *Lexical) length(terms []term) (squares float64) {
+	for _, t := range terms {
+		squares += l.weight(t) * l.weight(t)
+	}
+	return math.Sqrt(squares)
+}
+
+// Nearest returns the at most k replies whose contexts are most like the end of history, nearest
+// first. Of equally near ones, that which stands at the most similar place in its dialogue leads.
+func (l *Lexical) Nearest(history []episodes.Turn, k int) (nearest []string) {
+	scores, _ := l.products(history)
+	for _, i := range l.best(scores, len(history), k) {
+		nearest = append(nearest, l.replies[i].text)
+	}
+	return nearest
+}
+
+// products returns the product of history's vector with each context's unit vector, and the length to divide them by for cosines.
+func (l *Lexical) products(history []episodes.Turn) (scores []float64, length float64) {
+	terms, query, scores := l.pool.terms(history, false), make([]float64, len(l.idf)), make([]float64, len(l.replies))
+	for _, t := range terms {
+		query[t.number] = l.weight(t)
+	}
+	for i, r := range l.replies {
+		for _, t := range r.context {
+			scores[i] += query[t.number] * (l.weight(t) / r.length)
+		}
+	}
+	return scores, l.length(terms)
+}
+
+// best returns the at most k replies with the highest scores, for a reply at that place.
+func (l *Lexical) best(scores []float64, place, k int) []int {
+	order := make([]int, len(l.replies))
+	for i := range order {
+		order[i] = i
+	}
+	gap := func(i int) int { return max(l.replies[i].turn-place, place-l.replies[i].turn) }
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), gap(a)-gap(b), a-b) })
+	return order[:max(0, min(k, len(order)))]
 }

@@ -21,8 +21,9 @@ type dialogueState struct {
 	consent consent
 	// digressed says that the last turn comes after an exchange which the matcher was not shown.
 	digressed bool
-	hedged    bool     // its yes has a clause that is none
-	agreed    []string // the converted dates and the values that were checked, and that the user has said yes to
+	answer    answer
+	matches   []matcher.Proposal // all that the matcher has proposed
+	agreed    []string           // the converted dates and the values that were checked, and that the user has said yes to
 }
 
 // track reads the dialogue. The matcher has met no stock sentence, so it is not shown an exchange that ended
@@ -58,10 +59,15 @@ func (q *Query) track(ctx context.Context) (*dialogueState, error) {
 		d.Turns = append(d.Turns, turn)
 	}
 	var err error
-	if s.State, err = s.support.Track(ctx, d); err == nil && s.answer() == assent && s.User.Acts[matcher.Yes] < surestYes {
-		s.hedged, err = s.hedges(ctx)
+	if s.State, err = s.support.Track(ctx, d); err != nil {
+		return nil, err
 	}
-	return s, err
+	if s.answer = s.hear(false); s.answer == assent && s.User.Acts[matcher.Yes] < surestYes {
+		hedged, err := s.hedges(ctx)
+		s.answer = s.hear(hedged)
+		return s, err
+	}
+	return s, nil
 }
 
 // hedges reports whether a clause of a yes, heard alone, is a refusal or a doubt. A friendly beginning

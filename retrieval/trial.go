@@ -63,7 +63,7 @@ func ToolsOf(dialogues []episodes.Dialogue) (tools []string) {
 }
 
 // judge reports whether a proposal does what the exam's system did.
-func (q *Query) judge(ctx context.Context, e exam, p *Proposal) (bool, error) {
+func (q *Query) judge(ctx context.Context, e exam, p Proposal) (bool, error) {
 	switch {
 	case e.call != nil || p.Call != nil:
 		return e.call != nil && p.Call != nil && p.Call.Name == e.call.API, nil
@@ -86,14 +86,14 @@ func (x *Index) Try(ctx context.Context, dialogues []episodes.Dialogue, s Settin
 			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return nil, err
 			}
-			choice, winner, err := q.choose(ctx)
-			t := Trial{Question: q.question(), Reply: q.sentences().fallback, Expected: e.reply, Confidence: choice.Confidence}
+			ranked, err := q.choose(ctx)
+			t := Trial{Question: q.question(), Reply: q.sentences().fallback, Expected: e.reply, Confidence: ranked.confidence}
 			if e.call != nil {
 				t.Expected = e.call.API + string(e.call.Constraints)
 			}
-			if winner != nil {
-				t.Reply = winner.key()
-				t.Right, err = q.judge(ctx, e, winner)
+			if len(ranked.proposals) > 0 {
+				t.Reply = ranked.proposals[0].key()
+				t.Right, err = q.judge(ctx, e, ranked.proposals[0])
 			}
 			if err := cmp.Or(err, q.space.Err()); err != nil {
 				return nil, err
@@ -114,11 +114,9 @@ func (x *Index) LeaveOut(ctx context.Context, s Settings) (trials []Trial, err e
 	s.Improvise, s.Sources = false, ""
 	n := max(min(folds, len(support)), len(support)/mostLeftOut)
 	for fold := 0; fold < n && n > 1 && fold*len(support) < n*mostLeftOut; fold++ {
-		rest := &Index{parts: x.parts, language: x.language, dialogues: x.dialogues, consent: x.consent, privacy: x.privacy, plainConsent: x.plainConsent, vectors: x.space(ctx), leftOut: func(dialogue int) bool { return dialogue%n == fold }}
-		if rest.parts.Model = nil; x.table != nil {
-			if err := rest.readTable(ctx); err != nil {
-				return nil, err
-			}
+		rest := *x
+		if rest.parts.Model, rest.leftOut = nil, func(dialogue int) bool { return dialogue%n == fold }; x.table != nil {
+			rest.table = rest.tableIn(x.table.space) // which has all the texts already
 		}
 		var left []episodes.Dialogue
 		for i := fold; i < len(support); i += n {

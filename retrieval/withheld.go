@@ -18,7 +18,7 @@ type Withheld struct {
 
 // Withheld lists them in the support set's order, each once.
 func (x *Index) Withheld() (all []Withheld) {
-	p, listed := x.privacy(), map[string]bool{}
+	p, listed := x.privacy, map[string]bool{}
 	for _, d := range x.parts.Support {
 		for i, turn := range d.Turns {
 			c := Citation{d.ID, i}
@@ -37,7 +37,7 @@ func (x *Index) Withheld() (all []Withheld) {
 // Keeping returns the verdicts under which all that is withheld now stays so. With secrets they also bar the words
 // of it, for a model that was fine-tuned on a dialogue that is to go.
 func (x *Index) Keeping(secrets bool) Verdicts {
-	p := x.privacy()
+	p := x.privacy
 	v := p.Verdicts
 	v.Kept = slices.Clone(v.Kept)
 	for c, s := range p.statements {
@@ -68,7 +68,7 @@ type Value struct {
 
 // Values lists those that the owner has marked private, and then those that the matcher has found in the system's turns, by slot.
 func (x *Index) Values() (values []Value) {
-	p, listed := x.privacy(), map[string]bool{}
+	p, listed := x.privacy, map[string]bool{}
 	for _, mark := range p.Private {
 		values, listed[text.Key(mark)] = append(values, Value{mark, "marked", true}), true
 	}

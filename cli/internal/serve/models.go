@@ -99,11 +99,8 @@ func (m *Model) reload(ctx context.Context) error {
 	return nil
 }
 
-// warmUp prepares an agent and has it reply once, so that a broken one fails at once.
+// warmUp has an agent reply once, so that a broken one fails at once.
 func warmUp(ctx context.Context, a *agent.Agent) error {
-	if err := a.Prepare(ctx); err != nil {
-		return err
-	}
 	speaker := speakerOf(a)
 	_, err := a.RespondAs(ctx, speaker, []episodes.Turn{{Speaker: speaker.Other(), Text: "Hello"}})
 	return err

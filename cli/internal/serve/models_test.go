@@ -38,7 +38,7 @@ func TestACorrectionIsTakenUpWithNoPauseAndADamagedOneIsNot(t *testing.T) {
 			reloading <- true
 			<-proceed
 		}
-		s.Reply.OnlySupport, s.Reply.ByWords = true, 1
+		s.Reply.OnlySupport, s.Reply.Precedents = true, 1
 		return nil
 	})
 	if err != nil {

@@ -34,7 +34,7 @@ func newServer(t *testing.T, o Options) *Server {
 	for name, speaker := range map[string]episodes.Speaker{"bot": episodes.System, "customer": episodes.User} {
 		settings := a.Settings()
 		// Without retrieval, even this model's replies differ from request to request.
-		settings.Speaker, settings.Reply.ByState, settings.Reply.ByWords = speaker, 0, 0
+		settings.Speaker, settings.Reply.ByState, settings.Reply.Precedents = speaker, 0, 0
 		tuned, err := a.With(settings)
 		if err != nil {
 			t.Fatal(err)

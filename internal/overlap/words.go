@@ -1,6 +1,10 @@
-package retrieval
+// Package overlap compares replies by the runs of words that they share, as BLEU does.
+package overlap
 
-import "unicode"
+import (
+	"unicode"
+	"unicode/utf8"
+)
 
 // Words splits text at white space, keeping case. Chinese and Japanese are written without
 // spaces, so each of their characters and punctuation marks is a word of its own.
@@ -31,4 +35,17 @@ func isCJK(r rune) bool {
 	return r >= firstCJK && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) ||
 		0x3000 <= r && r <= 0x303f || // punctuation
 		0xff00 <= r && r <= 0xffef) // full-width forms
+}
+
+// WithCharacterPairs adds each two neighbouring characters of Chinese or Japanese, most of whose words have two.
+func WithCharacterPairs(words []string) []string {
+	before := false
+	for i, word := range words {
+		first, _ := utf8.DecodeRuneInString(word)
+		if before && isCJK(first) {
+			words = append(words, words[i-1]+word)
+		}
+		before = isCJK(first)
+	}
+	return words
 }
