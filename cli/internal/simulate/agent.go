@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -20,7 +21,7 @@ const shortlist = 3
 func Local(a *agent.Agent, rng *rand.Rand) tasks.Bot {
 	return func(ctx context.Context, r agent.Request) (agent.Reply, error) {
 		settings := a.Settings()
-		settings.Seed = rng.Uint64()
+		settings.Seed, settings.Speaker = rng.Uint64(), cmp.Or(r.Speaker, settings.Speaker)
 		seeded, err := a.With(settings)
 		if err != nil {
 			return agent.Reply{}, err
