@@ -145,3 +145,12 @@ func TestHeldOutStaysHeldOutInAUsersFile(t *testing.T) {
 		}
 	}
 }
+
+func TestACorpusIsFoundUnpackedInTheWorkingFolder(t *testing.T) {
+	table := []byte("text,category\nWhere is my card?,card_arrival\n")
+	t.Chdir(writeFiles(t.TempDir(), map[string][]byte{"banking77/train.csv": table, "banking77/test.csv": table}))
+	got := each(must(Load(".", "banking77")), func(d episodes.Dialogue) string { return d.ID + " " + d.Task })
+	if want := "train-1 card_arrival, test-1 card_arrival"; strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %s", got, want)
+	}
+}

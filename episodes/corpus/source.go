@@ -25,7 +25,7 @@ import (
 // Archives are read in memory: nothing is ever unpacked to disk.
 type reader struct {
 	options  Options
-	wanted   func(name string) bool
+	wanted   func(name string) bool // Every part of the name follows a slash, the first too.
 	maxBytes int64
 	unpacked atomic.Int64
 }
@@ -122,7 +122,7 @@ func isAuxiliary(f file) bool { return auxiliaryFile.MatchString(path.Base(filep
 // is passed over and listed; a faulty one in a known format is an error.
 func (r *reader) readFiles(name string, files []file) *parsed {
 	if r.wanted != nil {
-		files = slices.DeleteFunc(files, func(f file) bool { return !r.wanted(filepath.ToSlash(f.name)) })
+		files = slices.DeleteFunc(files, func(f file) bool { return !r.wanted("/" + filepath.ToSlash(f.name)) })
 	}
 	keys, size := map[string]string{}, r.unpacked.Load()
 	for _, f := range files {
