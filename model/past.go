@@ -14,11 +14,11 @@ type past struct {
 	*engine.Prefix
 	open   bool               // the dialogue at hand has begun
 	own    [speakerCount]bank // that dialogue's pairs, in a model that copies
-	recent []sequel           // the newest first
+	recent []cachedHistory    // the newest first
 }
 
-// sequel is a past that has been extended by some turns.
-type sequel struct {
+// cachedHistory is a past that has been extended by some turns, under their digest.
+type cachedHistory struct {
 	turns [sha256.Size]byte
 	*past
 }
@@ -27,7 +27,7 @@ type sequel struct {
 // between which other clients' calls may come.
 const keptTokens = 1024
 
-// held returns the length of a past with the tokens of all the sequels that it keeps.
+// held returns the length of a past with the tokens of all the histories that it keeps.
 func (p *past) held() int {
 	n := p.Len()
 	for _, s := range p.recent {
@@ -47,7 +47,7 @@ func (m *Model) extend(l layout, turns Tree) (*past, error) {
 	if len(turns) == 0 && len(l.header(true)) == 0 {
 		return from, nil
 	}
-	if at := slices.IndexFunc(from.recent, func(s sequel) bool { return s.turns == id }); at >= 0 {
+	if at := slices.IndexFunc(from.recent, func(s cachedHistory) bool { return s.turns == id }); at >= 0 {
 		return from.recent[at].past, nil
 	}
 	m.in.pack([]window{{tree: turns}}, l)
@@ -62,9 +62,9 @@ func (m *Model) extend(l layout, turns Tree) (*past, error) {
 		next.own[0] = bank{append(slices.Clip(before.keys), own.T()), slices.Concat(before.tokens, targets(m.in.pairs[0]))}
 	}
 	kept := 0
-	from.recent = slices.Insert(slices.DeleteFunc(from.recent, func(s sequel) bool {
+	from.recent = slices.Insert(slices.DeleteFunc(from.recent, func(s cachedHistory) bool {
 		kept += s.held() - from.Len()
 		return kept > keptTokens
-	}), 0, sequel{id, next})
+	}), 0, cachedHistory{id, next})
 	return next, nil
 }
