@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -9,10 +11,11 @@ import (
 	"metatrain/cli/internal/review"
 	"metatrain/episodes"
 	"metatrain/experiment"
+	"metatrain/internal/text"
 )
 
 func newAdaptCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCall(&cobra.Command{
 		Use:   "adapt [--model DIR] --support PATH|--schema FILE --out DIR",
 		Short: "Teach a model a new domain from a few dialogues",
 		Long: `Adapt a model to a few dialogues of a new domain, and save it with them as its support set.
@@ -32,41 +35,59 @@ is a few megabytes that point to their base, which must then stay as it is.`,
   metatrain adapt --model checkpoints/small --support tickets.xlsx --speaker system --out checkpoints/bot
   metatrain adapt --model checkpoints/small --schema repairs.json --out checkpoints/repairs`,
 		Args: cobra.NoArgs,
-	}
+	}, modelFlags, fileFlags)
 	var job experiment.Adaptation
-	flags, reading := addAgentFlags(cmd), addReadFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		job.Model, job.Set, job.Reading = flags.model, flags.assignments, *reading
-		job.Read = func(support []episodes.Dialogue) { showFirstExchange(cmd.ErrOrStderr(), support) }
-		adapted, err := flags.runner(cmd, "").Adapt(cmd.Context(), job)
+	c.Flags().StringArrayVar(&job.Support, "support", nil, "the dialogues: a `path` to a file, a folder or an archive, or - for standard input (repeatable)")
+	c.Flags().StringVar(&job.Schema, "schema", "", "a `file` of a task's replies and their order, to write support dialogues from")
+	c.Flags().StringVar(&job.Out, "out", "", "the `folder` to save the adapted model in")
+	c.Flags().BoolVar(&job.Overwrite, "overwrite", false, "replace a model that --out already holds")
+	c.Flags().BoolVar(&job.Standalone, "standalone", false, "save all weights, also those that could be left with the base model")
+	c.trackFlag(&job.Track)
+	return c.does(func([]string) error {
+		job.Model, job.Set, job.Reading, job.Read = c.model, c.assignments, c.reading, c.showFirstExchange
+		adapted, err := c.Adapt(c.Context(), job)
 		if err != nil {
 			return err
 		}
-		defer fmt.Fprintln(cmd.OutOrStdout(), job.Out)
-		return reviewBot(cmd, adapted)
+		defer fmt.Fprintln(c.OutOrStdout(), job.Out)
+		return c.reviewBot(adapted)
+	})
+}
+
+// showFirstExchange prints the opening of the first dialogue, so that a wrong reading is seen at once.
+func (c *call) showFirstExchange(ds []episodes.Dialogue) {
+	const mostTurns, mostCharacters = 4, 100
+	first := slices.IndexFunc(ds, func(d episodes.Dialogue) bool { return len(d.Turns) > 0 })
+	if first < 0 {
+		return
 	}
-	cmd.Flags().StringArrayVar(&job.Support, "support", nil, "the dialogues: a `path` to a file, a folder or an archive, or - for standard input (repeatable)")
-	cmd.Flags().StringVar(&job.Schema, "schema", "", "a `file` of a task's replies and their order, to write support dialogues from")
-	cmd.Flags().StringVar(&job.Out, "out", "", "the `folder` to save the adapted model in")
-	cmd.Flags().BoolVar(&job.Overwrite, "overwrite", false, "replace a model that --out already holds")
-	cmd.Flags().BoolVar(&job.Standalone, "standalone", false, "save all weights, also those that could be left with the base model")
-	addTrackFlag(cmd, &job.Track)
-	return cmd
+	fmt.Fprintln(c.ErrOrStderr(), "the first exchange, as it was read ('metatrain data show' prints all):")
+	turns := ds[first].Turns
+	for _, turn := range turns[:min(len(turns), mostTurns)] {
+		words := fmt.Sprintf("%.*s", mostCharacters, turn.Text)
+		if words != turn.Text {
+			words += "..."
+		}
+		fmt.Fprintf(c.ErrOrStderr(), "  %-7s %s\n", turn.Speaker+":", text.OneLine(strings.Join(strings.Fields(words), " ")))
+		if turn.Speaker != turns[0].Speaker {
+			break
+		}
+	}
 }
 
 // valuesShown is how many values of a kind, and how many withheld statements, adapt lists.
 const valuesShown = 12
 
 // reviewBot says what a model that plays the system keeps private.
-func reviewBot(cmd *cobra.Command, a *agent.Agent) error {
+func (c *call) reviewBot(a *agent.Agent) error {
 	if !a.Settings().Speaker.Includes(episodes.System) {
 		return nil
 	}
-	r, err := review.Privacy(cmd.Context(), a)
+	r, err := review.Privacy(c.Context(), a)
 	if err != nil {
 		return fmt.Errorf("the bot is saved, but was not reviewed: %w", err)
 	}
-	r.WritePrivacy(cmd.ErrOrStderr(), valuesShown)
-	notifier(cmd)("note: 'metatrain review' shows more, and 'metatrain correct' changes these")
+	r.WritePrivacy(c.ErrOrStderr(), valuesShown)
+	c.Note("note: 'metatrain review' shows more, and 'metatrain correct' changes these")
 	return nil
 }

@@ -2,15 +2,14 @@ package cli
 
 import (
 	"cmp"
-	"strings"
-
-	"metatrain/experiment"
 
 	"github.com/spf13/cobra"
+
+	"metatrain/experiment"
 )
 
 func newCompareCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCall(&cobra.Command{
 		Use:   "compare DIR...",
 		Short: "Set finished evaluations side by side, with paired differences",
 		Long: `Set finished evaluations of one test set side by side. Each DIR is the --out of an eval, or a folder
@@ -25,9 +24,9 @@ mean and spread. Write NAME=DIR to name a system, and to put several folders in 
   metatrain compare joint=curves/joint-{1,2,3} anil=curves/anil-{1,2,3} --format latex
   metatrain compare before=results/old after=results/new --format csv > scores.csv`,
 		Args: cobra.MinimumNArgs(1),
-	}
-	tables := addTableFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
+	})
+	tables := c.tableFlags()
+	return c.does(func(dirs []string) error {
 		if err := tables.check(); err != nil {
 			return err
 		}
@@ -35,9 +34,8 @@ mean and spread. Write NAME=DIR to name a system, and to put several folders in 
 		if err != nil {
 			return err
 		}
-		return comparisons.Write(cmd.OutOrStdout(), tables.format)
-	}
-	return cmd
+		return comparisons.Write(c.OutOrStdout(), tables.format)
+	})
 }
 
 // tableFlags say how to print a comparison.
@@ -47,12 +45,12 @@ type tableFlags struct {
 	metrics []string
 }
 
-func addTableFlags(cmd *cobra.Command) *tableFlags {
-	t, f := new(tableFlags), cmd.Flags()
-	f.StringVar(&t.format, "format", "markdown", "the `format` of the tables: "+strings.Join(experiment.Formats(), ", "))
+func (c *call) tableFlags() *tableFlags {
+	t, f := new(tableFlags), c.Flags()
+	f.StringVar(&t.format, "format", "markdown", "the `format` of the tables: markdown, csv, latex or json")
 	f.BoolVar(&t.json, "json", false, "the same as --format json")
 	f.StringSliceVar(&t.metrics, "metrics", nil, "show only the metrics of these `names`, such as bits_per_byte,bleu4")
-	cmd.MarkFlagsMutuallyExclusive("format", "json")
+	c.MarkFlagsMutuallyExclusive("format", "json")
 	return t
 }
 
@@ -60,5 +58,5 @@ func (t *tableFlags) check() error {
 	if t.json {
 		t.format = "json"
 	}
-	return cmp.Or(experiment.CheckMetrics(t.metrics), oneOf("format", t.format, experiment.Formats()...))
+	return cmp.Or(experiment.CheckMetrics(t.metrics), oneOf("format", t.format, "markdown", "csv", "latex", "json"))
 }

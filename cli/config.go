@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -11,7 +12,7 @@ import (
 )
 
 func newConfigCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCall(&cobra.Command{
 		Use:   "config [PRESET|FILE]",
 		Short: "Print a whole configuration, to read or to edit",
 		Long: fmt.Sprintf(`Print every setting of a preset %v or a file, as YAML that --config reads.
@@ -20,33 +21,18 @@ With no arguments, print the defaults with a comment on each key.`, configs.Pres
   metatrain config tiny --set model.layers=3`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: configs.Presets(),
-	}
-	flags := &configFlags{name: configs.Default}
-	flags.register(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) > 0 {
-			flags.name = args[0]
+	}, settingFlags)
+	return c.does(func(args []string) error {
+		c.config = cmp.Or(cmp.Or(args...), configs.Default)
+		config, err := c.loadConfig()
+		if err != nil {
+			return err
+		} else if c.config == configs.Default && len(c.assignments) == 0 {
+			source, err := configs.Source(c.config)
+			return cmp.Or(err, c.show("%s", bytes.TrimSpace(source)))
 		}
-		text, err := configText(flags)
-		if err == nil {
-			_, err = cmd.OutOrStdout().Write(text)
-		}
-		return err
-	}
-	return cmd
-}
-
-func configText(flags *configFlags) ([]byte, error) {
-	if flags.name == configs.Default && len(flags.assignments) == 0 {
-		return configs.Source(configs.Default)
-	}
-	config, err := flags.load()
-	if err != nil {
-		return nil, err
-	}
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	err = encoder.Encode(config)
-	return text.Bytes(), err
+		encoder := yaml.NewEncoder(c.OutOrStdout())
+		encoder.SetIndent(2)
+		return encoder.Encode(config)
+	})
 }

@@ -8,24 +8,21 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes/corpus"
-	"metatrain/experiment"
 	"metatrain/internal/checkpoint"
 	"metatrain/internal/output"
 	"metatrain/internal/text"
 )
 
-// correctJob is a call of the verb correct.
-type correctJob struct {
-	model        *agentFlags
-	reading      *corpus.Options
+// correctCall is a call of the verb correct.
+type correctCall struct {
+	*call
 	add, replace []string
 	answer       agent.Answer
 	correction   agent.Correction
 }
 
 func newCorrectCommand() *cobra.Command {
-	j := new(correctJob)
-	cmd := &cobra.Command{
+	c := &correctCall{call: newCall(&cobra.Command{
 		Use:   "correct --model DIR",
 		Short: "Change an adapted model's dialogues, answers or settings, with no training",
 		Long: `Change an adapted model in its folder. A running 'metatrain serve' takes the change up.
@@ -33,45 +30,42 @@ A reply's "from" names the dialogue that it came from, and 'metatrain review' li
 		Example: `  metatrain correct --model checkpoints/bot --question "Do you deliver?" --answer "Yes, within five miles."
   metatrain correct --model checkpoints/bot --add more.csv --remove 7 --set reply.threshold=0.2`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return j.run(cmd) },
-	}
-	j.model, j.reading = addAgentFlags(cmd), addReadFlags(cmd)
-	f, c := cmd.Flags(), &j.correction
-	f.StringArrayVar(&j.add, "add", nil, "a `path` to more dialogues, or questions and answers (repeatable)")
-	f.StringArrayVar(&j.replace, "replace", nil, "a `path` to dialogues that take the place of those with the same ids (repeatable)")
-	f.StringArrayVar(&c.Remove, "remove", nil, "the `id` of a dialogue to remove (repeatable)")
-	f.StringVar(&j.answer.Text, "answer", "", "the `text` to say, with --question or --instead-of")
-	f.StringVar(&j.answer.Question, "question", "", "the `text` that --answer answers")
-	f.StringVar(&j.answer.InsteadOf, "instead-of", "", "the `text` of an answer that --answer replaces everywhere")
-	f.StringArrayVar(&c.RemoveAnswers, "remove-answer", nil, "the `text` of an answer, or of its question, to remove everywhere (repeatable)")
-	f.StringArrayVar(&c.Public, "public", nil, "the `text` of a statement or a value that may be told to anyone (repeatable)")
-	f.StringArrayVar(&c.Private, "private", nil, "the `text` of a statement or a value that is a customer's (repeatable)")
-	return cmd
+	}, modelFlags, fileFlags)}
+	f := c.Flags()
+	f.StringArrayVar(&c.add, "add", nil, "a `path` to more dialogues, or questions and answers (repeatable)")
+	f.StringArrayVar(&c.replace, "replace", nil, "a `path` to dialogues that take the place of those with the same ids (repeatable)")
+	f.StringArrayVar(&c.correction.Remove, "remove", nil, "the `id` of a dialogue to remove (repeatable)")
+	f.StringVar(&c.answer.Text, "answer", "", "the `text` to say, with --question or --instead-of")
+	f.StringVar(&c.answer.Question, "question", "", "the `text` that --answer answers")
+	f.StringVar(&c.answer.InsteadOf, "instead-of", "", "the `text` of an answer that --answer replaces everywhere")
+	f.StringArrayVar(&c.correction.RemoveAnswers, "remove-answer", nil, "the `text` of an answer, or of its question, to remove everywhere (repeatable)")
+	f.StringArrayVar(&c.correction.Public, "public", nil, "the `text` of a statement or a value that may be told to anyone (repeatable)")
+	f.StringArrayVar(&c.correction.Private, "private", nil, "the `text` of a statement or a value that is a customer's (repeatable)")
+	return c.does(c.run)
 }
 
-func (j *correctJob) run(cmd *cobra.Command) (err error) {
-	dir, c, given := j.model.model, j.correction, cmd.Flags().Changed
+func (c *correctCall) run([]string) (err error) {
+	dir, fix, given := c.model, c.correction, c.Flags().Changed
 	if given("answer") || given("question") || given("instead-of") {
-		c.Answers = []agent.Answer{j.answer}
+		fix.Answers = []agent.Answer{c.answer}
 	}
-	changes := len(j.add)+len(j.replace)+len(c.Remove)+len(c.Answers)+len(c.RemoveAnswers)+len(c.Public)+len(c.Private) > 0
-	if dir == "" || !changes && len(j.model.assignments) == 0 {
+	changes := len(c.add)+len(c.replace)+len(fix.Remove)+len(fix.Answers)+len(fix.RemoveAnswers)+len(fix.Public)+len(fix.Private) > 0
+	if dir == "" || !changes && len(c.assignments) == 0 {
 		return usagef("--model and something to correct are needed")
 	} else if !checkpoint.Exists(dir) {
 		return fmt.Errorf("%s is not the folder of an adapted model", dir)
 	}
-	for _, assignment := range j.model.assignments {
+	for _, assignment := range c.assignments {
 		if key, _, _ := strings.Cut(strings.TrimSpace(assignment), "="); strings.HasPrefix(key, "adapt") || strings.HasPrefix(key, "loss") {
 			return usagef("%s takes effect only in 'metatrain adapt'", key)
 		}
 	}
-	j.reading.Support = new(corpus.SupportSize)
-	if c.Add, err = experiment.ReadDialogues(cmd.Context(), *j.reading, j.add...); err != nil {
+	c.reading.Support = new(corpus.SupportSize)
+	if fix.Add, err = c.read(c.add...); err != nil {
 		return err
 	}
-	named := *j.reading
-	named.NeedIDs = true
-	if c.Replace, err = experiment.ReadDialogues(cmd.Context(), named, j.replace...); err != nil {
+	c.reading.NeedIDs = true
+	if fix.Replace, err = c.read(c.replace...); err != nil {
 		return err
 	}
 	unlock, err := output.Lock(dir)
@@ -79,7 +73,7 @@ func (j *correctJob) run(cmd *cobra.Command) (err error) {
 		return err
 	}
 	defer unlock()
-	a, err := j.model.load()
+	a, err := c.openModel(nil)
 	if err != nil {
 		return err
 	} else if len(a.Support()) == 0 {
@@ -87,19 +81,18 @@ func (j *correctJob) run(cmd *cobra.Command) (err error) {
 	}
 	var tunedOn []string
 	if changes {
-		if a, tunedOn, err = a.Correct(c); err != nil {
+		if a, tunedOn, err = a.Correct(fix); err != nil {
 			return err
 		}
 	}
-	if _, err := a.Values(cmd.Context()); err != nil { // so that no model is saved that cannot answer
+	if _, err := a.Values(c.Context()); err != nil { // so that no model is saved that cannot answer
 		return err
 	}
 	if _, err := a.SaveLinked(dir); err != nil {
 		return err
 	}
 	if len(tunedOn) > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "warning: the weights were tuned on the old text of %s, and may still recall it: adapt the base model again to be rid of it\n", text.OneLine(strings.Join(tunedOn, ", ")))
+		fmt.Fprintf(c.ErrOrStderr(), "warning: the weights were tuned on the old text of %s, and may still recall it: adapt the base model again to be rid of it\n", text.OneLine(strings.Join(tunedOn, ", ")))
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "%s has %d dialogues\n", dir, len(a.Support()))
-	return nil
+	return c.show("%s has %d dialogues", dir, len(a.Support()))
 }

@@ -2,16 +2,14 @@ package cli
 
 import (
 	"fmt"
-	"io"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"metatrain/cli/internal/corpora"
-	"metatrain/episodes"
 	"metatrain/episodes/corpus"
-	"metatrain/experiment"
 	"metatrain/internal/text"
 )
 
@@ -44,41 +42,75 @@ for standard input. The format is recognised by content:
 }
 
 func newDataShowCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCall(&cobra.Command{
 		Use:   "show PATH",
 		Short: "Print dialogues as they were read, one line of JSON each",
 		Example: `  metatrain data show chats.csv --user-role Patient --system-role Nurse
   metatrain data show data/star.zip | head -1`,
 		Args: cobra.ExactArgs(1),
-	}
-	options := addReadFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ds, err := experiment.ReadDialogues(cmd.Context(), *options, args[0])
+	}, fileFlags)
+	return c.does(func(paths []string) error {
+		ds, err := c.read(paths...)
 		if err != nil {
 			return err
 		}
-		return corpus.Write(cmd.OutOrStdout(), ds)
-	}
-	return cmd
+		return corpus.Write(c.OutOrStdout(), ds)
+	})
 }
 
-// showFirstExchange prints the opening of the first dialogue, so that a wrong reading is seen at once.
-func showFirstExchange(w io.Writer, ds []episodes.Dialogue) {
-	const mostTurns, mostCharacters = 4, 100
-	first := slices.IndexFunc(ds, func(d episodes.Dialogue) bool { return len(d.Turns) > 0 })
-	if first < 0 {
-		return
-	}
-	fmt.Fprintln(w, "the first exchange, as it was read ('metatrain data show' prints all):")
-	turns := ds[first].Turns
-	for _, turn := range turns[:min(len(turns), mostTurns)] {
-		words := fmt.Sprintf("%.*s", mostCharacters, turn.Text)
-		if words != turn.Text {
-			words += "..."
+func newDataStatsCommand() *cobra.Command {
+	c := newCall(&cobra.Command{
+		Use:   "stats PATH...",
+		Short: "Count the dialogues, turns, domains and tasks of each path",
+		Example: `  metatrain data stats data/metalwoz-v1.zip data/star.zip
+  metatrain data stats chats/ --json`,
+		Args: cobra.MinimumNArgs(1),
+	}, fileFlags)
+	asJSON := c.Flags().Bool("json", false, "print one line of JSON for each path")
+	return c.does(func(paths []string) error {
+		for i, path := range paths {
+			ds, err := c.read(path)
+			switch {
+			case err != nil:
+			case *asJSON:
+				err = text.WriteJSON(c.OutOrStdout(), corpora.Count(path, ds))
+			case i > 0:
+				fmt.Fprintln(c.OutOrStdout())
+				fallthrough
+			default:
+				err = corpora.Count(path, ds).WriteTable(c.OutOrStdout())
+			}
+			if err != nil {
+				return err
+			}
 		}
-		fmt.Fprintf(w, "  %-7s %s\n", turn.Speaker+":", text.OneLine(strings.Join(strings.Fields(words), " ")))
-		if turn.Speaker != turns[0].Speaker {
-			break
+		return nil
+	})
+}
+
+func newDataFetchCommand(downloads []corpora.Download) *cobra.Command {
+	c := newCall(&cobra.Command{
+		Use:   "fetch [NAME...]",
+		Short: "Download the public corpora from their makers",
+		Long: "Download public corpora from their makers, and verify them. A NAME is one of " + strings.Join(corpus.Names(), ", ") +
+			";\nwith none, all are fetched. MetaLWOz is licensed for non-commercial research only.",
+		Example: `  metatrain data fetch
+  metatrain data fetch star --data ~/corpora`,
+		ValidArgs: corpus.Names(),
+	}, dataFlag)
+	var f corpora.Fetcher
+	c.Flags().StringVar(&f.Mirror, "mirror", "", "download from a copy of a data folder at this `URL` instead")
+	c.Flags().BoolVar(&f.Force, "force", false, "replace a file that is there but is not the official one")
+	return c.does(func(names []string) error {
+		for _, name := range names {
+			if !slices.Contains(corpus.Names(), name) {
+				return usagef("unknown corpus %q; choose from %s", name, strings.Join(corpus.Names(), ", "))
+			}
 		}
-	}
+		if u, err := url.Parse(f.Mirror); f.Mirror != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+			return usagef("--mirror must be an http or https address")
+		}
+		f.Dir, f.Out, f.Log = c.Data, c.OutOrStdout(), c.ErrOrStderr()
+		return f.Fetch(c.Context(), downloads, names)
+	})
 }

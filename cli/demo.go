@@ -15,7 +15,7 @@ import (
 )
 
 func newDemoCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCall(&cobra.Command{
 		Use:   "demo",
 		Short: "See the whole pipeline work, on a built-in generated corpus",
 		Long: `Meta-train a tiny bot on a built-in corpus, adapt it to a domain that it never saw, and show its
@@ -24,38 +24,34 @@ templates, so its scores say nothing about real dialogues.`,
 		Example: `  metatrain demo
   metatrain demo --out my-demo`,
 		Args: cobra.NoArgs,
-	}
-	flags := &configFlags{name: "demo"}
-	flags.register(cmd)
-	flags.announce = addDeviceFlags(cmd, &flags.device)
-	out := cmd.Flags().String("out", "", "the `folder` for the model, the results and the report (default: a new one in the user's cache)")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if *out == "" {
+	}, settingFlags, deviceFlags)
+	out := c.Flags().String("out", "", "the `folder` for the model, the results and the report (default: a new one in the user's cache)")
+	return c.does(func([]string) (err error) {
+		if c.config = "demo"; *out == "" {
 			if *out, err = experiment.ScratchDir("demo"); err != nil {
 				return err
 			}
 		}
-		config, err := flags.load()
+		config, err := c.loadConfig()
 		if err != nil {
 			return err
 		}
-		return runDemo(cmd, flags.runner(cmd, flags.dataDir), config, *out)
-	}
-	return cmd
+		return c.runDemo(config, *out)
+	})
 }
 
-func runDemo(cmd *cobra.Command, runner experiment.Runner, config configs.Config, dir string) error {
-	w := cmd.OutOrStdout()
+func (c *call) runDemo(config configs.Config, dir string) error {
+	w := c.OutOrStdout()
 	run, results, page := filepath.Join(dir, "model"), filepath.Join(dir, "results"), filepath.Join(dir, "report.html")
 	if _, err := os.Stat(run); err == nil {
 		return fmt.Errorf("%s already holds a demo: choose another --out", dir)
 	}
 	fmt.Fprintln(w, "1. Meta-training a tiny bot on a generated corpus (templates, not real conversations).")
-	if err := runner.Train(cmd.Context(), experiment.Training{Config: config, Out: run}); err != nil {
+	if err := c.Train(c.Context(), experiment.Training{Config: config, Out: run}); err != nil {
 		return err
 	}
 	fmt.Fprint(w, "\n2. Adapting it to ten dialogues of plant_care, a domain that it never trained on.\n\n")
-	scored, err := runner.Evaluate(cmd.Context(), experiment.Evaluation{Model: run, TestSet: experiment.TestSet{Suite: "demo", Limit: 100}, Out: results})
+	scored, err := c.Evaluate(c.Context(), experiment.Evaluation{Model: run, TestSet: experiment.TestSet{Suite: "demo", Limit: 100}, Out: results})
 	if err != nil {
 		return err
 	}
@@ -67,8 +63,7 @@ func runDemo(cmd *cobra.Command, runner experiment.Runner, config configs.Config
 	if err := (experiment.Report{Runs: []string{run, results}, Out: page}).Write(); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "\nThe report:  %s\nThe model:   %s\n", page, run)
-	return err
+	return c.show("\nThe report:  %s\nThe model:   %s", page, run)
 }
 
 // showReplies prints evenly spaced targets, whatever their quality.

@@ -6,33 +6,29 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"metatrain/episodes"
-	"metatrain/episodes/corpus"
 	"metatrain/eval"
 	"metatrain/experiment"
 	"metatrain/internal/chat"
-	"metatrain/internal/mpi"
+	"metatrain/internal/text"
 	"metatrain/tasks/star"
 )
 
 // evalCall is one call of the verb eval.
 type evalCall struct {
+	*call
 	experiment.Evaluation
-	agent                       *agentFlags
-	reading                     *corpus.Options
-	data, episodesFile, keyFile string
-	json                        bool
+	episodesFile, keyFile string
+	json                  bool
 }
 
 func newEvalCommand() *cobra.Command {
-	c := new(evalCall)
-	cmd := &cobra.Command{
+	c := &evalCall{call: newCall(&cobra.Command{
 		Use:   "eval --model DIR [--suite NAME | --spec FILE | --dialogues PATH]",
 		Short: "Score a model's replies in new domains, before and after adapting",
 		Long: `Score a model's replies in new domains. For each support set the model is reset, adapted, and asked
@@ -57,13 +53,9 @@ or srun the ranks share the support sets.`,
   metatrain eval --against http://localhost:8080/v1 --limit 400 --out prompted
   metatrain eval --predictions their-submission --spec test_spec_multiwoz2.0.jsonl`,
 		Args: cobra.NoArgs,
-	}
-	cmd.RunE = func(*cobra.Command, []string) error {
-		return withRanks(cmd, &c.agent.device, func(world *mpi.World) error { return c.run(cmd, world) })
-	}
-	c.agent, c.reading = addAgentFlags(cmd), addReadFlags(cmd)
-	c.addTestSetFlags(cmd)
-	f := cmd.Flags()
+	}, modelFlags, dataFlag, fileFlags)}
+	c.addTestSetFlags()
+	f := c.Flags()
 	f.StringVar(&c.Predictions, "predictions", "", "score another system's replies in this `folder` or file, in DSTC8's format, instead of a model")
 	f.StringVar(&c.Against.Address, "against", "", "score a prompted model behind this chat-completions `address`, instead of a model")
 	f.StringVar(&c.Against.Model, "against-model", "", "the `name` of the server's model (default: its only one)")
@@ -76,13 +68,12 @@ or srun the ranks share the support sets.`,
 	f.StringVar(&c.Out, "out", "", "write the scores and the replies to this `folder`")
 	f.BoolVar(&c.Overwrite, "overwrite", false, "replace a result, or another unfinished evaluation, that --out already holds")
 	f.BoolVar(&c.json, "json", false, "print metrics.json instead of a table")
-	addTrackFlag(cmd, &c.Track)
-	return cmd
+	c.trackFlag(&c.Track)
+	return c.does(func([]string) error { return c.onRanks(c.run) })
 }
 
-func (c *evalCall) addTestSetFlags(cmd *cobra.Command) {
-	f := cmd.Flags()
-	f.StringVar(&c.data, "data", "data", "the `folder` of the public corpora")
+func (c *evalCall) addTestSetFlags() {
+	f := c.Flags()
 	f.StringVar(&c.Spec, "spec", "", "ask for the targets in this DSTC8 test spec `file`")
 	f.StringArrayVar(&c.Dialogues, "dialogues", nil, "cross-validate on your own dialogues at this `path`; with --spec, look its ids up there (repeatable)")
 	f.StringVar(&c.Suite, "suite", "", "the `name` of a test set: "+strings.Join(experiment.Suites(), ", ")+" (default: metalwoz)")
@@ -92,7 +83,7 @@ func (c *evalCall) addTestSetFlags(cmd *cobra.Command) {
 	f.StringSliceVar(&c.Domains, "domains", nil, "make a suite of the domains of these `names`, in --dialogues or in --suite's corpus")
 	f.Func("support-size", "the `number` of dialogues to adapt on, or several, as in 0,1,10, for a curve (default: 10; all that a spec or --dialogues gives)", c.setSizes)
 	f.IntVar(&c.Limit, "limit", 0, "ask for only this `number` of targets, from every domain")
-	f.IntVar(&c.Episodes, "episodes", 0, "the `number` of support sets in each domain of a suite; fewer cost less adapting")
+	f.IntVar(&c.TestSet.Episodes, "episodes", 0, "the `number` of support sets in each domain of a suite; fewer cost less adapting")
 	f.IntVar(&c.Targets, "targets", 0, "the `number` of targets for each support set of a suite (default: as many in all as the suite has)")
 	f.BoolVar(&c.Mixed, "mixed", false, "take a suite's support and targets from all of a domain's tasks")
 	f.BoolVar(&c.Cross, "cross", false, "take a suite's support from the domain's other tasks")
@@ -113,12 +104,9 @@ func (c *evalCall) setSizes(list string) error {
 	return nil
 }
 
-func (c *evalCall) run(cmd *cobra.Command, world *mpi.World) (err error) {
-	c.Model, c.Set, c.Reading = c.agent.model, c.agent.assignments, *c.reading
-	runner := c.agent.runner(cmd, c.data)
-	runner.Ranks = world
-	if c.episodesFile != "" {
-		return c.writeEpisodes(cmd, runner)
+func (c *evalCall) run() (err error) {
+	if c.Model, c.Set, c.Reading = c.model, c.assignments, c.reading; c.episodesFile != "" {
+		return c.writeEpisodes()
 	}
 	if c.Against.Address != "" {
 		if c.Against.Key, err = readKey(c.keyFile, chat.KeyVariable); err != nil {
@@ -127,28 +115,25 @@ func (c *evalCall) run(cmd *cobra.Command, world *mpi.World) (err error) {
 	} else if c.keyFile != "" {
 		return usagef("--key-file needs --against")
 	}
-	results, err := runner.Evaluate(cmd.Context(), c.Evaluation)
+	results, err := c.Evaluate(c.Context(), c.Evaluation)
 	if len(results) == 0 {
 		return err
 	}
-	var scores interface {
-		WriteTable(io.Writer) error
-		WriteJSON(io.Writer) error
-	} = results[0].Metrics
+	var scores interface{ WriteTable(io.Writer) error } = results[0].Metrics
 	if len(results) > 1 {
 		scores = eval.CurveOf(results)
 	}
 	// The scores are shown even if they cannot be saved, and saved even if they cannot be shown.
 	if c.json {
-		return cmp.Or(err, scores.WriteJSON(cmd.OutOrStdout()))
+		return cmp.Or(err, text.WriteIndented(c.OutOrStdout(), scores))
 	}
-	return cmp.Or(err, scores.WriteTable(cmd.OutOrStdout()))
+	return cmp.Or(err, scores.WriteTable(c.OutOrStdout()))
 }
 
-func (c *evalCall) writeEpisodes(cmd *cobra.Command, runner experiment.Runner) error {
+func (c *evalCall) writeEpisodes() error {
 	idle := []string{"model", "predictions", "against", "against-model", "key-file", "folds", "set", "seed", "baselines", "metrics", "bits-only", "out", "json", "track"}
-	if i := slices.IndexFunc(idle, cmd.Flags().Changed); i >= 0 {
-		return usagef("--%s does not go with --write-episodes, which scores nothing", idle[i])
+	if err := c.refuseFlags("does not go with --write-episodes, which scores nothing", idle...); err != nil {
+		return err
 	}
 	if info, err := os.Stat(c.episodesFile); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !c.Overwrite {
 		return fmt.Errorf("%s already exists: choose another file, or pass --overwrite", c.episodesFile)
@@ -157,7 +142,7 @@ func (c *evalCall) writeEpisodes(cmd *cobra.Command, runner experiment.Runner) e
 	for _, assignment := range c.Set { // which only --speaker has made
 		speaker = strings.TrimPrefix(assignment, "speaker=")
 	}
-	all, err := runner.Episodes(cmd.Context(), c.TestSet, episodes.Speaker(speaker))
+	all, err := c.Runner.Episodes(c.Context(), c.TestSet, episodes.Speaker(speaker))
 	if err != nil {
 		return err
 	}

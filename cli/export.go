@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -12,11 +13,7 @@ import (
 )
 
 func newExportCommand() *cobra.Command {
-	var (
-		name, out string
-		overwrite bool
-	)
-	cmd := &cobra.Command{
+	c := newCall(&cobra.Command{
 		Use:   "export --model DIR --out DIR",
 		Short: "Write a model as a folder that transformers loads",
 		Long: `Write a model's language model, with any LoRA merged, as a folder that transformers loads,
@@ -24,35 +21,27 @@ with its tokenizer and a chat template. Python does not get the memory, the supp
 choice among replies. docs/pretrained.md shows how to get the same logits there.`,
 		Example: "  metatrain export --model checkpoints/mine --out exported",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if name == "" || out == "" {
-				return usagef("--model and --out are needed")
-			}
-			return export(cmd, name, out, overwrite)
-		},
-	}
-	cmd.Flags().StringVar(&name, "model", "", "the `folder` of a checkpoint or a training run")
-	cmd.Flags().StringVar(&out, "out", "", "the `folder` to write")
-	cmd.Flags().BoolVar(&overwrite, "overwrite", false, "replace an export that --out already holds")
-	return cmd
-}
-
-func export(cmd *cobra.Command, name, out string, overwrite bool) error {
-	a, err := newRunner(cmd, "", model.Device{Kind: "cpu", CPUPrecision: "fp32"}).Open(cmd.Context(), name)
-	if err != nil {
-		return err
-	}
-	if err := output.CheckFree(out); err != nil {
-		return err
-	}
-	if err := a.Export(out, overwrite); errors.Is(err, agent.ErrExported) {
-		return fmt.Errorf("%w: choose another --out, or pass --overwrite", err)
-	} else if err != nil {
-		return err
-	}
-	if n := len(a.Support()); n > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "note: the memory of %d support dialogues stays behind; Python gets only what fine-tuning learned from them\n", n)
-	}
-	fmt.Fprintln(cmd.OutOrStdout(), out)
-	return nil
+	})
+	c.Flags().StringVar(&c.model, "model", "", "the `folder` of a checkpoint or a training run")
+	out := c.Flags().String("out", "", "the `folder` to write")
+	overwrite := c.Flags().Bool("overwrite", false, "replace an export that --out already holds")
+	return c.does(func([]string) error {
+		if c.model == "" || *out == "" {
+			return usagef("--model and --out are needed")
+		}
+		c.Device = model.Device{Kind: "cpu", CPUPrecision: "fp32"}
+		a, err := c.Open(c.Context(), c.model)
+		if err := cmp.Or(err, output.CheckFree(*out)); err != nil {
+			return err
+		}
+		if err := a.Export(*out, *overwrite); errors.Is(err, agent.ErrExported) {
+			return fmt.Errorf("%w: choose another --out, or pass --overwrite", err)
+		} else if err != nil {
+			return err
+		}
+		if n := len(a.Support()); n > 0 {
+			c.Note(fmt.Sprintf("note: the memory of %d support dialogues stays behind; Python gets only what fine-tuning learned from them", n))
+		}
+		return c.show("%s", *out)
+	})
 }

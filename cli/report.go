@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"fmt"
+	"github.com/spf13/cobra"
 
 	"metatrain/experiment"
-
-	"github.com/spf13/cobra"
 )
 
 func newReportCommand() *cobra.Command {
-	var out, svgDir string
-	cmd := &cobra.Command{
+	c := newCall(&cobra.Command{
 		Use:   "report DIR...",
 		Short: "Write one HTML page with the curves, scores and example replies of some runs",
 		Long: `Write one self-contained HTML page with the curves, scores and example replies of some runs.
@@ -19,15 +16,15 @@ Evaluations are grouped as by compare, and NAME=DIR names a system. Several supp
 		Example: `  metatrain report checkpoints/small results
   metatrain report joint=curves/joint anil=curves/anil --out sizes.html --svg figures`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, dirs []string) error {
-			if err := (experiment.Report{Runs: dirs, Out: out, SVG: svgDir}).Write(); err != nil {
-				return err
-			}
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), out)
+	})
+	var report experiment.Report
+	c.Flags().StringVar(&report.Out, "out", "report.html", "the `FILE` to write")
+	c.Flags().StringVar(&report.SVG, "svg", "", "also write each plot as an SVG file into `DIR`")
+	return c.does(func(dirs []string) error {
+		report.Runs = dirs
+		if err := report.Write(); err != nil {
 			return err
-		},
-	}
-	cmd.Flags().StringVar(&out, "out", "report.html", "the `FILE` to write")
-	cmd.Flags().StringVar(&svgDir, "svg", "", "also write each plot as an SVG file into `DIR`")
-	return cmd
+		}
+		return c.show("%s", report.Out)
+	})
 }

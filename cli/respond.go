@@ -20,14 +20,13 @@ import (
 	"metatrain/cli/internal/serve"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
-	"metatrain/experiment"
 	"metatrain/internal/text"
 	"metatrain/internal/tools"
 	"metatrain/retrieval"
 )
 
 func newRespondCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCall(&cobra.Command{
 		Use:   "respond --model DIR|--support PATH",
 		Short: "Chat with a model, or have it continue dialogues from a pipe",
 		Long: `On a terminal, chat with a model: you play the other speaker. On a pipe, read one dialogue a line, as
@@ -41,42 +40,40 @@ With --support and no --model, the bot is the built-in matcher that suits the di
   metatrain respond --support examples/bikes.txt
   echo '{"turns": [{"speaker": "system", "text": "How can I help?"}]}' | metatrain respond --model checkpoints/mine --json`,
 		Args: cobra.NoArgs,
-	}
-	flags, reading := addAgentFlags(cmd), addReadFlags(cmd)
-	support := cmd.Flags().StringArray("support", nil, "first adapt to the dialogues at this `path`, saving nothing (repeatable)")
-	asJSON := cmd.Flags().Bool("json", false, "write each reply as JSON, with its source, its confidence and the other candidates")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		flags.optional = len(*support) > 0
-		a, err := flags.load()
+	}, modelFlags, fileFlags)
+	support := c.Flags().StringArray("support", nil, "first adapt to the dialogues at this `path`, saving nothing (repeatable)")
+	asJSON := c.Flags().Bool("json", false, "write each reply as JSON, with its source, its confidence and the other candidates")
+	return c.does(func([]string) error {
+		a, err := c.openAdapted(*support)
 		if err != nil {
 			return err
 		}
-		flags.announce()
-		if len(*support) > 0 {
-			if a, err = adaptInMemory(cmd, a, *support, *reading); err != nil {
-				return err
-			}
+		r := responder{a, *asJSON, c.OutOrStdout(), c.ErrOrStderr()}
+		if !progress.IsTerminal(c.InOrStdin()) {
+			return r.stream(c.Context(), c.InOrStdin())
 		}
-		r := responder{a, *asJSON, cmd.OutOrStdout(), cmd.ErrOrStderr()}
-		if progress.IsTerminal(cmd.InOrStdin()) {
-			return r.chat(cmd.Context(), cmd.InOrStdin())
-		}
-		return r.stream(cmd.Context(), cmd.InOrStdin())
-	}
-	return cmd
+		c.Announce(a)
+		return r.chat(c.Context(), c.InOrStdin())
+	})
 }
 
-func adaptInMemory(cmd *cobra.Command, a *agent.Agent, paths []string, reading corpus.Options) (*agent.Agent, error) {
-	if slices.Contains(paths, "-") {
+// openAdapted opens --model, or else a built-in matcher, and adapts it to the dialogues at some paths.
+func (c *call) openAdapted(paths []string) (*agent.Agent, error) {
+	if len(paths) == 0 {
+		return c.openModel(nil)
+	} else if slices.Contains(paths, "-") {
 		return nil, usagef("--support cannot be standard input, which is the chat")
 	}
-	r := experiment.Runner{Note: notifier(cmd)}
-	reading.Support = new(corpus.SupportSize)
-	support, err := experiment.ReadDialogues(cmd.Context(), reading, paths...)
+	c.reading.Support, c.Progress = new(corpus.SupportSize), nil
+	support, err := c.read(paths...)
 	if err != nil {
 		return nil, err
 	}
-	return r.AdaptTo(cmd.Context(), a, support)
+	a, err := c.OpenWith(c.Context(), c.model, nil, c.assignments...)
+	if err != nil {
+		return nil, err
+	}
+	return c.AdaptTo(c.Context(), a, support)
 }
 
 type responder struct {

@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -30,24 +31,19 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		// would let it grow to twice their size.
 		debug.SetGCPercent(25)
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(signals)
-	go func() {
-		select {
-		case <-signals:
-			signal.Stop(signals)
-			fmt.Fprintln(stderr, progress.Erase(stderr)+"stopping; a second Ctrl-C ends it at once")
-			cancel()
-		case <-ctx.Done():
-		}
-	}()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	defer context.AfterFunc(ctx, func() {
+		stop()
+		fmt.Fprintln(stderr, progress.Erase(stderr)+"stopping; a second Ctrl-C ends it at once")
+	})()
 	return execute(ctx, args, stdin, stdout, stderr)
 }
 
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if _, isFile := stderr.(*os.File); !isFile { // notes come from the background while a verb shows its progress
+		stderr = &sharedWriter{w: stderr}
+	}
 	root := newRootCommand()
 	root.SetArgs(args)
 	root.SetIn(stdin)
@@ -76,6 +72,17 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		fmt.Fprintln(stderr, "metatrain:", text.OneLine(err.Error()))
 		return 1
 	}
+}
+
+type sharedWriter struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func (s *sharedWriter) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.w.Write(p)
 }
 
 func newRootCommand() *cobra.Command {
@@ -114,7 +121,7 @@ func warnOfRepeats(cmd *cobra.Command, args []string) {
 			return nil
 		}
 		if earlier, repeated := given[name]; repeated && earlier != value {
-			notifier(cmd)(fmt.Sprintf("warning: %s takes one value, so %.80q gives way to %.80q", name, earlier, value))
+			cmd.PrintErrf("warning: %s takes one value, so %.80q gives way to %.80q\n", text.OneLine(name), earlier, value)
 		}
 		given[name] = value
 		return nil

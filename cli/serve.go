@@ -17,16 +17,13 @@ import (
 	"metatrain/cli/internal/serve"
 	"metatrain/experiment"
 	"metatrain/internal/limits"
-	"metatrain/model"
 )
 
 const serveKeyVariable = "METATRAIN_API_KEY"
 
-// serveJob is a call of the verb serve.
-type serveJob struct {
-	changes         overrides
-	device          model.Device
-	announce        func() // the device
+// serveCall is a call of the verb serve.
+type serveCall struct {
+	*call
 	models          []string
 	listen, keyFile string
 	maxBodyKiB      int
@@ -34,8 +31,7 @@ type serveJob struct {
 }
 
 func newServeCommand() *cobra.Command {
-	j := new(serveJob)
-	cmd := &cobra.Command{
+	c := &serveCall{call: newCall(&cobra.Command{
 		Use:   "serve --model DIR... [--listen ADDR]",
 		Short: "Answer OpenAI's routes with adapted models",
 		Long: `Serve models under /v1/chat/completions, /v1/responses and /v1/completions, each named after its folder, and
@@ -48,38 +44,33 @@ An adapted model holds its support dialogues, and may repeat names and numbers f
 		Example: `  metatrain serve --model checkpoints/bakery
   metatrain serve --model checkpoints/bakery hotel=checkpoints/hotel-v2 --set reply.only_support=true
   metatrain serve --model checkpoints/bakery --listen :8080 --key-file key.txt`,
-		RunE: func(cmd *cobra.Command, moreModels []string) error {
-			j.models = append(j.models, moreModels...)
-			return j.run(cmd)
-		},
-	}
-	f := cmd.Flags()
-	f.StringArrayVar(&j.models, "model", nil, "a model's `folder`, or NAME=FOLDER; more may follow it (repeatable)")
-	f.StringVar(&j.listen, "listen", "127.0.0.1:8080", "the `address` to listen on; port 0 takes a free one")
-	f.StringVar(&j.keyFile, "key-file", "", "a `file` that holds the key that clients must send")
-	f.BoolVar(&j.options.AnyHost, "no-key", false, "without a key, answer anyone who can reach the address, under any host name")
-	f.IntVar(&j.maxBodyKiB, "max-body", 1024, "the limit on a request's body, in `KiB`")
-	f.DurationVar(&j.options.Timeout, "timeout", 2*time.Minute, "the limit on each of receiving a request, its wait in the queue, and the work on it")
-	f.IntVar(&j.options.Parallel, "parallel", 8, "the `number` of requests that are worked on at once, in one batch")
-	f.IntVar(&j.options.Queue, "queue", 128, "the `number` of requests that may wait for their turn")
-	j.changes.register(cmd)
-	j.announce = addDeviceFlags(cmd, &j.device)
-	return cmd
+	}, settingFlags, deviceFlags)}
+	f := c.Flags()
+	f.StringArrayVar(&c.models, "model", nil, "a model's `folder`, or NAME=FOLDER; more may follow it (repeatable)")
+	f.StringVar(&c.listen, "listen", "127.0.0.1:8080", "the `address` to listen on; port 0 takes a free one")
+	f.StringVar(&c.keyFile, "key-file", "", "a `file` that holds the key that clients must send")
+	f.BoolVar(&c.options.AnyHost, "no-key", false, "without a key, answer anyone who can reach the address, under any host name")
+	f.IntVar(&c.maxBodyKiB, "max-body", 1024, "the limit on a request's body, in `KiB`")
+	f.DurationVar(&c.options.Timeout, "timeout", 2*time.Minute, "the limit on each of receiving a request, its wait in the queue, and the work on it")
+	f.IntVar(&c.options.Parallel, "parallel", 8, "the `number` of requests that are worked on at once, in one batch")
+	f.IntVar(&c.options.Queue, "queue", 128, "the `number` of requests that may wait for their turn")
+	return c.does(c.run)
 }
 
-func (j *serveJob) run(cmd *cobra.Command) error {
-	if err := j.completeOptions(cmd); err != nil {
+func (c *serveCall) run(moreModels []string) error {
+	c.models = append(c.models, moreModels...)
+	if err := c.completeOptions(); err != nil {
 		return err
 	}
-	address, err := j.address()
+	address, err := c.address()
 	if err != nil {
 		return err
 	}
-	models, err := j.load()
+	models, err := c.load()
 	if err != nil {
 		return err
 	}
-	server, err := serve.New(cmd.Context(), models, j.options)
+	server, err := serve.New(c.Context(), models, c.options)
 	if err != nil {
 		return err
 	}
@@ -88,51 +79,50 @@ func (j *serveJob) run(cmd *cobra.Command) error {
 		return fmt.Errorf("%w: choose another --listen", err)
 	}
 	if !address.IP.IsLoopback() {
-		j.options.Log.Print("warning: other machines can reach this server, and it speaks plain HTTP; put a proxy with TLS before it")
+		c.options.Log.Print("warning: other machines can reach this server, and it speaks plain HTTP; put a proxy with TLS before it")
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "http://%s/v1\n", listener.Addr())
-	return server.Serve(cmd.Context(), listener)
+	fmt.Fprintf(c.OutOrStdout(), "http://%s/v1\n", listener.Addr())
+	return server.Serve(c.Context(), listener)
 }
 
-func (j *serveJob) completeOptions(cmd *cobra.Command) (err error) {
-	o := &j.options
-	if err := cmp.Or(limits.Within("--max-body", j.maxBodyKiB, 1, 1<<20), limits.Within("--queue", o.Queue, 0, 1<<20),
+func (c *serveCall) completeOptions() (err error) {
+	o := &c.options
+	if err := cmp.Or(limits.Within("--max-body", c.maxBodyKiB, 1, 1<<20), limits.Within("--queue", o.Queue, 0, 1<<20),
 		limits.Within("--parallel", o.Parallel, 1, 1<<10)); err != nil {
 		return usageError{err}
 	}
 	if o.Timeout <= 0 || o.Timeout > 24*time.Hour {
 		return usagef("--timeout is %v, but must be above 0 and at most 24h", o.Timeout)
 	}
-	o.MaxBody, o.Log = int64(j.maxBodyKiB)<<10, log.New(cmd.ErrOrStderr(), "", 0)
-	if o.Key, err = readKey(j.keyFile, serveKeyVariable); o.Key != "" && o.AnyHost {
-		return usagef("--no-key contradicts the key in %s: drop one of them", cmp.Or(j.keyFile, serveKeyVariable))
+	o.MaxBody, o.Log = int64(c.maxBodyKiB)<<10, log.New(c.ErrOrStderr(), "", 0)
+	if o.Key, err = readKey(c.keyFile, serveKeyVariable); o.Key != "" && o.AnyHost {
+		return usagef("--no-key contradicts the key in %s: drop one of them", cmp.Or(c.keyFile, serveKeyVariable))
 	}
 	return err
 }
 
 // address resolves --listen just once, so that the address which is checked is the one listened on.
-func (j *serveJob) address() (*net.TCPAddr, error) {
-	address, err := net.ResolveTCPAddr("tcp", j.listen)
+func (c *serveCall) address() (*net.TCPAddr, error) {
+	address, err := net.ResolveTCPAddr("tcp", c.listen)
 	if err != nil {
 		return nil, usagef("--listen takes an address such as 127.0.0.1:8080: %w", err)
 	}
-	if !address.IP.IsLoopback() && j.options.Key == "" && !j.options.AnyHost {
-		return nil, usagef("other machines can reach %q: put a key in %s or --key-file, or pass --no-key", j.listen, serveKeyVariable)
+	if !address.IP.IsLoopback() && c.options.Key == "" && !c.options.AnyHost {
+		return nil, usagef("other machines can reach %q: put a key in %s or --key-file, or pass --no-key", c.listen, serveKeyVariable)
 	}
 	return address, nil
 }
 
-func (j *serveJob) load() (map[string]*serve.Model, error) {
-	names, dirs, err := nameModels(j.models)
+func (c *serveCall) load() (map[string]*serve.Model, error) {
+	names, dirs, err := nameModels(c.models)
 	if err != nil {
 		return nil, err
 	}
-	loaded, err := serve.Load(dirs, j.device, func(s *agent.Settings) error { return experiment.Set(s, j.changes.assignments...) })
+	loaded, err := serve.Load(dirs, c.Device, func(s *agent.Settings) error { return experiment.Set(s, c.assignments...) })
 	if err != nil {
 		return nil, err
 	}
-	j.device = experiment.Runner{Device: j.device}.DeviceOf(loaded[0].Agent())
-	j.announce()
+	c.Announce(loaded[0].Agent())
 	models := map[string]*serve.Model{}
 	for i, m := range loaded {
 		models[names[i]] = m

@@ -70,7 +70,7 @@ func TestServeAnnouncesTheModelsOwnPrecision(t *testing.T) {
 func TestServeNeedsAKeyOrAFlagBeyondLoopback(t *testing.T) {
 	for listen, open := range map[string]bool{"127.0.0.1:80": false, "[::1]:80": false, ":80": true, "0.0.0.0:80": true, "[::]:80": true, "": true} {
 		for _, o := range []serve.Options{{}, {Key: "k"}, {AnyHost: true}} {
-			_, err := (&serveJob{listen: listen, options: o}).address()
+			_, err := (&serveCall{listen: listen, options: o}).address()
 			if want := open && o == (serve.Options{}); (err != nil) != want {
 				t.Errorf("%q with %+v: %v", listen, o, err)
 			}

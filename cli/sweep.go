@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -12,21 +11,10 @@ import (
 	"metatrain/experiment"
 	"metatrain/internal/mpi"
 	"metatrain/internal/text"
-	"metatrain/model"
 )
 
-// sweepCall is one call of the verb sweep.
-type sweepCall struct {
-	cmd         *cobra.Command
-	data, out   string
-	device      model.Device
-	cell        int
-	list, table bool
-	tables      *tableFlags
-}
-
 func newSweepCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCall(&cobra.Command{
 		Use:   "sweep FILE",
 		Short: "Train and evaluate a grid of settings and seeds, and compare them",
 		Long: `Train and evaluate a grid of settings and seeds, and compare them. A cell is one combination of
@@ -51,71 +39,54 @@ byte on validation. The tables go to standard output, and report.html in --out a
   metatrain sweep study.yaml --cell $SLURM_ARRAY_TASK_ID
   metatrain sweep study.yaml --table --metrics bits_per_byte,bleu4 --format latex`,
 		Args: cobra.ExactArgs(1),
-	}
-	c, f := &sweepCall{cmd: cmd, tables: addTableFlags(cmd)}, cmd.Flags()
-	f.StringVar(&c.data, "data", "data", "the `folder` of the corpora")
-	f.StringVar(&c.out, "out", "", "the `folder` of the cells (default: checkpoints/ and the file's name)")
-	f.IntVar(&c.cell, "cell", 0, "run only the cell of this `index`, counted from 0, as in a job array")
-	f.BoolVar(&c.list, "list", false, "list the cells with their indices and states, and run nothing")
-	f.BoolVar(&c.table, "table", false, "compare what is finished, and run nothing")
-	addDeviceFlags(cmd, &c.device)
-	cmd.MarkFlagsMutuallyExclusive("cell", "list", "table")
-	cmd.RunE = func(_ *cobra.Command, args []string) error { return c.run(args[0]) }
-	return cmd
-}
-
-func (c *sweepCall) run(path string) error {
-	if mpi.Launched() > 1 {
-		return usagef("a sweep does not run on several ranks: give each job one cell with --cell")
-	}
-	if err := c.tables.check(); err != nil {
-		return err
-	}
-	c.out = cmp.Or(c.out, defaultOut(path))
-	sweep, err := experiment.LoadSweep(path, c.out)
-	runner := newRunner(c.cmd, c.data, c.device)
-	switch {
-	case err != nil:
-		return err
-	case c.list:
-		return c.listCells(sweep)
-	case c.table:
-		return c.compare(sweep)
-	case !c.cmd.Flags().Changed("cell"):
-		if err = runner.Sweep(c.cmd.Context(), sweep); err != nil && !errors.Is(err, experiment.ErrCellsFailed) {
-			return err
+	}, dataFlag, deviceFlags)
+	f, tables := c.Flags(), c.tableFlags()
+	out := f.String("out", "", "the `folder` of the cells (default: checkpoints/ and the file's name)")
+	cell := f.Int("cell", 0, "run only the cell of this `index`, counted from 0, as in a job array")
+	list := f.Bool("list", false, "list the cells with their indices and states, and run nothing")
+	table := f.Bool("table", false, "compare what is finished, and run nothing")
+	c.MarkFlagsMutuallyExclusive("cell", "list", "table")
+	return c.does(func(args []string) error {
+		if mpi.Launched() > 1 {
+			return usagef("a sweep does not run on several ranks: give each job one cell with --cell")
 		}
-		return cmp.Or(err, c.compare(sweep))
-	}
-	if err := runner.SweepCell(c.cmd.Context(), sweep, c.cell); err != nil {
-		return err
-	}
-	cells, _ := sweep.Cells() // another cell's state is no failure of this one
-	_, err = fmt.Fprintln(c.cmd.OutOrStdout(), text.OneLine(cells[c.cell].Dir))
-	return err
+		sweep, err := experiment.LoadSweep(args[0], cmp.Or(*out, defaultOut(args[0])))
+		switch err = cmp.Or(tables.check(), err); {
+		case err != nil:
+			return err
+		case *list:
+			return c.listCells(sweep)
+		case f.Changed("cell"):
+			return c.runCell(sweep, *cell)
+		case !*table:
+			if err = c.Sweep(c.Context(), sweep); err != nil && !errors.Is(err, experiment.ErrCellsFailed) {
+				return err
+			}
+		}
+		comparisons, incomparable := c.CompareCells(sweep, tables.metrics...)
+		if incomparable != nil {
+			return cmp.Or(err, incomparable)
+		}
+		return cmp.Or(err, comparisons.Write(c.OutOrStdout(), tables.format))
+	})
 }
 
-func (c *sweepCall) listCells(sweep experiment.Sweep) error {
-	w := tabwriter.NewWriter(c.cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+func (c *call) runCell(sweep experiment.Sweep, index int) error {
+	if index < 0 || index >= len(sweep.Cells) {
+		return usagef("--cell is %d, and the sweep has the cells 0 to %d", index, len(sweep.Cells)-1)
+	} else if err := c.RunCell(c.Context(), sweep.Cells[index]); err != nil {
+		return err
+	}
+	return c.show("%s", text.OneLine(sweep.Cells[index].Dir))
+}
+
+func (c *call) listCells(sweep experiment.Sweep) (refusal error) {
+	w := tabwriter.NewWriter(c.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "cell\tstate\tseed\tsystem")
-	cells, refusal := sweep.Cells()
-	for index, cell := range cells {
-		fmt.Fprintf(w, "%d\t%s\t%d\t%s\n", index, cell.State, cell.Seed, text.OneLine(cell.System))
+	for index, cell := range sweep.Cells {
+		state, err := cell.State()
+		fmt.Fprintf(w, "%d\t%s\t%d\t%s\n", index, state, cell.Seed, text.OneLine(cell.System))
+		refusal = cmp.Or(refusal, err)
 	}
 	return cmp.Or(w.Flush(), refusal)
-}
-
-func (c *sweepCall) compare(sweep experiment.Sweep) error {
-	comparisons, missing, total, err := sweep.Compare(c.tables.metrics...)
-	if err != nil {
-		return err
-	}
-	if missing > 0 {
-		notifier(c.cmd)(fmt.Sprintf("warning: the tables lack %d of the %d results; --list shows the unfinished cells", missing, total))
-	}
-	// The tables matter more, and a folder that is read-only still gives those.
-	if err := sweep.WriteReport(filepath.Join(c.out, "report.html"), comparisons); err != nil {
-		notifier(c.cmd)("warning: the sweep has no report: " + err.Error())
-	}
-	return comparisons.Write(c.cmd.OutOrStdout(), c.tables.format)
 }

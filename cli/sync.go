@@ -5,13 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"metatrain/experiment"
 	"metatrain/internal/text"
 )
 
 func newSyncCommand() *cobra.Command {
-	var overrides []string
-	cmd := &cobra.Command{
+	c := newCall(&cobra.Command{
 		Use:   "sync DIR...",
 		Short: "Send what MLflow or Weights & Biases has missed of the runs in some folders",
 		Long: `Send what MLflow or Weights & Biases has missed of the runs in some folders: after an outage,
@@ -20,11 +18,9 @@ safe to repeat, and to use on a run that is still going.`,
 		Example: `  MLFLOW_TRACKING_URI=http://localhost:5000 metatrain sync checkpoints results
   metatrain sync checkpoints/small --track send_checkpoint=true`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, dirs []string) error {
-			sent := func(line string) { fmt.Fprintln(cmd.OutOrStdout(), text.OneLine(line)) }
-			return experiment.Runner{Note: notifier(cmd)}.Sync(cmd.Context(), dirs, sent, overrides...)
-		},
-	}
-	cmd.Flags().StringArrayVar(&overrides, "track", nil, "override a run's tracking `key=value`, such as send_checkpoint=true (repeatable)")
-	return cmd
+	})
+	overrides := c.Flags().StringArray("track", nil, "override a run's tracking `key=value`, such as send_checkpoint=true (repeatable)")
+	return c.does(func(dirs []string) error {
+		return c.Sync(c.Context(), dirs, func(line string) { fmt.Fprintln(c.OutOrStdout(), text.OneLine(line)) }, *overrides...)
+	})
 }

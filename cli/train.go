@@ -2,18 +2,16 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"metatrain/experiment"
-	"metatrain/internal/mpi"
 )
 
 func newTrainCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	c := newCall(&cobra.Command{
 		Use:   "train --config PRESET|FILE",
 		Short: "Meta-train a model on episodes from many domains",
 		Long: `Meta-train a model on episodes from many domains, validating on unseen ones.
@@ -27,29 +25,23 @@ Under mpirun or srun, the ranks share each step's episodes.`,
   metatrain train --config small --set data.dialogues=mine.csv --set train.passes=2 --out checkpoints/longer
   mpirun -n 4 metatrain train --config small --set train.episodes=8`,
 		Args: cobra.NoArgs,
-	}
+	}, configFlags, dataFlag, fileFlags)
 	var job experiment.Training
-	flags, reading := addConfigFlags(cmd), addReadFlags(cmd)
-	cmd.Flags().StringVar(&job.Out, "out", "", "the run's `folder` (default: checkpoints/ and the configuration's name)")
-	cmd.Flags().BoolVar(&job.Resume, "resume", false, "continue the run in --out, or start it if it has no checkpoint yet")
-	cmd.Flags().BoolVar(&job.Overwrite, "overwrite", false, "start afresh, and replace the run in --out once the new one has a model")
-	cmd.MarkFlagsMutuallyExclusive("resume", "overwrite")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return withRanks(cmd, &flags.device, func(world *mpi.World) (err error) {
-			if job.Config, err = flags.load(); err != nil {
-				return err
-			}
-			job.Out, job.Reading = cmp.Or(job.Out, defaultOut(flags.name)), *reading
-			runner := flags.runner(cmd, flags.dataDir)
-			runner.Ranks = world
-			if err := runner.Train(cmd.Context(), job); err != nil {
-				return err
-			}
-			fmt.Fprintln(cmd.OutOrStdout(), job.Out)
-			return nil
-		})
+	c.Flags().StringVar(&job.Out, "out", "", "the run's `folder` (default: checkpoints/ and the configuration's name)")
+	c.Flags().BoolVar(&job.Resume, "resume", false, "continue the run in --out, or start it if it has no checkpoint yet")
+	c.Flags().BoolVar(&job.Overwrite, "overwrite", false, "start afresh, and replace the run in --out once the new one has a model")
+	c.MarkFlagsMutuallyExclusive("resume", "overwrite")
+	train := func() (err error) {
+		if job.Config, err = c.loadConfig(); err != nil {
+			return err
+		}
+		job.Out, job.Reading = cmp.Or(job.Out, defaultOut(c.config)), c.reading
+		if err := c.Train(c.Context(), job); err != nil {
+			return err
+		}
+		return c.show("%s", job.Out)
 	}
-	return cmd
+	return c.does(func([]string) error { return c.onRanks(train) })
 }
 
 // defaultOut names a folder after a configuration's or a sweep's file.

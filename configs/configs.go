@@ -6,9 +6,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -63,14 +61,11 @@ func Source(name string) ([]byte, error) {
 	if slices.Contains(Presets(), name) {
 		return presets.ReadFile(name + ".yaml")
 	}
-	file, err := os.Open(name)
+	text, err := settings.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is neither a file nor a preset (%s)", name, strings.Join(Presets(), ", "))
-	} else if err != nil {
-		return nil, err
 	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, 2<<20)) // enough for settings.Decode to find it too large
+	return text, err
 }
 
 // Load returns a preset or a YAML file, laid over the defaults. It is not yet validated, so that

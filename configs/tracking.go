@@ -3,6 +3,8 @@ package configs
 import (
 	"errors"
 	"strings"
+
+	"metatrain/internal/settings"
 )
 
 // Tracking says where a run is sent. It is saved with the run, so keys and passwords are not part
@@ -39,6 +41,14 @@ func (s Tracking) Validate() error {
 	if strings.ContainsAny(s.MLflow.URI, "@?") {
 		return errors.New("track.mlflow.uri is saved with the run, so it cannot hold a password or a query: " +
 			"set MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD, or MLFLOW_TRACKING_TOKEN")
+	}
+	return nil
+}
+
+// Set applies one assignment, such as "name=first-try".
+func (s *Tracking) Set(assignment string) error {
+	if err := settings.Set(s, assignment); err != nil {
+		return errors.New(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "--set: "), "--set "))
 	}
 	return nil
 }

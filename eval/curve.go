@@ -1,12 +1,11 @@
 package eval
 
 import (
+	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 
 	"metatrain/episodes"
-	"metatrain/internal/text"
 )
 
 // Nest keeps limit of the targets, or all if that is 0: see subsample. It returns them once for each support
@@ -45,8 +44,8 @@ func (t Test) Nest(limit int, sizes ...int) (nested []Test, _ error) {
 // Curve is the scores of one model on the same turns, at rising support sizes.
 type Curve []Metrics
 
-// WriteJSON writes the curve as curve.json holds it.
-func (c Curve) WriteJSON(w io.Writer) error {
+// MarshalJSON encodes the curve as curve.json holds it.
+func (c Curve) MarshalJSON() ([]byte, error) {
 	type point struct {
 		SupportSize int `json:"support_size"`
 		Metrics
@@ -55,7 +54,7 @@ func (c Curve) WriteJSON(w io.Writer) error {
 	for i, m := range c {
 		points[i] = point{m.TestSet.SupportSize, m}
 	}
-	return text.WriteIndented(w, map[string]any{"format_version": formatVersion, "curve": points})
+	return json.Marshal(map[string]any{"format_version": formatVersion, "curve": points})
 }
 
 // CurveOf returns the scores of an evaluation at several support sizes.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -29,9 +28,6 @@ func resultFiles(dir string) []string {
 	}
 	return append(files, submissionFiles(dir)...)
 }
-
-// WriteJSON writes the metrics as metrics.json holds them.
-func (m Metrics) WriteJSON(w io.Writer) error { return text.WriteIndented(w, m) }
 
 // Write saves metrics.json, targets.jsonl and a DSTC8 submission in dir. It replaces an earlier result,
 // but only once the new one is on the disk, and leaves all other files alone.
@@ -105,7 +101,7 @@ func (r Result) encode() ([]file, error) {
 	}
 	records, err := jsonLines(r.Records)
 	var summary bytes.Buffer
-	errs = append(errs, err, r.Metrics.WriteJSON(&summary))
+	errs = append(errs, err, text.WriteIndented(&summary, r.Metrics))
 	return append(files, file{recordsFile, records}, file{metricsFile, summary.Bytes()}), errors.Join(errs...)
 }
 

@@ -13,6 +13,7 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/experiment/internal/track"
 	"metatrain/internal/checkpoint"
 	"metatrain/internal/kernel"
 	"metatrain/internal/output"
@@ -45,7 +46,7 @@ func (r Runner) Adapt(ctx context.Context, a Adaptation) (adapted *agent.Agent, 
 	defer kernel.Recover(&err)
 	r = r.complete()
 	base, err := r.OpenWith(ctx, a.Model, a.tune, a.Set...)
-	if err == nil && r.Device.CPUPrecision == "" && base.Model() != nil && r.DeviceOf(base).CPUPrecision == "int8" && a.savesBackbone(base) {
+	if err == nil && r.Device.CPUPrecision == "" && base.Model() != nil && r.deviceOf(base).CPUPrecision == "int8" && a.savesBackbone(base) {
 		r.Device.CPUPrecision = "bf16" // so that what is saved has not been through 8 bits
 		base, err = r.OpenWith(ctx, a.Model, a.tune, a.Set...)
 	}
@@ -68,22 +69,23 @@ func (r Runner) Adapt(ctx context.Context, a Adaptation) (adapted *agent.Agent, 
 	if base, err = base.KeepingMarks(a.Out); err != nil {
 		return nil, err
 	}
-	run, err := r.Record(RunSpec{
+	spec := track.Spec{
 		Kind: "adapt", Dir: a.Out, Config: settings, Tracking: a.Track, Seed: settings.Seed, Model: a.Model,
 		Data: slices.DeleteFunc(append(slices.Clone(a.Support), a.Schema), func(path string) bool { return path == "" || path == "-" }),
+	}
+	err = r.record(spec, func(run *track.Run) (err error) {
+		r.Announce(base)
+		r.notef("adapting to %d dialogues, to speak as %s", len(support), settings.Speaker)
+		adapted, err = r.AdaptTo(ctx, base, support, func(step train.Report) { run.Log(step.Step, map[string]float64{"adapt/loss": step.Loss}) })
+		if err == nil {
+			err = a.save(r, adapted)
+		}
+		if err == nil {
+			run.Artifact("model", a.Out, track.Checkpoint, track.Dialogues) // an adapted model carries its support set
+		}
+		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	defer func() { run.Finish(err) }()
-	defer kernel.Recover(&err) // first, so that the record knows
-	r.Started(r.DeviceOf(base))
-	r.notef("adapting to %d dialogues, to speak as %s", len(support), settings.Speaker)
-	adapted, err = r.AdaptTo(ctx, base, support, func(step train.Report) { run.Log(step.Step, map[string]float64{"adapt/loss": step.Loss}) })
-	if err != nil {
-		return nil, err
-	}
-	return adapted, a.save(r, adapted)
+	return adapted, err
 }
 
 // AdaptTo is agent.Adapt with the notes that a user needs. It refuses a model that fine-tuning has ruined.

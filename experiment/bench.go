@@ -32,7 +32,7 @@ func (r Runner) Bench(ctx context.Context, t Training, steps int) (_ Timing, err
 	if err != nil {
 		return Timing{}, err
 	}
-	r.Started(s.runner.Device)
+	s.runner.Announce(s.agent)
 	params := s.agent.Network().Params()
 	timing := Timing{Steps: steps, Parameters: params.Count(), Device: params.Device.Name()}
 	if _, err := s.trainer.Step(); err != nil {

@@ -10,6 +10,7 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes"
 	"metatrain/eval"
+	"metatrain/experiment/internal/track"
 	"metatrain/internal/kernel"
 	"metatrain/internal/output"
 	"metatrain/model"
@@ -97,25 +98,25 @@ func (j *evalJob) run(ctx context.Context, test eval.Test, dir string, earlier [
 		return j.score(ctx, test, o)
 	}
 	j.config["test_set"], j.config["baselines"] = test.Name, j.Baselines
-	run, err := r.Record(RunSpec{Kind: "eval", Dir: dir, Tracking: j.Track, Model: j.Model, Data: j.files, Config: j.config, Seed: j.seed})
-	if err != nil {
-		return result, err
-	}
-	defer func() { run.Finish(err) }()
 	if o.Note = r.Note; dir != "" {
 		o.Journal = filepath.Join(dir, journalFile)
 	}
-	if j.agent != nil {
-		r.Started(r.DeviceOf(j.agent))
-		r.notePrefixes(j.agent, test)
-	}
-	if result, err = j.score(ctx, test, o); errors.Is(err, context.Canceled) && isFile(o.Journal) {
+	spec := track.Spec{Kind: "eval", Dir: dir, Tracking: j.Track, Model: j.Model, Data: j.files, Config: j.config, Seed: j.seed}
+	err = r.record(spec, func(run *track.Run) error {
+		if j.agent != nil && earlier == nil {
+			r.Announce(j.agent)
+		}
+		scored, err := j.score(ctx, test, o)
+		if err != nil {
+			return err
+		}
+		result = scored
+		return saveResult(run, result, len(j.Dialogues) > 0 || j.agent != nil && len(j.agent.Support()) > 0)
+	})
+	if errors.Is(err, context.Canceled) && isFile(o.Journal) {
 		r.notef("the answers so far are kept in %s: repeat the call to resume", dir)
 	}
-	if err != nil {
-		return eval.Result{}, err
-	}
-	return result, run.saveResult(result, len(j.Dialogues) > 0 || j.agent != nil && len(j.agent.Support()) > 0)
+	return result, err
 }
 
 // Episodes returns a test set for another system to answer, whose answers Evaluate then scores as

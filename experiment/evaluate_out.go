@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -81,14 +80,45 @@ func (e Evaluation) leavesStaleScores() bool {
 	})
 }
 
+// saveResult saves a result in a run's folder and gives its scores to the trackers. A private one
+// may quote a user's own dialogues.
+func saveResult(run *track.Run, result eval.Result, private bool) error {
+	m, values := result.Metrics, map[string]float64{}
+	add := func(prefix string, scores eval.Scores) {
+		for name, e := range scores {
+			values[prefix+name] = e.Value
+		}
+	}
+	add("eval/", m.Overall)
+	for domain, scores := range m.Domains {
+		add("eval/domains/"+domain+"/", scores)
+	}
+	for system, baseline := range m.Baselines {
+		add("eval/"+system+"/", baseline.Overall)
+	}
+	for facet, groups := range m.Breakdown {
+		for name, group := range groups {
+			add(fmt.Sprintf("eval/breakdown/%s/%s/", facet, name), group.Overall)
+		}
+	}
+	run.Log(0, values)
+	if err := result.Write(run.Dir); err != nil {
+		return err
+	}
+	var holds []track.Content
+	if private {
+		holds = append(holds, track.Dialogues)
+	}
+	run.Artifact("metrics.json", filepath.Join(run.Dir, "metrics.json"))
+	run.Artifact("targets.jsonl", filepath.Join(run.Dir, "targets.jsonl"), holds...)
+	return nil
+}
+
 // conclude writes a curve, and removes the journals. They stay until the last size is done, so that a
 // curve which resumes can tell that its finished sizes are of the same model.
 func (e Evaluation) conclude(results []eval.Result) error {
 	if len(results) > 1 {
-		var data bytes.Buffer
-		if err := eval.CurveOf(results).WriteJSON(&data); err != nil {
-			return err
-		} else if err := output.WriteFile(filepath.Join(e.Out, curveFile), data.Bytes()); err != nil {
+		if err := output.WriteJSON(filepath.Join(e.Out, curveFile), eval.CurveOf(results)); err != nil {
 			return err
 		}
 	}

@@ -78,6 +78,7 @@ func (j *evalJob) openModel(ctx context.Context) (err error) {
 	s := j.agent.Settings()
 	j.speaker, j.config["model"], j.seed = s.Speaker, s, s.Seed
 	j.score = func(ctx context.Context, test eval.Test, o eval.Options) (eval.Result, error) {
+		j.runner.notePrefixes(j.agent, test)
 		return test.Run(ctx, j.agent, o)
 	}
 	return nil

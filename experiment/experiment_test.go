@@ -125,7 +125,7 @@ func TestAnEvaluationIsRecordedAndLocksItsFolder(t *testing.T) {
 	e := Evaluation{Model: run.Out, TestSet: TestSet{Dialogues: run.Config.Data.Dialogues, Limit: 1, SupportSizes: []int{2}}, Out: t.TempDir()}
 	r := quiet
 	var rival error
-	r.Started = func(model.Device) { _, rival = quiet.Evaluate(t.Context(), e) }
+	r.Progress = func(Progress) { _, rival = quiet.Evaluate(t.Context(), e) }
 	results, err := r.Evaluate(t.Context(), e)
 	must(t, err)
 	if !errors.Is(rival, output.ErrBusy) {

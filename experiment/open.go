@@ -93,8 +93,19 @@ func (r Runner) notePrefixes(a *agent.Agent, test eval.Test) {
 	}
 }
 
-// DeviceOf returns the runner's device as an agent uses it, which may have a precision of its own.
-func (r Runner) DeviceOf(a *agent.Agent) model.Device {
+// Announce says what the device "auto" has chosen for an agent. It comes once a run has passed its
+// checks, so that a call which fails before then prints only its error.
+func (r Runner) Announce(a *agent.Agent) {
+	if r.Device.Kind != "auto" {
+		return
+	}
+	if choice, err := r.deviceOf(a).Describe(); err == nil { // else the model would not be there
+		r.complete().Note("computing on " + choice)
+	}
+}
+
+// deviceOf returns the runner's device as an agent uses it, which may have a precision of its own.
+func (r Runner) deviceOf(a *agent.Agent) model.Device {
 	if a.Model() == nil {
 		return r.Device.ForEncoder()
 	}

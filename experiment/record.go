@@ -1,61 +1,43 @@
 package experiment
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"metatrain/configs"
-	"metatrain/eval"
+	"metatrain/experiment/internal/report"
+	"metatrain/experiment/internal/study"
 	"metatrain/experiment/internal/track"
-	"metatrain/internal/settings"
+	"metatrain/internal/kernel"
 )
 
-// RunSpec describes a run that is to be recorded. If its Dir is empty, it gets a new one in the user's cache.
-type RunSpec = track.Spec
-
-// Run is the record of a run in progress. Call Log as the work goes on, and Finish once.
-type Run struct {
-	Dir string // the output folder
-
-	record *track.Run
-	kind   string
-	runner Runner
-}
-
-// Record starts the local record of a run, and sends it to the trackers in the background. Train and
-// Evaluate keep their own.
-func (r Runner) Record(s RunSpec) (_ *Run, err error) {
-	if err := s.Tracking.Validate(); err != nil {
-		return nil, invalid{err}
+// record does some work under a local record, which goes to the trackers in the background. A run
+// with no folder gets a new one in the user's cache.
+func (r Runner) record(s track.Spec, work func(*track.Run) error) (err error) {
+	if err = asInvalid(s.Tracking.Validate()); err == nil && s.Dir == "" {
+		s.Dir, err = ScratchDir(s.Kind)
 	}
-	if r = r.complete(); s.Dir == "" {
-		if s.Dir, err = ScratchDir(s.Kind); err != nil {
-			return nil, err
-		}
-	}
-	record, err := track.Start(s, r.Note)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return &Run{s.Dir, record, s.Kind, r}, nil
-}
-
-// Log records scalars at a step, for every tracker.
-func (run *Run) Log(step int, values map[string]float64) { run.record.Log(step, values) }
-
-// Finish ends the run as finished, failed or, if err is a cancellation, killed.
-func (run *Run) Finish(err error) {
-	if run.kind == "adapt" && err == nil { // an adapted model carries its support set
-		run.record.Artifact("model", run.Dir, track.Checkpoint, track.Dialogues)
+	run, err := track.Start(s, r.Note)
+	if err != nil {
+		return err
 	}
-	run.record.Finish(err, func(record *track.Record) {
-		if err := writeRecordReport(record); err != nil {
-			run.runner.notef("warning: the record has no report: %v", err)
-		}
-	})
+	defer func() {
+		run.Finish(err, func(record *track.Record) {
+			if err := writeRecordReport(record); err != nil {
+				r.notef("warning: the record has no report: %v", err)
+			}
+		})
+	}()
+	defer kernel.Recover(&err) // first, so that the record knows
+	return work(run)
 }
 
 // ScratchDir makes a folder for a run that was given none, without littering the current one.
@@ -68,44 +50,62 @@ func ScratchDir(kind string) (string, error) {
 	return os.MkdirTemp(runs, kind+time.Now().Format("-20060102-150405-"))
 }
 
-// SetTracking applies one assignment, such as "name=first-try".
-func SetTracking(t *configs.Tracking, assignment string) error {
-	if err := settings.Set(t, assignment); err != nil {
-		return invalidf("%s", strings.Replace(err.Error(), "--set", "--track", 1))
-	}
-	return nil
-}
-
-// saveResult saves a result in the run's folder and gives its scores to the trackers. A private one
-// may quote a user's own dialogues.
-func (run *Run) saveResult(result eval.Result, private bool) error {
-	m, values := result.Metrics, map[string]float64{}
-	add := func(prefix string, scores eval.Scores) {
-		for name, e := range scores {
-			values[prefix+name] = e.Value
-		}
-	}
-	add("eval/", m.Overall)
-	for domain, scores := range m.Domains {
-		add("eval/domains/"+domain+"/", scores)
-	}
-	for system, baseline := range m.Baselines {
-		add("eval/"+system+"/", baseline.Overall)
-	}
-	for facet, groups := range m.Breakdown {
-		for name, group := range groups {
-			add(fmt.Sprintf("eval/breakdown/%s/%s/", facet, name), group.Overall)
-		}
-	}
-	run.Log(0, values)
-	if err := result.Write(run.Dir); err != nil {
+// writeRecordReport writes the page that goes to the trackers with a run. It quotes a user's own
+// dialogues, in examples or in an error, only if those may be sent.
+func writeRecordReport(r *track.Record) error {
+	run, err := study.FromRecord(r)
+	if err != nil {
 		return err
 	}
-	var holds []track.Content
-	if private {
-		holds = append(holds, track.Dialogues)
+	if !r.Settings.SendDialogues {
+		run.Record = new(*r)
+		run.Record.Error = ""
 	}
-	run.record.Artifact("metrics.json", filepath.Join(run.Dir, "metrics.json"))
-	run.record.Artifact("targets.jsonl", filepath.Join(run.Dir, "targets.jsonl"), holds...)
-	return nil
+	page, err := report.New([]study.Run{run}, !r.Sends("targets.jsonl")) // which the examples are taken from
+	if err != nil {
+		return err
+	}
+	return page.Save(filepath.Join(r.Dir, track.ReportFile))
+}
+
+// Sync sends what the trackers have missed of the runs under some folders, and tells sent of each
+// run's link. The overrides change a run's tracking settings, as "send_checkpoint=true" does.
+func (r Runner) Sync(ctx context.Context, dirs []string, sent func(line string), overrides ...string) error {
+	r = r.complete()
+	records, unreadable := track.Find(dirs...)
+	if len(records) == 0 {
+		return cmp.Or(unreadable, fmt.Errorf("no run is recorded under %s: give the --out folder of a train, adapt or eval", strings.Join(dirs, ", ")))
+	}
+	missed := 0
+	for _, record := range records {
+		s := record.Settings
+		if os.Getenv("MLFLOW_TRACKING_URI") != "" { // from here, the run's server may have another address
+			s.MLflow.URI = ""
+		}
+		for _, assignment := range overrides {
+			if err := s.Set(assignment); err != nil {
+				return invalidf("--track: %w", err)
+			}
+		}
+		if err := s.Validate(); err != nil {
+			return invalid{err}
+		}
+		if !isFile(filepath.Join(record.Dir, track.ReportFile)) && record.Status == track.Killed {
+			_ = writeRecordReport(record) // the run had no time to; a folder that is read-only goes without
+		}
+		links, err := track.Sync(ctx, record, s, func(message string) { r.warn(filepath.Dir(record.Dir) + ": " + message) })
+		for _, link := range links {
+			orIgnore(sent)(fmt.Sprintf("%s (%s, %s): %s", record.Name, record.Kind, record.Status, link))
+		}
+		if err != nil && (len(records) == 1 || ctx.Err() != nil) {
+			return errors.Join(unreadable, err)
+		} else if err != nil {
+			missed++
+			r.notef("%s: %v", filepath.Dir(record.Dir), err)
+		}
+	}
+	if missed > 0 {
+		return errors.Join(unreadable, fmt.Errorf("%d of %d runs were not sent in full", missed, len(records)))
+	}
+	return unreadable
 }

@@ -30,7 +30,6 @@ type Runner struct {
 	Note     func(message string) // hears notes and warnings, from any goroutine
 	Progress func(Progress)       // hears of each step and each target
 	Download func(model.Download) // hears of a pretrained model's files as they arrive
-	Started  func(model.Device)   // is called once a run has passed its checks and has its model
 }
 
 // Ranks are processes that work together, as under MPI.
@@ -52,7 +51,7 @@ func (r Runner) complete() Runner {
 	if r.Ranks == nil {
 		r.Ranks = mpi.Alone()
 	}
-	r.Note, r.Progress, r.Download, r.Started = orIgnore(r.Note), orIgnore(r.Progress), orIgnore(r.Download), orIgnore(r.Started)
+	r.Note, r.Progress, r.Download = orIgnore(r.Note), orIgnore(r.Progress), orIgnore(r.Download)
 	return r
 }
 

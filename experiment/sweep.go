@@ -5,115 +5,52 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"metatrain/configs"
 	"metatrain/episodes/corpus"
-	"metatrain/eval"
 	"metatrain/experiment/internal/report"
 	"metatrain/experiment/internal/study"
 	"metatrain/internal/output"
 	"metatrain/internal/settings"
 )
 
-// The outcome of Compare and of a sweep.
-type (
-	// Comparisons has one Comparison for each test set. Its method Write prints them in one of Formats.
-	Comparisons = study.Comparisons
-	// Comparison is some systems on one test set. Differences are from the first.
-	Comparison = study.Comparison
-	// System is one evaluation, or several that differ only in seed.
-	System = study.System
-)
-
-// Formats lists what Comparisons can be written as.
-func Formats() []string { return study.Formats() }
-
-// Compare sets the finished evaluations under some folders side by side, on the metrics named or else on
-// all. They are of one test set, at one support size or several. Those that differ only in seed are one
-// system. NAME=DIR puts a folder in the system of that name.
-func Compare(dirs []string, metrics ...string) (Comparisons, error) {
-	if len(dirs) == 0 {
-		return nil, invalidf("there is no evaluation to compare")
-	}
-	if err := CheckMetrics(metrics); err != nil {
-		return nil, err
-	}
-	return study.Compare(dirs, metrics)
-}
-
-// CheckMetrics returns an error that names a metric which there is not.
-func CheckMetrics(names []string) error {
-	if err := eval.CheckMetrics(names); err != nil {
-		return invalidf("--metrics: %w", err)
-	}
-	return nil
-}
-
 // Sweep is a grid of settings and seeds, as docs/studies.md describes it.
-type Sweep struct{ plan study.Sweep }
-
-// Cell is one system of a sweep with one seed.
-type Cell struct {
-	System string
-	Seed   uint64
-	Dir    string
-	State  string // "new", "started" or "finished"; "refused" if Dir holds work of other settings
+type Sweep struct {
+	Cells []Cell
+	dir   string
 }
 
 // LoadSweep reads a sweep file, whose cells go under the folder out. It checks every setting and
 // every evaluation, since the first of those may be hours away.
 func LoadSweep(path, out string) (Sweep, error) {
-	plan, err := study.LoadSweep(path, out, vet)
-	return Sweep{plan}, err
+	s, f := Sweep{dir: out}, new(sweepFile)
+	data, err := settings.ReadFile(path)
+	if err := cmp.Or(err, settings.Decode(path, data, f)); err != nil {
+		return Sweep{}, err
+	}
+	if err := s.read(f); err != nil { // which is a fault of the file, and not of a flag
+		return Sweep{}, errors.New(path + ": " + strings.Replace(err.Error(), "--set: ", "", 1))
+	}
+	return s, nil
 }
 
-// Cells lists the cells, with the reason if one is refused.
-func (s Sweep) Cells() (cells []Cell, refusal error) {
-	for _, c := range s.plan.Cells {
-		state, err := c.State()
-		cells, refusal = append(cells, Cell{c.System, c.Seed, c.Dir, cmp.Or(state, "refused")}), cmp.Or(refusal, err)
-	}
-	return cells, refusal
-}
-
-// Compare compares the cells that have finished each test, and says how many results are missing of how many.
-func (s Sweep) Compare(metrics ...string) (_ Comparisons, missing, total int, err error) {
-	if err := CheckMetrics(metrics); err != nil {
-		return nil, 0, 0, err
-	}
-	comparisons, err := s.plan.Compare(metrics)
-	if err == nil && len(comparisons) == 0 {
-		err = errors.New("no cell has finished a test yet, so there is nothing to compare")
-	}
-	missing, total = s.plan.Missing(comparisons)
-	return comparisons, missing, total, err
-}
-
-// WriteReport writes an HTML page that compares the systems, from what Compare has returned.
-func (s Sweep) WriteReport(path string, comparisons Comparisons) error {
-	page, err := report.OfSweep(s.plan, comparisons)
-	if err != nil {
-		return err
-	}
-	return writePage(path, page)
-}
+// ErrCellsFailed matches the error of a sweep that went through all its cells. The others can be compared.
+var ErrCellsFailed = errors.New("cells failed")
 
 // Sweep runs what is left of every cell that no other process is running. It goes on after a cell
 // that fails, since the others may take all night.
 func (r Runner) Sweep(ctx context.Context, s Sweep) error {
 	r = r.complete()
-	for _, cell := range s.plan.Cells {
-		if _, err := cell.State(); errors.Is(err, study.ErrChanged) {
+	for _, cell := range s.Cells {
+		if _, err := cell.State(); errors.Is(err, errChanged) {
 			return err
 		}
 	}
 	var failures []error
-	for index := range s.plan.Cells {
-		err := r.SweepCell(ctx, s, index)
+	for _, cell := range s.Cells {
+		err := r.RunCell(ctx, cell)
 		if ctx.Err() != nil {
 			r.Note("repeat the call to resume the sweep")
 			return ctx.Err()
@@ -126,83 +63,81 @@ func (r Runner) Sweep(ctx context.Context, s Sweep) error {
 		}
 	}
 	if len(failures) > 0 {
-		return fmt.Errorf("%d of the %d %w, first %w", len(failures), len(s.plan.Cells), ErrCellsFailed, failures[0])
+		return fmt.Errorf("%d of the %d %w, first %w", len(failures), len(s.Cells), ErrCellsFailed, failures[0])
 	}
 	return nil
 }
 
-// ErrCellsFailed matches the error of a sweep that went through all its cells. The others can be compared.
-var ErrCellsFailed = errors.New("cells failed")
-
-// SweepCell runs what is left of one cell, counted from 0, as a job of an array does.
-func (r Runner) SweepCell(ctx context.Context, s Sweep, index int) error {
-	switch r = r.complete(); {
-	case r.Ranks.Size() > 1:
+// RunCell runs what is left of one cell, as a job of an array does.
+func (r Runner) RunCell(ctx context.Context, c Cell) error {
+	if r = r.complete(); r.Ranks.Size() > 1 {
 		return invalidf("a sweep does not run on several ranks: give each job one cell with --cell")
-	case index < 0 || index >= len(s.plan.Cells):
-		return invalidf("--cell is %d, and the sweep has the cells 0 to %d", index, len(s.plan.Cells)-1)
 	}
-	cell := s.plan.Cells[index]
-	return cell.Run(func(job study.Job) error {
-		r.notef("%v: %s", cell, job.Title)
-		return r.runJob(ctx, job)
+	return c.run(func(s stage) error {
+		if r.notef("%v: %s", c, s.title); s.flags == nil {
+			return r.Train(ctx, Training{Config: c.config, Reading: corpus.Options{Warn: r.warn}, Out: s.dir, Resume: true})
+		}
+		e, err := s.flags.with(values{"track": append([]string{c.runName(", " + s.title)}, s.flags["track"]...)}).evaluation()
+		if err != nil {
+			return err
+		}
+		// The stage's stamp has vouched for the folder, and Overwrite still resumes from a journal that fits.
+		e.Model, e.Out, e.Overwrite, e.Reading.Warn = c.modelDir(), s.dir, true, r.warn
+		own := r
+		own.Data = cmp.Or(cmp.Or(s.flags["data"]...), r.Data)
+		_, err = own.Evaluate(ctx, e)
+		return err
 	})
 }
 
-func (r Runner) runJob(ctx context.Context, job study.Job) error {
-	if job.Model == "" {
-		c, err := configs.Load(job.Config)
-		if err := cmp.Or(err, Set(&c, job.Options["set"]...)); err != nil {
-			return err
-		}
-		return r.Train(ctx, Training{Config: c, Reading: corpus.Options{Warn: r.warn}, Out: job.Out, Resume: true})
+// CompareCells compares the cells that have finished each test, on the metrics named or else on all.
+// It also writes report.html in the sweep's folder.
+func (r Runner) CompareCells(s Sweep, metrics ...string) (Comparisons, error) {
+	trainings, tests, err := s.runs()
+	if err := cmp.Or(CheckMetrics(metrics), err); err != nil {
+		return nil, err
+	} else if len(tests) == 0 {
+		return nil, errors.New("no cell has finished a test yet, so there is nothing to compare")
 	}
-	e, err := parseEvaluation(job.Options)
+	slices.SortStableFunc(tests, func(a, b study.Run) int { return cmp.Compare(a.Test.Name, b.Test.Name) })
+	comparisons, err := study.CompareRuns(tests, metrics...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	// The stage's stamp has vouched for the folder, and Overwrite still resumes from a journal that fits.
-	e.Model, e.Out, e.Overwrite, e.Reading.Warn = job.Model, job.Out, true, r.warn
-	r.Data = cmp.Or(cmp.Or(job.Options["data"]...), r.Data)
-	_, err = r.Evaluate(ctx, e)
-	return err
+	slices.SortStableFunc(comparisons, func(a, b Comparison) int { return cmp.Compare(a.Name, b.Name) })
+	r, page := r.complete(), report.OfSweep(trainings, comparisons)
+	if total := len(s.Cells) * len(s.Cells[0].file.Tests); len(tests) < total {
+		page.Warning = fmt.Sprintf("The sweep is unfinished: %d of its %d results are missing.", total-len(tests), total)
+		r.notef("warning: the tables lack %d of the %d results; --list shows the unfinished cells", total-len(tests), total)
+	}
+	// The tables matter more, and a folder that is read-only still gives those.
+	if err := page.Save(filepath.Join(s.dir, "report.html")); err != nil {
+		r.warn("the sweep has no report: " + err.Error())
+	}
+	return comparisons, nil
 }
 
-// parseEvaluation reads a sweep's test, whose keys are the flags of eval.
-func parseEvaluation(options map[string][]string) (e Evaluation, err error) {
-	for _, key := range slices.Sorted(maps.Keys(options)) {
-		switch values := options[key]; key {
-		case "data", "device", "precision", "cpu-precision", "threads": // which are the runner's
-		case "set":
-			e.Set = append(e.Set, values...)
-		case "speaker":
-			e.Set = append(e.Set, "speaker="+strings.Join(values, ","))
-		case "dialogues": // a path may hold a comma
-			e.Dialogues = values
-		case "track":
-			for _, assignment := range values {
-				err = cmp.Or(err, SetTracking(&e.Track, assignment))
+// runs reads the training runs and the tests that have finished.
+func (s Sweep) runs() (trainings, tests []study.Run, _ error) {
+	for _, c := range s.Cells {
+		finished, refusal := c.walk(nil)
+		training, err := study.Read(c.modelDir())
+		if err := cmp.Or(refusal, err); err != nil {
+			return nil, nil, err
+		}
+		if training.System = c.System; training.Finished() {
+			trainings = append(trainings, training)
+		}
+		for _, test := range finished {
+			r, err := study.Read(c.testDir(test.Name))
+			if err != nil {
+				return nil, nil, err
+			} else if r.Result == nil {
+				return nil, nil, fmt.Errorf("%s holds no finished evaluation: remove that folder, and it is run again", r.Dir)
 			}
-		default:
-			err = cmp.Or(err, settings.Set(&e, key+"="+strings.Join(values, ",")))
+			r.System, r.Test, r.ModelTokens = c.System, test, cmp.Or(r.ModelTokens, training.Tokens()) // the sweep's folder may have moved
+			tests = append(tests, r)
 		}
 	}
-	if err != nil {
-		return e, errors.New(strings.TrimPrefix(err.Error(), "--set: "))
-	}
-	return e, nil
-}
-
-// vet returns the error that an evaluation would give for its options, or for a file that they name.
-func vet(options map[string][]string) error {
-	e, err := parseEvaluation(options)
-	if err := cmp.Or(err, e.check()); err != nil {
-		return errors.New(err.Error()) // a fault of the file, not of the call
-	}
-	for _, path := range slices.Concat(options["spec"], options["dialogues"]) {
-		if _, err := os.Stat(path); err != nil {
-			return err
-		}
-	}
-	return nil
+	return trainings, tests, nil
 }

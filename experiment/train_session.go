@@ -13,7 +13,6 @@ import (
 	"metatrain/experiment/internal/study"
 	"metatrain/experiment/internal/track"
 	"metatrain/internal/checkpoint"
-	"metatrain/internal/kernel"
 	"metatrain/internal/output"
 	"metatrain/internal/settings"
 	"metatrain/model"
@@ -30,7 +29,7 @@ type session struct {
 	trainer *train.Trainer
 	latest  string // the checkpoint to resume from: output.Last or output.Next
 
-	run         *Run
+	run         *track.Run
 	loss, speed float64 // smoothed
 }
 
@@ -78,7 +77,7 @@ func (s *session) adopt(a *agent.Agent) (err error) {
 	if m, ok := a.Network().(*matcher.Matcher); ok && s.Config.Model.LoRA.Rank == 0 {
 		m.FreezeEncoder()
 	}
-	s.agent, s.runner.Device = a, s.runner.DeviceOf(a)
+	s.agent, s.runner.Device = a, s.runner.deviceOf(a)
 	s.trainer, err = train.New(a.Network(), s.data.train, s.data.weights, s.Config.Agent().Recipe(), s.Config.Train)
 	return err
 }
@@ -165,27 +164,24 @@ func (s *session) train(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	s.run, err = s.runner.Record(RunSpec{
+	spec := track.Spec{
 		Kind: "train", Dir: s.Out, Config: s.Config, Tracking: s.Config.Track, Seed: s.Config.Seed,
 		Data: s.data.paths, ResumeStep: s.trainer.Done(),
+	}
+	return s.runner.record(spec, func(run *track.Run) error {
+		if s.run = run; s.latest == output.Last {
+			s.claimBest()
+		}
+		s.announce()
+		return s.trainer.Run(ctx, validator, s)
 	})
-	if err != nil {
-		return err
-	}
-	defer func() { s.run.Finish(err) }()
-	defer kernel.Recover(&err) // first, so that the record knows
-	if s.latest == output.Last {
-		s.claimBest()
-	}
-	s.announce()
-	return s.trainer.Run(ctx, validator, s)
 }
 
 // claimBest comes as early as it can, so that sync can send the model of a run that was killed.
-func (s *session) claimBest() { s.run.record.Artifact("model", s.path(output.Best), track.Checkpoint) }
+func (s *session) claimBest() { s.run.Artifact("model", s.path(output.Best), track.Checkpoint) }
 
 func (s *session) announce() {
-	s.runner.Started(s.runner.Device)
+	s.runner.Announce(s.agent)
 	params := s.agent.Network().Params()
 	where, end := params.Device.Name(), fmt.Sprint("to ", s.trainer.Steps())
 	if ranks := s.runner.Ranks.Size(); ranks > 1 {

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"errors"
@@ -11,6 +12,8 @@ import (
 	"runtime"
 	"slices"
 	"syscall"
+
+	"metatrain/internal/text"
 )
 
 // WriteFile writes a file aside and then renames it, so that a full disk or a kill leaves the old one
@@ -89,4 +92,13 @@ func Cause(err error) error {
 		return e.Err
 	}
 	return err
+}
+
+// WriteJSON is WriteFile for a document that a person may read.
+func WriteJSON(path string, value any) error {
+	var data bytes.Buffer
+	if err := text.WriteIndented(&data, value); err != nil {
+		return err
+	}
+	return WriteFile(path, data.Bytes())
 }

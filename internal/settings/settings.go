@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"reflect"
 	"strconv"
 	"strings"
@@ -18,6 +19,16 @@ import (
 )
 
 const maxFileBytes = 1 << 20
+
+// ReadFile reads enough of a file for Decode, which may find it too large.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+}
 
 // Decode overlays a YAML file on the struct that into points to. Keys that the file leaves
 // out keep their values; a list or a map that it gives replaces the old one whole.

@@ -22,11 +22,13 @@ import (
 
 // SetUp returns the scene of the conversation with a number, from 1. All its randomness must come from
 // rng, so that it is the same however many were played before it.
-type SetUp func(number int, rng *rand.Rand) (Scene, error)
+type SetUp func(number int, rng *rand.Rand) Scene
 
 // Series plays numbered conversations and writes them down, whoever takes part.
 type Series struct {
 	Count, MaxTurns   int
+	Seed              uint64
+	Instruction       string // that the system was given, for each line to hold
 	Out               string // a file; if empty, they go to Stdout
 	Resume, Overwrite bool
 
@@ -41,6 +43,14 @@ func (s *Series) CheckOut() error {
 		return fmt.Errorf("%s already exists: choose another --out, or pass --resume or --overwrite", s.Out)
 	}
 	return nil
+}
+
+// Report returns where a summary goes: standard output, unless the conversations have taken it.
+func (s *Series) Report() io.Writer {
+	if s.Out == "" {
+		return s.Stderr
+	}
+	return s.Stdout
 }
 
 func holdsData(path string) bool {
@@ -66,13 +76,13 @@ func (s *Series) DependOn(a *agent.Agent, flags ...any) error {
 	return err
 }
 
-func conversationID(seed uint64, number int) string { return fmt.Sprintf("sim-%d-%d", seed, number) }
+func (s *Series) id(number int) string { return fmt.Sprintf("sim-%d-%d", s.Seed, number) }
 
 // Play returns the finished conversations, those of a run that it resumes included. What is to replace
 // a file is written beside it until it is whole.
-func (s *Series) Play(ctx context.Context, seed uint64, setUp SetUp) (played []Conversation, err error) {
+func (s *Series) Play(ctx context.Context, setUp SetUp) (played []Conversation, err error) {
 	if s.Out == "" {
-		return s.playRest(ctx, s.Stdout, nil, seed, setUp)
+		return s.playRest(ctx, s.Stdout, nil, setUp)
 	}
 	unlock, err := output.LockFile(s.Out)
 	if err != nil {
@@ -88,7 +98,7 @@ func (s *Series) Play(ctx context.Context, seed uint64, setUp SetUp) (played []C
 	}
 	if s.Resume {
 		flags = os.O_APPEND
-		if played, err = keepFinished(path, seed, s.setup); err != nil {
+		if played, err = s.keepFinished(path); err != nil {
 			return nil, err
 		}
 	}
@@ -96,7 +106,7 @@ func (s *Series) Play(ctx context.Context, seed uint64, setUp SetUp) (played []C
 	if err != nil {
 		return nil, err
 	}
-	if played, err = s.playRest(ctx, file, played, seed, setUp); err != nil {
+	if played, err = s.playRest(ctx, file, played, setUp); err != nil {
 		fmt.Fprintf(s.Stderr, "%s%s holds %d finished conversations; continue with --resume\n", progress.Erase(s.Stderr), text.OneLine(path), len(played))
 	} else if path == aside {
 		err = file.Sync()
@@ -107,14 +117,12 @@ func (s *Series) Play(ctx context.Context, seed uint64, setUp SetUp) (played []C
 	return played, os.Rename(aside, output.Resolve(s.Out))
 }
 
-func (s *Series) playRest(ctx context.Context, w io.Writer, played []Conversation, seed uint64, setUp SetUp) ([]Conversation, error) {
+func (s *Series) playRest(ctx context.Context, w io.Writer, played []Conversation, setUp SetUp) ([]Conversation, error) {
 	bar := progress.New(s.Stderr)
 	for number := len(played) + 1; number <= s.Count; number++ {
-		var c Conversation
-		scene, err := setUp(number, rand.New(rand.NewPCG(seed, uint64(number))))
-		if scene.About.ID = conversationID(seed, number); err == nil {
-			c, err = scene.Play(ctx, s.MaxTurns)
-		}
+		scene := setUp(number, rand.New(rand.NewPCG(s.Seed, uint64(number))))
+		scene.About.ID, scene.About.Instruction = s.id(number), s.Instruction
+		c, err := scene.Play(ctx, s.MaxTurns)
 		if c.Setup = s.setup; len(c.Turns) > 0 || c.Finished() {
 			fmt.Fprint(s.Stderr, progress.Erase(s.Stderr))
 			err = cmp.Or(text.WriteJSON(w, c), err)
@@ -131,7 +139,7 @@ func (s *Series) playRest(ctx context.Context, w io.Writer, played []Conversatio
 
 // keepFinished cuts an unfinished or half-written last conversation off a file, to be played
 // again, and returns the others. It changes no file that holds anything else.
-func keepFinished(path string, seed uint64, setup string) (kept []Conversation, _ error) {
+func (s *Series) keepFinished(path string) (kept []Conversation, _ error) {
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -140,12 +148,12 @@ func keepFinished(path string, seed uint64, setup string) (kept []Conversation, 
 	}
 	size := 0
 	for line := range bytes.Lines(content) {
-		id, last := conversationID(seed, len(kept)+1), size+len(line) == len(content)
+		id, last := s.id(len(kept)+1), size+len(line) == len(content)
 		start := []byte(`{"id":"` + id + `"`)
 		var c Conversation
 		whole := bytes.HasSuffix(line, []byte("\n")) && json.Unmarshal(line, &c) == nil && c.Finished()
 		switch ours := bytes.HasPrefix(line, start) || bytes.HasPrefix(start, line); {
-		case ours && whole && c.Setup != setup:
+		case ours && whole && c.Setup != s.setup:
 			return nil, fmt.Errorf("%s:%d: this conversation was played with another model, other settings or other flags: repeat that call, or choose another --out", path, len(kept)+1)
 		case ours && whole:
 			kept, size = append(kept, c), size+len(line)

@@ -4,11 +4,11 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	_ "embed" // for the page
 	"fmt"
 	"html/template"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -18,6 +18,7 @@ import (
 	"metatrain/eval"
 	"metatrain/experiment/internal/study"
 	"metatrain/experiment/internal/track"
+	"metatrain/internal/output"
 	"metatrain/internal/table"
 	"metatrain/internal/text"
 )
@@ -56,15 +57,11 @@ func New(runs []study.Run, private bool) (*Report, error) {
 }
 
 // OfSweep lays out a report that compares a sweep's systems, each as the mean over its seeds.
-func OfSweep(sweep study.Sweep, comparisons study.Comparisons) (*Report, error) {
-	trainings, err := sweep.Trainings()
+func OfSweep(trainings []study.Run, comparisons study.Comparisons) *Report {
 	r := &Report{Title: "a sweep", Curves: append(curvesByTokens(trainings), scoresByTokens(comparisons)...)}
-	if missing, total := sweep.Missing(comparisons); missing > 0 {
-		r.Warning = fmt.Sprintf("The sweep is unfinished: %d of its %d results are missing.", missing, total)
-	}
 	r.addScores(comparisons)
 	r.namePlots()
-	return r, err
+	return r
 }
 
 // differences lists the settings in which runs of one kind differ: a heading, then a row a key.
@@ -129,5 +126,11 @@ var page = template.Must(template.New("page").Funcs(template.FuncMap{
 	},
 }).Parse(pageSource))
 
-// Write writes the page.
-func (r *Report) Write(w io.Writer) error { return page.Execute(w, r) }
+// Save writes the page to a file.
+func (r *Report) Save(path string) error {
+	var html bytes.Buffer
+	if err := page.Execute(&html, r); err != nil {
+		return err
+	}
+	return output.WriteFile(path, html.Bytes())
+}

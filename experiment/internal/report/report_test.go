@@ -54,8 +54,8 @@ func laidOut(t *testing.T, runs []study.Run, private bool) *Report {
 
 func render(t *testing.T, r *Report) string {
 	t.Helper()
-	var page bytes.Buffer
-	if err := r.Write(&page); err != nil {
+	var html bytes.Buffer
+	if err := page.Execute(&html, r); err != nil {
 		t.Fatal(err)
 	}
 	for _, p := range r.Plots() {
@@ -71,7 +71,7 @@ func render(t *testing.T, r *Report) string {
 			t.Errorf("%s cannot be drawn or saved:\n%s", p.Name, svg)
 		}
 	}
-	return page.String()
+	return html.String()
 }
 
 func contains(t *testing.T, page string, wanted ...string) {

@@ -95,7 +95,7 @@ func CompareRuns(runs []Run, metrics ...string) (all Comparisons, _ error) {
 		var curve Curve
 		for _, test := range tests {
 			r := test[0]
-			c := Comparison{r.test, r.set, n, r.testSet(), sitting(systems, r.exam()), sitting(baselines, r.exam()), len(metrics) > 0}
+			c := Comparison{r.Test.Name, r.Test.Set, n, r.testSet(), sitting(systems, r.exam()), sitting(baselines, r.exam()), len(metrics) > 0}
 			if err := c.score(metrics); err != nil {
 				return nil, fmt.Errorf("test %s: %w", cmp.Or(c.Name, c.TestSet.Name), err)
 			}
@@ -121,8 +121,8 @@ func sitting(systems [][]Run, exam string) (all []System) {
 			result := *r.Result
 			result.Metrics.Model = r.Dir // which is what an error should name
 			s.Runs, s.Results, s.TrainingTokens = append(s.Runs, r.Dir), append(s.Results, result), s.TrainingTokens+r.ModelTokens
-			if r.tuned != "" {
-				s.Tuned = append(s.Tuned, r.tuned)
+			if r.Test.Tuned != "" {
+				s.Tuned = append(s.Tuned, r.Test.Tuned)
 			}
 		}
 		if s.TrainingTokens /= float64(len(runs)); slices.ContainsFunc(runs, func(r Run) bool { return r.ModelTokens == 0 }) {

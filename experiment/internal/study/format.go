@@ -14,10 +14,7 @@ import (
 	"metatrain/internal/text"
 )
 
-// Formats lists what [Comparisons.Write] can write.
-func Formats() []string { return []string{"markdown", "csv", "latex", "json"} }
-
-// Write writes the comparisons in one of the Formats. A name stays text in each.
+// Write writes the comparisons as markdown, latex, csv or json. A name stays text in each.
 func (cs Comparisons) Write(w io.Writer, format string) error {
 	switch format {
 	case "markdown":

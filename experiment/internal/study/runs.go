@@ -1,3 +1,4 @@
+// Package study reads finished runs, and sets their evaluations side by side. docs/studies.md describes the tables.
 package study
 
 import (
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"metatrain/eval"
 	"metatrain/experiment/internal/track"
@@ -24,11 +26,30 @@ type Run struct {
 	Result    *eval.Result // nil but for a finished evaluation
 	// ModelTokens is what went into training the model that the run starts from, or 0 if no record says.
 	ModelTokens float64
+	Test        Test // if a sweep has read it
 
 	// recipe is all that made the result but its seeds. Equal recipes with other seeds are one system.
-	recipe, seeds    string
-	sweep, entry     string // if it is a sweep's test: that folder, and its system and test
-	test, set, tuned string // from a sweep: the test's name and settings, and those that were chosen
+	recipe, seeds string
+	sweep, entry  string // if it is a sweep's test: that folder, and its system and test
+}
+
+// Test is a sweep's test in one cell: its name, the settings that it changes, and those that tuning chose.
+type Test struct{ Name, Set, Tuned string }
+
+// Finished reports whether the run has a record, which says that it ran to its end.
+func (r Run) Finished() bool { return r.Record != nil && r.Record.Status == track.Finished }
+
+// Tokens returns how many the run itself trained on, or 0 if its record does not say.
+func (r Run) Tokens() float64 {
+	if points := r.Curves["train/tokens"]; len(points) > 0 {
+		return points[len(points)-1].Value
+	}
+	return 0
+}
+
+// ChangesNoWeight reports whether training gives the same weights whatever the setting's value.
+func ChangesNoWeight(key, _ string) bool {
+	return strings.HasPrefix(key, "track.") || strings.HasPrefix(key, "reply.") || key == "train.save_every"
 }
 
 // Load reads the runs under some folders, in the order of the folders and then of their starts.
@@ -82,7 +103,7 @@ func find(arg string) (runs []Run, _ error) {
 	if len(runs) > 0 {
 		return runs, nil
 	}
-	r, err := read(dir)
+	r, err := Read(dir)
 	r.System = system
 	return finished([]Run{r}), err
 }
@@ -100,8 +121,8 @@ func splitName(arg string) (name, dir string) {
 	return "", arg
 }
 
-// read reads the run in one output folder, which may lack a record, a result or both.
-func read(dir string) (Run, error) {
+// Read reads the run in one output folder, which may lack a record, a result or both.
+func Read(dir string) (Run, error) {
 	record, err := track.Open(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Run{Dir: filepath.Clean(dir), Name: filepath.Base(dir)}.withResult()
@@ -119,7 +140,7 @@ func FromRecord(record *track.Record) (r Run, err error) {
 	case err != nil:
 	case record.Kind != "eval": // whose metrics are its scores over again
 		r.Curves, err = record.Curves()
-	case record.Status == track.Finished: // or a result beside it is that of an earlier run
+	case r.Finished(): // or a result beside it is that of an earlier run
 		return r.withResult()
 	}
 	return r, err
@@ -162,19 +183,7 @@ func (r *Run) trace(origin *track.Origin) {
 			r.recipe += file.SHA256
 		}
 		r.seeds += fmt.Sprint(record.Seed, " ")
-		r.ModelTokens, origin = r.ModelTokens+trainingTokens(record.Dir), record.Model
+		curves, _ := record.Curves() // without which the tokens are not known
+		r.ModelTokens, origin = r.ModelTokens+Run{Curves: curves}.Tokens(), record.Model
 	}
-}
-
-// trainingTokens returns the tokens that the run in dir computed, or 0 if its record does not say.
-func trainingTokens(dir string) float64 {
-	record, err := track.Open(dir)
-	if err != nil {
-		return 0
-	}
-	curves, err := record.Curves()
-	if points := curves["train/tokens"]; err == nil && len(points) > 0 {
-		return points[len(points)-1].Value
-	}
-	return 0
 }

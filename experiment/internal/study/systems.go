@@ -36,7 +36,7 @@ func BySystem(runs []Run) [][]Run { return groupBy(runs, func(r Run) string { re
 func (r Run) testSet() eval.TestSet { return r.Result.Metrics.TestSet }
 
 // exam is equal for the evaluations that belong in one comparison.
-func (r Run) exam() string { return cmp.Or(r.test, r.testSet().Task+" "+r.testSet().Fingerprint) }
+func (r Run) exam() string { return cmp.Or(r.Test.Name, r.testSet().Task+" "+r.testSet().Fingerprint) }
 
 // A test set's name may carry its support size, as test-pure-k10.jsonl does.
 var sizeInName = regexp.MustCompile(`[-_ ,]*\bk=?\d+|_k\d+`)
@@ -46,7 +46,7 @@ var sizeInName = regexp.MustCompile(`[-_ ,]*\bk=?\d+|_k\d+`)
 func curvesOf(runs []Run) [][][]Run {
 	kind := func(test []Run) string {
 		t := test[0].testSet()
-		return fmt.Sprintln(sizeInName.ReplaceAllString(t.Name, ""), t.Task, test[0].set, slices.Sorted(maps.Keys(t.Domains)))
+		return fmt.Sprintln(sizeInName.ReplaceAllString(t.Name, ""), t.Task, test[0].Test.Set, slices.Sorted(maps.Keys(t.Domains)))
 	}
 	bySize := func(a, b []Run) int { return a[0].testSet().SupportSize - b[0].testSet().SupportSize }
 	curves := group(groupBy(runs, Run.exam), func(curve [][]Run, test []Run) bool {
@@ -94,11 +94,14 @@ func (r Run) sameSystem(other Run) bool {
 	return r.recipe == other.recipe
 }
 
+// StampFile marks the folder of a sweep's stage.
+const StampFile = "stage.json"
+
 // placeInSweep reads SWEEP/SYSTEM/seed-N/tests/TEST.
 func placeInSweep(dir string) (sweep, entry string) {
 	dir = output.Resolve(dir)
 	tests := filepath.Dir(dir)
-	if _, err := os.Stat(filepath.Join(dir, stampFile)); err != nil || filepath.Base(tests) != "tests" {
+	if _, err := os.Stat(filepath.Join(dir, StampFile)); err != nil || filepath.Base(tests) != "tests" {
 		return "", ""
 	}
 	system := filepath.Dir(filepath.Dir(tests))
@@ -112,7 +115,7 @@ func baselinesOf(systems [][]Run) (baselines [][]Run) {
 	for _, r := range slices.Concat(systems...) {
 		for _, name := range slices.Backward(slices.Sorted(maps.Keys(r.Result.Metrics.Baselines))) { // the unadapted model first
 			result := eval.Result{Metrics: r.Result.Metrics.Of(name), Records: r.Result.Records}
-			all = append(all, Run{Dir: r.Dir, System: r.System, Result: &result, test: r.test, set: r.set})
+			all = append(all, Run{Dir: r.Dir, System: r.System, Result: &result, Test: Test{Name: r.Test.Name, Set: r.Test.Set}})
 		}
 	}
 	for _, runs := range groupBy(all, func(r Run) string { return r.Result.Metrics.System }) {

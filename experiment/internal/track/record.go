@@ -196,16 +196,7 @@ func (r *Record) facts() map[string]string {
 	return facts
 }
 
-func (r *Record) save() error { return writeJSON(filepath.Join(r.Dir, runFile), r) }
-
-// writeJSON replaces a file in one step, so that a reader or a crash never meets half of it.
-func writeJSON(path string, v any) error {
-	data, err := json.MarshalIndent(v, "", "  ")
-	if err != nil {
-		return err
-	}
-	return output.WriteFile(path, append(data, '\n'))
-}
+func (r *Record) save() error { return output.WriteJSON(filepath.Join(r.Dir, runFile), r) }
 
 func absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {

@@ -37,6 +37,8 @@ type Spec struct {
 // Run is a run in progress. Its methods are safe for concurrent use, and none but Finish waits
 // for the network. After Start, trouble with the record is a warning and never stops the work.
 type Run struct {
+	Dir string // the output folder
+
 	notify  func(string)
 	unlock  func()
 	senders *senders
@@ -62,7 +64,7 @@ func Start(spec Spec, notify func(message string)) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := &Run{notify: notify, unlock: unlock, last: map[string]int{}}
+	run := &Run{Dir: spec.Dir, notify: notify, unlock: unlock, last: map[string]int{}}
 	if err := run.open(dir, spec); err != nil {
 		defer unlock()
 		return nil, errors.Join(fmt.Errorf("cannot start the run's record: %w", err), run.closeFiles())

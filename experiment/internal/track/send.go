@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"metatrain/configs"
+	"metatrain/internal/output"
 	"metatrain/internal/retry"
 )
 
@@ -117,6 +118,4 @@ func loadReceipt(recordDir, kind, destination string) *receipt {
 func (c *receipt) reset(run string) { *c = receipt{path: c.path, Run: run} }
 
 // save ignores errors, so that a record on a read-only disk can still be sent.
-func (c *receipt) save() {
-	_ = writeJSON(c.path, c)
-}
+func (c *receipt) save() { _ = output.WriteJSON(c.path, c) }

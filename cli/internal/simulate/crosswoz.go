@@ -6,26 +6,37 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
 	"text/tabwriter"
 
 	"metatrain/episodes"
 	"metatrain/tasks/crosswoz"
 )
 
-// GoalScene returns the conversation of a number, in which the user pursues one of CrossWOZ's goals.
-func GoalScene(world *crosswoz.World, number int) Scene {
-	about, user, system := world.Scene(number)
-	return Scene{About: about, System: system.Next, User: func(ctx context.Context, history []episodes.Turn) (episodes.Turn, error) {
-		turn, err := user.Next(ctx, history)
-		if errors.Is(err, crosswoz.ErrDone) {
-			err = ErrDone
-		}
-		return turn, err
-	}}
+// PlayCrossWOZ plays conversations in which the user pursues one of CrossWOZ's goals, and reports how many were finished.
+func (s *Series) PlayCrossWOZ(ctx context.Context, world *crosswoz.World) error {
+	played, err := s.Play(ctx, func(number int, _ *rand.Rand) Scene {
+		about, user, system := world.Scene(number)
+		return Scene{About: about, System: system.Next, User: func(ctx context.Context, history []episodes.Turn) (episodes.Turn, error) {
+			turn, err := user.Next(ctx, history)
+			if errors.Is(err, crosswoz.ErrDone) {
+				err = ErrDone
+			}
+			return turn, err
+		}}
+	})
+	verdicts := make([]crosswoz.Verdict, len(played))
+	for i := 0; i < len(played) && err == nil; i++ {
+		verdicts[i], err = world.Judge(played[i].Dialogue)
+	}
+	if err != nil {
+		return err
+	}
+	return writeFinishRates(s.Report(), verdicts)
 }
 
-// WriteFinishRates writes a table of how many goals were finished, by type.
-func WriteFinishRates(w io.Writer, verdicts []crosswoz.Verdict) error {
+// writeFinishRates writes a table of how many goals were finished, by type.
+func writeFinishRates(w io.Writer, verdicts []crosswoz.Verdict) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "goal type\tgoals\tfinished, %\tat fitting venues, %")
 	for _, row := range append(crosswoz.GoalTypes(), "overall") {
