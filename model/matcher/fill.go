@@ -137,7 +137,7 @@ func (s *Support) halfOf(h half, known map[half]float32) float32 {
 	logit, met := known[h]
 	if met {
 		return logit
-	} else if logit = s.slots[h.slot].likeness(h.value.vector); logit > 0 && shared(s.slots[h.slot].turns, s.slots[h.value.Slot].turns) > 0 {
+	} else if logit = s.slots[h.slot].likeness(h.value.vector); logit > 0 && overlap(s.slots[h.slot].turns, s.slots[h.value.Slot].turns) {
 		logit = 0
 	}
 	if known != nil {

@@ -115,6 +115,19 @@ func shared[K comparable](a, b map[K]bool) (n int) {
 	return n
 }
 
+// overlap reports whether two sets have a key in common, which large ones soon show.
+func overlap[K comparable](a, b map[K]bool) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	for key := range a {
+		if b[key] {
+			return true
+		}
+	}
+	return false
+}
+
 // likeness turns a cosine into the logit that two things are the same.
 func likeness(cosine float32) float32 { return sharpness * (cosine - 0.5) }
 
@@ -145,7 +158,7 @@ func (s *slot) affinityAbove(other *slot, least float32) float32 {
 		return byLabel * (2*one(s.label == other.label) - 1)
 	}
 	logit := likeness(dot(s.sum, other.sum) / float32(len(s.mentions)*len(other.mentions)))
-	if shared(s.keys, other.keys) > 0 {
+	if overlap(s.keys, other.keys) {
 		logit += sameKey
 	} else if len(s.keys) > 0 && len(other.keys) > 0 {
 		logit += otherKey
@@ -153,8 +166,8 @@ func (s *slot) affinityAbove(other *slot, least float32) float32 {
 	if logit+sameFrame+sameSides <= least {
 		return least
 	}
-	frame := sameFrame * one(shared(s.frames, other.frames) > 0)
-	if logit += frame + sameSides*one(logit+frame+sameSides > least && shared(s.sides, other.sides) > 0); logit <= least {
+	frame := sameFrame * one(overlap(s.frames, other.frames))
+	if logit += frame + sameSides*one(logit+frame+sameSides > least && overlap(s.sides, other.sides)); logit <= least {
 		return least
 	}
 	return logit - together*float32(shared(s.turns, other.turns))/float32(max(1, min(len(s.turns), len(other.turns))))
@@ -211,10 +224,12 @@ const (
 )
 
 // induceSlots clusters the mentions of the dialogues, and gives each its Slot.
-func induceSlots(dialogues [][]*Turn) (slots []*slot) {
-	merged := 0
+func induceSlots(dialogues [][]*Turn) []*slot {
+	slots := keptSlots(dialogues)
+	merged := len(slots)
 	for d, turns := range dialogues {
-		if slots = append(slots, chains(turns)...); len(slots) > merged+clusterBatch || d == len(dialogues)-1 {
+		fresh := slices.DeleteFunc(chains(turns), func(chain *slot) bool { return chain.kept() >= 0 })
+		if slots = append(slots, fresh...); len(slots) > merged+clusterBatch || d == len(dialogues)-1 {
 			slots = agglomerate(slots, merged)
 			merged = len(slots)
 		}
@@ -235,52 +250,60 @@ func induceSlots(dialogues [][]*Turn) (slots []*slot) {
 
 // agglomerate merges clusters. The first of them are known to be apart.
 func agglomerate(slots []*slot, apart int) []*slot {
-	affinities := make([][]float32, len(slots)) // with the earlier ones
-	for i, s := range slots {
-		if affinities[i] = slices.Repeat([]float32{leastAffinity}, i); i >= apart {
-			for j, other := range slots[:i] {
-				affinities[i][j] = s.affinityAbove(other, leastAffinity)
-			}
+	type pair struct {
+		later, earlier int
+		affinity       float32
+	}
+	var pairs []pair // that could be merged
+	compare := func(i, j int) {
+		if affinity := slots[i].affinityAbove(slots[j], leastAffinity); affinity > leastAffinity {
+			pairs = append(pairs, pair{max(i, j), min(i, j), affinity})
 		}
 	}
-	for {
-		into, from, top := -1, -1, float32(leastAffinity)
-		for i, row := range affinities {
-			for j, affinity := range row {
-				if affinity > top && slots[j] != nil {
-					into, from, top = j, i, affinity
-				}
+	for i := apart; i < len(slots); i++ {
+		for j := range i {
+			compare(i, j)
+		}
+	}
+	for len(pairs) > 0 {
+		best := pairs[0]
+		for _, p := range pairs {
+			if p.affinity > best.affinity || p.affinity == best.affinity && cmp.Or(p.later-best.later, p.earlier-best.earlier) < 0 {
+				best = p
 			}
 		}
-		if into < 0 {
-			return slices.DeleteFunc(slots, func(s *slot) bool { return s == nil })
-		}
+		into, from := best.earlier, best.later
 		slots[into].absorb(slots[from])
-		slots[from], affinities[from] = nil, nil
+		slots[from] = nil
+		pairs = slices.DeleteFunc(pairs, func(p pair) bool { return p.later == into || p.earlier == into || p.later == from || p.earlier == from })
 		for i, s := range slots {
 			if s != nil && i != into {
-				affinities[max(i, into)][min(i, into)] = s.affinityAbove(slots[into], leastAffinity)
+				compare(i, into)
 			}
 		}
 	}
+	return slices.DeleteFunc(slots, func(s *slot) bool { return s == nil })
 }
 
 // A vector is compared with a slot's first mentions, and the nearest few of those count.
 const comparedMentions, nearestMentions = 48, 3
 
 func (s *slot) likeness(vector []float32) float32 {
-	cosines := make([]float32, 0, comparedMentions)
-	for _, m := range s.mentions[:min(len(s.mentions), comparedMentions)] {
-		cosines = append(cosines, dot(vector, m.vector))
-	}
-	slices.Sort(cosines)
-	var sum float32
-	for i := range nearestMentions { // a slot that is seldom met counts its missing ones as doubtful
-		if i < len(cosines) {
-			sum += cosines[len(cosines)-1-i]
-		} else {
-			sum += cosines[0] - 0.05
+	var nearest [nearestMentions]float32 // from the highest cosine down
+	for n, m := range s.mentions[:min(len(s.mentions), comparedMentions)] {
+		cosine := dot(vector, m.vector)
+		for i := range min(n+1, nearestMentions) {
+			if i == n || cosine > nearest[i] {
+				nearest[i], cosine = cosine, nearest[i]
+			}
 		}
+	}
+	var sum float32
+	for i, cosine := range nearest {
+		if i >= len(s.mentions) { // a slot that is seldom met counts its missing ones as doubtful
+			cosine = nearest[len(s.mentions)-1] - 0.05
+		}
+		sum += cosine
 	}
 	return likeness(sum / nearestMentions)
 }

@@ -71,17 +71,68 @@ func (s *Support) Update(ctx context.Context, dialogues []episodes.Dialogue) (*S
 	return s.matcher.readAll(ctx, dialogues, known, nil)
 }
 
+// A correction finds the slots of up to so many dialogues afresh, which takes a moment. A larger set keeps
+// its slots, and what each turn asks for, so that only the new dialogues are compared with them.
+const reclustered = 256
+
 // unslotted returns copies of turns that have been read, for another support set to give slots to.
-func unslotted(turns []*Turn) (copies []*Turn) {
+func unslotted(turns []*Turn, keep bool) (copies []*Turn) {
 	for _, t := range turns {
 		c := *t
 		c.tagged = slices.Clone(t.tagged)
-		c.Mentions, c.template = c.tagged, ""
+		if c.Mentions, c.template, c.kept = c.tagged, "", nil; keep {
+			c.kept = t.asked
+		}
 		for i, m := range c.Mentions {
 			c.Mentions[i] = new(*m)
-			c.Mentions[i].Slot = -1
+			if c.Mentions[i].Slot, c.Mentions[i].kept = -1, 0; keep {
+				c.Mentions[i].kept = m.Slot + 1
+			}
 		}
 		copies = append(copies, &c)
 	}
 	return copies
+}
+
+// kept returns the slot that a chain had before a correction, or -1.
+func (s *slot) kept() int { return s.mentions[len(s.mentions)-1].kept - 1 }
+
+// keptSlots returns the slots from before a correction, with what is left of their mentions.
+func keptSlots(dialogues [][]*Turn) (slots []*slot) {
+	for _, turns := range dialogues {
+		for _, chain := range chains(turns) {
+			if n := chain.kept(); n >= 0 {
+				if slots = append(slots, make([]*slot, max(0, n+1-len(slots)))...); slots[n] == nil {
+					slots[n] = newSlot()
+				}
+				slots[n].absorb(chain)
+			}
+		}
+	}
+	return slices.DeleteFunc(slots, func(s *slot) bool { return s == nil })
+}
+
+// renumbering returns the present number of each of those slots, going by the values that were said.
+func renumbering(slots []*slot) map[int]int {
+	numbers := map[int]int{}
+	for n, s := range slots {
+		for _, m := range s.mentions {
+			if _, known := numbers[m.kept-1]; m.kept > 0 && (!known || m.role <= System) {
+				numbers[m.kept-1] = n
+			}
+		}
+	}
+	return numbers
+}
+
+// renumbered returns the slots under their present numbers, or nil if one has gone.
+func (s slotSet) renumbered(numbers map[int]int) (present slotSet) {
+	for _, slot := range s {
+		n, known := numbers[slot]
+		if !known {
+			return nil
+		}
+		present = present.with(n)
+	}
+	return present
 }

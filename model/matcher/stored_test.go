@@ -52,6 +52,28 @@ func TestAStoredSetIsTheSameAndAnUpdateReadsOnlyWhatIsNew(t *testing.T) {
 	}
 }
 
+func TestACorrectedLargeSetKeepsItsSlots(t *testing.T) {
+	dialogues := manyOrders(reclustered + 3)
+	s := must(randomMatcher(t, tinyEncoder(t)).Read(t.Context(), dialogues[:reclustered+2], nil))
+	// A fresh clustering would undo these.
+	moved, asking := s.slots[0].mentions[len(s.slots[0].mentions)-1], s.dialogues[5][0]
+	d := slices.IndexFunc(s.dialogues, func(turns []*Turn) bool {
+		return slices.ContainsFunc(turns, func(t *Turn) bool { return slices.Contains(t.Mentions, moved) })
+	})
+	moved.Slot, asking.asked = len(s.slots)+7, slotSet{len(s.slots) + 7}
+	updated := must(s.Update(t.Context(), dialogues))
+	last := updated.slots[updated.dialogues[5][0].asked[0]]
+	if !slices.ContainsFunc(last.mentions, func(m *Mention) bool { return m.kept == moved.Slot+1 }) {
+		t.Errorf("a turn no longer asks for the slot of %q", moved.Text)
+	}
+	without := must(s.Update(t.Context(), slices.Delete(slices.Clone(dialogues), d, d+1)))
+	for _, slot := range without.slots {
+		if slices.ContainsFunc(slot.mentions, func(m *Mention) bool { return m.kept == moved.Slot+1 }) {
+			t.Errorf("a slot still holds %q, of a dialogue that has gone", moved.Text)
+		}
+	}
+}
+
 func TestConcurrentDialoguesGetWhatEachWouldAlone(t *testing.T) {
 	m, dialogues := randomMatcher(t, tinyEncoder(t)), orders()
 	busy, idle := must(m.Read(t.Context(), dialogues[:4], nil)), must(m.Read(t.Context(), dialogues[:4], nil))

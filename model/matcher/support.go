@@ -93,7 +93,7 @@ func (m *Matcher) readAll(ctx context.Context, dialogues []episodes.Dialogue, kn
 	all, digests := make([][]*Turn, len(dialogues)), digestsOf(dialogues)
 	var unread []int
 	for d, dialogue := range dialogues {
-		if all[d] = unslotted(known[digests[d]]); all[d] != nil {
+		if all[d] = unslotted(known[digests[d]], len(dialogues) > reclustered); all[d] != nil {
 			continue
 		}
 		if all[d], err = m.turnsOf(dialogue); err != nil {
@@ -186,8 +186,9 @@ func (m *Matcher) supportOf(dialogues [][]*Turn) *Support {
 			}
 		}
 	}
+	renumbered := renumbering(s.slots)
 	for d, turns := range dialogues {
-		s.addExamples(d, turns)
+		s.addExamples(d, turns, renumbered)
 	}
 	s.subject = subjectOf(s.examples, m.network.frozen.Width, func(e *Example) bool { return e.Before.User == e.Before.goal || e.Pinned() })
 	s.openings = subjectOf(s.examples, m.network.frozen.Width, func(e *Example) bool { return e.Before.System == nil })
@@ -196,7 +197,7 @@ func (m *Matcher) supportOf(dialogues [][]*Turn) *Support {
 	return s
 }
 
-func (s *Support) addExamples(dialogue int, turns []*Turn) {
+func (s *Support) addExamples(dialogue int, turns []*Turn, renumbered map[int]int) {
 	var state State
 	for i, t := range turns {
 		given := answerTo(turns[i:], state)
@@ -205,7 +206,10 @@ func (s *Support) addExamples(dialogue int, turns []*Turn) {
 				m.Slot = n
 			}
 		}
-		if t.asked = s.askedBy(t, given, len(given) > 0); t.Role == System || t.Role == Call {
+		if t.asked = t.kept.renumbered(renumbered); t.asked == nil {
+			t.asked = s.askedBy(t, given, len(given) > 0)
+		}
+		if t.Role == System || t.Role == Call {
 			s.addExample(&Example{Turn: t, Dialogue: dialogue, Before: state})
 		}
 		state = state.after(turns[:i+1])

@@ -48,6 +48,7 @@ type Turn struct {
 	// A support set notes the mentions that a turn had before they got slots, and then a system turn's template.
 	tagged   []*Mention
 	template string
+	kept     slotSet // what it asked for in the large support set that is being corrected
 
 	meanings                    [][]float32 // of each piece, if it was said
 	asks, context, wants, reply []float32
@@ -73,6 +74,7 @@ type Mention struct {
 	lo, hi  int // its words; none for a field past those that are read
 	vector  []float32
 	certain float32 // the tagger's logit
+	kept    int     // 1 more than its slot in the large support set that is being corrected, or else 0
 }
 
 // Said reports whether the turn is the user's or the system's words.
