@@ -25,8 +25,7 @@ type Request struct {
 	// MaxTokens bounds a reply. It rises to the length of the memory's longer replies, which a
 	// foreign script can make many times the usual, but never above half the context.
 	MaxTokens int
-	Nearest   int      // support replies to retrieve
-	Openings  []string // first words of replies, for the model to finish greedily
+	Nearest   int // support replies to retrieve
 	Rand      *rand.Rand
 
 	// Mask, if set, zeroes the weights of the tokens that may not follow prefix. It may be called on
@@ -38,10 +37,9 @@ type Request struct {
 
 // Candidates are replies to one history.
 type Candidates struct {
-	Greedy   string
-	Samples  []string
-	Finished []string // each opening, with its ending
-	Nearest  []string // the support replies whose contexts have the nearest states, nearest first
+	Greedy  string
+	Samples []string
+	Nearest []string // the support replies whose contexts have the nearest states, nearest first
 }
 
 // Generate decodes all the replies at once, as branches of the history. Concurrent calls are decoded
@@ -64,7 +62,7 @@ func (m *Model) Generate(ctx context.Context, r Request) (Candidates, error) {
 		texts = append(texts, m.format.decode(tokens))
 	}
 	return Candidates{
-		Greedy: texts[0], Samples: slices.Clip(texts[1 : 1+r.Samples]), Finished: texts[1+r.Samples:],
+		Greedy: texts[0], Samples: texts[1:],
 		Nearest: r.Memory.replies(r.Speaker).nearest(j.attention, r.Nearest),
 	}, nil
 }
@@ -115,10 +113,6 @@ func (m *Model) enqueue(r Request) (_ *job, err error) {
 				r.Mask(prefix, weights)
 			}
 		},
-	}
-	for _, opening := range r.Openings {
-		tokens := l.encode(opening)
-		q.Openings = append(q.Openings, tokens[:min(len(tokens), max(limit-1, 0))])
 	}
 	side := l.side(r.Speaker)
 	j := &job{model: m, search: engine.NewSearch(q), memory: r.Memory.side(side).and(after.own[side]).group()}

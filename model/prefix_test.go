@@ -89,25 +89,6 @@ func TestPlainTextCannotOpenATurn(t *testing.T) {
 	}
 }
 
-func TestAnOpeningIsFinishedGreedily(t *testing.T) {
-	m := newVariant(t, asLlama)
-	r := Request{Speaker: episodes.User, Temperature: 1, MaxTokens: 12, Openings: []string{"At the", "", "Blue", "At the"}}
-	letters := func(_ []int32, weights []float32) { clear(weights[:'a']); clear(weights['z'+1:]) }
-	r.Mask = letters
-	got := must(m.Generate(t.Context(), r))
-	opening := m.format.encode("At the")
-	r.Openings, r.Mask = nil, func(prefix []int32, weights []float32) {
-		if letters(prefix, weights); len(prefix) < len(opening) {
-			clear(weights)
-			weights[opening[len(prefix)]] = 1
-		}
-	}
-	want := must(m.Generate(t.Context(), r)).Greedy
-	if f := got.Finished; f[0] != want || f[1] != got.Greedy || !strings.HasPrefix(f[2], "Blue") || f[3] != want {
-		t.Errorf("got %q, want %q first and last", f, want)
-	}
-}
-
 func TestARequestGetsTheSameAloneAndInABatch(t *testing.T) {
 	eachRoomyVariant(t, func(t *testing.T, m *Model) {
 		memories := []*Memory{nil, must(m.RememberWith(t.Context(), testDialogues[1:], Reading{Prefix: 300}))}

@@ -6,19 +6,17 @@ import (
 	"slices"
 )
 
-// Query asks for continuations of a prefix: the greedy one, then samples, then each opening with its
-// greedy ending.
+// Query asks for continuations of a prefix: the greedy one, then samples.
 type Query struct {
-	After    *Prefix
-	Lead     []int32 // at least one token, which all of them follow
-	Speaker  int32
-	Samples  int
-	Openings [][]int32 // each shorter than Limit
-	Limit    int       // tokens in one
-	TopP     float32
-	Rand     *rand.Rand
-	Mask     func(prefix []int32, weights []float32) // zeroes the weights of the tokens that may not follow
-	Ends     func(token int32) bool
+	After   *Prefix
+	Lead    []int32 // at least one token, which all of them follow
+	Speaker int32
+	Samples int
+	Limit   int // tokens in one
+	TopP    float32
+	Rand    *rand.Rand
+	Mask    func(prefix []int32, weights []float32) // zeroes the weights of the tokens that may not follow
+	Ends    func(token int32) bool
 }
 
 // Search decodes all the continuations at once, as branches. Feed and Step take turns until it is done.
@@ -26,54 +24,38 @@ type Search struct {
 	Query
 	Results [][]int32 // in the Query's order, with the tokens that ended them
 	beams   []beam
-	forked  bool
 }
 
 // beam is a beginning that some of the results share, so that it is computed once.
 type beam struct {
 	tokens  []int32
-	fed     int   // how many of them have rows
-	row     int32 // of the last of those
+	row     int32 // of the last token that was fed
 	results []int
 }
 
 // NewSearch returns a search that has taken no step.
 func NewSearch(q Query) *Search {
-	s := &Search{Query: q, Results: make([][]int32, 1+q.Samples+len(q.Openings)), beams: make([]beam, 1)}
-	for i := range s.Results {
-		at := 0
-		if i > q.Samples {
-			opening := q.Openings[i-q.Samples-1]
-			if at = slices.IndexFunc(s.beams, func(b beam) bool { return slices.Equal(b.tokens, opening) }); at < 0 {
-				at, s.beams = len(s.beams), append(s.beams, beam{tokens: opening})
-			}
-		}
-		s.beams[at].results = append(s.beams[at].results, i)
+	root := beam{row: -1}
+	for i := range 1 + q.Samples {
+		root.results = append(root.results, i)
 	}
-	return s
+	return &Search{Query: q, Results: make([][]int32, 1+q.Samples), beams: []beam{root}}
 }
 
 // Beams returns how many next tokens the coming step predicts, which is 0 once the search is done.
 func (s *Search) Beams() int { return len(s.beams) }
 
-// Feed adds a tree of the tokens that have yet to be run, and keeps the last row of each beam. The
-// first time, the first beam is the one that has no token yet.
+// Feed adds a tree of the tokens that have yet to be run, and keeps the last row of each beam. That is
+// the lead at first, and after that each beam's newest token.
 func (s *Search) Feed(r *Rows) {
-	start, fork := r.Len(), s.After.Len()+len(s.Lead)
-	if !s.forked {
-		row := int32(-1)
-		for i, token := range s.Lead {
-			row = r.Add(token, int32(s.After.Len()+i), s.Speaker, 0, row)
-		}
-		for i := range s.beams {
-			s.beams[i].row = row
-		}
-		s.forked = true
-	}
+	start := r.Len()
 	for i := range s.beams {
-		b := &s.beams[i]
-		for ; b.fed < len(b.tokens); b.fed++ {
-			b.row = r.Add(b.tokens[b.fed], int32(fork+b.fed), s.Speaker, 0, b.row)
+		b, fresh, position := &s.beams[i], s.Lead, s.After.Len()
+		if n := len(b.tokens); n > 0 {
+			fresh, position = b.tokens[n-1:], position+len(s.Lead)+n-1
+		}
+		for j, token := range fresh {
+			b.row = r.Add(token, int32(position+j), s.Speaker, 0, b.row)
 		}
 		r.Kept = append(r.Kept, int32(len(r.Tokens)-1))
 	}
@@ -93,12 +75,12 @@ func (s *Search) Step(weights []float32) error {
 		first := len(children)
 		for _, result := range parent.results {
 			token := next.best
-			if 0 < result && result <= s.Samples {
+			if result > 0 {
 				token = next.sample(s.Rand, s.TopP)
 			}
-			at := first + slices.IndexFunc(children[first:], func(b beam) bool { return b.tokens[parent.fed] == token })
+			at := first + slices.IndexFunc(children[first:], func(b beam) bool { return b.tokens[len(parent.tokens)] == token })
 			if at < first {
-				at, children = len(children), append(children, beam{tokens: append(slices.Clip(parent.tokens), token), fed: parent.fed, row: parent.row})
+				at, children = len(children), append(children, beam{tokens: append(slices.Clip(parent.tokens), token), row: parent.row})
 			}
 			children[at].results = append(children[at].results, result)
 		}
@@ -107,7 +89,7 @@ func (s *Search) Step(weights []float32) error {
 		for _, result := range b.results {
 			s.Results[result] = b.tokens
 		}
-		return len(b.tokens) >= s.Limit || s.Ends(b.tokens[b.fed])
+		return len(b.tokens) >= s.Limit || s.Ends(b.tokens[len(b.tokens)-1])
 	})
 	return nil
 }
