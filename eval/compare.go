@@ -19,7 +19,7 @@ func Compare(systems [][]Result, names ...string) (standings []Standing, _ error
 	}
 	var first measurements
 	for i, runs := range systems {
-		s, overall := stand(inEpisodeOrder(runs...), wanted)
+		s, overall := scoreRuns(inEpisodeOrder(runs...), wanted)
 		if i == 0 {
 			first = overall
 		} else if s.Difference = overall.gain(first); !sameTokens(slices.Concat(systems[0], runs)) {

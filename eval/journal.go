@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"metatrain/internal/output"
 	"metatrain/internal/settings"
 )
 
@@ -25,16 +26,16 @@ type identity = settings.Identity
 // target. It is made with the first answer, so an evaluation that fails at once leaves none. A nil
 // journal keeps nothing.
 type journal struct {
-	path     string
-	identity identity
-	whole    int64 // the bytes worth keeping of what was there
-	file     *os.File
+	path string
+	kept []byte // what the file is to begin with
+	file *os.File
 }
 
 // openJournal returns the answers that an earlier attempt left at path. A line that a kill cut short is
 // dropped, with whatever follows it. The journal of another evaluation is an error unless replace is set.
 func openJournal(path string, id identity, targets int, replace bool) (*journal, []answer, error) {
-	j := &journal{path: path, identity: id}
+	header, _ := json.Marshal(id) // cannot fail for strings
+	j := &journal{path: path, kept: append(header, '\n')}
 	data, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, err
@@ -52,42 +53,29 @@ func openJournal(path string, id identity, targets int, replace bool) (*journal,
 		return nil, nil, fmt.Errorf("%s is of an unfinished evaluation that differs from this one (%s): repeat that call to finish it, pass --overwrite, or choose another --out",
 			path, changes)
 	}
-	j.whole = int64(len(header) + 1)
 	var answers []answer
 	for line := range bytes.Lines(rest) {
 		var a answer
 		if !bytes.HasSuffix(line, []byte("\n")) || json.Unmarshal(line, &a) != nil || a.Target < 0 || a.Target >= targets || len(a.Replies) == 0 {
 			break
 		}
-		answers, j.whole = append(answers, a), j.whole+int64(len(line))
+		answers, j.kept = append(answers, a), append(j.kept, line...)
 	}
 	return j, answers, nil
 }
 
-func (j *journal) add(a answer) error {
+func (j *journal) add(a answer) (err error) {
 	if j == nil {
 		return nil
 	}
 	if j.file == nil {
-		if err := j.start(); err != nil {
+		if err := output.WriteFile(j.path, j.kept); err != nil {
+			return err
+		} else if j.file, err = os.OpenFile(j.path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
 			return err
 		}
 	}
 	return json.NewEncoder(j.file).Encode(a)
-}
-
-func (j *journal) start() (err error) {
-	if j.whole == 0 {
-		if j.file, err = os.Create(j.path); err != nil {
-			return err
-		}
-		return json.NewEncoder(j.file).Encode(j.identity)
-	}
-	if err := os.Truncate(j.path, j.whole); err != nil {
-		return err
-	}
-	j.file, err = os.OpenFile(j.path, os.O_WRONLY|os.O_APPEND, 0)
-	return err
 }
 
 func (j *journal) close() {

@@ -6,6 +6,7 @@
 package eval
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -162,3 +163,27 @@ func (m Metrics) Of(system string) Metrics {
 func (m Metrics) scored() []Metric { return metricsNamed(slices.Collect(maps.Keys(m.Overall))...) }
 
 func baselinesOf(m Metrics) []string { return slices.Sorted(maps.Keys(m.Baselines)) }
+
+// Curve is the scores of one model on the same turns, at rising support sizes.
+type Curve []Metrics
+
+// MarshalJSON encodes the curve as curve.json holds it.
+func (c Curve) MarshalJSON() ([]byte, error) {
+	type point struct {
+		SupportSize int `json:"support_size"`
+		Metrics
+	}
+	points := make([]point, len(c))
+	for i, m := range c {
+		points[i] = point{m.TestSet.SupportSize, m}
+	}
+	return json.Marshal(map[string]any{"format_version": formatVersion, "curve": points})
+}
+
+// CurveOf returns the scores of an evaluation at several support sizes.
+func CurveOf(results []Result) (curve Curve) {
+	for _, r := range results {
+		curve = append(curve, r.Metrics)
+	}
+	return curve
+}

@@ -3,16 +3,15 @@ package eval
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/checkpoint"
 	"metatrain/internal/settings"
 )
 
@@ -47,23 +46,8 @@ func (t Test) run(ctx context.Context, base model, o Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	tree, err := json.Marshal(base.Settings())
-	flatten(result.Metrics.Settings, "", gjson.ParseBytes(tree))
-	return result, err
-}
-
-// flatten adds settings under the keys that --set takes.
-func flatten(flat map[string]any, prefix string, tree gjson.Result) {
-	for key, value := range tree.Map() {
-		switch {
-		case value.IsObject():
-			flatten(flat, prefix+key+".", value)
-		case value.Type == gjson.Number: // a seed need not fit a float64
-			flat[prefix+key] = json.Number(value.Raw)
-		default:
-			flat[prefix+key] = value.Value()
-		}
-	}
+	settings.Walk(base.Settings(), func(key string, value reflect.Value) { result.Metrics.Settings[key] = value.Interface() })
+	return result, nil
 }
 
 // admit refuses a model that speaks for the other side, or that was ever adapted to a target's
@@ -118,9 +102,12 @@ func (a agentModel) adapt(ctx context.Context, support []episodes.Dialogue) (mod
 
 // identity is the agent's settings, and a hash of all that it would save.
 func (a agentModel) identity() (identity, error) {
-	contents, err := a.contents()
+	contents, _, err := a.LinkedContents("")
 	if err != nil {
 		return nil, err
+	}
+	if link, ok := contents.Files["base.json"]; ok { // which stands for a base model by what it is, and not by where
+		contents.Files["base.json"] = []byte(gjson.GetBytes(link, "sha256").Str)
 	}
 	hash := sha256.New()
 	for _, name := range slices.Sorted(maps.Keys(contents.Files)) {
@@ -130,16 +117,4 @@ func (a agentModel) identity() (identity, error) {
 	id := settings.Flatten(a.Settings())
 	id["model with settings"] = fmt.Sprintf("%.8x", hash.Sum(nil))
 	return id, nil
-}
-
-// contents lets a link stand for a large base model. Released journals hash the whole of the others.
-func (a agentModel) contents() (c checkpoint.Contents, err error) {
-	if m := a.Model(); m == nil || m.Config().Family == "" {
-		return a.Contents()
-	}
-	c, _, err = a.LinkedContents("")
-	if link, ok := c.Files["base.json"]; ok { // by what it is, and not by where
-		c.Files["base.json"] = []byte(gjson.GetBytes(link, "sha256").Str)
-	}
-	return c, err
 }

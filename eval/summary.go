@@ -32,7 +32,7 @@ func summarise(records []Record, set TestSet, systems []string, wanted []Metric)
 	m := Metrics{FormatVersion: formatVersion, System: systems[0], TestSet: set, Baselines: map[string]Baseline{}}
 	var own measurements
 	for i, system := range systems {
-		s, overall := stand([]Result{{Metrics{System: system, TestSet: set}, records}}, wanted)
+		s, overall := scoreRuns([]Result{{Metrics{System: system, TestSet: set}, records}}, wanted)
 		if i == 0 {
 			own, m.Overall, m.Domains = overall, s.Overall, s.Domains
 		} else {
@@ -42,8 +42,8 @@ func summarise(records []Record, set TestSet, systems []string, wanted []Metric)
 	return m
 }
 
-// stand scores a system by the mean of its runs. It also returns what the overall scores were computed from.
-func stand(runs []Result, wanted []Metric) (Standing, measurements) {
+// scoreRuns scores a system by the mean of its runs. It also returns what the overall scores were computed from.
+func scoreRuns(runs []Result, wanted []Metric) (Standing, measurements) {
 	set := runs[0].Metrics.TestSet
 	each := measureAll(runs, wanted, set.Pooled)
 	overall := average(each)

@@ -23,7 +23,7 @@ func (t TestSet) load(ctx context.Context, data string, speaker episodes.Speaker
 	if err != nil {
 		return nil, nil, err
 	}
-	d := &drawing{TestSet: t, data: data, speaker: speaker, all: own, files: t.Dialogues}
+	d := &testSource{TestSet: t, data: data, speaker: speaker, all: own, files: t.Dialogues}
 	tests, err := interruptible(ctx, d.draw)
 	if err != nil {
 		return nil, nil, err
@@ -31,8 +31,8 @@ func (t TestSet) load(ctx context.Context, data string, speaker episodes.Speaker
 	return tests, d.files, nil
 }
 
-// drawing is a test set with the dialogues to draw it from: the user's own, if there are any.
-type drawing struct {
+// testSource is a test set with the dialogues to draw it from: the user's own, if there are any.
+type testSource struct {
 	TestSet
 	data    string
 	speaker episodes.Speaker
@@ -40,7 +40,7 @@ type drawing struct {
 	files   []string
 }
 
-func (d *drawing) draw() (_ []eval.Test, err error) {
+func (d *testSource) draw() (_ []eval.Test, err error) {
 	task, name := d.task(), d.suiteName()
 	if task != nil {
 		name = task.Corpus
@@ -70,7 +70,7 @@ func (d *drawing) draw() (_ []eval.Test, err error) {
 	return tests, nil
 }
 
-func (d *drawing) drawReplies() (t eval.Test, err error) {
+func (d *testSource) drawReplies() (t eval.Test, err error) {
 	switch {
 	case d.Spec != "":
 		if t.Targets, err = episodes.ReadSpec(d.Spec); err == nil && len(d.Dialogues) == 0 {
@@ -99,7 +99,7 @@ func (d *drawing) drawReplies() (t eval.Test, err error) {
 }
 
 // drawTask has the task draw each support size, and apply the limit.
-func (d *drawing) drawTask(task *tasks.Task) (tests []eval.Test, _ error) {
+func (d *testSource) drawTask(task *tasks.Task) (tests []eval.Test, _ error) {
 	name, split := task.Name, cmp.Or(d.Split, episodes.Test)
 	if task.General {
 		name = strings.Join(slices.Concat([]string{cmp.Or(d.ownName(), d.Suite), name, string(split)}, d.Domains), "-")

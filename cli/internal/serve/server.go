@@ -2,7 +2,6 @@
 package serve
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 	"sync"
 	"time"
 
-	"metatrain/episodes"
 	"metatrain/internal/text"
 )
 
@@ -120,9 +118,9 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) error {
 	case path == "/v1/completions":
 		return s.complete(w, r, textRoute)
 	case path == "/v1/models":
-		return s.listModels(w, r)
+		return s.describeModels(w, r, "")
 	case one:
-		return s.showModel(w, r, name)
+		return s.describeModels(w, r, name)
 	}
 	return refuse(http.StatusNotFound, "unknown_url", "there is no route %.100q; there are /v1/chat/completions, /v1/responses, /v1/completions, /v1/models and /health", r.URL.Path)
 }
@@ -144,33 +142,22 @@ func (s *Server) find(name string) (*Model, error) {
 	return nil, refuse(http.StatusNotFound, "model_not_found", "there is no model %.100q; use one of %s", name, strings.Join(s.names(), ", ")).about("model")
 }
 
-type modelCard struct {
-	ID      string           `json:"id"`
-	Object  string           `json:"object"`
-	Created int64            `json:"created"`
-	OwnedBy string           `json:"owned_by"`
-	Speaker episodes.Speaker `json:"speaker"`
-}
-
-func (s *Server) card(name string) modelCard {
-	return modelCard{name, "model", s.started.Unix(), "metatrain", speakerOf(s.models[name].Agent())}
-}
-
-func (s *Server) listModels(w http.ResponseWriter, r *http.Request) error {
+// describeModels answers with the card of the model that is named, or else with the list of all.
+func (s *Server) describeModels(w http.ResponseWriter, r *http.Request, name string) error {
+	card := func(name string) object {
+		return object{"id": name, "object": "model", "created": s.started.Unix(), "owned_by": "metatrain", "speaker": speakerOf(s.models[name].Agent())}
+	}
 	if err := allow(w, r, http.MethodGet, http.MethodHead); err != nil {
 		return err
+	} else if name != "" {
+		if _, err := s.find(name); err != nil {
+			return err
+		}
+		return writeJSON(w, http.StatusOK, card(name))
 	}
-	var cards []modelCard
+	var cards []object
 	for _, name := range s.names() {
-		cards = append(cards, s.card(name))
+		cards = append(cards, card(name))
 	}
-	return writeJSON(w, http.StatusOK, map[string]any{"object": "list", "data": cards})
-}
-
-func (s *Server) showModel(w http.ResponseWriter, r *http.Request, name string) error {
-	_, err := s.find(name)
-	if err := cmp.Or(allow(w, r, http.MethodGet, http.MethodHead), err); err != nil {
-		return err
-	}
-	return writeJSON(w, http.StatusOK, s.card(name))
+	return writeJSON(w, http.StatusOK, object{"object": "list", "data": cards})
 }

@@ -35,8 +35,10 @@ func BySystem(runs []Run) [][]Run { return groupBy(runs, func(r Run) string { re
 
 func (r Run) testSet() eval.TestSet { return r.Result.Metrics.TestSet }
 
-// exam is equal for the evaluations that belong in one comparison.
-func (r Run) exam() string { return cmp.Or(r.Test.Name, r.testSet().Task+" "+r.testSet().Fingerprint) }
+// testKey is equal for the evaluations that belong in one comparison.
+func (r Run) testKey() string {
+	return cmp.Or(r.Test.Name, r.testSet().Task+" "+r.testSet().Fingerprint)
+}
 
 // A test set's name may carry its support size, as test-pure-k10.jsonl does.
 var sizeInName = regexp.MustCompile(`[-_ ,]*\bk=?\d+|_k\d+`)
@@ -49,7 +51,7 @@ func curvesOf(runs []Run) [][][]Run {
 		return fmt.Sprintln(sizeInName.ReplaceAllString(t.Name, ""), t.Task, test[0].Test.Set, slices.Sorted(maps.Keys(t.Domains)))
 	}
 	bySize := func(a, b []Run) int { return a[0].testSet().SupportSize - b[0].testSet().SupportSize }
-	curves := group(groupBy(runs, Run.exam), func(curve [][]Run, test []Run) bool {
+	curves := group(groupBy(runs, Run.testKey), func(curve [][]Run, test []Run) bool {
 		return kind(curve[0]) == kind(test) && !slices.ContainsFunc(curve, func(o []Run) bool { return bySize(o, test) == 0 })
 	})
 	for _, curve := range curves {
@@ -67,7 +69,7 @@ func systemsOf(runs []Run) [][]Run {
 		if r.System != "" || system[0].System != "" {
 			return r.System == system[0].System
 		}
-		repeats := func(o Run) bool { return o.seeds == r.seeds && o.exam() == r.exam() } // which is no further sample
+		repeats := func(o Run) bool { return o.seeds == r.seeds && o.testKey() == r.testKey() } // which is no further sample
 		return slices.ContainsFunc(system, r.sameSystem) && !slices.ContainsFunc(system, repeats)
 	})
 	for _, system := range systems {
@@ -75,7 +77,7 @@ func systemsOf(runs []Run) [][]Run {
 			continue
 		}
 		name := sizeFolder.ReplaceAllString(system[0].Dir, "")
-		if len(groupBy(system, Run.exam)) == 1 || slices.ContainsFunc(systems, func(o []Run) bool { return o[0].System == name }) {
+		if len(groupBy(system, Run.testKey)) == 1 || slices.ContainsFunc(systems, func(o []Run) bool { return o[0].System == name }) {
 			name = system[0].Dir
 		}
 		for i := range system {
@@ -88,7 +90,7 @@ func systemsOf(runs []Run) [][]Run {
 // sameSystem is the one rule for seeds. Within a sweep, a test's runs are one system if their cells
 // are, whatever tuning chose for each. Any others are if their recipes agree.
 func (r Run) sameSystem(other Run) bool {
-	if r.sweep != "" && r.sweep == other.sweep && r.exam() == other.exam() {
+	if r.sweep != "" && r.sweep == other.sweep && r.testKey() == other.testKey() {
 		return r.entry == other.entry
 	}
 	return r.recipe == other.recipe
@@ -120,8 +122,8 @@ func baselinesOf(systems [][]Run) (baselines [][]Run) {
 	}
 	for _, runs := range groupBy(all, func(r Run) string { return r.Result.Metrics.System }) {
 		m := runs[0].Result.Metrics
-		outcomes := groupBy(runs, func(r Run) string { return fmt.Sprint(r.exam(), r.Result.Metrics.Overall) })
-		shared := m.System != eval.Unadapted && len(outcomes) == len(groupBy(runs, Run.exam))
+		outcomes := groupBy(runs, func(r Run) string { return fmt.Sprint(r.testKey(), r.Result.Metrics.Overall) })
+		shared := m.System != eval.Unadapted && len(outcomes) == len(groupBy(runs, Run.testKey))
 		if shared {
 			runs = nil
 			for _, equal := range outcomes {

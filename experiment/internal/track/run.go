@@ -39,9 +39,9 @@ type Spec struct {
 type Run struct {
 	Dir string // the output folder
 
-	notify  func(string)
-	unlock  func()
-	senders *senders
+	notify   func(string)
+	unlock   func()
+	sendRest func()
 
 	mu      sync.Mutex
 	record  *Record
@@ -69,7 +69,7 @@ func Start(spec Spec, notify func(message string)) (*Run, error) {
 		defer unlock()
 		return nil, errors.Join(fmt.Errorf("cannot start the run's record: %w", err), run.closeFiles())
 	}
-	run.senders = startSenders(run.snapshot, spec.Tracking, notify)
+	run.sendRest = run.startSending(spec.Tracking)
 	return run, nil
 }
 
@@ -217,7 +217,6 @@ func (run *Run) Artifact(name, path string, holds ...Content) {
 // Finish ends the run: as finished, as killed if err is a cancellation, or else as failed. Then
 // it calls ended, which may write the ReportFile, and gives the trackers a bounded time to catch up.
 func (run *Run) Finish(err error, ended func(*Record)) {
-	run.senders.stopFollowing()
 	run.mu.Lock()
 	r := run.record
 	r.Status, r.Ended = Finished, now()
@@ -232,7 +231,7 @@ func (run *Run) Finish(err error, ended func(*Record)) {
 	if ended != nil {
 		ended(run.snapshot())
 	}
-	run.senders.finish()
+	run.sendRest()
 	run.unlock()
 }
 
