@@ -1,5 +1,5 @@
-// Command driver is metatrain's side of interop/race.py. It stays alive between requests, so that
-// the race can alternate single steps of it and of PyTorch.
+// Command driver is metatrain's side of interop/race.py, and of the tokenizer's tests. It stays alive
+// between requests, so that the race can alternate single steps of it and of PyTorch.
 //
 // It reads one JSON request a line, such as {"do": "step"}, and answers each with one JSON object.
 // It computes on GOMAXPROCS threads, or where METATRAIN_RACE_DEVICE says, in the precision
@@ -47,7 +47,7 @@ func serve(in io.Reader, out io.Writer) error {
 		"start": d.start, "batches": d.batches, "step": d.step, "adapt": d.adapt, "episode": d.episode,
 		"respond": d.respond, "gather": d.gather, "tokenise": d.tokenise, "multiply": multiply, "trim": d.trim,
 		"open": d.open, "rows": d.rows, "encode": d.encode, "decode": d.decode, "stream": stream,
-		"encoder": d.openEncoder, "embed": d.embed,
+		"learn": learn, "ids": ids, "encoder": d.openEncoder, "embed": d.embed,
 	}
 	requests := json.NewDecoder(in)
 	requests.DisallowUnknownFields()

@@ -3,11 +3,7 @@ package main
 import (
 	"context"
 	"math"
-	"os"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"metatrain/agent"
@@ -15,7 +11,6 @@ import (
 	"metatrain/episodes/corpus"
 	"metatrain/internal/kernel"
 	"metatrain/internal/kernel/cpu"
-	"metatrain/internal/tokenizer"
 )
 
 // step takes a whole training step, from drawing the episodes to the optimiser's update.
@@ -66,39 +61,6 @@ func (d *driver) episode(r request, a answer) error {
 func (d *driver) respond(r request, _ answer) error {
 	_, err := d.agent.RespondAs(context.Background(), episodes.User, r.History)
 	return err
-}
-
-// tokenise encodes the gathered texts with the tokenizer.json at Path, from a cold cache.
-func (d *driver) tokenise(r request, a answer) error {
-	file, err := os.ReadFile(r.Path)
-	if err != nil {
-		return err
-	}
-	t, err := tokenizer.Parse(file)
-	if err != nil {
-		return err
-	}
-	const share = 256 // texts that a thread takes at once
-	var next, checksum atomic.Int64
-	var group sync.WaitGroup
-	started := time.Now()
-	for range runtime.GOMAXPROCS(0) {
-		group.Go(func() {
-			var sum int64
-			for first := 0; first < len(d.texts); {
-				first = min(int(next.Add(share))-share, len(d.texts))
-				for _, text := range d.texts[first:min(first+share, len(d.texts))] {
-					for i, id := range t.Encode(text) {
-						sum += int64(i+1) * int64(id)
-					}
-				}
-			}
-			checksum.Add(sum)
-		})
-	}
-	group.Wait()
-	a["seconds"], a["checksum"] = time.Since(started).Seconds(), checksum.Load()
-	return nil
 }
 
 // multiply times the best of three products of two square matrices with Count rows.

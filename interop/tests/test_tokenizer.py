@@ -20,17 +20,20 @@ CORPORA = [
 ]
 
 
+def our_ids(path: str, texts: list[str], learn: int = 0) -> list[list[int]]:
+    """Encode the texts with the tokenizer at path, or first learn one of that size from them."""
+    actions = ["learn", "ids"] if learn else ["ids"]
+    lines = (json.dumps({"do": do, "path": path, "texts": texts, "count": learn}) for do in actions)
+    command, requests = ["go", "run", "./interop/driver"], "\n".join(lines).encode()
+    answers = subprocess.check_output(command, input=requests, cwd=ROOT)
+    ids: list[list[int]] = json.loads(answers.splitlines()[-1])["ids"]
+    return ids
+
+
 def assert_same_ids(texts, folder, size):
     """Learn a vocabulary from the texts themselves, so that merges reach all their scripts."""
     path = str(folder / "tokenizer.json")
-    done = subprocess.run(
-        ["go", "run", "./interop/encode", "-train", str(size), path],
-        input=json.dumps(texts).encode(),
-        stdout=subprocess.PIPE,
-        cwd=ROOT,
-        check=True,
-    )
-    ours = json.loads(done.stdout)["ids"]
+    ours = our_ids(path, texts, learn=size)
     theirs = Tokenizer.from_file(path)
     assert theirs.get_vocab_size() == size
     assert len(ours) == len(texts)
@@ -83,10 +86,9 @@ def test_the_llama_familys_patterns(tmp_path: Path, family: str) -> None:
     del file["model"]["merges"][2000:]  # so that some tokens are reached only as whole words
     path = tmp_path / "tokenizer.json"
     path.write_text(json.dumps(file))
-    command = ["go", "run", "./interop/encode", str(path)]
-    ours = json.loads(subprocess.check_output(command, input=json.dumps(texts).encode(), cwd=ROOT))
+    ours = our_ids(str(path), texts)
     encodings = Tokenizer.from_file(str(path)).encode_batch_fast(texts)
-    for text, ids, encoding in zip(texts, ours["ids"], encodings, strict=True):
+    for text, ids, encoding in zip(texts, ours, encodings, strict=True):
         assert ids == encoding.ids, repr(text)
 
 

@@ -4,12 +4,9 @@
 
 package cpu
 
-func tile1AVX2(t *tile)
-func tile2AVX2(t *tile)
-func tile3AVX2(t *tile)
-func tile4AVX2(t *tile)
-func tile5AVX2(t *tile)
-func tile6AVX2(t *tile)
+func tileAVX2(t *tile)
+func int8TileAVX2(t *tile)
+func int8RowAVX2(t *tile)
 func axpbyAVX2(dst, x, y []float32, a, b float32)
 func scaleAVX2(dst, x []float32, a float32)
 func largerAVX2(dst, x, y []float32)
@@ -29,14 +26,13 @@ func swigluGradAVX2(dGate, dUp, dy, gate, up []float32)
 func rotateAVX2(dstX, dstY, x, y, cos, sin []float32, sign float32)
 func normAVX2(dst, x, gain, bias []float32, mean, scale float32)
 func normSumsAVX2(dGain, dBias, dy, x, gain []float32, mean, scale float32) float32
-func rmsSumsAVX2(dGain, dy, x, gain []float32, scale float32) float32
 func normGradAVX2(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
 func adamAVX2(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
 
 var avx2 = instructions{
 	name:        "avx2",
 	tileWidth:   16,
-	tile:        [tileRows]func(*tile){tile1AVX2, tile2AVX2, tile3AVX2, tile4AVX2, tile5AVX2, tile6AVX2},
+	tile:        tileAVX2,
 	transpose:   transposeVector,
 	copyLines:   copyVector,
 	deal:        dealVector,
@@ -60,7 +56,6 @@ var avx2 = instructions{
 	rotate:      rotateAVX2,
 	norm:        normAVX2,
 	normSums:    normSumsAVX2,
-	rmsSums:     rmsSumsAVX2,
 	normGrad:    normGradAVX2,
 	adam:        adamAVX2,
 }

@@ -4,12 +4,12 @@
 
 package cpu
 
-func tile1AVX512(t *tile)
-func tile2AVX512(t *tile)
-func tile3AVX512(t *tile)
-func tile4AVX512(t *tile)
-func tile5AVX512(t *tile)
-func tile6AVX512(t *tile)
+func tileAVX512(t *tile)
+func int8TileAVX512(t *tile)
+func int8RowAVX512(t *tile)
+func narrowTileAVX512(t *tile)
+func bf16TileAVX512(t *tile)
+func bf16NarrowTileAVX512(t *tile)
 func axpbyAVX512(dst, x, y []float32, a, b float32)
 func scaleAVX512(dst, x []float32, a float32)
 func largerAVX512(dst, x, y []float32)
@@ -29,14 +29,13 @@ func swigluGradAVX512(dGate, dUp, dy, gate, up []float32)
 func rotateAVX512(dstX, dstY, x, y, cos, sin []float32, sign float32)
 func normAVX512(dst, x, gain, bias []float32, mean, scale float32)
 func normSumsAVX512(dGain, dBias, dy, x, gain []float32, mean, scale float32) float32
-func rmsSumsAVX512(dGain, dy, x, gain []float32, scale float32) float32
 func normGradAVX512(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
 func adamAVX512(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
 
 var avx512 = instructions{
 	name:        "avx512",
 	tileWidth:   64,
-	tile:        [tileRows]func(*tile){tile1AVX512, tile2AVX512, tile3AVX512, tile4AVX512, tile5AVX512, tile6AVX512},
+	tile:        tileAVX512,
 	transpose:   transposeVector,
 	copyLines:   copyVector,
 	deal:        dealVector,
@@ -60,7 +59,6 @@ var avx512 = instructions{
 	rotate:      rotateAVX512,
 	norm:        normAVX512,
 	normSums:    normSumsAVX512,
-	rmsSums:     rmsSumsAVX512,
 	normGrad:    normGradAVX512,
 	adam:        adamAVX512,
 }

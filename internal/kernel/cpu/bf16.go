@@ -6,7 +6,7 @@ package cpu
 // bf16Kernels are the inner loops of a processor that multiplies such pairs. Both roundings pad what
 // they write with zeros, to whole pairs and whole cache lines.
 type bf16Kernels struct {
-	tile, narrow [tileRows]func(*tile)
+	tile, narrow func(*tile)
 	// pairRows makes one row of dst from two of src, and pairCols one column from two.
 	pairRows, pairCols func(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 

@@ -146,7 +146,8 @@ func (d *Device) RMSNormGrad(dx, dy, x kernel.Mat, gain, scales, dGain kernel.Bu
 		dGain = make(kernel.Buf, x.Cols) // the sums cost nothing beside reading the rows
 	}
 	d.sumOverRows(x.Rows, func(w *worker, sums []float32, i int) {
-		tilt := w.rmsSums(sums[:x.Cols], dy.Row(i), x.Row(i), gain, scales[i]) / float32(x.Cols)
+		noBias := w.scratch(0, x.Cols) // whose gradient nothing reads
+		tilt := w.normSums(sums[:x.Cols], noBias, dy.Row(i), x.Row(i), gain, 0, scales[i]) / float32(x.Cols)
 		w.normGrad(dx.Row(i), dy.Row(i), x.Row(i), gain, 0, scales[i], 0, tilt)
 	}, dGain)
 }

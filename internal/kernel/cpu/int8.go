@@ -24,11 +24,11 @@ const (
 type int8Kernels struct {
 	name      string
 	tileWidth int
-	tile      [tileRows]func(*tile)
+	tile      func(*tile)
 	quantize  func(dst, src []float32) // whole blocks
 	// offset is 128 in each byte for an instruction that wants b unsigned, which a's sums make up for.
 	offset uint32
-	// row, if there is one, takes one row through tileRows panels that lie far apart. That is a decoding
+	// row, if there is one, takes one row through up to tileRows panels that lie far apart. That is a decoding
 	// step's product, which waits for memory, and a core reads several streams faster than one.
 	row func(*tile)
 }
@@ -226,17 +226,18 @@ func (w *worker) multiplyQuantized(c, a view, b panels, bias, addend, then []flo
 	t, width := &w.args, w.int8.tileWidth
 	t.aRow, t.k, t.sums = 4*a.row, a.cols, &w.sums.floats(tileRows * width)[0]
 	tiles, j := ceilDiv(c.rows, tileRows), 0
-	if c.rows == 1 && w.int8.row != nil {
-		each := c.cols / width / tileRows // the panels of a stream
-		streams := view{c.data, tileRows, each * width, each * width, 1}
+	for c.rows == 1 && w.int8.row != nil && c.cols-j >= 2*width {
+		panels := (c.cols - j) / width
+		each := ceilDiv(panels, tileRows) // in a stream
+		streams := view{c.data[j:], panels / each, each * width, each * width, 1}
 		if t.a, t.bStep, t.biasRow = &a.data[0], 4*each*b.stride, 0; bias != nil {
 			t.biasRow = 4 * streams.row
 		}
 		for panel := range each {
-			t.b = &b.data[panel*b.stride]
-			w.runTile(w.int8.row, width, &streams, 0, panel*width, tileRows, bias, addend)
+			t.b = &b.data[(j/width+panel)*b.stride]
+			w.runTile(w.int8.row, width, &streams, 0, panel*width, streams.rows, from(bias, j), from(addend, j))
 		}
-		j = tileRows * streams.cols
+		j += streams.rows * streams.cols
 	}
 	share := 4 * t.k * panelBlock * width / tiles
 	t.aheadStep = share / (t.k * blockWords * width / 32)
@@ -251,18 +252,13 @@ func (w *worker) multiplyQuantized(c, a view, b panels, bias, addend, then []flo
 		for n := range tiles {
 			i, end := n*c.rows/tiles, (n+1)*c.rows/tiles
 			t.a, t.ahead = &a.data[i*a.row], next+uintptr(n*share)
-			w.runTile(w.int8.tile[end-i-1], width, &c, i, j, end-i, bias, addend)
+			w.runTile(w.int8.tile, width, &c, i, j, end-i, bias, addend)
 		}
 	}
 }
 
 // portableInt8 is the fallback in plain Go, and says what the assembly computes.
-var portableInt8 = int8Kernels{
-	name: "go", tileWidth: portableWidth, quantize: quantizePortable,
-	tile: [tileRows]func(*tile){
-		int8Portable(1), int8Portable(2), int8Portable(3), int8Portable(4), int8Portable(5), int8Portable(6),
-	},
-}
+var portableInt8 = int8Kernels{name: "go", tileWidth: portableWidth, tile: int8Portable, quantize: quantizePortable}
 
 // leastTop keeps the scale of a block of zeros from being divided by.
 const leastTop = 1e-20
@@ -282,7 +278,7 @@ func quantizePortable(dst, src []float32) {
 	}
 }
 
-func int8Portable(rows int) func(*tile) {
+func int8Portable(t *tile) {
 	type left struct {
 		values [blockWords][4]int8
 		scale  float32
@@ -292,24 +288,22 @@ func int8Portable(rows int) func(*tile) {
 		values [blockWords][portableWidth][4]int8
 		scales [portableWidth]float32
 	}
-	return func(t *tile) {
-		panel := unsafe.Slice((*right)(unsafe.Pointer(t.b)), t.k)
-		for i := range rows {
-			sums, row := *portableRow(t.bias, 0), unsafe.Slice((*left)(unsafe.Add(unsafe.Pointer(t.a), i*t.aRow)), t.k)
-			for block := range row {
-				a, b, dots := &row[block], &panel[block], [portableWidth]int32{}
-				for k := range a.values {
-					x0, x1, x2, x3 := int32(a.values[k][0]), int32(a.values[k][1]), int32(a.values[k][2]), int32(a.values[k][3])
-					for j := range dots {
-						y := &b.values[k][j]
-						dots[j] += x0*int32(y[0]) + x1*int32(y[1]) + x2*int32(y[2]) + x3*int32(y[3])
-					}
-				}
-				for j, dot := range dots {
-					sums[j] += float32(dot) * b.scales[j] * a.scale
+	panel := unsafe.Slice((*right)(unsafe.Pointer(t.b)), t.k)
+	for i := range t.rows {
+		sums, row := *portableRow(t.bias, 0), unsafe.Slice((*left)(unsafe.Add(unsafe.Pointer(t.a), i*t.aRow)), t.k)
+		for block := range row {
+			a, b, dots := &row[block], &panel[block], [portableWidth]int32{}
+			for k := range a.values {
+				x0, x1, x2, x3 := int32(a.values[k][0]), int32(a.values[k][1]), int32(a.values[k][2]), int32(a.values[k][3])
+				for j := range dots {
+					y := &b.values[k][j]
+					dots[j] += x0*int32(y[0]) + x1*int32(y[1]) + x2*int32(y[2]) + x3*int32(y[3])
 				}
 			}
-			t.finishPortable(i, sums)
+			for j, dot := range dots {
+				sums[j] += float32(dot) * b.scales[j] * a.scale
+			}
 		}
+		t.finishPortable(i, sums)
 	}
 }

@@ -4,12 +4,8 @@
 
 package cpu
 
-func tile1NEON(t *tile)
-func tile2NEON(t *tile)
-func tile3NEON(t *tile)
-func tile4NEON(t *tile)
-func tile5NEON(t *tile)
-func tile6NEON(t *tile)
+func tileNEON(t *tile)
+func int8TileNEON(t *tile)
 func axpbyNEON(dst, x, y []float32, a, b float32)
 func scaleNEON(dst, x []float32, a float32)
 func largerNEON(dst, x, y []float32)
@@ -29,14 +25,13 @@ func swigluGradNEON(dGate, dUp, dy, gate, up []float32)
 func rotateNEON(dstX, dstY, x, y, cos, sin []float32, sign float32)
 func normNEON(dst, x, gain, bias []float32, mean, scale float32)
 func normSumsNEON(dGain, dBias, dy, x, gain []float32, mean, scale float32) float32
-func rmsSumsNEON(dGain, dy, x, gain []float32, scale float32) float32
 func normGradNEON(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
 func adamNEON(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
 
 var neon = instructions{
 	name:        "neon",
 	tileWidth:   16,
-	tile:        [tileRows]func(*tile){tile1NEON, tile2NEON, tile3NEON, tile4NEON, tile5NEON, tile6NEON},
+	tile:        tileNEON,
 	transpose:   transposeVector,
 	copyLines:   copyVector,
 	deal:        dealVector,
@@ -60,7 +55,6 @@ var neon = instructions{
 	rotate:      rotateNEON,
 	norm:        normNEON,
 	normSums:    normSumsNEON,
-	rmsSums:     rmsSumsNEON,
 	normGrad:    normGradNEON,
 	adam:        adamNEON,
 }

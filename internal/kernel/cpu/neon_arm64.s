@@ -5,7 +5,40 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-TEXT ·tile1NEON(SB), NOSPLIT, $0-8
+TEXT ·tileNEON(SB), NOSPLIT, $0-8
+	MOVD t+0(FP), R0
+	MOVD tile_rows(R0), R1
+	CMP $6, R1
+	BNE 2(PC)
+	JMP tile6<>(SB)
+	MOVD t+0(FP), R0
+	MOVD tile_rows(R0), R1
+	CMP $5, R1
+	BNE 2(PC)
+	JMP tile5<>(SB)
+	MOVD t+0(FP), R0
+	MOVD tile_rows(R0), R1
+	CMP $4, R1
+	BNE 2(PC)
+	JMP tile4<>(SB)
+	MOVD t+0(FP), R0
+	MOVD tile_rows(R0), R1
+	CMP $3, R1
+	BNE 2(PC)
+	JMP tile3<>(SB)
+	MOVD t+0(FP), R0
+	MOVD tile_rows(R0), R1
+	CMP $2, R1
+	BNE 2(PC)
+	JMP tile2<>(SB)
+	MOVD t+0(FP), R0
+	MOVD tile_rows(R0), R1
+	CMP $1, R1
+	BNE 2(PC)
+	JMP tile1<>(SB)
+	RET
+
+TEXT tile1<>(SB), NOSPLIT, $0-8
 	MOVD t+0(FP), R0
 	MOVD tile_bias(R0), R1
 	MOVD tile_a(R0), R8
@@ -42,7 +75,7 @@ store:
 	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R1)(R3)
 	RET
 
-TEXT ·tile2NEON(SB), NOSPLIT, $0-8
+TEXT tile2<>(SB), NOSPLIT, $0-8
 	MOVD t+0(FP), R0
 	MOVD tile_bias(R0), R1
 	MOVD tile_a(R0), R8
@@ -92,7 +125,7 @@ store:
 	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R1)(R3)
 	RET
 
-TEXT ·tile3NEON(SB), NOSPLIT, $0-8
+TEXT tile3<>(SB), NOSPLIT, $0-8
 	MOVD t+0(FP), R0
 	MOVD tile_bias(R0), R1
 	MOVD tile_a(R0), R8
@@ -155,7 +188,7 @@ store:
 	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], (R1)(R3)
 	RET
 
-TEXT ·tile4NEON(SB), NOSPLIT, $0-8
+TEXT tile4<>(SB), NOSPLIT, $0-8
 	MOVD t+0(FP), R0
 	MOVD tile_bias(R0), R1
 	MOVD tile_a(R0), R8
@@ -231,7 +264,7 @@ store:
 	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], (R1)(R3)
 	RET
 
-TEXT ·tile5NEON(SB), NOSPLIT, $0-8
+TEXT tile5<>(SB), NOSPLIT, $0-8
 	MOVD t+0(FP), R0
 	MOVD tile_bias(R0), R1
 	MOVD tile_a(R0), R8
@@ -320,7 +353,7 @@ store:
 	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], (R1)(R3)
 	RET
 
-TEXT ·tile6NEON(SB), NOSPLIT, $0-8
+TEXT tile6<>(SB), NOSPLIT, $0-8
 	MOVD t+0(FP), R0
 	MOVD tile_bias(R0), R1
 	MOVD tile_a(R0), R8
@@ -420,6 +453,1089 @@ store:
 	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], (R1)(R3)
 	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], (R1)(R3)
 	VST1.P [V20.S4, V21.S4, V22.S4, V23.S4], (R1)(R3)
+	RET
+
+TEXT ·int8TileNEON(SB), NOSPLIT, $0-8
+	MOVD t+0(FP), R0
+	MOVD tile_rows(R0), R1
+	CMP $6, R1
+	BNE 2(PC)
+	JMP int8Tile6<>(SB)
+	MOVD t+0(FP), R0
+	MOVD tile_rows(R0), R1
+	CMP $5, R1
+	BNE 2(PC)
+	JMP int8Tile5<>(SB)
+	MOVD t+0(FP), R0
+	MOVD tile_rows(R0), R1
+	CMP $4, R1
+	BNE 2(PC)
+	JMP int8Tile4<>(SB)
+	MOVD t+0(FP), R0
+	MOVD tile_rows(R0), R1
+	CMP $3, R1
+	BNE 2(PC)
+	JMP int8Tile3<>(SB)
+	MOVD t+0(FP), R0
+	MOVD tile_rows(R0), R1
+	CMP $2, R1
+	BNE 2(PC)
+	JMP int8Tile2<>(SB)
+	MOVD t+0(FP), R0
+	MOVD tile_rows(R0), R1
+	CMP $1, R1
+	BNE 2(PC)
+	JMP int8Tile1<>(SB)
+	RET
+
+TEXT int8Tile1<>(SB), NOSPLIT, $0-8
+	MOVD t+0(FP), R0
+	MOVD tile_bias(R0), R1
+	MOVD tile_a(R0), R8
+	MOVD tile_aRow(R0), R3
+	VLD1 (R1), [V0.S4, V1.S4, V2.S4, V3.S4]
+	ADD R3, R8, R9
+	MOVD tile_sums(R0), R4
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R4)
+	MOVD tile_b(R0), R1
+	MOVD tile_k(R0), R2
+
+block:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD $16, R3
+
+words:
+	VLD1.P 64(R1), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x4e9c9700 // sdot v0, v24, v28
+	WORD $0x4e9c9721 // sdot v1, v25, v28
+	WORD $0x4e9c9742 // sdot v2, v26, v28
+	WORD $0x4e9c9763 // sdot v3, v27, v28
+	SUB $1, R3
+	CBNZ R3, words
+	VLD1.P 64(R1), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD tile_sums(R0), R4
+	VLD1R (R8), [V28.S4]
+	ADD $8, R8
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc1d // fmul v29, v0, v24
+	FMOVQ 0(R4), F0
+	WORD $0x4e3ccfa0 // fmla v0, v29, v28
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc3d // fmul v29, v1, v25
+	FMOVQ 16(R4), F1
+	WORD $0x4e3ccfa1 // fmla v1, v29, v28
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc5d // fmul v29, v2, v26
+	FMOVQ 32(R4), F2
+	WORD $0x4e3ccfa2 // fmla v2, v29, v28
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc7d // fmul v29, v3, v27
+	FMOVQ 48(R4), F3
+	WORD $0x4e3ccfa3 // fmla v3, v29, v28
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R4)
+	SUB $1, R2
+	CBNZ R2, block
+	MOVD tile_cRow(R0), R3
+	MOVD tile_addend(R0), R1
+	CBZ R1, store
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d400 // fadd v0, v0, v24
+	WORD $0x4e39d421 // fadd v1, v1, v25
+	WORD $0x4e3ad442 // fadd v2, v2, v26
+	WORD $0x4e3bd463 // fadd v3, v3, v27
+
+store:
+	MOVD tile_c(R0), R1
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R1)(R3)
+	RET
+
+TEXT int8Tile2<>(SB), NOSPLIT, $0-8
+	MOVD t+0(FP), R0
+	MOVD tile_bias(R0), R1
+	MOVD tile_a(R0), R8
+	MOVD tile_aRow(R0), R3
+	VLD1 (R1), [V0.S4, V1.S4, V2.S4, V3.S4]
+	ADD R3, R8, R9
+	VLD1 (R1), [V4.S4, V5.S4, V6.S4, V7.S4]
+	ADD R3, R9, R10
+	MOVD tile_sums(R0), R4
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R4)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R4)
+	MOVD tile_b(R0), R1
+	MOVD tile_k(R0), R2
+
+block:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD $16, R3
+
+words:
+	VLD1.P 64(R1), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x4e9c9700 // sdot v0, v24, v28
+	WORD $0x4e9c9721 // sdot v1, v25, v28
+	WORD $0x4e9c9742 // sdot v2, v26, v28
+	WORD $0x4e9c9763 // sdot v3, v27, v28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x4e9d9704 // sdot v4, v24, v29
+	WORD $0x4e9d9725 // sdot v5, v25, v29
+	WORD $0x4e9d9746 // sdot v6, v26, v29
+	WORD $0x4e9d9767 // sdot v7, v27, v29
+	SUB $1, R3
+	CBNZ R3, words
+	VLD1.P 64(R1), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD tile_sums(R0), R4
+	VLD1R (R8), [V28.S4]
+	ADD $8, R8
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc1d // fmul v29, v0, v24
+	FMOVQ 0(R4), F0
+	WORD $0x4e3ccfa0 // fmla v0, v29, v28
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc3d // fmul v29, v1, v25
+	FMOVQ 16(R4), F1
+	WORD $0x4e3ccfa1 // fmla v1, v29, v28
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc5d // fmul v29, v2, v26
+	FMOVQ 32(R4), F2
+	WORD $0x4e3ccfa2 // fmla v2, v29, v28
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc7d // fmul v29, v3, v27
+	FMOVQ 48(R4), F3
+	WORD $0x4e3ccfa3 // fmla v3, v29, v28
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R4)
+	VLD1R (R9), [V28.S4]
+	ADD $8, R9
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc9d // fmul v29, v4, v24
+	FMOVQ 0(R4), F4
+	WORD $0x4e3ccfa4 // fmla v4, v29, v28
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dcbd // fmul v29, v5, v25
+	FMOVQ 16(R4), F5
+	WORD $0x4e3ccfa5 // fmla v5, v29, v28
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcdd // fmul v29, v6, v26
+	FMOVQ 32(R4), F6
+	WORD $0x4e3ccfa6 // fmla v6, v29, v28
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdcfd // fmul v29, v7, v27
+	FMOVQ 48(R4), F7
+	WORD $0x4e3ccfa7 // fmla v7, v29, v28
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R4)
+	SUB $1, R2
+	CBNZ R2, block
+	MOVD tile_cRow(R0), R3
+	MOVD tile_addend(R0), R1
+	CBZ R1, store
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d400 // fadd v0, v0, v24
+	WORD $0x4e39d421 // fadd v1, v1, v25
+	WORD $0x4e3ad442 // fadd v2, v2, v26
+	WORD $0x4e3bd463 // fadd v3, v3, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+
+store:
+	MOVD tile_c(R0), R1
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R1)(R3)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R1)(R3)
+	RET
+
+TEXT int8Tile3<>(SB), NOSPLIT, $0-8
+	MOVD t+0(FP), R0
+	MOVD tile_bias(R0), R1
+	MOVD tile_a(R0), R8
+	MOVD tile_aRow(R0), R3
+	VLD1 (R1), [V0.S4, V1.S4, V2.S4, V3.S4]
+	ADD R3, R8, R9
+	VLD1 (R1), [V4.S4, V5.S4, V6.S4, V7.S4]
+	ADD R3, R9, R10
+	VLD1 (R1), [V8.S4, V9.S4, V10.S4, V11.S4]
+	ADD R3, R10, R11
+	MOVD tile_sums(R0), R4
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R4)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R4)
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R4)
+	MOVD tile_b(R0), R1
+	MOVD tile_k(R0), R2
+
+block:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	MOVD $16, R3
+
+words:
+	VLD1.P 64(R1), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x4e9c9700 // sdot v0, v24, v28
+	WORD $0x4e9c9721 // sdot v1, v25, v28
+	WORD $0x4e9c9742 // sdot v2, v26, v28
+	WORD $0x4e9c9763 // sdot v3, v27, v28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x4e9d9704 // sdot v4, v24, v29
+	WORD $0x4e9d9725 // sdot v5, v25, v29
+	WORD $0x4e9d9746 // sdot v6, v26, v29
+	WORD $0x4e9d9767 // sdot v7, v27, v29
+	VLD1R.P 4(R10), [V30.S4]
+	WORD $0x4e9e9708 // sdot v8, v24, v30
+	WORD $0x4e9e9729 // sdot v9, v25, v30
+	WORD $0x4e9e974a // sdot v10, v26, v30
+	WORD $0x4e9e976b // sdot v11, v27, v30
+	SUB $1, R3
+	CBNZ R3, words
+	VLD1.P 64(R1), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD tile_sums(R0), R4
+	VLD1R (R8), [V28.S4]
+	ADD $8, R8
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc1d // fmul v29, v0, v24
+	FMOVQ 0(R4), F0
+	WORD $0x4e3ccfa0 // fmla v0, v29, v28
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc3d // fmul v29, v1, v25
+	FMOVQ 16(R4), F1
+	WORD $0x4e3ccfa1 // fmla v1, v29, v28
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc5d // fmul v29, v2, v26
+	FMOVQ 32(R4), F2
+	WORD $0x4e3ccfa2 // fmla v2, v29, v28
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc7d // fmul v29, v3, v27
+	FMOVQ 48(R4), F3
+	WORD $0x4e3ccfa3 // fmla v3, v29, v28
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R4)
+	VLD1R (R9), [V28.S4]
+	ADD $8, R9
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc9d // fmul v29, v4, v24
+	FMOVQ 0(R4), F4
+	WORD $0x4e3ccfa4 // fmla v4, v29, v28
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dcbd // fmul v29, v5, v25
+	FMOVQ 16(R4), F5
+	WORD $0x4e3ccfa5 // fmla v5, v29, v28
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcdd // fmul v29, v6, v26
+	FMOVQ 32(R4), F6
+	WORD $0x4e3ccfa6 // fmla v6, v29, v28
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdcfd // fmul v29, v7, v27
+	FMOVQ 48(R4), F7
+	WORD $0x4e3ccfa7 // fmla v7, v29, v28
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R4)
+	VLD1R (R10), [V28.S4]
+	ADD $8, R10
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e38dd1d // fmul v29, v8, v24
+	FMOVQ 0(R4), F8
+	WORD $0x4e3ccfa8 // fmla v8, v29, v28
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e39dd3d // fmul v29, v9, v25
+	FMOVQ 16(R4), F9
+	WORD $0x4e3ccfa9 // fmla v9, v29, v28
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e3add5d // fmul v29, v10, v26
+	FMOVQ 32(R4), F10
+	WORD $0x4e3ccfaa // fmla v10, v29, v28
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e3bdd7d // fmul v29, v11, v27
+	FMOVQ 48(R4), F11
+	WORD $0x4e3ccfab // fmla v11, v29, v28
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R4)
+	SUB $1, R2
+	CBNZ R2, block
+	MOVD tile_cRow(R0), R3
+	MOVD tile_addend(R0), R1
+	CBZ R1, store
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d400 // fadd v0, v0, v24
+	WORD $0x4e39d421 // fadd v1, v1, v25
+	WORD $0x4e3ad442 // fadd v2, v2, v26
+	WORD $0x4e3bd463 // fadd v3, v3, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+
+store:
+	MOVD tile_c(R0), R1
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R1)(R3)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R1)(R3)
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], (R1)(R3)
+	RET
+
+TEXT int8Tile4<>(SB), NOSPLIT, $0-8
+	MOVD t+0(FP), R0
+	MOVD tile_bias(R0), R1
+	MOVD tile_a(R0), R8
+	MOVD tile_aRow(R0), R3
+	VLD1 (R1), [V0.S4, V1.S4, V2.S4, V3.S4]
+	ADD R3, R8, R9
+	VLD1 (R1), [V4.S4, V5.S4, V6.S4, V7.S4]
+	ADD R3, R9, R10
+	VLD1 (R1), [V8.S4, V9.S4, V10.S4, V11.S4]
+	ADD R3, R10, R11
+	VLD1 (R1), [V12.S4, V13.S4, V14.S4, V15.S4]
+	ADD R3, R11, R12
+	MOVD tile_sums(R0), R4
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R4)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R4)
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R4)
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], 64(R4)
+	MOVD tile_b(R0), R1
+	MOVD tile_k(R0), R2
+
+block:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD $16, R3
+
+words:
+	VLD1.P 64(R1), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x4e9c9700 // sdot v0, v24, v28
+	WORD $0x4e9c9721 // sdot v1, v25, v28
+	WORD $0x4e9c9742 // sdot v2, v26, v28
+	WORD $0x4e9c9763 // sdot v3, v27, v28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x4e9d9704 // sdot v4, v24, v29
+	WORD $0x4e9d9725 // sdot v5, v25, v29
+	WORD $0x4e9d9746 // sdot v6, v26, v29
+	WORD $0x4e9d9767 // sdot v7, v27, v29
+	VLD1R.P 4(R10), [V30.S4]
+	WORD $0x4e9e9708 // sdot v8, v24, v30
+	WORD $0x4e9e9729 // sdot v9, v25, v30
+	WORD $0x4e9e974a // sdot v10, v26, v30
+	WORD $0x4e9e976b // sdot v11, v27, v30
+	VLD1R.P 4(R11), [V31.S4]
+	WORD $0x4e9f970c // sdot v12, v24, v31
+	WORD $0x4e9f972d // sdot v13, v25, v31
+	WORD $0x4e9f974e // sdot v14, v26, v31
+	WORD $0x4e9f976f // sdot v15, v27, v31
+	SUB $1, R3
+	CBNZ R3, words
+	VLD1.P 64(R1), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD tile_sums(R0), R4
+	VLD1R (R8), [V28.S4]
+	ADD $8, R8
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc1d // fmul v29, v0, v24
+	FMOVQ 0(R4), F0
+	WORD $0x4e3ccfa0 // fmla v0, v29, v28
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc3d // fmul v29, v1, v25
+	FMOVQ 16(R4), F1
+	WORD $0x4e3ccfa1 // fmla v1, v29, v28
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc5d // fmul v29, v2, v26
+	FMOVQ 32(R4), F2
+	WORD $0x4e3ccfa2 // fmla v2, v29, v28
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc7d // fmul v29, v3, v27
+	FMOVQ 48(R4), F3
+	WORD $0x4e3ccfa3 // fmla v3, v29, v28
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R4)
+	VLD1R (R9), [V28.S4]
+	ADD $8, R9
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc9d // fmul v29, v4, v24
+	FMOVQ 0(R4), F4
+	WORD $0x4e3ccfa4 // fmla v4, v29, v28
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dcbd // fmul v29, v5, v25
+	FMOVQ 16(R4), F5
+	WORD $0x4e3ccfa5 // fmla v5, v29, v28
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcdd // fmul v29, v6, v26
+	FMOVQ 32(R4), F6
+	WORD $0x4e3ccfa6 // fmla v6, v29, v28
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdcfd // fmul v29, v7, v27
+	FMOVQ 48(R4), F7
+	WORD $0x4e3ccfa7 // fmla v7, v29, v28
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R4)
+	VLD1R (R10), [V28.S4]
+	ADD $8, R10
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e38dd1d // fmul v29, v8, v24
+	FMOVQ 0(R4), F8
+	WORD $0x4e3ccfa8 // fmla v8, v29, v28
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e39dd3d // fmul v29, v9, v25
+	FMOVQ 16(R4), F9
+	WORD $0x4e3ccfa9 // fmla v9, v29, v28
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e3add5d // fmul v29, v10, v26
+	FMOVQ 32(R4), F10
+	WORD $0x4e3ccfaa // fmla v10, v29, v28
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e3bdd7d // fmul v29, v11, v27
+	FMOVQ 48(R4), F11
+	WORD $0x4e3ccfab // fmla v11, v29, v28
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R4)
+	VLD1R (R11), [V28.S4]
+	ADD $8, R11
+	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6e38dd9d // fmul v29, v12, v24
+	FMOVQ 0(R4), F12
+	WORD $0x4e3ccfac // fmla v12, v29, v28
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x6e39ddbd // fmul v29, v13, v25
+	FMOVQ 16(R4), F13
+	WORD $0x4e3ccfad // fmla v13, v29, v28
+	WORD $0x4e21d9ce // scvtf v14, v14
+	WORD $0x6e3adddd // fmul v29, v14, v26
+	FMOVQ 32(R4), F14
+	WORD $0x4e3ccfae // fmla v14, v29, v28
+	WORD $0x4e21d9ef // scvtf v15, v15
+	WORD $0x6e3bddfd // fmul v29, v15, v27
+	FMOVQ 48(R4), F15
+	WORD $0x4e3ccfaf // fmla v15, v29, v28
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], 64(R4)
+	SUB $1, R2
+	CBNZ R2, block
+	MOVD tile_cRow(R0), R3
+	MOVD tile_addend(R0), R1
+	CBZ R1, store
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d400 // fadd v0, v0, v24
+	WORD $0x4e39d421 // fadd v1, v1, v25
+	WORD $0x4e3ad442 // fadd v2, v2, v26
+	WORD $0x4e3bd463 // fadd v3, v3, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+
+store:
+	MOVD tile_c(R0), R1
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R1)(R3)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R1)(R3)
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], (R1)(R3)
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], (R1)(R3)
+	RET
+
+TEXT int8Tile5<>(SB), NOSPLIT, $0-8
+	MOVD t+0(FP), R0
+	MOVD tile_bias(R0), R1
+	MOVD tile_a(R0), R8
+	MOVD tile_aRow(R0), R3
+	VLD1 (R1), [V0.S4, V1.S4, V2.S4, V3.S4]
+	ADD R3, R8, R9
+	VLD1 (R1), [V4.S4, V5.S4, V6.S4, V7.S4]
+	ADD R3, R9, R10
+	VLD1 (R1), [V8.S4, V9.S4, V10.S4, V11.S4]
+	ADD R3, R10, R11
+	VLD1 (R1), [V12.S4, V13.S4, V14.S4, V15.S4]
+	ADD R3, R11, R12
+	VLD1 (R1), [V16.S4, V17.S4, V18.S4, V19.S4]
+	ADD R3, R12, R13
+	MOVD tile_sums(R0), R4
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R4)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R4)
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R4)
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], 64(R4)
+	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], 64(R4)
+	MOVD tile_b(R0), R1
+	MOVD tile_k(R0), R2
+
+block:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	MOVD $16, R3
+
+words:
+	VLD1.P 64(R1), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x4e9c9700 // sdot v0, v24, v28
+	WORD $0x4e9c9721 // sdot v1, v25, v28
+	WORD $0x4e9c9742 // sdot v2, v26, v28
+	WORD $0x4e9c9763 // sdot v3, v27, v28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x4e9d9704 // sdot v4, v24, v29
+	WORD $0x4e9d9725 // sdot v5, v25, v29
+	WORD $0x4e9d9746 // sdot v6, v26, v29
+	WORD $0x4e9d9767 // sdot v7, v27, v29
+	VLD1R.P 4(R10), [V30.S4]
+	WORD $0x4e9e9708 // sdot v8, v24, v30
+	WORD $0x4e9e9729 // sdot v9, v25, v30
+	WORD $0x4e9e974a // sdot v10, v26, v30
+	WORD $0x4e9e976b // sdot v11, v27, v30
+	VLD1R.P 4(R11), [V31.S4]
+	WORD $0x4e9f970c // sdot v12, v24, v31
+	WORD $0x4e9f972d // sdot v13, v25, v31
+	WORD $0x4e9f974e // sdot v14, v26, v31
+	WORD $0x4e9f976f // sdot v15, v27, v31
+	VLD1R.P 4(R12), [V28.S4]
+	WORD $0x4e9c9710 // sdot v16, v24, v28
+	WORD $0x4e9c9731 // sdot v17, v25, v28
+	WORD $0x4e9c9752 // sdot v18, v26, v28
+	WORD $0x4e9c9773 // sdot v19, v27, v28
+	SUB $1, R3
+	CBNZ R3, words
+	VLD1.P 64(R1), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD tile_sums(R0), R4
+	VLD1R (R8), [V28.S4]
+	ADD $8, R8
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc1d // fmul v29, v0, v24
+	FMOVQ 0(R4), F0
+	WORD $0x4e3ccfa0 // fmla v0, v29, v28
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc3d // fmul v29, v1, v25
+	FMOVQ 16(R4), F1
+	WORD $0x4e3ccfa1 // fmla v1, v29, v28
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc5d // fmul v29, v2, v26
+	FMOVQ 32(R4), F2
+	WORD $0x4e3ccfa2 // fmla v2, v29, v28
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc7d // fmul v29, v3, v27
+	FMOVQ 48(R4), F3
+	WORD $0x4e3ccfa3 // fmla v3, v29, v28
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R4)
+	VLD1R (R9), [V28.S4]
+	ADD $8, R9
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc9d // fmul v29, v4, v24
+	FMOVQ 0(R4), F4
+	WORD $0x4e3ccfa4 // fmla v4, v29, v28
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dcbd // fmul v29, v5, v25
+	FMOVQ 16(R4), F5
+	WORD $0x4e3ccfa5 // fmla v5, v29, v28
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcdd // fmul v29, v6, v26
+	FMOVQ 32(R4), F6
+	WORD $0x4e3ccfa6 // fmla v6, v29, v28
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdcfd // fmul v29, v7, v27
+	FMOVQ 48(R4), F7
+	WORD $0x4e3ccfa7 // fmla v7, v29, v28
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R4)
+	VLD1R (R10), [V28.S4]
+	ADD $8, R10
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e38dd1d // fmul v29, v8, v24
+	FMOVQ 0(R4), F8
+	WORD $0x4e3ccfa8 // fmla v8, v29, v28
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e39dd3d // fmul v29, v9, v25
+	FMOVQ 16(R4), F9
+	WORD $0x4e3ccfa9 // fmla v9, v29, v28
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e3add5d // fmul v29, v10, v26
+	FMOVQ 32(R4), F10
+	WORD $0x4e3ccfaa // fmla v10, v29, v28
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e3bdd7d // fmul v29, v11, v27
+	FMOVQ 48(R4), F11
+	WORD $0x4e3ccfab // fmla v11, v29, v28
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R4)
+	VLD1R (R11), [V28.S4]
+	ADD $8, R11
+	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6e38dd9d // fmul v29, v12, v24
+	FMOVQ 0(R4), F12
+	WORD $0x4e3ccfac // fmla v12, v29, v28
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x6e39ddbd // fmul v29, v13, v25
+	FMOVQ 16(R4), F13
+	WORD $0x4e3ccfad // fmla v13, v29, v28
+	WORD $0x4e21d9ce // scvtf v14, v14
+	WORD $0x6e3adddd // fmul v29, v14, v26
+	FMOVQ 32(R4), F14
+	WORD $0x4e3ccfae // fmla v14, v29, v28
+	WORD $0x4e21d9ef // scvtf v15, v15
+	WORD $0x6e3bddfd // fmul v29, v15, v27
+	FMOVQ 48(R4), F15
+	WORD $0x4e3ccfaf // fmla v15, v29, v28
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], 64(R4)
+	VLD1R (R12), [V28.S4]
+	ADD $8, R12
+	WORD $0x4e21da10 // scvtf v16, v16
+	WORD $0x6e38de1d // fmul v29, v16, v24
+	FMOVQ 0(R4), F16
+	WORD $0x4e3ccfb0 // fmla v16, v29, v28
+	WORD $0x4e21da31 // scvtf v17, v17
+	WORD $0x6e39de3d // fmul v29, v17, v25
+	FMOVQ 16(R4), F17
+	WORD $0x4e3ccfb1 // fmla v17, v29, v28
+	WORD $0x4e21da52 // scvtf v18, v18
+	WORD $0x6e3ade5d // fmul v29, v18, v26
+	FMOVQ 32(R4), F18
+	WORD $0x4e3ccfb2 // fmla v18, v29, v28
+	WORD $0x4e21da73 // scvtf v19, v19
+	WORD $0x6e3bde7d // fmul v29, v19, v27
+	FMOVQ 48(R4), F19
+	WORD $0x4e3ccfb3 // fmla v19, v29, v28
+	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], 64(R4)
+	SUB $1, R2
+	CBNZ R2, block
+	MOVD tile_cRow(R0), R3
+	MOVD tile_addend(R0), R1
+	CBZ R1, store
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d400 // fadd v0, v0, v24
+	WORD $0x4e39d421 // fadd v1, v1, v25
+	WORD $0x4e3ad442 // fadd v2, v2, v26
+	WORD $0x4e3bd463 // fadd v3, v3, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	WORD $0x4e3ad652 // fadd v18, v18, v26
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+
+store:
+	MOVD tile_c(R0), R1
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R1)(R3)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R1)(R3)
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], (R1)(R3)
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], (R1)(R3)
+	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], (R1)(R3)
+	RET
+
+TEXT int8Tile6<>(SB), NOSPLIT, $0-8
+	MOVD t+0(FP), R0
+	MOVD tile_bias(R0), R1
+	MOVD tile_a(R0), R8
+	MOVD tile_aRow(R0), R3
+	VLD1 (R1), [V0.S4, V1.S4, V2.S4, V3.S4]
+	ADD R3, R8, R9
+	VLD1 (R1), [V4.S4, V5.S4, V6.S4, V7.S4]
+	ADD R3, R9, R10
+	VLD1 (R1), [V8.S4, V9.S4, V10.S4, V11.S4]
+	ADD R3, R10, R11
+	VLD1 (R1), [V12.S4, V13.S4, V14.S4, V15.S4]
+	ADD R3, R11, R12
+	VLD1 (R1), [V16.S4, V17.S4, V18.S4, V19.S4]
+	ADD R3, R12, R13
+	VLD1 (R1), [V20.S4, V21.S4, V22.S4, V23.S4]
+	ADD R3, R13, R14
+	MOVD tile_sums(R0), R4
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R4)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R4)
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R4)
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], 64(R4)
+	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], 64(R4)
+	VST1.P [V20.S4, V21.S4, V22.S4, V23.S4], 64(R4)
+	MOVD tile_b(R0), R1
+	MOVD tile_k(R0), R2
+
+block:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	MOVD $16, R3
+
+words:
+	VLD1.P 64(R1), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x4e9c9700 // sdot v0, v24, v28
+	WORD $0x4e9c9721 // sdot v1, v25, v28
+	WORD $0x4e9c9742 // sdot v2, v26, v28
+	WORD $0x4e9c9763 // sdot v3, v27, v28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x4e9d9704 // sdot v4, v24, v29
+	WORD $0x4e9d9725 // sdot v5, v25, v29
+	WORD $0x4e9d9746 // sdot v6, v26, v29
+	WORD $0x4e9d9767 // sdot v7, v27, v29
+	VLD1R.P 4(R10), [V30.S4]
+	WORD $0x4e9e9708 // sdot v8, v24, v30
+	WORD $0x4e9e9729 // sdot v9, v25, v30
+	WORD $0x4e9e974a // sdot v10, v26, v30
+	WORD $0x4e9e976b // sdot v11, v27, v30
+	VLD1R.P 4(R11), [V31.S4]
+	WORD $0x4e9f970c // sdot v12, v24, v31
+	WORD $0x4e9f972d // sdot v13, v25, v31
+	WORD $0x4e9f974e // sdot v14, v26, v31
+	WORD $0x4e9f976f // sdot v15, v27, v31
+	VLD1R.P 4(R12), [V28.S4]
+	WORD $0x4e9c9710 // sdot v16, v24, v28
+	WORD $0x4e9c9731 // sdot v17, v25, v28
+	WORD $0x4e9c9752 // sdot v18, v26, v28
+	WORD $0x4e9c9773 // sdot v19, v27, v28
+	VLD1R.P 4(R13), [V29.S4]
+	WORD $0x4e9d9714 // sdot v20, v24, v29
+	WORD $0x4e9d9735 // sdot v21, v25, v29
+	WORD $0x4e9d9756 // sdot v22, v26, v29
+	WORD $0x4e9d9777 // sdot v23, v27, v29
+	SUB $1, R3
+	CBNZ R3, words
+	VLD1.P 64(R1), [V24.S4, V25.S4, V26.S4, V27.S4]
+	MOVD tile_sums(R0), R4
+	VLD1R (R8), [V28.S4]
+	ADD $8, R8
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc1d // fmul v29, v0, v24
+	FMOVQ 0(R4), F0
+	WORD $0x4e3ccfa0 // fmla v0, v29, v28
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc3d // fmul v29, v1, v25
+	FMOVQ 16(R4), F1
+	WORD $0x4e3ccfa1 // fmla v1, v29, v28
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc5d // fmul v29, v2, v26
+	FMOVQ 32(R4), F2
+	WORD $0x4e3ccfa2 // fmla v2, v29, v28
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc7d // fmul v29, v3, v27
+	FMOVQ 48(R4), F3
+	WORD $0x4e3ccfa3 // fmla v3, v29, v28
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R4)
+	VLD1R (R9), [V28.S4]
+	ADD $8, R9
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc9d // fmul v29, v4, v24
+	FMOVQ 0(R4), F4
+	WORD $0x4e3ccfa4 // fmla v4, v29, v28
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dcbd // fmul v29, v5, v25
+	FMOVQ 16(R4), F5
+	WORD $0x4e3ccfa5 // fmla v5, v29, v28
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcdd // fmul v29, v6, v26
+	FMOVQ 32(R4), F6
+	WORD $0x4e3ccfa6 // fmla v6, v29, v28
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdcfd // fmul v29, v7, v27
+	FMOVQ 48(R4), F7
+	WORD $0x4e3ccfa7 // fmla v7, v29, v28
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R4)
+	VLD1R (R10), [V28.S4]
+	ADD $8, R10
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e38dd1d // fmul v29, v8, v24
+	FMOVQ 0(R4), F8
+	WORD $0x4e3ccfa8 // fmla v8, v29, v28
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e39dd3d // fmul v29, v9, v25
+	FMOVQ 16(R4), F9
+	WORD $0x4e3ccfa9 // fmla v9, v29, v28
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e3add5d // fmul v29, v10, v26
+	FMOVQ 32(R4), F10
+	WORD $0x4e3ccfaa // fmla v10, v29, v28
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e3bdd7d // fmul v29, v11, v27
+	FMOVQ 48(R4), F11
+	WORD $0x4e3ccfab // fmla v11, v29, v28
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R4)
+	VLD1R (R11), [V28.S4]
+	ADD $8, R11
+	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6e38dd9d // fmul v29, v12, v24
+	FMOVQ 0(R4), F12
+	WORD $0x4e3ccfac // fmla v12, v29, v28
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x6e39ddbd // fmul v29, v13, v25
+	FMOVQ 16(R4), F13
+	WORD $0x4e3ccfad // fmla v13, v29, v28
+	WORD $0x4e21d9ce // scvtf v14, v14
+	WORD $0x6e3adddd // fmul v29, v14, v26
+	FMOVQ 32(R4), F14
+	WORD $0x4e3ccfae // fmla v14, v29, v28
+	WORD $0x4e21d9ef // scvtf v15, v15
+	WORD $0x6e3bddfd // fmul v29, v15, v27
+	FMOVQ 48(R4), F15
+	WORD $0x4e3ccfaf // fmla v15, v29, v28
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], 64(R4)
+	VLD1R (R12), [V28.S4]
+	ADD $8, R12
+	WORD $0x4e21da10 // scvtf v16, v16
+	WORD $0x6e38de1d // fmul v29, v16, v24
+	FMOVQ 0(R4), F16
+	WORD $0x4e3ccfb0 // fmla v16, v29, v28
+	WORD $0x4e21da31 // scvtf v17, v17
+	WORD $0x6e39de3d // fmul v29, v17, v25
+	FMOVQ 16(R4), F17
+	WORD $0x4e3ccfb1 // fmla v17, v29, v28
+	WORD $0x4e21da52 // scvtf v18, v18
+	WORD $0x6e3ade5d // fmul v29, v18, v26
+	FMOVQ 32(R4), F18
+	WORD $0x4e3ccfb2 // fmla v18, v29, v28
+	WORD $0x4e21da73 // scvtf v19, v19
+	WORD $0x6e3bde7d // fmul v29, v19, v27
+	FMOVQ 48(R4), F19
+	WORD $0x4e3ccfb3 // fmla v19, v29, v28
+	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], 64(R4)
+	VLD1R (R13), [V28.S4]
+	ADD $8, R13
+	WORD $0x4e21da94 // scvtf v20, v20
+	WORD $0x6e38de9d // fmul v29, v20, v24
+	FMOVQ 0(R4), F20
+	WORD $0x4e3ccfb4 // fmla v20, v29, v28
+	WORD $0x4e21dab5 // scvtf v21, v21
+	WORD $0x6e39debd // fmul v29, v21, v25
+	FMOVQ 16(R4), F21
+	WORD $0x4e3ccfb5 // fmla v21, v29, v28
+	WORD $0x4e21dad6 // scvtf v22, v22
+	WORD $0x6e3adedd // fmul v29, v22, v26
+	FMOVQ 32(R4), F22
+	WORD $0x4e3ccfb6 // fmla v22, v29, v28
+	WORD $0x4e21daf7 // scvtf v23, v23
+	WORD $0x6e3bdefd // fmul v29, v23, v27
+	FMOVQ 48(R4), F23
+	WORD $0x4e3ccfb7 // fmla v23, v29, v28
+	VST1.P [V20.S4, V21.S4, V22.S4, V23.S4], 64(R4)
+	SUB $1, R2
+	CBNZ R2, block
+	MOVD tile_cRow(R0), R3
+	MOVD tile_addend(R0), R1
+	CBZ R1, store
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d400 // fadd v0, v0, v24
+	WORD $0x4e39d421 // fadd v1, v1, v25
+	WORD $0x4e3ad442 // fadd v2, v2, v26
+	WORD $0x4e3bd463 // fadd v3, v3, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d484 // fadd v4, v4, v24
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x4e3ad4c6 // fadd v6, v6, v26
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	WORD $0x4e3ad54a // fadd v10, v10, v26
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d58c // fadd v12, v12, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d610 // fadd v16, v16, v24
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	WORD $0x4e3ad652 // fadd v18, v18, v26
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+	VLD1.P (R1)(R3), [V24.S4, V25.S4, V26.S4, V27.S4]
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+
+store:
+	MOVD tile_c(R0), R1
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], (R1)(R3)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], (R1)(R3)
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], (R1)(R3)
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], (R1)(R3)
+	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], (R1)(R3)
+	VST1.P [V20.S4, V21.S4, V22.S4, V23.S4], (R1)(R3)
+	RET
+
+TEXT ·quantizeNEON(SB), NOSPLIT, $0-48
+	MOVD dst_base+0(FP), R0
+	MOVD src_base+24(FP), R1
+	MOVD src_len+32(FP), R2
+	CBZ R2, done
+	MOVD $0x42fe0000, R3
+	VDUP R3, V18.S4
+	MOVD $0x1e3ce508, R3
+	VDUP R3, V19.S4
+
+block:
+	VMOV V19.B16, V16.B16
+	VLD1.P 64(R1), [V0.S4, V1.S4, V2.S4, V3.S4]
+	WORD $0x4ea0f811 // fabs v17, v0
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x4ea0f831 // fabs v17, v1
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x4ea0f851 // fabs v17, v2
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x4ea0f871 // fabs v17, v3
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	VLD1.P 64(R1), [V4.S4, V5.S4, V6.S4, V7.S4]
+	WORD $0x4ea0f891 // fabs v17, v4
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x4ea0f8b1 // fabs v17, v5
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x4ea0f8d1 // fabs v17, v6
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x4ea0f8f1 // fabs v17, v7
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	VLD1.P 64(R1), [V8.S4, V9.S4, V10.S4, V11.S4]
+	WORD $0x4ea0f911 // fabs v17, v8
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x4ea0f931 // fabs v17, v9
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x4ea0f951 // fabs v17, v10
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x4ea0f971 // fabs v17, v11
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	VLD1.P 64(R1), [V12.S4, V13.S4, V14.S4, V15.S4]
+	WORD $0x4ea0f991 // fabs v17, v12
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x4ea0f9b1 // fabs v17, v13
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x4ea0f9d1 // fabs v17, v14
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x4ea0f9f1 // fabs v17, v15
+	WORD $0x4e31f610 // fmax v16, v16, v17
+	WORD $0x6e30f610 // fmaxp v16, v16, v16
+	WORD $0x6e30f610 // fmaxp v16, v16, v16
+	WORD $0x6e30fe51 // fdiv v17, v18, v16
+	WORD $0x6e32fe10 // fdiv v16, v16, v18
+	WORD $0x6e31dc00 // fmul v0, v0, v17
+	WORD $0x4e21a800 // fcvtns v0, v0
+	WORD $0x6e31dc21 // fmul v1, v1, v17
+	WORD $0x4e21a821 // fcvtns v1, v1
+	WORD $0x6e31dc42 // fmul v2, v2, v17
+	WORD $0x4e21a842 // fcvtns v2, v2
+	WORD $0x6e31dc63 // fmul v3, v3, v17
+	WORD $0x4e21a863 // fcvtns v3, v3
+	WORD $0x6e31dc84 // fmul v4, v4, v17
+	WORD $0x4e21a884 // fcvtns v4, v4
+	WORD $0x6e31dca5 // fmul v5, v5, v17
+	WORD $0x4e21a8a5 // fcvtns v5, v5
+	WORD $0x6e31dcc6 // fmul v6, v6, v17
+	WORD $0x4e21a8c6 // fcvtns v6, v6
+	WORD $0x6e31dce7 // fmul v7, v7, v17
+	WORD $0x4e21a8e7 // fcvtns v7, v7
+	WORD $0x6e31dd08 // fmul v8, v8, v17
+	WORD $0x4e21a908 // fcvtns v8, v8
+	WORD $0x6e31dd29 // fmul v9, v9, v17
+	WORD $0x4e21a929 // fcvtns v9, v9
+	WORD $0x6e31dd4a // fmul v10, v10, v17
+	WORD $0x4e21a94a // fcvtns v10, v10
+	WORD $0x6e31dd6b // fmul v11, v11, v17
+	WORD $0x4e21a96b // fcvtns v11, v11
+	WORD $0x6e31dd8c // fmul v12, v12, v17
+	WORD $0x4e21a98c // fcvtns v12, v12
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	WORD $0x4e21a9ad // fcvtns v13, v13
+	WORD $0x6e31ddce // fmul v14, v14, v17
+	WORD $0x4e21a9ce // fcvtns v14, v14
+	WORD $0x6e31ddef // fmul v15, v15, v17
+	WORD $0x4e21a9ef // fcvtns v15, v15
+	VUZP1 V1.H8, V0.H8, V0.H8
+	VUZP1 V3.H8, V2.H8, V1.H8
+	VUZP1 V5.H8, V4.H8, V2.H8
+	VUZP1 V7.H8, V6.H8, V3.H8
+	VUZP1 V9.H8, V8.H8, V4.H8
+	VUZP1 V11.H8, V10.H8, V5.H8
+	VUZP1 V13.H8, V12.H8, V6.H8
+	VUZP1 V15.H8, V14.H8, V7.H8
+	VUZP1 V1.B16, V0.B16, V0.B16
+	VUZP1 V3.B16, V2.B16, V1.B16
+	VUZP1 V5.B16, V4.B16, V2.B16
+	VUZP1 V7.B16, V6.B16, V3.B16
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	FMOVS F16, 64(R0)
+	ADD $72, R0
+	SUB $64, R2
+	CBNZ R2, block
+
+done:
 	RET
 
 // dst = a·x + b·y
@@ -1941,65 +3057,6 @@ single:
 
 done:
 	FMOVS F0, ret+128(FP)
-	RET
-
-// with z = x·scale: dGain += dy·z; Σ dy·z·gain
-TEXT ·rmsSumsNEON(SB), NOSPLIT, $0-108
-	MOVD dGain_base+0(FP), R8
-	MOVD dy_base+24(FP), R9
-	MOVD x_base+48(FP), R10
-	MOVD gain_base+72(FP), R11
-	MOVD dGain_len+8(FP), R0
-	FMOVS scale+96(FP), F8
-	VDUP V8.S[0], V8.S4
-	MOVD $0x00000000, R1
-	VDUP R1, V0.S4
-
-vector:
-	CMP $4, R0
-	BLT fold
-	FMOVQ (R9), F1
-	FMOVQ (R10), F2
-	WORD $0x6e28dc43 // fmul v3, v2, v8
-	WORD $0x6e23dc22 // fmul v2, v1, v3
-	FMOVQ (R8), F1
-	WORD $0x4e22d423 // fadd v3, v1, v2
-	FMOVQ F3, (R8)
-	FMOVQ (R11), F1
-	WORD $0x6e21dc43 // fmul v3, v2, v1
-	WORD $0x4e23d400 // fadd v0, v0, v3
-	ADD $16, R8
-	ADD $16, R9
-	ADD $16, R10
-	ADD $16, R11
-	SUB $4, R0
-	B vector
-
-fold:
-	WORD $0x6e20d400 // faddp v0, v0, v0
-	WORD $0x6e20d400 // faddp v0, v0, v0
-	CBZ R0, done
-
-single:
-	VLD1R (R9), [V1.S4]
-	VLD1R (R10), [V2.S4]
-	WORD $0x6e28dc43 // fmul v3, v2, v8
-	WORD $0x6e23dc22 // fmul v2, v1, v3
-	VLD1R (R8), [V1.S4]
-	WORD $0x4e22d423 // fadd v3, v1, v2
-	FMOVS F3, (R8)
-	VLD1R (R11), [V1.S4]
-	WORD $0x6e21dc43 // fmul v3, v2, v1
-	WORD $0x4e23d400 // fadd v0, v0, v3
-	ADD $4, R8
-	ADD $4, R9
-	ADD $4, R10
-	ADD $4, R11
-	SUB $1, R0
-	CBNZ R0, single
-
-done:
-	FMOVS F0, ret+104(FP)
 	RET
 
 // with z = (x − mean)·scale: dst = scale·(dy·gain − shift − tilt·z)

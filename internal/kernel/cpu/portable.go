@@ -12,8 +12,8 @@ import (
 type instructions struct {
 	name      string
 	tileWidth int
-	tile      [tileRows]func(*tile)  // by number of rows, less one
-	narrow    *[tileRows]func(*tile) // where a tile is wider than lineFloats, computes only that many columns
+	tile      func(*tile)
+	narrow    func(*tile) // where a tile is wider than lineFloats, computes only that many columns
 	transpose func(dst []float32, dstRow int, src []float32, srcRow, cols int)
 	copyLines func(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 	deal      func(dst, src []float32, srcRow, rows int)
@@ -38,7 +38,6 @@ type instructions struct {
 	rotate      func(dstX, dstY, x, y, cos, sin []float32, sign float32)
 	norm        func(dst, x, gain, bias []float32, mean, scale float32)
 	normSums    func(dGain, dBias, dy, x, gain []float32, mean, scale float32) float32
-	rmsSums     func(dGain, dy, x, gain []float32, scale float32) float32
 	normGrad    func(dst, dy, x, gain []float32, mean, scale, shift, tilt float32)
 	adam        func(w, grad, m, v []float32, gradScale, beta1, beta2, keep, rate, vScale, epsilon float32)
 }
@@ -47,9 +46,7 @@ type instructions struct {
 var portable = instructions{
 	name:      "go",
 	tileWidth: portableWidth,
-	tile: [tileRows]func(*tile){
-		tilePortable(1), tilePortable(2), tilePortable(3), tilePortable(4), tilePortable(5), tilePortable(6),
-	},
+	tile:      tilePortable,
 	transpose: transposePortable,
 	copyLines: copyPortable,
 	deal:      dealPortable,
@@ -140,14 +137,6 @@ var portable = instructions{
 		}
 		return sum
 	},
-	rmsSums: func(dGain, dy, x, gain []float32, scale float32) (sum float32) {
-		for i := range dGain {
-			d := dy[i] * x[i] * scale
-			dGain[i] += d
-			sum += d * gain[i]
-		}
-		return sum
-	},
 	normGrad: func(dst, dy, x, gain []float32, mean, scale, shift, tilt float32) {
 		for i := range dst {
 			dst[i] = scale * (dy[i]*gain[i] - shift - tilt*(x[i]-mean)*scale)
@@ -168,18 +157,16 @@ func portableRow(p *float32, bytes int) *[portableWidth]float32 {
 	return (*[portableWidth]float32)(unsafe.Add(unsafe.Pointer(p), bytes))
 }
 
-func tilePortable(rows int) func(*tile) {
-	return func(t *tile) {
-		for i := range rows {
-			s := portableRow(t.bias, 0)
-			s0, s1, s2, s3, s4, s5, s6, s7 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7] // in registers
-			for k := range t.k {
-				a, b := *(*float32)(unsafe.Add(unsafe.Pointer(t.a), i*t.aRow+k*t.aStep)), portableRow(t.b, 4*portableWidth*k)
-				s0, s1, s2, s3 = s0+a*b[0], s1+a*b[1], s2+a*b[2], s3+a*b[3]
-				s4, s5, s6, s7 = s4+a*b[4], s5+a*b[5], s6+a*b[6], s7+a*b[7]
-			}
-			t.finishPortable(i, [portableWidth]float32{s0, s1, s2, s3, s4, s5, s6, s7})
+func tilePortable(t *tile) {
+	for i := range t.rows {
+		s := portableRow(t.bias, 0)
+		s0, s1, s2, s3, s4, s5, s6, s7 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7] // in registers
+		for k := range t.k {
+			a, b := *(*float32)(unsafe.Add(unsafe.Pointer(t.a), i*t.aRow+k*t.aStep)), portableRow(t.b, 4*portableWidth*k)
+			s0, s1, s2, s3 = s0+a*b[0], s1+a*b[1], s2+a*b[2], s3+a*b[3]
+			s4, s5, s6, s7 = s4+a*b[4], s5+a*b[5], s6+a*b[6], s7+a*b[7]
 		}
+		t.finishPortable(i, [portableWidth]float32{s0, s1, s2, s3, s4, s5, s6, s7})
 	}
 }
 

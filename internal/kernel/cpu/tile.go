@@ -14,6 +14,7 @@ const (
 
 // tile holds the inner kernel's arguments: c = a·b + bias + addend. Strides are in bytes.
 type tile struct {
+	rows        int      // at most tileRows
 	c, addend   *float32 // addend may be nil
 	cRow        int
 	a           *float32
@@ -144,9 +145,9 @@ func (w *worker) multiply(c, a view, b panels, bias, addend []float32) {
 
 // multiplyTiles is multiply for an a in b's precision. It was made from source, whose next rows it fetches.
 func (w *worker) multiplyTiles(c, a view, b panels, bias, addend []float32, source view) {
-	t, width, kernels, narrow := &w.args, w.tileWidth, &w.tile, w.narrow
+	t, width, whole, narrow := &w.args, w.tileWidth, w.tile, w.narrow
 	if b.rounded {
-		kernels, narrow = &w.bf16.tile, &w.bf16.narrow
+		whole, narrow = w.bf16.tile, w.bf16.narrow
 	}
 	t.aRow, t.aStep, t.k = 4*a.row, 4*a.col, a.cols
 	for i := 0; i < c.rows; i += tileRows {
@@ -156,12 +157,12 @@ func (w *worker) multiplyTiles(c, a view, b panels, bias, addend []float32, sour
 		for j, panel := 0, 0; j < c.cols; j, panel = j+width, panel+1 {
 			t.b, t.ahead = &b.data[panel*b.stride], next+uintptr(panel%tileRows*4*source.row)
 			if narrow == nil || c.cols-j > width-lineFloats {
-				w.runTile(kernels[rows-1], width, &c, i, j, rows, bias, addend)
+				w.runTile(whole, width, &c, i, j, rows, bias, addend)
 				continue
 			}
 			for at := 0; j+at < c.cols; at += lineFloats { // few columns, as LoRA has
 				t.b = &b.data[panel*b.stride+at]
-				w.runTile(narrow[rows-1], lineFloats, &c, i, j+at, rows, bias, addend)
+				w.runTile(narrow, lineFloats, &c, i, j+at, rows, bias, addend)
 			}
 		}
 	}
@@ -170,7 +171,7 @@ func (w *worker) multiplyTiles(c, a view, b panels, bias, addend []float32, sour
 // runTile has a kernel of that width compute the tile at (i, j), whose operands are in w.args.
 func (w *worker) runTile(inner func(*tile), width int, c *view, i, j, rows int, bias, addend []float32) {
 	t, at := &w.args, i*c.row+j
-	if j+width > c.cols {
+	if t.rows = rows; j+width > c.cols {
 		w.runEdge(inner, c.block(i, j, rows, c.cols-j), from(bias, j), from(addend, at))
 		return
 	}

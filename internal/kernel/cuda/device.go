@@ -125,7 +125,7 @@ func (d *Device) start(c card, cubin []byte) {
 }
 
 // enter takes the device for the calling goroutine. The driver keeps a context for each thread,
-// and Gorgonia runs ops on whichever thread is free.
+// and a goroutine runs on whichever is free.
 func (d *Device) enter() {
 	d.mu.Lock()
 	runtime.LockOSThread()

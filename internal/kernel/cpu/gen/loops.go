@@ -90,11 +90,6 @@ func loops() []*loop {
 				l.store("dBias", l.add(l.arg("dBias"), dy))
 				l.reduce(opAdd, 0, l.mul(dGain, l.arg("gain")))
 			}),
-		newLoop("rmsSums", "dGain dy x gain", "scale", "with z = x·scale: dGain += dy·z; Σ dy·z·gain", func(l *loop) {
-			dGain := l.mul(l.arg("dy"), l.mul(l.arg("x"), l.arg("scale")))
-			l.store("dGain", l.add(l.arg("dGain"), dGain))
-			l.reduce(opAdd, 0, l.mul(dGain, l.arg("gain")))
-		}),
 		newLoop("normGrad", "dst dy x gain", "mean scale shift tilt",
 			"with z = (x − mean)·scale: dst = scale·(dy·gain − shift − tilt·z)", func(l *loop) {
 				trend := l.fma(standardised(l), l.arg("tilt"), l.arg("shift"))

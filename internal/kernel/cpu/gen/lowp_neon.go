@@ -11,7 +11,6 @@ var (
 // int8Tile sums a block's integer products in V0 to V23, then scales them and adds them to t.sums.
 // R8 and up walk the rows of a, R1 walks b, R2 counts blocks down, and R3 counts within one.
 func (n neon) int8Tile(w *writer, rows int) {
-	w.line("TEXT ·int8Tile%dNEON(SB), NOSPLIT, $0-8", rows)
 	n.beginTile(w, rows)
 	w.op("MOVD tile_sums(R0), R4")
 	for i := range rows {
@@ -47,7 +46,7 @@ func (n neon) int8Tile(w *writer, rows int) {
 // quantize holds a block in V0 to V15. It leaves out the sum, which int8Tile does not read.
 func (neon) quantize(w *writer) {
 	const top, scratch, limit, least = 16, 17, 18, 19
-	w.line("TEXT ·quantizeNEON(SB), NOSPLIT, $0-48")
+	w.line("\nTEXT ·quantizeNEON(SB), NOSPLIT, $0-48")
 	w.op("MOVD dst_base+0(FP), R0\n\tMOVD src_base+24(FP), R1\n\tMOVD src_len+32(FP), R2\n\tCBZ R2, done")
 	w.op("MOVD $0x%08x, R3\n\tVDUP R3, V%d.S4", math.Float32bits(127), limit)
 	w.op("MOVD $0x%08x, R3\n\tVDUP R3, V%d.S4\n\nblock:", math.Float32bits(1e-20), least)

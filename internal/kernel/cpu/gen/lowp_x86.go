@@ -1,7 +1,5 @@
 package main
 
-import "fmt"
-
 // dotPairs prints VDPBF16PS, which Go's assembler lacks, for three of the 32 registers Z.
 func dotPairs(w *writer, b, a, sum int) {
 	inverted := func(register, bit, to int) int { return (^register >> bit & 1) << to }
@@ -11,11 +9,6 @@ func dotPairs(w *writer, b, a, sum int) {
 	w.op("LONG $0x%02x%02x%02x62; WORD $0x%02x52 // VDPBF16PS Z%d, Z%d, Z%d", p2, p1, p0, 0xc0|sum&7<<3|b&7, b, a, sum)
 }
 
-// floatTiles returns a variant of tile: for pairs of bfloat16, or for a panel's first vector only.
-func (x x86) floatTiles(name string, vectors int, paired bool) family {
-	return family{name, func(w *writer, rows int) { x.floatTile(w, fmt.Sprint(name, rows), rows, vectors, paired) }}
-}
-
 // The layout of 8-bit operands: see int8.go in package cpu.
 const blockWords, rowBlock = 16, 18
 
@@ -23,9 +16,7 @@ const blockWords, rowBlock = 16, 18
 // at DX. R8 and up point at the rows of a, and AX is the offset along them. SI walks b, CX counts
 // blocks down, R14 counts within one, and BX is the address to prefetch, in steps of R15.
 func (x x86) int8Tile(w *writer, rows int) {
-	name, _, _, _ := x.info()
 	vectors, size := x.tileVectors(), 4*x.lanes
-	w.line("TEXT ·int8Tile%d%s(SB), NOSPLIT, $0-8", rows, name)
 	x.beginTile(w, rows, vectors)
 	w.op("MOVQ tile_sums(DI), DX")
 	for sum := range rows * vectors {
@@ -95,39 +86,46 @@ func (x x86) blockAVX2(w *writer, rows int) {
 	x.scaleBlock(w, rows, b, a)
 }
 
-// int8Row is int8Tile for one row of a and tileRows panels of b, which R8 and up walk. The results for
+// int8Row is int8Tile for one row of a and that many panels of b, which R8 and up walk. The results for
 // each panel, and their bias, lie where the next row's would. SI walks a, and the rest is as in int8Tile.
-func (x x86) int8Row(w *writer) {
-	const vectors, size, b, a, ones = 2, 32, 12, 14, 15
-	w.line("TEXT ·int8RowAVX2(SB), NOSPLIT, $0-8")
+func (x x86) int8Row(w *writer, panels int) {
+	vectors, size := x.tileVectors(), 4*x.lanes
+	b, a, ones := x.v(tileRows*vectors), x.v(tileRows*vectors+1), x.v(15)
 	w.op("MOVQ t+0(FP), DI\n\tMOVQ tile_b(DI), R8\n\tMOVQ tile_bStep(DI), DX")
-	for i := 1; i < tileRows; i++ {
+	for i := 1; i < panels; i++ {
 		w.op("LEAQ (%s)(DX*1), %s", x86Pointers[i-1], x86Pointers[i])
 	}
 	w.op("MOVQ tile_bias(DI), AX\n\tMOVQ tile_biasRow(DI), DX")
-	x.eachSum(w, tileRows, vectors, func(sum string, offset int) { w.op("VMOVUPS %d(AX), %s", offset, sum) })
+	x.eachSum(w, panels, vectors, func(sum string, offset int) { w.op("VMOVUPS %d(AX), %s", offset, sum) })
 	w.op("MOVQ tile_sums(DI), DX")
-	for sum := range tileRows * vectors {
-		w.op("VMOVUPS Y%d, %d(DX)", sum, sum*size)
+	for sum := range panels * vectors {
+		w.op("VMOVUPS %s, %d(DX)", x.v(sum), sum*size)
 	}
-	w.op("VPCMPEQW Y%d, Y%[1]d, Y%[1]d\n\tVPSRLW $15, Y%[1]d, Y%[1]d", ones)
+	if x.lanes == 8 {
+		w.op("VPCMPEQW %s, %[1]s, %[1]s\n\tVPSRLW $15, %[1]s, %[1]s", ones)
+	}
 	w.op("XORQ AX, AX\n\tMOVQ tile_a(DI), SI\n\tMOVQ tile_k(DI), CX\n\nblock:")
-	for sum := range tileRows * vectors {
-		w.op("VBROADCASTSS %d(SI), Y%d", 4*(blockWords+1), sum)
+	for sum := range panels * vectors {
+		w.op("VBROADCASTSS %d(SI), %s", 4*(blockWords+1), x.v(sum))
 	}
-	w.op("MOVL $%d, R14\n\tPCALIGN $32\n\nwords:\n\tVBROADCASTSS (SI), Y%d", blockWords, a)
-	for sum := range tileRows * vectors {
-		w.op("VMOVDQU %d(%s)(AX*1), Y%d", sum%vectors*size, x86Pointers[sum/vectors], b)
-		w.op("VPMADDUBSW Y%d, Y%d, Y%[2]d\n\tVPADDW Y%[2]d, Y%d, Y%[3]d", a, b, sum)
+	w.op("MOVL $%d, R14\n\tPCALIGN $32\n\nwords:\n\tVBROADCASTSS (SI), %s", blockWords, a)
+	for sum := range panels * vectors {
+		if w.op("VMOVUPS %d(%s)(AX*1), %s", sum%vectors*size, x86Pointers[sum/vectors], b); x.lanes == 16 {
+			w.op("VPDPBUSD %s, %s, %s", a, b, x.v(sum))
+		} else {
+			w.op("VPMADDUBSW %s, %s, %[2]s\n\tVPADDW %[2]s, %s, %[3]s", a, b, x.v(sum))
+		}
 	}
-	w.op("ADDQ $%d, AX\n\tADDQ $4, SI\n\tDECL R14\n\tJNZ words\n\tVBROADCASTSS (SI), Y%d", vectors*size, a)
-	for sum := range tileRows * vectors {
-		w.op("VPMADDWD Y%d, Y%d, Y%[2]d\n\tVCVTDQ2PS Y%[2]d, Y%[2]d", ones, sum)
-		w.op("VMULPS %d(%s)(AX*1), Y%d, Y%[3]d", sum%vectors*size, x86Pointers[sum/vectors], sum)
-		w.op("VFMADD213PS %d(DX), Y%d, Y%d\n\tVMOVUPS Y%[3]d, %[1]d(DX)", sum*size, a, sum)
+	w.op("ADDQ $%d, AX\n\tADDQ $4, SI\n\tDECL R14\n\tJNZ words\n\tVBROADCASTSS (SI), %s", vectors*size, a)
+	for sum := range panels * vectors {
+		if x.lanes == 8 {
+			w.op("VPMADDWD %s, %s, %[2]s", ones, x.v(sum))
+		}
+		w.op("VCVTDQ2PS %s, %[1]s\n\tVMULPS %d(%s)(AX*1), %[1]s, %[1]s", x.v(sum), sum%vectors*size, x86Pointers[sum/vectors])
+		w.op("VFMADD213PS %d(DX), %s, %s\n\tVMOVUPS %[3]s, %[1]d(DX)", sum*size, a, x.v(sum))
 	}
 	w.op("ADDQ $%d, AX\n\tADDQ $%d, SI\n\tDECQ CX\n\tJNZ block", vectors*size, 4*(rowBlock-blockWords))
-	x.endTile(w, tileRows, vectors)
+	x.endTile(w, panels, vectors)
 }
 
 // scaleBlock adds the integer sums to t.sums, once SI and AX have come to the scales.

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"go/format"
 	"log"
 	"os"
 	"path/filepath"
@@ -15,10 +16,17 @@ type target interface {
 	// info returns its name, its GOARCH, its floats to a register, and its number of registers.
 	info() (name, arch string, lanes, registers int)
 	loop(w *writer, l *loop)
-	// tile prints the matrix product's inner kernel for a tile of that many rows.
-	tile(w *writer, rows int)
-	int8Tile(w *writer, rows int)
+	// families returns the inner kernels of its matrix products, each of which has a variant for each number of rows.
+	families() []family
+	// branch prints a jump to one of those, if the tile has that many rows.
+	branch(w *writer, rows int, variant string)
 	tileWidth() int
+}
+
+// family prints the body of a variant.
+type family struct {
+	name  string
+	print func(w *writer, rows int)
 }
 
 const tileRows = 6
@@ -44,7 +52,6 @@ func generate() map[string]string {
 		name, arch, _, _ := t.info()
 		base := strings.ToLower(name) + "_" + arch
 		files[base+".s"], files[base+".go"] = assembly(t), declarations(t)
-		files["lowp_"+base+".s"], files["lowp_"+base+".go"] = lowPrecision(t)
 	}
 	return files
 }
@@ -56,9 +63,20 @@ func assembly(t target) string {
 	w := new(writer)
 	w.line(header)
 	w.line(includes)
-	for rows := 1; rows <= tileRows; rows++ {
-		w.line("")
-		t.tile(w, rows)
+	name, _, _, _ := t.info()
+	for _, f := range t.families() {
+		w.line("\nTEXT ·%s%s(SB), NOSPLIT, $0-8", f.name, name)
+		for rows := tileRows; rows > 0; rows-- {
+			t.branch(w, rows, fmt.Sprintf("%s%d<>(SB)", f.name, rows))
+		}
+		w.op("RET")
+		for rows := 1; rows <= tileRows; rows++ {
+			w.line("\nTEXT %s%d<>(SB), NOSPLIT, $0-8", f.name, rows)
+			f.print(w, rows)
+		}
+	}
+	if t, ok := t.(neon); ok {
+		t.quantize(w)
 	}
 	for _, l := range loops() {
 		w.line("\n// %s", l.doc)
@@ -69,17 +87,20 @@ func assembly(t target) string {
 
 func declarations(t target) string {
 	name, _, _, _ := t.info()
-	w, fields, tiles := new(writer), new(writer), ""
+	w, fields := new(writer), new(writer)
 	w.line(header + "\npackage cpu\n")
-	for rows := 1; rows <= tileRows; rows++ {
-		w.line("func tile%d%s(t *tile)", rows, name)
-		tiles += fmt.Sprintf("tile%d%s, ", rows, name)
+	for _, f := range t.families() {
+		w.line("func %s%s(t *tile)", f.name, name)
 	}
 	for _, l := range loops() {
 		w.line("func %s%s%s", l.name, name, l.signature())
 		fields.line("%s: %s%s,", l.name, l.name, name)
 	}
 	w.line("\nvar %s = instructions{\nname: %q,\ntileWidth: %d,", strings.ToLower(name), strings.ToLower(name), t.tileWidth())
-	w.line("tile: [tileRows]func(*tile){%s},\ntranspose: transposeVector,\ncopyLines: copyVector,\ndeal: dealVector,\nprefetch: prefetchVector,\n%s}", tiles, fields)
-	return formatted(w)
+	w.line("tile: tile%s,\ntranspose: transposeVector,\ncopyLines: copyVector,\ndeal: dealVector,\nprefetch: prefetchVector,\n%s}", name, fields)
+	source, err := format.Source([]byte(w.String()))
+	if err != nil {
+		panic(err)
+	}
+	return string(source)
 }

@@ -104,6 +104,12 @@ func (neon) arithmetic(w *writer, l *loop, ins instruction) {
 
 func (neon) tileWidth() int { return 16 }
 
+func (n neon) families() []family { return []family{{"tile", n.tile}, {"int8Tile", n.int8Tile}} }
+
+func (neon) branch(w *writer, rows int, variant string) {
+	w.op("MOVD t+0(FP), R0\n\tMOVD tile_rows(R0), R1\n\tCMP $%d, R1\n\tBNE 2(PC)\n\tJMP %s", rows, variant)
+}
+
 func four(first int) string {
 	return fmt.Sprintf("[V%d.S4, V%d.S4, V%d.S4, V%d.S4]", first, first+1, first+2, first+3)
 }
@@ -119,7 +125,6 @@ func (neon) beginTile(w *writer, rows int) {
 // tile: V0 to V23 hold the sums, V24 to V27 a row of b, and the rest elements of a. R8 and up walk
 // the rows of a in steps of R3, R1 walks b, and R2 counts k down.
 func (n neon) tile(w *writer, rows int) {
-	w.line("TEXT ·tile%dNEON(SB), NOSPLIT, $0-8", rows)
 	n.beginTile(w, rows)
 	w.op("MOVD tile_aStep(R0), R3\n\tMOVD tile_b(R0), R1\n\tMOVD tile_k(R0), R2\n\tCBZ R2, add\n\nmultiply:")
 	w.op("VLD1.P 64(R1), %s", four(24))

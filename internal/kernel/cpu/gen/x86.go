@@ -117,8 +117,19 @@ func (x x86) fold(w *writer, op string) {
 func (x x86) tileVectors() int { return x.lanes / 4 }
 func (x x86) tileWidth() int   { return x.lanes * x.tileVectors() }
 
-func (x x86) tile(w *writer, rows int) {
-	x.floatTile(w, fmt.Sprint("tile", rows), rows, x.tileVectors(), false)
+func (x x86) families() []family {
+	floats := func(name string, vectors int, paired bool) family {
+		return family{name, func(w *writer, rows int) { x.floatTile(w, rows, vectors, paired) }}
+	}
+	all := []family{floats("tile", x.tileVectors(), false), {"int8Tile", x.int8Tile}, {"int8Row", x.int8Row}}
+	if x.lanes == 16 {
+		all = append(all, floats("narrowTile", 1, false), floats("bf16Tile", 4, true), floats("bf16NarrowTile", 1, true))
+	}
+	return all
+}
+
+func (x86) branch(w *writer, rows int, variant string) {
+	w.op("MOVQ t+0(FP), DI\n\tCMPQ tile_rows(DI), $%d\n\tJNE 2(PC)\n\tJMP %s", rows, variant)
 }
 
 // eachSum visits the registers of a tile's sums, while AX walks down rows that are DX bytes apart.
@@ -161,9 +172,8 @@ const cacheLine = 64
 
 // floatTile multiplies floats, or pairs of bfloat16, by the first vectors of a panel's rows. AX is the
 // offset along the rows of a and DX its step. SI walks b, CX counts k down, and BX is the address to prefetch.
-func (x x86) floatTile(w *writer, function string, rows, vectors int, paired bool) {
+func (x x86) floatTile(w *writer, rows, vectors int, paired bool) {
 	const unroll = 4
-	name, _, _, _ := x.info()
 	size, panelRow := 4*x.lanes, 4*x.tileWidth()
 	multiply := func(steps int) {
 		b := tileRows * vectors
@@ -193,7 +203,6 @@ func (x x86) floatTile(w *writer, function string, rows, vectors int, paired boo
 		w.op("ADDQ $%d, SI", steps*panelRow)
 	}
 
-	w.line("TEXT ·%s%s(SB), NOSPLIT, $0-8", function, name)
 	x.beginTile(w, rows, vectors)
 	w.op("XORQ AX, AX\n\tMOVQ tile_aStep(DI), DX\n\tMOVQ tile_b(DI), SI\n\tMOVQ tile_k(DI), CX")
 	w.op("MOVQ tile_ahead(DI), BX")
