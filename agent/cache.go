@@ -60,6 +60,15 @@ func (a *Agent) read(ctx context.Context, m *matcher.Matcher, dialogues []episod
 	return r.Support, err
 }
 
+// inherit lets a bot go on with the open conversations of the one that it replaces.
+func (s *support) inherit(old *support) {
+	old.mu.Lock()
+	defer old.mu.Unlock()
+	if s.hasRead && old.hasRead {
+		s.reading.Inherit(old.reading.Support)
+	}
+}
+
 // write saves a checkpoint with the agent's cache. The cache comes first where it can, so that a server
 // which takes up the change finds it, and so that no removed dialogue is left in it.
 func (a *Agent) write(dir string, c checkpoint.Contents) error {

@@ -64,7 +64,11 @@ func (a *Agent) Reload(ctx context.Context, dir string) (*Agent, error) {
 	} else if b != nil {
 		l.bases[b.Digest] = b
 	}
-	return l.load(dir)
+	loaded, err := l.load(dir)
+	if err == nil {
+		loaded.support.inherit(a.support)
+	}
+	return loaded, err
 }
 
 // checkpointIn returns the checkpoint that a folder stands for.

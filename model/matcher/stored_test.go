@@ -74,6 +74,23 @@ func TestACorrectedLargeSetKeepsItsSlots(t *testing.T) {
 	}
 }
 
+func TestAnOpenConversationOutlastsACorrection(t *testing.T) {
+	m, dialogues, d := randomMatcher(t, tinyEncoder(t)), manyOrders(LessonSize+2), orders()[1]
+	old := must(m.Read(t.Context(), dialogues, nil))
+	before, want := must(old.Track(t.Context(), upTo(d, 1))), proposed(t, old, d, 1)
+	same, other := must(m.Read(t.Context(), dialogues, nil)), must(must(New(m.encoder, 2, 9)).Read(t.Context(), dialogues, nil))
+	for s, inherits := range map[*Support]bool{same: true, other: false} {
+		s.Inherit(old)
+		after := must(s.Track(t.Context(), upTo(d, 3)))
+		if kept := &after.Turns[0].context[0] == &before.Turns[0].context[0]; kept != inherits {
+			t.Errorf("with the same weights: %v; the first turn was kept: %v", inherits, kept)
+		}
+	}
+	if got := proposed(t, same, d, 1); !slices.Equal(got, want) || !slices.Equal(proposed(t, same, d, 3), proposed(t, old, d, 3)) {
+		t.Errorf("it proposes\n%q\nand not\n%q", got, want)
+	}
+}
+
 func TestConcurrentDialoguesGetWhatEachWouldAlone(t *testing.T) {
 	m, dialogues := randomMatcher(t, tinyEncoder(t)), orders()
 	busy, idle := must(m.Read(t.Context(), dialogues[:4], nil)), must(m.Read(t.Context(), dialogues[:4], nil))

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -14,7 +15,8 @@ import (
 // tracked is a dialogue that has been read, with what its next turn needs.
 type tracked struct {
 	State
-	past past
+	past      past
+	inherited bool // from another support set: the State has only turns, which have no slots
 }
 
 // tracker keeps the dialogues of recent requests, and brings together the turns of concurrent ones.
@@ -62,6 +64,21 @@ func (t *tracker) keep(key digest, read tracked) {
 	t.recent[key] = read
 }
 
+// Inherit takes over the recent dialogues of the support set that this one corrects, if the two have the same
+// weights. Their turns keep the values and acts that were found, so that no open conversation is encoded again.
+func (s *Support) Inherit(old *Support) {
+	if s == old || s.matcher.encoder != old.matcher.encoder || !reflect.DeepEqual(s.matcher.Weights(), old.matcher.Weights()) {
+		return
+	}
+	old.tracker.mu.Lock()
+	defer old.tracker.mu.Unlock()
+	for _, generation := range []map[digest]tracked{old.tracker.older, old.tracker.recent} {
+		for key, known := range generation {
+			s.tracker.keep(key, tracked{State{Turns: unslotted(known.Turns, false)}, known.past, true})
+		}
+	}
+}
+
 // prefixDigests returns one for each turn, of it and all before it.
 func prefixDigests(turns []*Turn) []digest {
 	all, hash := make([]digest, len(turns)), sha256.New()
@@ -86,6 +103,9 @@ func (s *Support) Track(ctx context.Context, d episodes.Dialogue) (State, error)
 	}
 	keys := prefixDigests(turns)
 	read := s.tracker.longest(keys)
+	if read.inherited {
+		read = tracked{State: s.follow(State{}, unslotted(read.Turns, false))[len(read.Turns)-1], past: read.past}
+	}
 	for from := len(read.Turns); from < len(turns); from = len(read.Turns) {
 		to := from
 		for tokens := 0; to < len(turns) && tokens < batchTokens; to++ {
@@ -98,7 +118,10 @@ func (s *Support) Track(ctx context.Context, d episodes.Dialogue) (State, error)
 		} else if err := s.readWithOthers(p); err != nil {
 			return State{}, err
 		}
-		read = tracked{s.follow(read.State, fresh)[len(fresh)-1], p.past}
+		for _, t := range fresh {
+			t.tagged = t.Mentions
+		}
+		read = tracked{State: s.follow(read.State, fresh)[len(fresh)-1], past: p.past}
 		for _, t := range fresh {
 			t.settle()
 		}
