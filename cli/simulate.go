@@ -46,12 +46,12 @@ speaks OpenAI's chat completions. Each ends when the user is done or at the turn
 at once as a line that 'adapt' reads. A server's key is taken from ` + chat.KeyVariable + ` or --key-file.
 
 With --goals FILE each user pursues one of the file's goals (docs/simulation.md), and those that were
-reached are counted. With --goals crosswoz the model is adapted to CrossWOZ, and plays both
-sides under that corpus's goals.`,
+reached are counted. With --goals crosswoz both sides are learned from CrossWOZ's dialogues,
+and the user has that corpus's goals.`,
 		Example: `  metatrain simulate --model checkpoints/customer --against checkpoints/bot -n 100 --out chats.jsonl
   metatrain simulate --model checkpoints/customer --against http://localhost:8080/v1 --against-model bot
   metatrain simulate --against checkpoints/bot --goals goals.yaml --out chats.jsonl
-  metatrain simulate --model checkpoints/small --goals crosswoz --support-size 128 -n 500 --out chats.jsonl`,
+  metatrain simulate --goals crosswoz --support-size 128 -n 500 --out chats.jsonl`,
 		Args: cobra.NoArgs,
 	}, modelFlags, dataFlag)}
 	f := c.Flags()

@@ -10,7 +10,7 @@ const crossWOZFixture = "../tasks/crosswoz/testdata"
 
 func TestSimulationWithGoals(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "chats.jsonl")
-	args := simulateArgs("--goals", "crosswoz", "--data", crossWOZFixture, "--acts", "--max-turns", "4", "--set", "adapt.steps=2", "--set", "adapt.passes=0", "--out", out)
+	args := simulateArgs("--goals", "crosswoz", "--data", crossWOZFixture, "--acts", "--max-turns", "4", "--out", out)
 	table := succeed(t, "", args...)
 	if rows := strings.Split(strings.Join(strings.Fields(table), " "), "overall 2 "); len(rows) != 2 || !strings.Contains(rows[0], " CM+T 1 0.0 (0.0 to 79.3)") {
 		t.Errorf("want each of the two goals once, and the long one not finished in two exchanges:\n%s", table)

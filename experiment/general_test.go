@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"metatrain/episodes"
+	"metatrain/episodes/corpus"
 	"metatrain/eval"
 	"metatrain/model"
 	"metatrain/model/matcher"
@@ -59,6 +60,35 @@ func TestAMatcherDoesEachGeneralTaskAndTheTruthScoresFull(t *testing.T) {
 			}
 		} else if must(t, err); results[0].Metrics.Overall[metric].Value != 100 {
 			t.Errorf("%s: the truth scores %v", task, results[0].Metrics.Overall)
+		}
+	}
+}
+
+func TestDialoguesOfSeveralDomainsHaveTheirActsAndStateFound(t *testing.T) {
+	run := matcherRuns(t, labelled(t))("train.steps=1")
+	must(t, Runner{}.Train(t.Context(), run))
+	var trips []episodes.Dialogue
+	for i := range 12 {
+		d := episodes.Dialogue{ID: fmt.Sprint("trip", i), Domains: []string{"coach", "inn"}}
+		var belief []episodes.SlotValue
+		for n := range 2 {
+			domain, day := d.Domains[(i+n)%2], []string{"Monday", "Friday", "Sunday"}[(i+n)%3]
+			belief = append(belief, episodes.SlotValue{Domain: domain, Slot: "day", Values: []string{day}})
+			d.Turns = append(d.Turns, episodes.Turn{Speaker: episodes.User, Text: fmt.Sprint(day, " for the ", domain, "!"), Notes: &episodes.Notes{
+				Acts:  []episodes.Act{{Intent: "inform", Domain: domain, Slot: "day", Value: day}},
+				Spans: []episodes.Span{{End: len(day), Domain: domain, Slot: "day"}}, Belief: belief,
+			}}, episodes.Turn{Speaker: episodes.System, Text: "Noted" + strings.Repeat(" well", i)})
+		}
+		trips = append(trips, d)
+	}
+	var lines strings.Builder
+	must(t, corpus.Write(&lines, trips))
+	path := filepath.Join(t.TempDir(), "trips.jsonl")
+	must(t, os.WriteFile(path, []byte(lines.String()), 0o666))
+	for task, metric := range map[string]string{"acts": "act_f1", "state": "joint_accuracy"} {
+		results, err := Runner{}.Evaluate(t.Context(), Evaluation{Model: run.Out, TestSet: TestSet{Task: task, Dialogues: []string{path}, SupportSizes: []int{6}, Episodes: 1}})
+		if must(t, err); results[0].Metrics.Overall[metric].Value != 100 {
+			t.Errorf("%s: %v", task, results[0].Metrics.Overall)
 		}
 	}
 }

@@ -54,6 +54,9 @@ func cosine(a, b []float32) float64 {
 // nameActs decides for each of the support set's acts whether a turn has it. The evidence is the vote of
 // the turns that mean much the same, the matcher's own acts, and whether the turn says or asks for the slot.
 func nameActs(ctx context.Context, a *agent.Agent, annotated []episodes.Dialogue) (Answerer, error) {
+	if multiDomain(annotated) {
+		return findActs(ctx, a, annotated)
+	}
 	support, err := readSpans(ctx, a, annotated)
 	if err != nil {
 		return nil, err

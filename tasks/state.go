@@ -81,6 +81,9 @@ type update struct {
 }
 
 func trackState(ctx context.Context, a *agent.Agent, annotated []episodes.Dialogue) (Answerer, error) {
+	if multiDomain(annotated) {
+		return trackDomains(ctx, a, annotated)
+	}
 	support, err := readSpans(ctx, a, annotated)
 	if err != nil {
 		return nil, err

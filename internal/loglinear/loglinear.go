@@ -43,9 +43,20 @@ func (o *Option) Add(value float64, name ...string) {
 // Cross adds each of some inputs under a further name, so that it has a weight of its own there.
 func (o *Option) Cross(inputs Option, name ...string) {
 	key := keyOf(name)
+	*o = slices.Grow(*o, len(inputs))
 	for _, in := range inputs {
 		*o = append(*o, input{join(key, in.key), in.value})
 	}
+}
+
+// Pairs returns the product of every two of the inputs.
+func (o Option) Pairs() (pairs Option) {
+	for i, a := range o {
+		for _, b := range o[:i] {
+			pairs = append(pairs, input{join(a.key, b.key), a.value * b.value})
+		}
+	}
+	return pairs
 }
 
 // Named returns the option that has these inputs.

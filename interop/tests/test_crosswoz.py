@@ -11,6 +11,7 @@ from sklearn.metrics import accuracy_score, f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
 ROOT = Path(__file__).parents[2]
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def write_corpus(data):
@@ -25,12 +26,11 @@ def write_corpus(data):
 
 
 def evaluate(metatrain, task, folder):
-    """Return the scores, the truths and the answers of a briefly adapted model."""
+    """Return the scores, the truths and the answers of the multilingual matcher."""
     data, out = folder / "data", folder / "out"
     write_corpus(data)
     command = [metatrain, "eval", "--suite", f"crosswoz-{task}", "--data", data, "--out", out]
-    command += ["--model", ROOT / "cli/testdata/format1/adapted", "--threads", "1"]
-    command += ["--set", "adapt.steps=8", "--set", "adapt.passes=0"]
+    command += ["--model", ENCODER, "--threads", "1"]
     subprocess.run(command, check=True, capture_output=True)
     overall = json.loads((out / "metrics.json").read_text("utf-8"))["overall"]
     lines = (out / "targets.jsonl").read_text("utf-8").splitlines()

@@ -7,18 +7,19 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"metatrain/episodes"
 )
 
 // agenda is a user's goal, and how far a dialogue has got with it.
 type agenda struct {
-	errands []*errand
-	current *errand // the one that the user last spoke of
+	subgoals []*subgoal
+	current  *subgoal // the one that the user last spoke of
 }
 
-// errand is a sub-goal: a venue to find or a journey to plan.
-type errand struct {
+// subgoal is a venue to find or a journey to plan.
+type subgoal struct {
 	domain  string
 	wants   []*want
 	offered []string // the venues last named for it, the chosen one first
@@ -28,8 +29,8 @@ type errand struct {
 // want is a constraint to state or, if it has neither a value nor a source, something to find out.
 type want struct {
 	slot, value string
-	source      *errand // whose venue is the neighbour sought, or an end of the journey
-	said, told  bool    // by the user, and by the system
+	source      *subgoal // whose venue is the neighbour sought, or an end of the journey
+	said, told  bool     // by the user, and by the system
 }
 
 var reference = regexp.MustCompile(`id=(\d+)`)
@@ -40,7 +41,7 @@ func newAgenda(goal json.RawMessage) (*agenda, error) {
 	if err := json.Unmarshal(goal, &tuples); err != nil || len(tuples) == 0 {
 		return nil, errors.New("its goal is not a list of [sub-goal, domain, slot, value]")
 	}
-	a, byID := new(agenda), map[float64]*errand{}
+	a, byID := new(agenda), map[float64]*subgoal{}
 	for i, t := range tuples {
 		id, _ := t[0].(float64)
 		domain, _ := t[1].(string)
@@ -49,8 +50,8 @@ func newAgenda(goal json.RawMessage) (*agenda, error) {
 			return nil, fmt.Errorf("entry %d of its goal has no known domain and slot", i+1)
 		}
 		if byID[id] == nil {
-			byID[id] = &errand{domain: domain}
-			a.errands = append(a.errands, byID[id])
+			byID[id] = &subgoal{domain: domain}
+			a.subgoals = append(a.subgoals, byID[id])
 		}
 		values := written(slot, t[3])
 		if len(values) == 0 {
@@ -70,10 +71,19 @@ func newAgenda(goal json.RawMessage) (*agenda, error) {
 	return a, nil
 }
 
-// finished reports whether every constraint was stated and every question answered.
-func (a *agenda) finished() bool { return !slices.ContainsFunc(a.errands, (*errand).open) }
+// agendaAfter returns a checked dialogue's agenda after some of its turns.
+func agendaAfter(d episodes.Dialogue, turns int) *agenda {
+	a, _ := newAgenda(d.Goal)
+	for i, acts := range actsOf(d.Turns[:turns]) {
+		a.hear(d.Turns[i].Speaker, acts)
+	}
+	return a
+}
 
-func (e *errand) open() bool { return slices.ContainsFunc(e.wants, (*want).open) }
+// finished reports whether every constraint was stated and every question answered.
+func (a *agenda) finished() bool { return !slices.ContainsFunc(a.subgoals, (*subgoal).open) }
+
+func (e *subgoal) open() bool { return slices.ContainsFunc(e.wants, (*want).open) }
 
 func (w *want) open() bool {
 	if w.isQuestion() {
@@ -85,7 +95,7 @@ func (w *want) open() bool {
 // isQuestion reports whether it is for the system to settle the want.
 func (w *want) isQuestion() bool { return w.value == "" && (w.source == nil || w.slot == name) }
 
-func (e *errand) venue() string {
+func (e *subgoal) venue() string {
 	if len(e.offered) == 0 {
 		return ""
 	}
@@ -114,7 +124,7 @@ func (a *agenda) hear(speaker episodes.Speaker, acts []act) {
 	acts = where(acts, func(x act) bool { return x.Domain == e.domain })
 	var names []string
 	for _, x := range acts {
-		if x.Slot == name && x.Value != "" && len(withIntent(acts, selection)) == 0 { // else it is the neighbour's
+		if x.Slot == name && x.Value != "" && !hasIntent(acts, selection) { // else it is the neighbour's
 			names = append(names, x.Value)
 		}
 	}
@@ -127,16 +137,16 @@ func (a *agenda) hear(speaker episodes.Speaker, acts []act) {
 		} else {
 			w.told = w.told || slices.ContainsFunc(acts, func(x act) bool { return x.Slot == w.slot && x.Value != "" })
 		}
-		// A user may pick the venue out of a list of neighbours that an earlier errand turned up.
+		// A user may pick the venue out of a list of neighbours that an earlier sub-goal turned up.
 		w.told = w.told || w.slot == name && len(names) > 0
 	}
 }
 
-// turnTo finds the errand that a user's turn is about: of the open ones in its domain, the one of
+// turnTo finds the sub-goal that a user's turn is about: of the open ones in its domain, the one of
 // which it voices the most. In doubt the user stays with the current one.
 func (a *agenda) turnTo(acts []act) {
 	topic, most := topicOf(acts), -1
-	for _, e := range append([]*errand{a.current}, a.errands...) {
+	for _, e := range append([]*subgoal{a.current}, a.subgoals...) {
 		if e == nil || e.domain != topic || e != a.current && !e.open() {
 			continue
 		}
@@ -149,30 +159,20 @@ func (a *agenda) turnTo(acts []act) {
 	}
 }
 
-// next returns the first open errand but the current one, or nil.
-func (a *agenda) next() *errand {
-	for _, e := range a.errands {
-		if e != a.current && e.open() {
-			return e
-		}
-	}
-	return nil
-}
-
-// fulfilled reports whether, besides being finished, every errand ended at a venue that meets its
+// fulfilled reports whether, besides being finished, every sub-goal ended at a venue that meets its
 // constraints, unless the database has none that does.
 func (db *database) fulfilled(a *agenda) bool {
-	for _, e := range where(a.errands, func(e *errand) bool { return isVenue(e.domain) }) {
+	for _, e := range where(a.subgoals, func(e *subgoal) bool { return isVenue(e.domain) }) {
 		slots := map[string]string{}
 		for _, w := range e.wants {
-			if slot, words := mention(informing(e.domain, w.slot, w.value)); w.source != nil {
+			if wanted := plain(informing(e.domain, w.slot, w.value)); w.source != nil {
 				slots[nearby+w.source.domain] = w.source.venue()
 			} else if w.value != "" {
-				slots[slot] = when(slots[slot] != "", slots[slot]+" ") + words
+				slots[wanted.Slot] = strings.TrimSpace(slots[wanted.Slot] + " " + wanted.Value)
 			}
 		}
 		fitting, exact := db.lookup(e.domain, slots)
-		if exact && !slices.ContainsFunc(fitting, func(v entity) bool { return v.first(name) == e.venue() }) {
+		if exact && !slices.ContainsFunc(fitting, func(v row) bool { return v[name][0] == e.venue() }) {
 			return false
 		}
 	}

@@ -8,29 +8,23 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"metatrain/tasks/internal/multidomain"
 )
 
 // database holds the makers' venues, stations and taxi. It is safe for concurrent use.
 type database struct {
-	rows    map[string][]entity          // by domain, in the makers' order
-	byName  map[string]map[string]entity // by domain
-	lexicon lexicon
+	rows   map[string][]row          // by domain, in the makers' order
+	byName map[string]map[string]row // by domain
 }
 
-// entity maps a slot to its values, written as an act has them. An unknown one has none.
-type entity map[string][]string
-
-func (e entity) first(slot string) string {
-	if len(e[slot]) == 0 {
-		return ""
-	}
-	return e[slot][0]
-}
+type row = multidomain.Row
 
 var tableFiles = map[string]string{
 	attraction: "attraction_db.json", restaurant: "restaurant_db.json", hotel: "hotel_db.json", metro: "metro_db.json", taxi: "taxi_db.json",
@@ -77,24 +71,23 @@ func loadFrom(root string) (*database, error) {
 }
 
 func readTables(files fs.FS, root, folder string) (*database, error) {
-	db := &database{rows: map[string][]entity{}, byName: map[string]map[string]entity{}}
+	db := &database{rows: map[string][]row{}, byName: map[string]map[string]row{}}
 	for _, domain := range domains {
 		file := path.Join(folder, tableFiles[domain])
 		rows, err := readTable(files, file)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w; 'metatrain data fetch crosswoz --force' downloads it", filepath.Join(root, file), err)
 		}
-		db.rows[domain], db.byName[domain] = rows, map[string]entity{}
+		db.rows[domain], db.byName[domain] = rows, map[string]row{}
 		for _, e := range rows {
-			db.byName[domain][e.first(name)] = e
+			db.byName[domain][e[name][0]] = e
 		}
 	}
-	db.lexicon = newLexicon(db.rows)
 	return db, nil
 }
 
 // readTable reads a list of pairs [name, {slot: value}].
-func readTable(files fs.FS, file string) ([]entity, error) {
+func readTable(files fs.FS, file string) ([]row, error) {
 	f, err := files.Open(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("this table is missing")
@@ -116,18 +109,19 @@ func readTable(files fs.FS, file string) ([]entity, error) {
 	} else if err != nil || len(pairs) == 0 {
 		return nil, errors.New("this is not a list of entries")
 	}
-	rows := make([]entity, len(pairs))
+	rows := make([]row, len(pairs))
 	for i, pair := range pairs {
 		title, _ := pair[0].(string)
 		fields, _ := pair[1].(map[string]any)
 		if title == "" || fields == nil {
 			return nil, fmt.Errorf("entry %d is not of the form [name, {slot: value}]", i+1)
 		}
-		rows[i] = entity{}
+		rows[i] = row{}
 		for slot, value := range fields {
 			rows[i][slot] = written(slot, value)
 		}
 		rows[i][name] = []string{title}
+		delete(rows[i], "领域") // the table's own name
 	}
 	return rows, nil
 }
@@ -157,4 +151,20 @@ func written(slot string, value any) (values []string) {
 		}
 	}
 	return values
+}
+
+// bySlot returns the tables with the acts' slots as their columns. A journey may start or end at any venue.
+func (db *database) bySlot() multidomain.Database {
+	rows := map[string][]row{}
+	for _, domain := range where(domains, isVenue) {
+		for _, venue := range db.rows[domain] {
+			own, ride := maps.Clone(venue), maps.Clone(db.rows[taxi][0])
+			delete(own, metro)
+			delete(ride, name)
+			ride[origin], ride[destination] = venue[name], venue[name]
+			rows[domain], rows[taxi] = append(rows[domain], own), append(rows[taxi], ride)
+			rows[metro] = append(rows[metro], row{origin: venue[name], destination: venue[name], origin + station: venue[metro], destination + station: venue[metro]})
+		}
+	}
+	return multidomain.Database{Rows: rows, Key: name, Meets: meets}
 }

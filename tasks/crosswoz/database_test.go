@@ -28,42 +28,27 @@ func TestLookup(t *testing.T) {
 	}{
 		{attraction, nil, "[白鹭园 青石塔] true"},
 		{attraction, map[string]string{fee: free}, "[白鹭园] true"},
-		{attraction, map[string]string{fee: notFree}, "[青石塔] true"},
+		{attraction, map[string]string{fee: "不免费"}, "[青石塔] true"},
 		{attraction, map[string]string{fee: "20-40元"}, "[青石塔] true"},
 		{attraction, map[string]string{rating: "4分"}, "[白鹭园] true"},
-		{attraction, map[string]string{duration: "1小时"}, "[青石塔] true"},
-		{restaurant, map[string]string{dishes: "锅贴 鱼", nearby + attraction: "白鹭园"}, "[稻香小厨(北店)] true"},
-		{restaurant, map[string]string{name: "松果面馆", cost: "500元以上"}, "[松果面馆] true"},
-		{hotel, map[string]string{price: "200元以下"}, "[海棠客栈] true"},
-		{hotel, map[string]string{price: "1000元以上", facilities: "健身房"}, "[云杉宾馆] false"},
+		{attraction, map[string]string{"游玩时间": "2小时"}, "[白鹭园] true"},
+		{restaurant, map[string]string{"推荐菜": "锅贴 鱼", nearby + attraction: "白鹭园"}, "[稻香小厨(北店)] true"},
+		{restaurant, map[string]string{name: "松果面馆", "人均消费": "500元以上"}, "[松果面馆] true"},
+		{hotel, map[string]string{"价格": "200元以下"}, "[海棠客栈] true"},
+		{hotel, map[string]string{"价格": "1000元以上", facilities: "健身房"}, "[云杉宾馆] false"},
 	} {
 		found, exact := db.lookup(c.domain, c.slots)
 		var names []string
 		for _, e := range found {
-			names = append(names, e.first(name))
+			names = append(names, e[name][0])
 		}
 		if got := fmt.Sprint(names, exact); got != c.want {
 			t.Errorf("%s %v: got %s, want %s", c.domain, c.slots, got, c.want)
 		}
 	}
 	ride, _ := db.lookup(metro, map[string]string{origin: "白鹭园", destination: "青石塔"})
-	if from, to := ride[0].answers(metro, origin+station), ride[0].answers(metro, destination+station); from[0][0].Value != "柳树地铁站A口" || to[0][0].Value != absent {
-		t.Errorf("the stations are %v and %v", from, to)
-	}
-}
-
-func TestLexiconSpellsValuesAsTheCorpusDoes(t *testing.T) {
-	l := fixtureDatabase(t).lexicon
-	for text, want := range map[string]string{
-		"去稻香小厨（北店）吧":           "去<稻香小厨(北店)>吧",
-		"玩1小时-2小时，或1小时":        "玩<1小时 - 2小时>，或<1小时>",
-		"50元到100元，4.5以上，20元以下": "<50-100元>，<4.5分以上>，<20元以下>",
-		"打010-1001、010-1002":   "打<010-1001 010-1002>",
-		"不免费，11小时\xff":         "<不免费>，11小时\xff",
-	} {
-		if got := replaceSpans(text, l.mark(text), func(s span) string { return "<" + s.value + ">" }); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
+	if got := fmt.Sprint(ride[0][origin+station], ride[0][destination+station]); got != "[柳树地铁站A口] []" {
+		t.Errorf("the stations are %s", got)
 	}
 }
 

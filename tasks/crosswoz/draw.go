@@ -23,15 +23,20 @@ const (
 // draw is the dialogues of an exam. It is the same for every model and every task.
 type draw struct {
 	name     string
-	supports [][]*labelled // no two share a dialogue
-	tests    []*labelled   // shuffled, so that the first few are a fair sample
-	byID     map[string]*labelled
+	db       *database
+	supports [][]episodes.Dialogue // no two share a dialogue
+	tests    []episodes.Dialogue   // shuffled, so that the first few are a fair sample
+	byID     map[string]episodes.Dialogue
 }
 
 // newDraw takes a support size of 0, or of more than there are, for all.
 func newDraw(r tasks.Request) (*draw, error) {
 	split, from := cmp.Or(r.Split, episodes.Test), cmp.Or(r.SupportPart, "val")
-	d := &draw{byID: map[string]*labelled{}}
+	db, err := loadDatabase(r.Path)
+	if err != nil {
+		return nil, err
+	}
+	d := &draw{db: db, byID: map[string]episodes.Dialogue{}}
 	donors, err := d.read(r.Dialogues, from)
 	switch {
 	case err != nil:
@@ -61,13 +66,12 @@ func newDraw(r tasks.Request) (*draw, error) {
 }
 
 // read returns the dialogues of one of the makers' files, in a fixed random order.
-func (d *draw) read(corpus []episodes.Dialogue, part string) (all []*labelled, _ error) {
-	for _, dialogue := range where(corpus, func(x episodes.Dialogue) bool { return x.Part == part }) {
-		l, err := readLabels(dialogue)
-		if err != nil {
+func (d *draw) read(corpus []episodes.Dialogue, part string) (all []episodes.Dialogue, _ error) {
+	for _, l := range where(corpus, func(x episodes.Dialogue) bool { return x.Part == part }) {
+		if err := checkLabels(l); err != nil {
 			return nil, err
 		}
-		if d.byID[l.ID] != nil {
+		if _, twice := d.byID[l.ID]; twice {
 			return nil, fmt.Errorf("CrossWOZ's dialogue %.40q is there twice, so it could be its own support: keep one copy of each of the makers' files", l.ID)
 		}
 		all, d.byID[l.ID] = append(all, l), l
@@ -75,15 +79,7 @@ func (d *draw) read(corpus []episodes.Dialogue, part string) (all []*labelled, _
 	if len(all) == 0 {
 		return nil, fmt.Errorf("CrossWOZ's %s.json.zip is missing: 'metatrain data fetch crosswoz' downloads it", part)
 	}
-	slices.SortFunc(all, func(a, b *labelled) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(all, func(a, b episodes.Dialogue) int { return cmp.Compare(a.ID, b.ID) })
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	return all, nil
-}
-
-// originals returns the dialogues that some viewed ones were made from.
-func (d *draw) originals(viewed []episodes.Dialogue) (all []*labelled) {
-	for _, v := range viewed {
-		all = append(all, d.byID[v.ID])
-	}
-	return all
 }

@@ -1,193 +1,99 @@
 package crosswoz
 
 import (
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"metatrain/episodes"
 	"metatrain/retrieval"
+	"metatrain/tasks/internal/multidomain"
 )
 
-// A template is a turn whose values are replaced by blanks, which are slots in square brackets.
-var blankPattern = regexp.MustCompile(`\[[^\[\]]*\]`)
-
-// blank returns the blank for an act's value and that value, or nothing if the act has none.
-func blank(a act) (mark, value string) {
-	slot, value := mention(a)
-	return when(value != "", "["+when(a.Value == no, absent)+slot+"]"), value
+// template is a support turn with a blank for each value.
+type template struct {
+	acts   []act    // sorted, and without the values that are said
+	blanks []act    // those of them that are, in the order of the text
+	pieces []string // around the blanks
 }
 
-// message is what a turn is to say, values aside.
-type message struct {
-	speaker episodes.Speaker
-	topic   string
-	prompt  string
-	blanks  map[string]int // how often each occurs
-	plain   []string       // the gists of the acts that have no blank
-}
+// generator says acts in the words of the support turns that make them.
+type generator map[episodes.Speaker][]template
 
-func messageOf(speaker episodes.Speaker, acts []act) message {
-	m := message{speaker: speaker, topic: topicOf(acts), blanks: map[string]int{}}
-	m.prompt = sentence("say", string(speaker), m.topic)
-	for _, a := range asSet(acts) {
-		m.prompt += " " + gist(a)
-		if mark, _ := blank(a); mark != "" {
-			m.blanks[mark]++
-		} else {
-			m.plain = append(m.plain, gist(a))
-		}
+// blanked returns an act without the words that a speaker needs for it.
+func blanked(a act) act {
+	if spokenValue(a) != "" {
+		a = plain(a)
+		a.Value = "…"
 	}
-	return m
+	return a
 }
 
-// template returns a turn's text with blanks. It fails unless the values in the text are exactly
-// those of the acts, since any other would be said of the wrong venue later.
-func (l lexicon) template(text string, acts []act) (string, bool) {
-	unsaid := where(asSet(acts), func(a act) bool { mark, _ := blank(a); return mark != "" })
-	clean := !strings.ContainsAny(text, "[]")
-	template := replaceSpans(text, l.mark(text), func(s span) string {
-		i := slices.IndexFunc(unsaid, func(a act) bool { _, value := blank(a); return value == s.value })
-		if i < 0 {
-			clean = false
-			return ""
-		}
-		mark, _ := blank(unsaid[i])
-		unsaid = slices.Delete(unsaid, i, i+1)
-		return mark
-	})
-	template = sentence(template)
-	return template, clean && len(unsaid) == 0 && template != "" && !strings.ContainsAny(template, "0123456789")
-}
-
-// fill puts the acts' values in a template's blanks, in order. A blank with no value is dropped.
-func fill(template string, acts []act) string {
-	values := map[string][]string{}
-	for _, a := range acts {
-		mark, value := blank(a)
-		values[mark] = append(values[mark], value)
-	}
-	return blankPattern.ReplaceAllStringFunc(template, func(mark string) (value string) {
-		if left := values[mark]; len(left) > 0 {
-			value, values[mark] = left[0], left[1:]
-		}
-		return value
-	})
-}
-
-// phrase is a support turn as a template.
-type phrase struct {
-	message
-	text string
-}
-
-// wording is the grammar of the templates that may say a message: an opening and then links, each of
-// which runs up to and through a blank, until every blank is used, and then an ending. All are sorted.
-type wording struct {
-	blanks          map[string]int
-	openings, links map[string][]string // by blank
-	endings         []string
-}
-
-// newWording allows the support's templates that have just this message. If there are none, it allows
-// pieces of those that say nothing else, and for want of those, the bare names of the slots.
-func newWording(m message, support []phrase) wording {
-	w := wording{openings: map[string][]string{}, links: map[string][]string{}}
-	for _, p := range support {
-		if p.prompt == m.prompt {
-			w.endings = append(w.endings, p.text)
-		}
-	}
-	if w.endings == nil {
-		w.blanks = m.blanks
-		for _, p := range support {
-			if p.speaker == m.speaker && p.topic == m.topic && len(where(p.plain, m.lacks)) == 0 {
-				w.addPieces(p, m)
-			}
-		}
-	}
-	for mark := range w.blanks {
-		slot := strings.Trim(mark, "[]")
-		w.openings[mark], w.links[mark] = orElse(w.openings[mark], slot+mark), orElse(w.links[mark], "，"+slot+mark)
-	}
-	w.endings = orElse(w.endings, when(len(m.blanks) > 0 && len(m.plain) > 0, "，")+strings.Join(m.plain, "，")+"。")
-	return w
-}
-
-func (m message) lacks(gist string) bool { return !slices.Contains(m.plain, gist) }
-
-func (w *wording) addPieces(p phrase, m message) {
-	pieces, at := w.openings, 0
-	for _, found := range blankPattern.FindAllStringIndex(p.text, -1) {
-		mark := p.text[found[0]:found[1]]
-		pieces[mark] = append(pieces[mark], p.text[at:found[1]])
-		pieces, at = w.links, found[1]
-	}
-	if (at > 0) == (len(m.blanks) > 0) {
-		w.endings = append(w.endings, p.text[at:])
-	}
-}
-
-// orElse sorts the pieces, or returns the fallback if there are none.
-func orElse(pieces []string, fallback string) []string {
-	if len(pieces) == 0 {
-		return []string{fallback}
-	}
-	slices.Sort(pieces)
-	return pieces
-}
-
-func (w wording) allows(text string) (prefix, whole bool) {
-	left, pieces := maps.Clone(w.blanks), w.openings
-	for len(left) > 0 {
-		end := strings.IndexByte(text, ']') + 1
-		if end == 0 {
-			for mark := range left {
-				if prefix, _ = search(pieces[mark], text); prefix {
-					break
+// newGenerator keeps the turns whose values are exactly those of their acts, since any other would be said of the wrong
+// venue later. Of those that make the same acts, it keeps the one that agrees most with the others.
+func newGenerator(o *multidomain.Ontology, support []episodes.Dialogue) generator {
+	g := generator{}
+	for _, speaker := range []episodes.Speaker{episodes.User, episodes.System} {
+		var keys []string
+		alike := map[string][]template{}
+		for _, d := range support {
+			for _, i := range turnsOf(d, speaker) {
+				if t, clean := templateOf(d.Turns[i], o.Mentions(d.Turns[i].Text)); clean {
+					key := encode(quadsOf(t.acts))
+					keys, alike[key] = append(keys, key), append(alike[key], t)
 				}
 			}
-			return prefix, false
 		}
-		mark := text[max(0, strings.LastIndexByte(text[:end], '[')):end]
-		if _, found := search(pieces[mark], text[:end]); !found || left[mark] == 0 {
-			return false, false
+		for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+			texts := mapped(alike[key][:min(len(alike[key]), 200)], func(t template) string { return strings.Join(t.pieces, "_") })
+			agreements := retrieval.Consensus(texts, texts)
+			g[speaker] = append(g[speaker], alike[key][slices.Index(agreements, slices.Max(agreements))])
 		}
-		if left[mark]--; left[mark] == 0 {
-			delete(left, mark)
-		}
-		text, pieces = text[end:], w.links
 	}
-	return search(w.endings, text)
+	return g
 }
 
-// typical returns the template whose every piece agrees most with the others that could stand there.
-func (w wording) typical() string {
-	var text string
-	left, pieces := maps.Clone(w.blanks), w.openings
-	for len(left) > 0 {
-		mark := slices.MaxFunc(slices.Sorted(maps.Keys(left)), func(a, b string) int { return len(w.openings[a])*len(w.links[b]) - len(w.openings[b])*len(w.links[a]) })
-		if left[mark]--; left[mark] == 0 {
-			delete(left, mark)
+func templateOf(turn episodes.Turn, mentions []multidomain.Mention) (t template, clean bool) {
+	acts, at := asSet(turn.Notes.Acts), 0
+	unsaid := where(acts, func(a act) bool { return spokenValue(a) != "" })
+	for _, m := range mentions {
+		i := slices.IndexFunc(unsaid, func(a act) bool { return spokenValue(a) == m.Value })
+		if i < 0 {
+			return t, false
 		}
-		text, pieces = text+mostAgreed(pieces[mark]), w.links
+		t.blanks, t.pieces = append(t.blanks, blanked(unsaid[i])), append(t.pieces, turn.Text[at:m.Start])
+		unsaid, at = slices.Delete(unsaid, i, i+1), m.End
 	}
-	return text + mostAgreed(w.endings)
+	t.acts, t.pieces = mapped(acts, blanked), append(t.pieces, turn.Text[at:])
+	return t, len(unsaid) == 0 && len(acts) > 0
 }
 
-func mostAgreed(pieces []string) string {
-	const most = 200
-	var spread []string
-	for i := 0; i < len(pieces); i += 1 + len(pieces)/most {
-		spread = append(spread, pieces[i])
+// say takes the template that makes the most of the acts and no others, and so on for the rest. An act that none
+// makes is said as its slot and its value.
+func (g generator) say(speaker episodes.Speaker, acts []act) (text string) {
+	for len(acts) > 0 {
+		best, rest := acts[0].Slot+spokenValue(acts[0])+"。", acts[1:]
+		fewest := len(acts)
+		for _, t := range g[speaker] {
+			if filled, left, fits := t.fill(acts); fits && len(left) < fewest {
+				best, rest, fewest = filled, left, len(left)
+			}
+		}
+		text, acts = text+best, rest
 	}
-	agreements := retrieval.Consensus(spread, spread)
-	return spread[slices.Index(agreements, slices.Max(agreements))]
+	return text
 }
 
-// search reports whether text begins one of the sorted pieces, and whether it is one.
-func search(sorted []string, text string) (prefix, whole bool) {
-	i, whole := slices.BinarySearch(sorted, text)
-	return i < len(sorted) && strings.HasPrefix(sorted[i], text), whole
+// fill returns the template with the values of some acts, and the acts that it leaves unsaid.
+func (t template) fill(acts []act) (text string, left []act, fits bool) {
+	left, text = slices.Clone(acts), t.pieces[0]
+	for n, wanted := range slices.Concat(t.blanks, where(t.acts, func(a act) bool { return !slices.Contains(t.blanks, a) })) {
+		i := slices.IndexFunc(left, func(a act) bool { return blanked(a) == wanted })
+		if i < 0 {
+			return "", nil, false
+		} else if n < len(t.blanks) {
+			text += spokenValue(left[i]) + t.pieces[n+1]
+		}
+		left = slices.Delete(left, i, i+1)
+	}
+	return text, left, true
 }

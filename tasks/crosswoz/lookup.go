@@ -7,47 +7,38 @@ import (
 	"strings"
 )
 
-// constraint is a test of one slot of a venue.
-type constraint struct {
-	slot, value string
-	low, high   float64 // for a price or a rating
-}
-
-// constraintsOf returns the tests that a domain's slots stand for: one for each dish or facility.
-func constraintsOf(domain string, slots map[string]string) (all []constraint) {
-	for _, slot := range stateSlots[domain] {
-		switch value := slots[slot]; {
-		case value == "":
-		case slot == dishes || slot == facilities:
-			for _, item := range strings.Fields(value) {
-				all = append(all, constraint{slot: slot, value: item})
-			}
-		default:
-			low, high := bounds(slot, value)
-			all = append(all, constraint{slot, value, low, high})
-		}
+// meets reports whether a venue satisfies a value of the state, as the makers' query does.
+func meets(venue row, slot, value string) bool {
+	if low, high, numeric := bounds(slot, value); numeric && len(venue[slot]) == 1 {
+		x, _ := amount(venue[slot][0])
+		return low <= x && x <= high
 	}
-	return all
+	items := []string{value}
+	if slot == facilities || slot == "推荐菜" {
+		items = strings.Fields(value)
+	}
+	return !slices.ContainsFunc(items, func(item string) bool { // people type only a part of a name
+		return !slices.ContainsFunc(venue[slot], func(own string) bool { return strings.Contains(own, item) })
+	})
 }
 
-// bounds reads a range such as 50-100元 or 4分以上. As with the makers, a rating is always a lower
-// bound, and what is not a number allows everything.
-func bounds(slot, value string) (low, high float64) {
+// bounds reads a price or a rating, such as 50-100元 or 4分以上. A rating is always a lower bound.
+func bounds(slot, value string) (low, high float64, numeric bool) {
 	low, rest := amount(value)
 	switch upper, ranged := strings.CutPrefix(rest, "-"); {
-	case value == notFree:
-		return 1, math.Inf(1)
-	case math.IsNaN(low):
-		return 0, math.Inf(1)
+	case value == "不"+free:
+		return 1, math.Inf(1), true
+	case math.IsNaN(low) || slot != rating && value != free && !strings.Contains(rest, "元"):
+		return 0, 0, false
 	case slot == rating || strings.Contains(rest, "以上"):
-		return low, math.Inf(1)
+		return low, math.Inf(1), true
 	case strings.Contains(rest, "以下"):
-		return 0, low
+		return 0, low, true
 	case ranged:
 		high, _ = amount(upper)
-		return low, high
+		return low, high, true
 	}
-	return low, low
+	return low, low, true
 }
 
 // amount returns the number that a value starts with, or NaN, and what follows it.
@@ -63,35 +54,23 @@ func amount(value string) (float64, string) {
 	return x, rest
 }
 
-func (c constraint) holds(e entity) bool {
-	switch c.slot {
-	case fee, cost, price, rating:
-		x, _ := amount(e.first(c.slot))
-		return c.low <= x && x <= c.high
-	case dishes, facilities, hotelType, name: // people type only a part of these
-		return slices.ContainsFunc(e[c.slot], func(v string) bool { return strings.Contains(v, c.value) })
-	}
-	return slices.Contains(e[c.slot], c.value)
-}
-
-// lookup returns the entities that a domain's slots describe. A known name overrides the other
-// slots. Where nothing meets them all, exact is false and the venues that meet the most are
+// lookup returns the rows that a domain's slots describe, of which there is one at least. A known name overrides the
+// other slots. Where nothing meets them all, exact is false and the venues that meet the most are
 // returned, since the corpus's wizards then offer the nearest thing.
-func (db *database) lookup(domain string, slots map[string]string) (found []entity, exact bool) {
-	switch e, named := db.byName[domain][slots[name]]; {
+func (db *database) lookup(domain string, slots map[string]string) (found []row, exact bool) {
+	switch venue, named := db.byName[domain][slots[name]]; {
 	case domain == taxi:
 		return db.rows[taxi][:1], true
 	case domain == metro:
-		stationAt := func(end string) []string { return db.byName[metro][slots[end]][metro] }
-		return []entity{{origin + station: stationAt(origin), destination + station: stationAt(destination)}}, true
+		return []row{{origin + station: db.byName[metro][slots[origin]][metro], destination + station: db.byName[metro][slots[destination]][metro]}}, true
 	case named:
-		return []entity{e}, true
+		return []row{venue}, true
 	}
-	constraints, most := constraintsOf(domain, slots), 0
-	for _, e := range db.rows[domain] {
+	most := 0
+	for _, venue := range db.rows[domain] {
 		met := 0
-		for _, c := range constraints {
-			if c.holds(e) {
+		for slot, value := range slots {
+			if meets(venue, slot, value) {
 				met++
 			}
 		}
@@ -99,8 +78,8 @@ func (db *database) lookup(domain string, slots map[string]string) (found []enti
 			found, most = nil, met
 		}
 		if met == most {
-			found = append(found, e)
+			found = append(found, venue)
 		}
 	}
-	return found, most == len(constraints)
+	return found, most == len(slots)
 }

@@ -13,11 +13,7 @@ import (
 type quads [][4]string
 
 func quadsOf(acts []act) quads {
-	q := quads{}
-	for _, a := range acts {
-		q = append(q, [4]string{a.Intent, a.Domain, a.Slot, a.Value})
-	}
-	return q
+	return mapped(acts, func(a act) [4]string { return [4]string{a.Intent, a.Domain, a.Slot, a.Value} })
 }
 
 // states is an answer in state tracking, which is scored under both published protocols.
@@ -39,11 +35,8 @@ func decode[T quads | states](text string) (v T) {
 
 func actsIn(text string) []act { return decode[quads](text).acts() }
 
-func (all quads) acts() (acts []act) {
-	for _, q := range all {
-		acts = append(acts, act{Intent: q[0], Domain: q[1], Slot: q[2], Value: q[3]})
-	}
-	return acts
+func (all quads) acts() []act {
+	return mapped(all, func(q [4]string) act { return act{Intent: q[0], Domain: q[1], Slot: q[2], Value: q[3]} })
 }
 
 var (
@@ -55,6 +48,14 @@ var (
 
 	valuesSaid = tasks.Agreement("values_said", "values said", countValuesSaid)
 )
+
+// delexicalised is an act without the value that it took from the database.
+func delexicalised(a act) act {
+	if a.Intent == inform || a.Intent == recommend {
+		a.Value = ""
+	}
+	return a
+}
 
 // f1Of compares acts by a key. Acts with the same key are numbered, as the makers' scorer has it, so
 // that naming two venues for three is partly right.
@@ -85,7 +86,7 @@ func countValuesSaid(a tasks.Answered) (said, all int) {
 		return 0, 0
 	}
 	for _, given := range actsIn(a.Context[len(a.Context)-1].Text) {
-		if _, value := mention(given); value != "" && strings.Contains(a.Truth, value) {
+		if value := spokenValue(given); value != "" && strings.Contains(a.Truth, value) {
 			if all++; strings.Contains(a.Answer, value) {
 				said++
 			}

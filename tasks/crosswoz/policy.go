@@ -1,142 +1,182 @@
 package crosswoz
 
 import (
+	"context"
+	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"metatrain/episodes"
+	"metatrain/internal/loglinear"
+	"metatrain/tasks/internal/multidomain"
 )
 
-// maxListed is the most venues or list items that the system names in one turn.
-const maxListed = 5
-
-// deciding asks for the system's next acts. The prompt is the user's acts, the number of results,
-// and the constraints that the first result fails. The answer says whether to apologise, how many
-// results to name, and how many values to give of each slot; the values are the database's.
-func (db *database) deciding(s *scene, now state) question {
-	f, found := form{head("答")}, ""
-	if topicOf(s.user) != "" {
-		results, exact := db.results(s, now)
-		found = s.topic + " " + when(exact, strconv.Itoa(min(len(results), maxListed)))
-		f = append(f, answerFields(s, now, results)...)
-	}
-	f = append(f, courtesyFields(episodes.System)...)
-	return question{prompt: sentence("decide", found, gists(s.user), "答", f.cues()), forms: []form{f}, key: delexicalised}
+// candidate is something that a speaker might do next, in one of several ways or not at all.
+type candidate struct {
+	kind  string // under which it is learned
+	facts string // that bear on it alone
+	ways  [][]act
 }
 
-// results looks up the state, and puts the venue under discussion first if the user is still
-// asking about it. There is always one result at least.
-func (db *database) results(s *scene, now state) (results []entity, exact bool) {
-	results, exact = db.lookup(s.topic, now.slots(s.topic))
-	venue, known := db.byName[s.topic][s.venue[s.topic]]
-	if !known || !isVenue(s.topic) || s.searching() {
-		return results, exact
-	}
-	constraints := s.constraints()
-	if len(constraints) == 0 || constraints[name] != "" {
-		return []entity{venue}, true
-	}
-	others := where(results, func(e entity) bool { return e.first(name) != venue.first(name) })
-	if len(others) < len(results) {
-		return append([]entity{venue}, others...), exact
-	}
-	return results, exact
+// policy chooses one speaker's next acts among candidates, by a ranker that is fitted to that speaker's support turns.
+type policy struct {
+	candidates func(d episodes.Dialogue, turn int) []candidate // before a turn, by the true labels
+	courtesies []act
+	ranker     loglinear.Ranker
 }
 
-func answerFields(s *scene, now state, results []entity) (fields []field) {
-	domain, first := s.topic, results[0]
-	var decided []string
-	decide := func(cue, slot string) {
-		if !slices.Contains(decided, slot) {
-			fields, decided = append(fields, choice(cue, numbered(first.answers(domain, slot)...)...)), append(decided, slot)
+func newPolicy(support []episodes.Dialogue, speaker episodes.Speaker, candidates func(episodes.Dialogue, int) []candidate) *policy {
+	p := &policy{candidates: candidates}
+	for _, d := range support {
+		for _, t := range where(d.Turns, func(t episodes.Turn) bool { return t.Speaker == speaker }) {
+			p.courtesies = asSet(append(p.courtesies, where(t.Notes.Acts, func(a act) bool { return a.Intent == general })...))
 		}
 	}
-	if isVenue(domain) {
-		unmet := unmetSlots(s, now, first)
-		fields = append(fields,
-			choice("查"+when(len(unmet) > 0, "缺"), option{"没有", []act{bare(noOffer, domain)}}),
-			choice(when(s.searching(), "问")+name, numbered(offers(domain, results)...)...))
-		for _, slot := range unmet {
-			if slices.Contains(answerSlots[domain], slot) {
-				decide("缺"+slot, slot)
+	var choices []loglinear.Choice
+	for _, d := range support {
+		for _, i := range turnsOf(d, speaker) {
+			p.choose(d.Turns[:i], candidates(d, i), d.Turns[i].Notes.Acts, multidomain.Recording(&choices))
+		}
+	}
+	p.ranker = multidomain.Fit(choices, nil, 0.3)
+	return p
+}
+
+func (p *policy) next(history []episodes.Turn, candidates []candidate) []act {
+	return p.choose(history, candidates, nil, multidomain.Ranking(p.ranker))
+}
+
+func (p *policy) answer(_ context.Context, d episodes.Dialogue, turn int) (string, error) {
+	return encode(quadsOf(p.next(d.Turns[:turn], p.candidates(d, turn)))), nil
+}
+
+// choose takes the way to be right that agrees best with the true acts, values aside.
+func (p *policy) choose(history []episodes.Turn, candidates []candidate, truth []act, pick multidomain.Chooser) (acts []act) {
+	situation := loglinear.Named(map[string]float64{fmt.Sprint(len(history) == 0, len(candidates) == 0): 1, "any": 1})
+	for _, t := range history[max(0, len(history)-1):] {
+		for _, a := range asSet(mapped(t.Notes.Acts, func(a act) act { return act{Intent: a.Intent, Slot: gist(a)} })) {
+			situation.Add(1, a.Intent, a.Slot)
+		}
+	}
+	for _, c := range slices.Concat(candidates, mapped(p.courtesies, func(a act) candidate { return candidate{kind: a.Domain, ways: [][]act{{a}}} })) {
+		options, gains := make([]loglinear.Option, 1+len(c.ways)), make([]int, 1+len(c.ways))
+		for i, way := range c.ways {
+			options[1+i].Cross(situation, c.kind, fmt.Sprint(i))
+			options[1+i].Add(2, "facts", c.kind, c.facts, fmt.Sprint(i))
+			options[1+i].Add(2, "facts", c.facts)
+			left := mapped(truth, delexicalised)
+			for _, a := range way {
+				if gains[1+i]--; slices.Contains(left, delexicalised(a)) {
+					gains[1+i], left[slices.Index(left, delexicalised(a))] = gains[1+i]+2, act{}
+				}
 			}
 		}
-	}
-	for _, a := range withIntent(s.user, request) {
-		if a.Domain == domain && a.Slot != name {
-			decide(gist(a), a.Slot)
+		if i := pick(options, func(i int) bool { return gains[i] == slices.Max(gains) }); i > 0 {
+			acts = append(acts, c.ways[i-1]...)
+			situation.Add(1, "with", c.kind, c.facts)
 		}
 	}
-	for _, slot := range answerSlots[domain] {
-		if !slices.Contains(decided, slot) {
-			fields = append(fields, extra(first.answers(domain, slot)[0][0]))
+	return acts
+}
+
+// gist tells a courtesy by its kind, and any other act by whether it is about a name.
+func gist(a act) string {
+	if a.Intent == general {
+		return a.Domain
+	}
+	return fmt.Sprint(a.Slot == name)
+}
+
+// mostListed is the most venues or list items that the system names in one turn.
+const mostListed = 5
+
+func (db *database) trueOffers(d episodes.Dialogue, turn int) []candidate {
+	return db.offers(d.Turns[:turn], stateIn(d.Turns[turn].Notes.State))
+}
+
+// offers returns what the system could say after the user's turn: that nothing fits, the first results' names, and each
+// slot of the first result.
+func (db *database) offers(history []episodes.Turn, now state) []candidate {
+	heard := actsOf(history)
+	asked := heard[len(heard)-1]
+	domain := topicOf(asked)
+	if domain == "" {
+		return nil
+	}
+	results, exact := db.lookup(domain, now[domain])
+	searching := hasIntent(asked, selection) || slices.Contains(asked, act{Intent: request, Domain: domain, Slot: name})
+	for _, acts := range heard { // the user goes on about the venue that was last named
+		named := where(acts, func(a act) bool { return a.Slot == name && a.Domain == domain && db.byName[domain][a.Value] != nil })
+		if len(named) > 0 && !searching && isVenue(domain) {
+			results, exact = []row{db.byName[domain][named[0].Value]}, true
 		}
 	}
-	return fields
-}
-
-// unmetSlots returns where a venue falls short of the user's latest turn or, in a search, of the state.
-func unmetSlots(s *scene, now state, venue entity) (slots []string) {
-	wanted := map[string]string{}
-	if s.searching() {
-		wanted = now.slots(s.topic)
-	}
-	maps.Copy(wanted, s.constraints())
-	for _, c := range constraintsOf(s.topic, wanted) {
-		if !c.holds(venue) {
-			slots = append(slots, c.slot)
+	first, slots := results[0], slices.Collect(maps.Keys(results[0]))
+	var unmet []string
+	for _, a := range mapped(slices.Concat(asked, informsOf(now)), plain) {
+		if a.Intent == inform && a.Domain == domain && isVenue(domain) && (searching || slices.Contains(mapped(asked, plain), a)) && !meets(first, a.Slot, a.Value) {
+			unmet = append(unmet, a.Slot)
 		}
 	}
-	return slots
+	found := fmt.Sprint(searching, exact, unmet != nil, min(len(results), mostListed))
+	candidates := []candidate{{noOffer, found, [][]act{{{Intent: noOffer, Domain: domain, Slot: "none", Value: "none"}}}}}
+	if isVenue(domain) {
+		ways := beginnings(mapped(results, func(r row) act { return act{Intent: recommend, Domain: domain, Slot: name, Value: r[name][0]} }))
+		ways[0] = []act{informing(domain, name, first[name][0])} // one is stated, and several are recommended
+		candidates = append(candidates, candidate{name, "name " + found, ways})
+	}
+	requests := mapped(where(asked, func(a act) bool { return a.Intent == request && a.Domain == domain }), func(a act) string { return a.Slot })
+	for _, slot := range slices.Compact(slices.Sorted(slices.Values(append(slots, requests...)))) {
+		column, values := plain(informing(domain, slot, "")), first[slot]
+		if column.Value != "" {
+			values = []string{map[bool]string{true: yes, false: no}[slices.Contains(first[column.Slot], column.Value)]}
+		} else if len(values) == 0 {
+			values = []string{absent}
+		}
+		if slot != name && slot != facilities {
+			facts := fmt.Sprint(slices.Contains(requests, slot), slices.Contains(unmet, slot), searching)
+			candidates = append(candidates, candidate{column.Slot, facts, beginnings(mapped(values, func(v string) act { return informing(domain, slot, v) }))})
+		}
+	}
+	return candidates
 }
 
-// offers returns the ways to name the first results: one is stated, and several are recommended.
-func offers(domain string, results []entity) [][]act {
-	var several []act
-	for _, e := range results[:min(len(results), maxListed)] {
-		several = append(several, recommending(domain, e.first(name)))
+// beginnings returns the first act, the first two, and so on.
+func beginnings(acts []act) (ways [][]act) {
+	for n := range min(len(acts), mostListed) {
+		ways = append(ways, acts[:n+1])
 	}
-	sets := beginnings(several)
-	sets[0] = []act{informing(domain, name, several[0].Value)}
-	return sets
+	return ways
 }
 
-// Fillers and tags stand among a restaurant's dishes in the database, but are none.
-var (
-	fillers = []string{"其他", "没有"}
-	tags    = append([]string{"四合院", "名人光顾", "当地口味", "深夜营业", "特色小吃", "美食林臻选", "美食林风味", "老字号"}, fillers...)
-)
+func trueMoves(d episodes.Dialogue, turn int) []candidate { return agendaAfter(d, turn).moves() }
 
-// answers returns the ways to tell a slot of the entity: its first value, its first two, and so on.
-func (e entity) answers(domain, slot string) [][]act {
-	values := where(e[slot], func(v string) bool { return !slices.Contains(tags, v) })
-	switch _, facility := mention(requesting(domain, slot)); {
-	case facility != "" && slices.Contains(e[facilities], facility):
-		values = []string{yes}
-	case facility != "":
-		values = []string{no}
-	case len(values) == 0:
-		values = []string{absent}
+// moves returns what the user could say about the present sub-goal or, once that is met, the next: a want
+// that is open, or the venue that was offered.
+func (a *agenda) moves() (candidates []candidate) {
+	open := where(append([]*subgoal{a.current}, a.subgoals...), func(g *subgoal) bool { return g != nil && g.open() })
+	if len(open) == 0 {
+		return nil
 	}
-	var acts []act
-	for _, value := range values[:min(len(values), maxListed)] {
-		acts = append(acts, informing(domain, slot, value))
+	g := open[0]
+	for _, w := range g.wants {
+		ways := [][]act{{informing(g.domain, w.slot, w.value)}}
+		switch {
+		case !w.open() && (g.venue() != "" || w.isQuestion()): // until there is a venue, a user may repeat a constraint
+			continue
+		case w.source != nil && w.slot == name:
+			near := act{Intent: selection, Domain: g.domain, Slot: sourceDomain, Value: w.source.domain}
+			ways = [][]act{{near}, {near, informing(w.source.domain, name, w.source.venue())}}
+		case w.source != nil:
+			ways[0][0].Value = w.source.venue()
+		case w.value == "":
+			ways[0][0].Intent = request
+		}
+		kind := fmt.Sprint(ways[0][0].Intent, w.slot == name)
+		candidates = append(candidates, candidate{kind, fmt.Sprint(kind, w.said, g.venue() == "", isVenue(g.domain), g == a.current), ways})
 	}
-	return beginnings(acts)
-}
-
-func beginnings(acts []act) (sets [][]act) {
-	for n := range acts {
-		sets = append(sets, acts[:n+1])
+	if g.venue() != "" {
+		candidates = append(candidates, candidate{"venue", fmt.Sprint(len(g.offered) > 1), [][]act{{informing(g.domain, name, g.venue())}}})
 	}
-	return sets
-}
-
-// delexicalised is an act without the value that it took from the database.
-func delexicalised(a act) act {
-	if a.Intent == inform || a.Intent == recommend {
-		a.Value = ""
-	}
-	return a
+	return candidates
 }

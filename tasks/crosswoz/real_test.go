@@ -17,35 +17,22 @@ func TestRealCorpus(t *testing.T) {
 	r := requestFor(t, dir)
 	w := worldOf(t, r, false)
 	t.Run("the finish rate agrees with it", func(t *testing.T) { testFinishRate(t, w) })
-	t.Run("the forms can express it", func(t *testing.T) { testForms(t, w) })
 	t.Run("no target is in a support set", func(t *testing.T) { testDraws(t, w, r) })
 }
 
 func testFinishRate(t *testing.T, w *World) {
-	var finished, fulfilled, strangers int
-	for i, d := range w.draw.tests {
-		swapped := d.Dialogue
-		swapped.Goal = w.draw.tests[(i+1)%len(w.draw.tests)].Goal
-		own := judge(t, w, d.Dialogue)
-		finished, fulfilled, strangers = finished+count(own.Finished), fulfilled+count(own.Fulfilled), strangers+count(judge(t, w, swapped).Finished)
+	var verdicts, swaps []Verdict
+	for i, d := range w.tests {
+		swapped := d
+		swapped.Goal = w.tests[(i+1)%len(w.tests)].Goal
+		verdicts, swaps = append(verdicts, judge(t, w, d)), append(swaps, judge(t, w, swapped))
 	}
-	t.Logf("of %d dialogues, %d finish their goal, %d at fitting venues, and %d another's goal", len(w.draw.tests), finished, fulfilled, strangers)
-	if len(w.draw.tests) != 500 || finished < 465 || strangers > 5 {
+	isFinished := func(v Verdict) bool { return v.Finished }
+	finished, strangers := len(where(verdicts, isFinished)), len(where(swaps, isFinished))
+	fulfilled := len(where(verdicts, func(v Verdict) bool { return v.Fulfilled }))
+	t.Logf("of %d dialogues, %d finish their goal, %d at fitting venues, and %d another's goal", len(w.tests), finished, fulfilled, strangers)
+	if len(w.tests) != 500 || finished < 465 || strangers > 5 {
 		t.Error("want nearly all of 500 to finish their own goal, and almost none another's")
-	}
-}
-
-// The forms bound what a model can score, since it cannot make an act that they do not offer.
-func testForms(t *testing.T, w *World) {
-	for k, least := range map[skill]float64{understand: 98, track: 97, decide: 98, userPolicy: 98} {
-		metric := actF1
-		if k == decide { // which of the fitting venues a wizard names is its own choice
-			metric = delexicalisedF1
-		}
-		score := metric.Score(bestAnswers(t, w.db, w.draw.supports[0], k))
-		if t.Logf("%s: %s %.1f", k, metric.Label, score); score < least {
-			t.Errorf("%s: want %v at least", k, least)
-		}
 	}
 }
 

@@ -1,110 +1,87 @@
 package crosswoz
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/model/matcher"
 	"metatrain/tasks"
-	"metatrain/train"
 )
-
-// Tune sets how a model adapts to lessons, which are many and short. The values were chosen on the
-// validation dialogues.
-func Tune(s *agent.Settings) {
-	s.Speaker, s.Loss.Distractors, s.Loss.OtherSpeaker = tasks.Target, 0, 0
-	s.Adapt.Steps, s.Adapt.Passes, s.Adapt.Dialogues = 150, 3, 16
-	s.Adapt.Rate, s.Adapt.Anneal = 3e-3, true
-	s.Adapt.Foreign = train.Foreign{Tokens: 2048}
-}
 
 // Tasks are the suites of eval.
 var Tasks = []tasks.Task{
-	suite{skill: understand, examiner: examineUnderstanding}.task(actF1),
-	suite{skill: track, examiner: examineTracking, helpers: []skill{understand}}.task(jointAccuracy, jointAccuracyFromActs),
-	suite{skill: decide, examiner: examineForm(decide)}.task(actF1, delexicalisedF1),
-	suite{skill: say, examiner: examineGeneration}.task(valuesSaid),
-	suite{skill: userPolicy, examiner: examineForm(userPolicy)}.task(actF1),
+	suite{"nlu", episodes.Both, understanding}.task(actF1),
+	suite{"dst", episodes.System, tracking}.task(jointAccuracy, jointAccuracyFromActs),
+	suite{"policy", episodes.System, deciding}.task(actF1, delexicalisedF1),
+	suite{"nlg", episodes.Both, generating}.task(valuesSaid),
+	suite{"user", episodes.User, wanting}.task(actF1),
 }
 
-// suite is the test of a skill.
+// suite is one of the benchmark's tasks.
 type suite struct {
-	skill   skill
-	helpers []skill // others that it needs
-	// examiner returns the function that has the student answer for a turn of the dialogue.
-	examiner func(*database, *student, *labelled) examination
+	name    string
+	speaker episodes.Speaker // whose turns it asks about
+	learn   func(context.Context, parts) (answerer, error)
 }
 
-type examination func(ctx context.Context, turn int) (string, error)
+// answerer gives the answer for a turn.
+type answerer func(ctx context.Context, d episodes.Dialogue, turn int) (string, error)
 
 func (s suite) task(metrics ...tasks.Metric) tasks.Task {
 	return tasks.Task{
-		Name: s.name(), Corpus: "crosswoz", Metrics: metrics, Prose: s.skill == say,
-		Support: 10, Flags: []string{"support-split", "episodes"}, Draw: s.draw,
-		Tune: func(s *agent.Settings, _ int) { Tune(s) },
+		Name: "crosswoz-" + s.name, Corpus: "crosswoz", Metrics: metrics, Prose: s.name == "nlg",
+		Support: 10, Flags: []string{"support-split", "episodes"}, Draw: s.draw, Tune: func(s *agent.Settings, _ int) { Tune(s) },
 	}
 }
 
-func (s suite) name() string { return "crosswoz-" + string(s.skill) }
+// Tune gives a model that names no sentence encoder the one whose built-in matcher reads Chinese.
+func Tune(s *agent.Settings) { s.Reply.Encoder = cmp.Or(s.Reply.Encoder, matcher.Multilingual) }
 
 func (s suite) draw(r tasks.Request) (tasks.Exam, error) {
 	if r.Support == 0 {
-		return tasks.Exam{}, errors.New(s.name() + " is learned from its support set: give --support-size 1 or more; a size above the file's takes it all")
-	}
-	db, err := loadDatabase(r.Path)
-	if err != nil {
-		return tasks.Exam{}, err
+		return tasks.Exam{}, errors.New("crosswoz-" + s.name + " is learned from its support set: give --support-size 1 or more; a size above the file's takes it all")
 	}
 	drawn, err := newDraw(r)
 	if err != nil {
 		return tasks.Exam{}, err
 	}
-	skills := append([]skill{s.skill}, s.helpers...)
-	exam := tasks.Exam{
-		Name: s.name() + "-" + drawn.name, Pooled: true,
-		Lessons: func(support []episodes.Dialogue) []episodes.Dialogue {
-			return db.lessons(drawn.originals(support), skills...)
-		},
-		Rank: func(a *agent.Agent, support []episodes.Dialogue) tasks.Answerer {
-			var answer tasks.Answerer
-			return func(ctx context.Context, asked episodes.Dialogue) (string, error) {
-				if answer == nil {
-					st := newStudent()
-					if err := st.useRanker(ctx, a, db, drawn.originals(support), skills...); err != nil {
-						return "", err
-					}
-					answer = s.answerer(db, st, drawn)
+	exam := tasks.Exam{Name: "crosswoz-" + s.name + "-" + drawn.name, Pooled: true, Baselines: []tasks.Baseline{tasks.Nearest()}}
+	exam.Rank = func(a *agent.Agent, support []episodes.Dialogue) tasks.Answerer {
+		var answer answerer
+		return func(ctx context.Context, asked episodes.Dialogue) (_ string, err error) {
+			if answer == nil {
+				originals := mapped(support, func(d episodes.Dialogue) episodes.Dialogue { return drawn.byID[d.ID] })
+				if answer, err = s.learn(ctx, parts{a, drawn.db, originals}); err != nil {
+					answer = nil
+					return "", err
 				}
-				return answer(ctx, asked)
 			}
-		},
-		Answer: func(a *agent.Agent) tasks.Answerer { return s.answerer(db, newStudent().useModel(a), drawn) },
-		Baselines: []tasks.Baseline{{Name: tasks.Nearest().Name, Ready: func(_ *agent.Agent, lessons []episodes.Dialogue) tasks.Answerer {
-			return s.answerer(db, newStudent().useNearest(lessons), drawn)
-		}}},
-	}
-	supportIDs := make([][]string, len(drawn.supports))
-	for i, support := range drawn.supports {
-		for _, d := range support {
-			exam.Dialogues, supportIDs[i] = append(exam.Dialogues, s.view(d)), append(supportIDs[i], d.ID)
+			d := drawn.byID[asked.ID]
+			return answer(ctx, d, turnsOf(d, s.speaker)[len(asked.Turns)/2])
 		}
 	}
+	exam.Dialogues = mapped(slices.Concat(drawn.supports...), s.view)
+	ids := mapped(drawn.supports, func(support []episodes.Dialogue) []string {
+		return mapped(support, func(d episodes.Dialogue) string { return d.ID })
+	})
 	for i, d := range drawn.tests {
 		if r.Limit > 0 && len(exam.Targets) >= r.Limit {
 			break
 		}
 		viewed := []episodes.Dialogue{s.view(d)}
-		exam.Dialogues, exam.Unseen = append(exam.Dialogues, viewed...), append(exam.Unseen, d.Dialogue)
-		exam.Targets = append(exam.Targets, tasks.TargetsOf(viewed, supportIDs[i%len(supportIDs)])...)
+		exam.Dialogues, exam.Unseen = append(exam.Dialogues, viewed...), append(exam.Unseen, d)
+		exam.Targets = append(exam.Targets, tasks.TargetsOf(viewed, ids[i%len(ids)])...)
 	}
 	return exam, nil
 }
 
-// targets returns the turns of a dialogue that the suite asks about.
-func (s suite) targets(d *labelled) (turns []int) {
+func turnsOf(d episodes.Dialogue, speaker episodes.Speaker) (turns []int) {
 	for i, turn := range d.Turns {
-		if s.skill.concerns(turn.Speaker) {
+		if speaker.Includes(turn.Speaker) {
 			turns = append(turns, i)
 		}
 	}
@@ -112,85 +89,71 @@ func (s suite) targets(d *labelled) (turns []int) {
 }
 
 // view returns a dialogue as a result shows it: for each target, the newest input and the truth.
-func (s suite) view(d *labelled) episodes.Dialogue {
-	viewed := episodes.Dialogue{ID: d.ID, Corpus: d.Corpus, Part: d.Part, Domain: goalType(d.Dialogue), Task: d.Kind}
-	for _, i := range s.targets(d) {
-		input, truth := string(d.Goal), encode(quadsOf(asSet(d.acts[i])))
+func (s suite) view(d episodes.Dialogue) episodes.Dialogue {
+	viewed := episodes.Dialogue{ID: d.ID, Corpus: d.Corpus, Part: d.Part, Domain: goalType(d), Task: d.Kind}
+	for _, i := range turnsOf(d, s.speaker) {
+		input, truth := string(d.Goal), encode(quadsOf(asSet(d.Turns[i].Notes.Acts)))
 		switch {
-		case s.skill == understand:
+		case s.name == "nlu":
 			input = d.Turns[i].Text
-		case s.skill == say:
+		case s.name == "nlg":
 			input, truth = truth, d.Turns[i].Text
 		case i > 0:
 			input = d.Turns[i-1].Text
 		}
-		if s.skill == track {
-			truth = encode(states{quadsOf(d.first[i]), quadsOf(d.first[i])})
+		if s.name == "dst" {
+			first := quadsOf(informsOf(stateIn(d.Turns[i].Notes.InitialState)))
+			truth = encode(states{first, first})
 		}
 		viewed.Turns = append(viewed.Turns, episodes.Turn{Speaker: tasks.Input, Text: input}, episodes.Turn{Speaker: tasks.Target, Text: truth})
 	}
 	return viewed
 }
 
-func (s suite) answerer(db *database, st *student, drawn *draw) tasks.Answerer {
-	var current *labelled
-	var examine examination
-	return func(ctx context.Context, asked episodes.Dialogue) (string, error) {
-		if d := drawn.byID[asked.ID]; d != current {
-			current, examine = d, s.examiner(db, st, d)
+// The labeller is given a whole dialogue at once, which is faster and tells no turn of a later one.
+
+func understanding(ctx context.Context, p parts) (answerer, error) {
+	l, err := p.labeller(ctx)
+	return func(ctx context.Context, d episodes.Dialogue, turn int) (string, error) {
+		heard, err := l.Label(ctx, d.Turns)
+		if err != nil {
+			return "", err
 		}
-		return examine(ctx, s.targets(current)[len(asked.Turns)/2])
-	}
+		return encode(quadsOf(mapped(heard[turn].Acts, asInCorpus))), nil
+	}, err
 }
 
-func examineUnderstanding(db *database, st *student, d *labelled) examination {
-	l, understood := st.listen(db), [][]act(nil)
-	return func(ctx context.Context, turn int) (string, error) {
-		for len(understood) <= turn {
-			acts, err := l.understand(ctx, d.Turns[len(understood)])
-			if err != nil {
-				return "", err
-			}
-			understood = append(understood, acts)
-		}
-		return encode(quadsOf(understood[turn])), nil
+func tracking(ctx context.Context, p parts) (answerer, error) {
+	l, err := p.labeller(ctx)
+	if err != nil {
+		return nil, err
 	}
+	fromText, fromActs := l.Tracker(), p.actsTracker()
+	return func(ctx context.Context, d episodes.Dialogue, turn int) (string, error) {
+		heard, err := l.Label(ctx, d.Turns)
+		if err != nil {
+			return "", err
+		}
+		var before state
+		if turn > 1 {
+			before = stateIn(d.Turns[turn-2].Notes.State)
+		}
+		own, given := fromText.Follow(nil, 0, heard[:turn]), fromActs.Follow(before, turn-1, wordless(fromActs.Ontology, d.Turns[:turn]))
+		return encode(states{quadsOf(informsOf(own)), quadsOf(informsOf(given))}), nil
+	}, nil
 }
 
-func examineTracking(db *database, st *student, d *labelled) examination {
-	l, tracked := st.listen(db), []state{nil} // before each turn
-	return func(ctx context.Context, turn int) (string, error) {
-		for len(tracked) <= turn {
-			last := d.Turns[len(tracked)-1]
-			_, err := l.understand(ctx, last)
-			if err == nil && last.Speaker == episodes.User {
-				err = l.track(ctx)
-			}
-			if err != nil {
-				return "", err
-			}
-			tracked = append(tracked, l.state)
-		}
-		mute := d.sceneBefore(turn)
-		mute.said, mute.told = "", ""
-		fromActs, err := st.answer(ctx, track, db.tracking(mute, d.last[turn-2]))
-		return encode(states{quadsOf(tracked[turn]), quadsOf(fromActs)}), err
-	}
+func deciding(_ context.Context, p parts) (answerer, error) {
+	return newPolicy(p.support, episodes.System, p.db.trueOffers).answer, nil
 }
 
-// examineForm puts the question that the true acts and states before the turn lead to.
-func examineForm(k skill) func(*database, *student, *labelled) examination {
-	return func(db *database, st *student, d *labelled) examination {
-		return func(ctx context.Context, turn int) (string, error) {
-			q, _ := db.exercise(k, d, turn)
-			acts, err := st.answer(ctx, k, q)
-			return encode(quadsOf(acts)), err
-		}
-	}
+func wanting(_ context.Context, p parts) (answerer, error) {
+	return newPolicy(p.support, episodes.User, trueMoves).answer, nil
 }
 
-func examineGeneration(_ *database, st *student, d *labelled) examination {
-	return func(ctx context.Context, turn int) (string, error) {
-		return st.say(ctx, d.Turns[turn].Speaker, asSet(d.acts[turn])) // sorted, since their order is the true text's
-	}
+func generating(_ context.Context, p parts) (answerer, error) {
+	g := newGenerator(p.ontology(), p.support)
+	return func(_ context.Context, d episodes.Dialogue, turn int) (string, error) {
+		return g.say(d.Turns[turn].Speaker, asSet(d.Turns[turn].Notes.Acts)), nil // sorted, as the view gives them
+	}, nil
 }

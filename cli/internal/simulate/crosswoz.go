@@ -16,9 +16,9 @@ import (
 // PlayCrossWOZ plays conversations in which the user pursues one of CrossWOZ's goals, and reports how many were finished.
 func (s *Series) PlayCrossWOZ(ctx context.Context, world *crosswoz.World) error {
 	played, err := s.Play(ctx, func(number int, _ *rand.Rand) Scene {
-		about, user, system := world.Scene(number)
-		return Scene{About: about, System: system.Next, User: func(ctx context.Context, history []episodes.Turn) (episodes.Turn, error) {
-			turn, err := user.Next(ctx, history)
+		about, user, system := world.Conversation(number)
+		return Scene{About: about, System: system, User: func(ctx context.Context, history []episodes.Turn) (episodes.Turn, error) {
+			turn, err := user(ctx, history)
 			if errors.Is(err, crosswoz.ErrDone) {
 				err = ErrDone
 			}
