@@ -208,9 +208,9 @@ func (c *simulateCall) noteSpeaker(a *agent.Agent, dir string, part episodes.Spe
 	}
 }
 
-// playCrossWOZ adapts the model to each part of the pipeline, plays the series, and reports on it.
+// playCrossWOZ fits each part of the pipeline, plays the series, and reports on it.
 func (c *simulateCall) playCrossWOZ() error {
-	base, err := c.openModel(crosswoz.Tune)
+	base, err := c.OpenWith(c.Context(), c.model, crosswoz.Tune, c.assignments...)
 	if err != nil {
 		return err
 	}

@@ -67,15 +67,17 @@ func templateOf(turn episodes.Turn, mentions []multidomain.Mention) (t template,
 	return t, len(unsaid) == 0 && len(acts) > 0
 }
 
-// say takes the template that makes the most of the acts and no others, and so on for the rest. An act that none
-// makes is said as its slot and its value.
+// say takes the template that makes the most of the acts, and so on for the rest. It may add a courtesy, if no
+// template is as good without. An act that none makes is said as its slot and its value.
 func (g generator) say(speaker episodes.Speaker, acts []act) (text string) {
 	for len(acts) > 0 {
 		best, rest := acts[0].Slot+spokenValue(acts[0])+"。", acts[1:]
-		fewest := len(acts)
+		fewest := 2 * len(acts)
 		for _, t := range g[speaker] {
-			if filled, left, fits := t.fill(acts); fits && len(left) < fewest {
-				best, rest, fewest = filled, left, len(left)
+			filled, left, fits := t.fill(acts)
+			added := len(t.acts) - (len(acts) - len(left))
+			if faults := 2*len(left) + min(added, 1); fits && faults < fewest {
+				best, rest, fewest = filled, left, faults
 			}
 		}
 		text, acts = text+best, rest
@@ -88,7 +90,9 @@ func (t template) fill(acts []act) (text string, left []act, fits bool) {
 	left, text = slices.Clone(acts), t.pieces[0]
 	for n, wanted := range slices.Concat(t.blanks, where(t.acts, func(a act) bool { return !slices.Contains(t.blanks, a) })) {
 		i := slices.IndexFunc(left, func(a act) bool { return blanked(a) == wanted })
-		if i < 0 {
+		if i < 0 && wanted.Intent == general {
+			continue
+		} else if i < 0 {
 			return "", nil, false
 		} else if n < len(t.blanks) {
 			text += spokenValue(left[i]) + t.pieces[n+1]
