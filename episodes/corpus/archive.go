@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"compress/flate"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -12,7 +13,7 @@ import (
 )
 
 // unpacker returns the function that reads data, if it is an archive.
-func (r *reader) unpacker(data []byte) func(name string, data []byte, depth int) *parsed {
+func (r *reader) unpacker(data []byte) func(name string, data []byte, depth int) (*parsed, error) {
 	const tarMagicAt = 257
 	switch {
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")), bytes.HasPrefix(data, []byte("PK\x05\x06")):
@@ -25,19 +26,24 @@ func (r *reader) unpacker(data []byte) func(name string, data []byte, depth int)
 	return nil
 }
 
-func (r *reader) readZip(name string, data []byte, depth int) *parsed {
+func damaged(name, kind string, err error) error {
+	return errorAt(name, 0, "this %s is damaged or cut short (%v); download or save it again", kind, err)
+}
+
+func (r *reader) readZip(name string, data []byte, depth int) (*parsed, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if !errors.Is(err, zip.ErrInsecurePath) { // Names are only ever shown.
-		checkWhole(name, "zip file", err)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // Names are only ever shown.
+		return nil, damaged(name, "zip file", err)
 	}
 	has := func(entry string) bool {
 		return slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == entry })
 	}
-	if p := (&parser{name: name, options: r.options}); has("xl/workbook.xml") {
-		p.readWorkbook(data, archive, r)
-		return &p.parsed
-	} else if has("[Content_Types].xml") || has("mimetype") {
-		p.failAsForeign(0, "an office document other than an xlsx workbook; save it as xlsx, CSV or plain text")
+	if has("xl/workbook.xml") {
+		p := &parser{name: name, options: r.options}
+		return &p.parsed, p.readWorkbook(data, archive, r)
+	}
+	if has("[Content_Types].xml") || has("mimetype") {
+		return nil, foreignAt(name, 0, "an office document other than an xlsx workbook; save it as xlsx, CSV or plain text")
 	}
 
 	var files []file
@@ -47,24 +53,38 @@ func (r *reader) readZip(name string, data []byte, depth int) *parsed {
 			continue
 		}
 		if encrypted := f.Flags&1 != 0; encrypted {
-			failAt(name, 0, "the zip file has a password; unpack it first")
+			return nil, errorAt(name, 0, "the zip file has a password; unpack it first")
 		}
-		files = withFile(files, name, file{name + "/" + entry, int64(f.UncompressedSize64), depth, f.Open})
+		if files = append(files, file{name + "/" + entry, int64(f.UncompressedSize64), depth, f.Open}); len(files) > maxFiles {
+			break
+		}
 	}
-	return r.readFiles(name, files)
+	h, err := r.readFiles(name, files)
+	if errors.Is(err, zip.ErrChecksum) || errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, new(flate.CorruptInputError)) {
+		return nil, damaged(name, "zip file", errors.Unwrap(err))
+	}
+	return h, err
 }
 
 // readGzip unpacks twice, first only to measure, so that refusing a bomb takes no memory.
-func (r *reader) readGzip(name string, data []byte, depth int) *parsed {
+func (r *reader) readGzip(name string, data []byte, depth int) (*parsed, error) {
 	open := func() (io.ReadCloser, error) { return gzip.NewReader(bytes.NewReader(data)) }
 	in, err := open()
-	checkWhole(name, "gzip file", err)
-	size, err := io.Copy(io.Discard, io.LimitReader(&lineGuard{Reader: in, name: name}, r.maxBytes+1))
-	checkWhole(name, "gzip file", err)
+	if err != nil {
+		return nil, damaged(name, "gzip file", err)
+	}
+	guard := &lineGuard{Reader: in}
+	size, err := io.Copy(io.Discard, io.LimitReader(guard, r.maxBytes+1))
+	switch {
+	case guard.run > maxLineBytes:
+		return nil, readError(name, err)
+	case err != nil:
+		return nil, damaged(name, "gzip file", err)
+	}
 	return r.readFile(file{name, size, depth, open})
 }
 
-func (r *reader) readTar(name string, data []byte, depth int) *parsed {
+func (r *reader) readTar(name string, data []byte, depth int) (*parsed, error) {
 	in := bytes.NewReader(data)
 	archive := tar.NewReader(in)
 	var files []file
@@ -72,8 +92,9 @@ func (r *reader) readTar(name string, data []byte, depth int) *parsed {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			return r.readFiles(name, files)
-		} else if !errors.Is(err, tar.ErrInsecurePath) {
-			checkWhole(name, "tar file", err)
+		}
+		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+			return nil, damaged(name, "tar file", err)
 		}
 		if header.Typeflag != tar.TypeReg || junkFile.MatchString(header.Name) {
 			continue
@@ -81,6 +102,6 @@ func (r *reader) readTar(name string, data []byte, depth int) *parsed {
 		// A plain entry's bytes follow its header, so they need no copy until they are read.
 		content := io.NewSectionReader(in, int64(len(data)-in.Len()), header.Size)
 		open := func() (io.ReadCloser, error) { return io.NopCloser(content), nil }
-		files = withFile(files, name, file{name + "/" + header.Name, header.Size, depth, open})
+		files = append(files, file{name + "/" + header.Name, header.Size, depth, open})
 	}
 }

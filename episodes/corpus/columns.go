@@ -57,7 +57,7 @@ func (p *parser) findHeader(rows []row) (at, named int) {
 }
 
 // findLayout returns a table's columns and the rows below its header.
-func (p *parser) findLayout(rows []row) (l layout, body []row) {
+func (p *parser) findLayout(rows []row) (l layout, body []row, err error) {
 	at, named := p.findHeader(rows)
 	if named == 0 {
 		at = max(0, slices.IndexFunc(rows, func(r row) bool { return r.width() > 1 }))
@@ -65,16 +65,24 @@ func (p *parser) findLayout(rows []row) (l layout, body []row) {
 	l.header, l.width, body = rows[at], len(rows[at].cells), rows[at+1:]
 	for _, f := range []*field{questionField, answerField, turnsField, orderField} {
 		if chosen := p.chosen(f); chosen != "" && chosen != "none" && (f == orderField || p.matches(speakerField, l.header) == nil) {
-			p.require(f, l.header)
+			if _, err := p.require(f, l.header); err != nil {
+				return l, nil, err
+			}
 		}
 	}
 	takeTurns := p.options.FirstSpeaker != "" && p.options.SpeakerColumn == "" && p.matches(speakerField, l.header) == nil
 	if l.speaker = -1; !takeTurns && !isMultiDoGO(p.columnKeys(l.header, 0)) {
-		l.speaker = p.require(speakerField, l.header)
+		if l.speaker, err = p.require(speakerField, l.header); err != nil {
+			return l, nil, err
+		}
 	}
-	l.text = p.require(textField, l.header)
+	if l.text, err = p.require(textField, l.header); err != nil {
+		return l, nil, err
+	}
 	if l.dialogue, l.linked = -1, p.onlyLinked(l.header, body); p.options.DialogueColumn != "none" && !l.linked {
-		l.dialogue = p.require(dialogueField, l.header)
+		if l.dialogue, err = p.require(dialogueField, l.header); err != nil {
+			return l, nil, err
+		}
 	}
 
 	// Where flags gave the columns by number, the supposed header may be the first turn.
@@ -83,10 +91,10 @@ func (p *parser) findLayout(rows []row) (l layout, body []row) {
 	}
 	for _, r := range rows[:at] {
 		if p.roleOf(r.cell(l.speaker)) != unknownRole && r.cell(l.text) != "" {
-			p.fail(r.line, "a turn stands above the header on line %d; move the header to the top", rows[at].line)
+			return l, nil, p.errorf(r.line, "a turn stands above the header on line %d; move the header to the top", rows[at].line)
 		}
 	}
-	return l, body
+	return l, body, nil
 }
 
 // onlyLinked reports whether rows have ids of their own and name the one that they reply to, but no dialogue.
@@ -107,19 +115,16 @@ func (p *parser) onlyLinked(header row, body []row) bool {
 	})
 }
 
-// require returns the one column that is the field.
-func (p *parser) require(c *field, header row) int {
-	found, flag := p.matches(c, header), "--"+c.what+"-column"
-	if len(found) == 0 {
-		p.failForLackOf(c, flag, header)
-	} else if len(found) > 1 {
-		p.fail(header.line, "columns %d (%q) and %d (%q) could both be the %s; choose one with %s",
+func (p *parser) require(c *field, header row) (int, error) {
+	found := p.matches(c, header)
+	if len(found) == 1 {
+		return found[0], nil
+	}
+	flag := "--" + c.what + "-column"
+	if len(found) > 1 {
+		return 0, p.errorf(header.line, "columns %d (%q) and %d (%q) could both be the %s; choose one with %s",
 			found[0]+1, header.cell(found[0]), found[1]+1, header.cell(found[1]), c.what, flag)
 	}
-	return found[0]
-}
-
-func (p *parser) failForLackOf(c *field, flag string, header row) {
 	var headers []string
 	for i := range header.width() {
 		headers = append(headers, fmt.Sprintf("%.30q", header.cell(i)))
@@ -131,7 +136,7 @@ func (p *parser) failForLackOf(c *field, flag string, header row) {
 	case speakerField:
 		fix += ", or pass --first-speaker if the sides take turns, --question-column and --answer-column if a row is an exchange, or --turns-column if a cell is a dialogue"
 	}
-	p.fail(header.line, "no %s column among %s; %s", cmp.Or(strings.TrimSpace(p.chosen(c)), c.what), text.Some(headers, 10), fix)
+	return 0, p.errorf(header.line, "no %s column among %s; %s", cmp.Or(strings.TrimSpace(p.chosen(c)), c.what), text.Some(headers, 10), fix)
 }
 
 // columnKeys returns a header as the members of an empty record. A column that a flag gives by

@@ -53,24 +53,28 @@ type Options struct {
 func Read(path string, o Options) ([]episodes.Dialogue, error) { return read(path, o, nil) }
 
 // read is Read of only those files in folders and archives that are wanted, or of all.
-func read(path string, o Options, wanted func(name string) bool) (ds []episodes.Dialogue, _ error) {
+func read(path string, o Options, wanted func(name string) bool) ([]episodes.Dialogue, error) {
 	r, err := newReader(o, wanted)
 	if err != nil {
 		return nil, err
 	}
 	name, open := path, r.readPath
 	if path == "-" {
-		name, open = "standard input", func(name string) *parsed { return r.readStream(name, cmp.Or[io.Reader](o.Stdin, os.Stdin)) }
+		name, open = "standard input", func(name string) (*parsed, error) { return r.readStream(name, cmp.Or[io.Reader](o.Stdin, os.Stdin)) }
 	}
-	var h *parsed
-	if fault := try(func() {
-		h = open(name)
-		if h.keepSplit(name, o.DataSplit); len(h.found) == 0 {
-			failAt(name, 0, "no dialogues found; %s", append(h.warnings(), formatsHint)[0])
-		}
-		ds = h.identify(o.NeedIDs)
-	}); fault != nil {
-		return nil, fault
+	h, err := open(name)
+	if err != nil {
+		return nil, err
+	}
+	if err := h.keepSplit(name, o.DataSplit); err != nil {
+		return nil, err
+	}
+	if len(h.found) == 0 {
+		return nil, errorAt(name, 0, "no dialogues found; %s", append(h.warnings(), formatsHint)[0])
+	}
+	ds, err := h.identify(o.NeedIDs)
+	if err != nil {
+		return nil, err
 	}
 	if o.Warn != nil {
 		for _, warning := range h.warnings() {
@@ -88,10 +92,13 @@ const formatsHint = "'metatrain data --help' lists the formats"
 func ParseLine(line []byte) (episodes.Dialogue, error) {
 	p := &parser{turnsOnly: true}
 	content, err := text.Decode(line)
-	if err != nil {
+	if err == nil {
+		err = p.readJSON(content)
+	}
+	if located, ok := errors.AsType[*fileError](err); ok {
+		return episodes.Dialogue{}, errors.New(located.cause) // The caller knows which line this is.
+	} else if err != nil {
 		return episodes.Dialogue{}, err
-	} else if fault := try(func() { p.readJSON(content) }); fault != nil {
-		return episodes.Dialogue{}, errors.New(fault.cause) // The caller knows which line this is.
 	}
 	if len(p.found) != 1 {
 		return episodes.Dialogue{}, fmt.Errorf("the line holds %d dialogues; put one on each line", len(p.found))

@@ -38,18 +38,19 @@ func (p *parser) hasRoleCell(content string, delimiter byte) bool {
 // It is not encoding/csv because that has no mode for files that people have typed: strict, it
 // refuses `a 12" pizza`; lazy, it lets one stray quote swallow the rows below without a word. It
 // also drops empty rows, which may part dialogues.
-func (p *parser) splitRows(content string, delimiter byte, limit int) (rows []row, fault *fileError) {
+func (p *parser) splitRows(content string, delimiter byte, limit int) ([]row, error) {
+	var rows []row
 	cells, quoting := 0, delimiter != '\t' || !isUnquotedTSV(content, limit)
 	for line := 1; content != "" && len(rows) != limit; line++ {
 		r := row{line: line}
 		for more := true; more; {
 			cell, end, ok := splitCell(content, delimiter, quoting)
 			if !ok {
-				return rows, faultAt(p.name, line, `a quoted text is not closed properly; end it with ", and double any " inside it`)
+				return rows, p.errorf(line, `a quoted text is not closed properly; end it with ", and double any " inside it`)
 			}
 			cells++
-			if fault := p.tableFault(len(rows), cells, line); fault != nil {
-				return rows, fault
+			if err := p.checkTable(len(rows), cells, line); err != nil {
+				return rows, err
 			}
 			r.cells = append(r.cells, cell)
 			line += strings.Count(content[:end], "\n")

@@ -45,11 +45,11 @@ func readBundledSpec(bundle, name string) ([]episodes.Target, error) {
 		if matches, _ := fs.Glob(files, pattern); len(matches) > 0 { // The patterns are well formed.
 			f, err := files.Open(matches[0])
 			if err != nil {
-				return nil, err
+				return nil, readError(bundle, err)
 			}
 			defer f.Close()
 			return episodes.ParseSpec(f, filepath.Join(bundle, matches[0]))
 		}
 	}
-	return nil, faultAt(bundle, 0, "it has no %s; move it away and run 'metatrain data fetch %s' for the official bundle", name, metalwozTest)
+	return nil, errorAt(bundle, 0, "it has no %s; move it away and run 'metatrain data fetch %s' for the official bundle", name, metalwozTest)
 }

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -101,7 +102,7 @@ func wordsOf(v gjson.Result) gjson.Result {
 
 // readExchange adds a question and its answer to their history. Several ways to ask one thing make
 // a dialogue each, and exchanges that name one dialogue are joined.
-func (doc *document) readExchange(d *draft, r record) {
+func (doc *document) readExchange(d *draft, r record) error {
 	if d.Task == "" {
 		d.Task = strings.TrimSpace(scalar(doc.candidates(r.fields, labelField, isScalar).first().value))
 	}
@@ -109,32 +110,36 @@ func (doc *document) readExchange(d *draft, r record) {
 		doc.labelled++
 	}
 	if doc.labelled > 0 && doc.labelled < doc.exchanges {
-		doc.fail(d.line, "some records have an answer and others only a label; fill in the answers, or name the field to use with --answer-column")
+		return doc.errorf(d.line, "some records have an answer and others only a label; fill in the answers, or name the field to use with --answer-column")
 	}
 	if doc.labelled == 1 {
 		doc.warn(d.line, "no field is an answer, so the label serves as one; --answer-column names another")
 	}
 	if !listsParaphrases(r.question) || r.turns.exists() {
-		doc.addExchange(d, r)
-		return
+		return doc.addExchange(d, r)
 	}
 	questions, answers := elements(r.question.value), elements(r.answer.value)
 	paired := slices.Contains(questionField.ranks[0], r.question.folded) && len(answers) == len(questions)
 	if !paired && len(questions)*max(len(r.answer.value.Raw), len(r.answer.value.Str)) > maxLineBytes {
-		doc.fail(d.line, "%d questions share an answer, which comes to more than %d MiB, the limit; split the record", len(questions), maxLineBytes>>20)
+		return doc.errorf(d.line, "%d questions share an answer, which comes to more than %d MiB, the limit; split the record", len(questions), maxLineBytes>>20)
 	}
 	for i, question := range questions {
 		one := record{question: member{value: question}, answer: r.answer}
 		if paired {
 			one.answer.value = answers[i]
 		}
-		doc.addExchange(d.part("", d.line), one)
+		if err := doc.addExchange(d.part("", d.line), one); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
-func (doc *document) addExchange(d *draft, r record) {
+func (doc *document) addExchange(d *draft, r record) error {
 	before := len(d.messages)
-	doc.readSides(d, r, doc.options.FirstSpeaker == episodes.System)
+	if err := doc.readSides(d, r, doc.options.FirstSpeaker == episodes.System); err != nil {
+		return err
+	}
 	group := plainID(r.fields.name(doc.keys(dialogueField, joiningKeys)...))
 	if doc.options.DialogueColumn == "none" {
 		group, d.ID = "", ""
@@ -145,39 +150,36 @@ func (doc *document) addExchange(d *draft, r record) {
 		}
 		if len(d.messages) < before+2 && r.answer.exists() {
 			doc.warn(d.line, "left out a question with no answer, or an answer with no question")
-			return
+			return nil
 		}
-		doc.addDrafts(d)
-		return
+		return doc.addDrafts(d)
 	}
 	d.messages, d.rows = doc.placed(d.messages, r.fields), true
 	if joined := doc.groups[group]; joined != nil {
 		joined.messages = append(joined.messages, d.messages...)
-		return
+		return nil
 	}
 	if doc.groups == nil {
 		doc.groups = map[string]*draft{}
 	}
 	d.ID, doc.groups[group], doc.grouped = group, d, append(doc.grouped, d)
+	return nil
 }
 
 // readSides adds an exchange's question and answer. Only keys that name the sides may be turned round.
-func (doc *document) readSides(d *draft, r record, systemFirst bool) {
+func (doc *document) readSides(d *draft, r record, systemFirst bool) error {
 	if r.byRole && systemFirst {
-		doc.readSide(d, r, r.answer, systemRole)
-		doc.readSide(d, r, r.question, userRole)
-		return
+		return cmp.Or(doc.readSide(d, r, r.answer, systemRole), doc.readSide(d, r, r.question, userRole))
 	}
 	if input := r.fields.find(inputField.keys...); input.key != r.question.key && input.key != r.answer.key && input.key != r.turns.key &&
 		r.question.value.Type == gjson.String && strings.TrimSpace(input.value.Str) != "" {
 		r.question.value = stringValue(strings.TrimSpace(r.question.value.Str) + "\n" + input.value.Str)
 	}
-	doc.readSide(d, r, r.question, userRole)
-	doc.readSide(d, r, r.answer, systemRole)
+	return cmp.Or(doc.readSide(d, r, r.question, userRole), doc.readSide(d, r, r.answer, systemRole))
 }
 
 // readSide adds what a question or an answer holds: one side's words, or several messages.
-func (doc *document) readSide(d *draft, r record, m member, side role) {
+func (doc *document) readSide(d *draft, r record, m member, side role) error {
 	if words := wordsOf(m.value); words.Exists() && !doc.isMessage(members(m.value)) {
 		m.value = words
 	}
@@ -191,10 +193,12 @@ func (doc *document) readSide(d *draft, r record, m member, side role) {
 		if words := strings.TrimSpace(strings.TrimSuffix(scalar(m.value), "\n\n###\n\n")); words != "" {
 			d.messages = append(d.messages, message{role: side, text: words, line: d.line})
 		}
-		return
+		return nil
 	}
 	inner := &draft{line: d.line}
-	doc.readTurns(inner, r, m)
+	if err := doc.readTurns(inner, r, m); err != nil {
+		return err
+	}
 	first := slices.IndexFunc(inner.messages, func(m message) bool { return doc.roleIn(m) == userRole || doc.roleIn(m) == systemRole })
 	if side == systemRole && first >= 0 && doc.roleIn(inner.messages[first]) == userRole {
 		d.messages = nil // The answer repeats the whole dialogue.
@@ -203,6 +207,7 @@ func (doc *document) readSide(d *draft, r record, m member, side role) {
 		inner.messages = inner.messages[:n-1] // A prompt ends with the label of the reply to come.
 	}
 	d.messages, d.chat = append(d.messages, inner.messages...), d.chat || inner.chat
+	return nil
 }
 
 // continuesDialogue reports whether a question is a prompt of several turns that awaits the reply,
@@ -212,7 +217,7 @@ func (doc *document) continuesDialogue(m member, side role) bool {
 		return slices.Contains(answerField.ranks[0], m.folded) && doc.holdsDialogue(m)
 	}
 	d := &draft{}
-	if !doc.holdsDialogue(m) || try(func() { (&parser{options: doc.options}).readString(d, m.value.Str) }) != nil || d.messages == nil {
+	if !doc.holdsDialogue(m) || (&parser{options: doc.options}).readString(d, m.value.Str) != nil || d.messages == nil {
 		return false
 	}
 	last := d.messages[len(d.messages)-1]

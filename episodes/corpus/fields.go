@@ -128,6 +128,6 @@ func (p *parser) candidates(o object, f *field, fits func(member) bool) object {
 	return nil
 }
 
-func (p *parser) choiceError(f *field, line int, a, b member) *fileError {
-	return faultAt(p.name, line, "%.40q and %.40q could both be the %s; choose one with --%[3]s-column", a.key, b.key, f.what)
+func (p *parser) choiceError(f *field, line int, a, b member) error {
+	return p.errorf(line, "%.40q and %.40q could both be the %s; choose one with --%[3]s-column", a.key, b.key, f.what)
 }

@@ -12,20 +12,29 @@ const jsonHint = `a dialogue is like {"messages": [{"role": "user", "content": "
 	"name other keys with --turns-column, or --question-column and --answer-column, and who opens a list of texts with --first-speaker"
 
 // readJSON reads JSON or JSON Lines.
-func (p *parser) readJSON(content string) {
+func (p *parser) readJSON(content string) error {
 	if strings.Count(content, "\n{") >= maxItems { // so that the refusal need not wait for them to be read
-		p.fail(0, "more than %d records in one file, the limit; split it", maxItems)
+		return p.errorf(0, "more than %d records in one file, the limit; split it", maxItems)
 	}
 	doc := &document{parser: p, content: content}
-	doc.eachValue(func(v gjson.Result) { doc.search(v, "", 0) })
-	if doc.rows != nil {
-		p.readTable(doc.rows)
+	if err := doc.eachValue(func(v gjson.Result) error { return doc.search(v, "", 0) }); err != nil {
+		return err
 	}
-	p.addDrafts(doc.grouped...)
-	if doc.stray > 0 && doc.records == 0 {
-		p.failAsForeign(doc.stray, "this JSON holds no dialogue; %s", jsonHint)
-	} else if doc.stray > 0 {
-		p.fail(doc.stray, "this record is not a dialogue, unlike the others; repair or remove it")
+	if doc.rows != nil {
+		if err := p.readTable(doc.rows); err != nil {
+			return err
+		}
+	}
+	if err := p.addDrafts(doc.grouped...); err != nil {
+		return err
+	}
+	switch {
+	case doc.stray == 0:
+		return nil
+	case doc.records == 0:
+		return foreignAt(p.name, doc.stray, "this JSON holds no dialogue; %s", jsonHint)
+	default:
+		return p.errorf(doc.stray, "this record is not a dialogue, unlike the others; repair or remove it")
 	}
 }
 
@@ -33,24 +42,28 @@ func (p *parser) readJSON(content string) {
 const maxWrapping = 4
 
 // search reads the dialogues in v: v itself, or those that it lists or keys by id.
-func (doc *document) search(v gjson.Result, id string, depth int) {
+func (doc *document) search(v gjson.Result, id string, depth int) error {
 	o, before := members(v), doc.records
 	if read := doc.recordReader(v, o, id); read != nil {
 		doc.records++
-		read()
-		return
+		return read()
 	}
 	if depth < maxWrapping {
-		doc.searchInside(v, o, depth+1)
+		if err := doc.searchInside(v, o, depth+1); err != nil {
+			return err
+		}
 	}
 	if doc.records == before && doc.stray == 0 {
 		doc.stray = doc.lineOf(v)
 	}
+	return nil
 }
 
-func (doc *document) searchInside(v gjson.Result, o object, depth int) {
+func (doc *document) searchInside(v gjson.Result, o object, depth int) error {
 	for _, item := range elements(v) {
-		doc.search(item, "", depth)
+		if err := doc.search(item, "", depth); err != nil {
+			return err
+		}
 	}
 	inner := o.filter(func(m member) bool { return m.value.Type == gjson.JSON && !rejectedKey.MatchString(m.folded) })
 	if wrapper := o.find(wrapperKeys...); wrapper.value.Type == gjson.JSON {
@@ -62,7 +75,9 @@ func (doc *document) searchInside(v gjson.Result, o object, depth int) {
 			m.key = o.name(idKeys...)
 		}
 		records, stray := doc.records, doc.stray
-		doc.search(m.value, m.key, depth)
+		if err := doc.search(m.value, m.key, depth); err != nil {
+			return err
+		}
 		if doc.records == records && filled(m.value) {
 			barren = cmp.Or(barren, doc.lineOf(m.value))
 		}
@@ -73,15 +88,16 @@ func (doc *document) searchInside(v gjson.Result, o object, depth int) {
 	if barren > 0 && doc.records > start {
 		doc.warn(barren, "left out a field that holds no dialogue, beside one that does")
 	}
+	return nil
 }
 
 // recordReader returns the function that reads v, whose members are o, if it is a dialogue or a row.
-func (doc *document) recordReader(v gjson.Result, o object, id string) func() {
+func (doc *document) recordReader(v gjson.Result, o object, id string) func() error {
 	if o.has("events") && o.has("completionlevel") {
-		return func() { doc.readSTAR(v, o) }
+		return func() error { return doc.readSTAR(v, o) }
 	}
 	if isSpanExample(o) {
-		return func() { doc.readSpanExample(o, doc.lineOf(v)) }
+		return func() error { return doc.readSpanExample(o, doc.lineOf(v)) }
 	}
 	line := doc.lineOf(v)
 	r, ok := doc.findRecord(o, line)
@@ -89,9 +105,9 @@ func (doc *document) recordReader(v gjson.Result, o object, id string) func() {
 	switch itself := (member{value: v}); {
 	case ok:
 	case id == "" && isRow && !doc.namesSpeakers(itself): // Under a key, it is more likely an ontology's slots.
-		return func() { doc.addRow(o, line) }
+		return func() error { return doc.addRow(o, line) }
 	case id == "" && o.has("event") && o.has("senderid"):
-		return func() { doc.warn(line, noticeLeftOut) }
+		return func() error { doc.warn(line, noticeLeftOut); return nil }
 	case doc.namesSpeakers(itself), doc.holdsDialogue(itself), doc.options.FirstSpeaker != "" && doc.listsTexts(itself):
 		r = record{turns: itself}
 		if v.IsObject() {
@@ -100,11 +116,11 @@ func (doc *document) recordReader(v gjson.Result, o object, id string) func() {
 	default:
 		return nil
 	}
-	return func() { doc.readRecord(r, v, id, line) }
+	return func() error { return doc.readRecord(r, v, id, line) }
 }
 
 // addRow keeps a record that is one turn, as a data frame exports them, to be read as a table.
-func (doc *document) addRow(o object, line int) {
+func (doc *document) addRow(o object, line int) error {
 	if doc.rows == nil {
 		doc.rows = &table{rows: []row{{line: line}}}
 	}
@@ -135,7 +151,7 @@ func (doc *document) addRow(o object, line int) {
 		}
 	}
 	doc.rows.rows = append(doc.rows.rows, row{line, cells})
-	doc.checkTable(len(doc.rows.rows), len(doc.rows.rows)*len(cells), line)
+	return doc.checkTable(len(doc.rows.rows), len(doc.rows.rows)*len(cells), line)
 }
 
 // maxRecordKeys bounds the columns made from records whose extra keys all differ.

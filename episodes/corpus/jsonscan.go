@@ -60,12 +60,12 @@ func (doc *document) lineOf(v gjson.Result) int {
 }
 
 // eachValue calls visit with every top-level value, checked to be valid and within the limits.
-func (doc *document) eachValue(visit func(gjson.Result)) {
+func (doc *document) eachValue(visit func(gjson.Result) error) error {
 	for start := 0; ; {
 		// Files that were joined keep their byte order marks, and lines cut from a list their commas.
 		start = len(doc.content) - len(strings.TrimLeft(doc.content[start:], " \t\r\n,\ufeff"))
 		if start == len(doc.content) {
-			return
+			return nil
 		}
 		switch rest := doc.content[start:]; {
 		case rest[0] == '#' || strings.HasPrefix(rest, "//"):
@@ -74,19 +74,21 @@ func (doc *document) eachValue(visit func(gjson.Result)) {
 				start += end
 				continue
 			}
-			return
+			return nil
 		case rest[0] != '{' && rest[0] != '[':
-			doc.fail(doc.lineAt(start), "expected a JSON object, not %.30q; remove it", rest)
+			return doc.errorf(doc.lineAt(start), "expected a JSON object, not %.30q; remove it", rest)
 		}
 		end, err := endOfValue(doc.content, start, maxNesting)
 		if err != nil {
-			doc.fail(doc.lineAt(end), "%v", err)
+			return doc.errorf(doc.lineAt(end), "%v", err)
 		}
 		raw := doc.content[start:end]
 		if !gjson.Valid(raw) {
-			doc.failForSyntax(start, raw)
+			return doc.syntaxError(start, raw)
 		}
-		visit(gjson.Result{Type: gjson.JSON, Raw: raw, Index: start})
+		if err := visit(gjson.Result{Type: gjson.JSON, Raw: raw, Index: start}); err != nil {
+			return err
+		}
 		start = end
 	}
 }
@@ -147,21 +149,21 @@ func shallow(s string) bool {
 	return err == nil
 }
 
-// failForSyntax asks encoding/json what is wrong, since gjson does not say.
-func (doc *document) failForSyntax(start int, raw string) {
+// syntaxError asks encoding/json what is wrong, since gjson does not say.
+func (doc *document) syntaxError(start int, raw string) error {
 	var syntax *json.SyntaxError
 	if !errors.As(json.Unmarshal([]byte(raw), new(struct{})), &syntax) {
-		doc.fail(doc.lineAt(start), "not valid JSON; repair or remove this record")
+		return doc.errorf(doc.lineAt(start), "not valid JSON; repair or remove this record")
 	}
 	at := max(int(syntax.Offset)-1, 0)
 	ranOn := at > 0 && raw[at-1] == '\n' && raw[at] == '{' && strings.Count(strings.TrimSpace(raw[:at]), "\n") == 0
 	if ranOn || strings.Contains(syntax.Error(), "unexpected end") {
-		doc.fail(doc.lineAt(start), "the JSON that starts here is cut short; complete or remove it")
+		return doc.errorf(doc.lineAt(start), "the JSON that starts here is cut short; complete or remove it")
 	}
 	if before := strings.TrimSpace(raw[:at]); strings.HasSuffix(before, ",") && (raw[at] == '}' || raw[at] == ']') {
-		doc.fail(doc.lineAt(start+len(before)), "JSON allows no comma before %c; remove it", raw[at])
+		return doc.errorf(doc.lineAt(start+len(before)), "JSON allows no comma before %c; remove it", raw[at])
 	}
-	doc.fail(doc.lineAt(start+at), "not valid JSON: %v; repair or remove this record", syntax)
+	return doc.errorf(doc.lineAt(start+at), "not valid JSON: %v; repair or remove this record", syntax)
 }
 
 // object is a JSON object's members, in order.

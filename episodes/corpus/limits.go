@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"sync/atomic"
 )
@@ -29,49 +30,46 @@ const (
 type SupportSize struct{ turns, bytes atomic.Int64 }
 
 // charge counts a file of this size against the limits on size.
-func (r *reader) charge(name string, size int64) {
-	r.checkSize(name, size)
-	r.checkTotal(name, r.unpacked.Add(size))
-}
-
-func (r *reader) checkSize(name string, size int64) {
+func (r *reader) charge(name string, size int64) error {
 	if size < 0 || size > r.maxBytes {
-		failAt(name, 0, "larger than %d MiB unpacked; split it, or raise the limit with --max-size", r.maxBytes>>20)
+		return errorAt(name, 0, "larger than %d MiB unpacked; split it, or raise the limit with --max-size", r.maxBytes>>20)
 	}
+	return r.checkTotal(name, r.unpacked.Add(size))
 }
 
-func (r *reader) checkTotal(name string, size int64) {
+func (r *reader) checkTotal(name string, size int64) error {
 	if limit := totalSizeFactor * r.maxBytes; size > limit {
-		failAt(name, 0, "the files come to more than %d MiB unpacked; read fewer at once, or raise the limit with --max-size", limit>>20)
+		return errorAt(name, 0, "the files come to more than %d MiB unpacked; read fewer at once, or raise the limit with --max-size", limit>>20)
 	}
+	return nil
 }
 
-func (p *parser) checkLength(turns, line int) {
+func (p *parser) checkLength(turns, line int) error {
 	if turns > maxTurns {
-		p.fail(line, "the dialogue has more than %d turns, the limit; is a break between dialogues missing?", maxTurns)
+		return p.errorf(line, "the dialogue has more than %d turns, the limit; is a break between dialogues missing?", maxTurns)
 	}
+	return nil
 }
 
 // checkDraft is called for each message that a row or a line adds to d, so that a refusal need not
 // wait for the end of the file. It allows for as many again that turn out to be no turns.
-func (p *parser) checkDraft(d *draft) {
+func (p *parser) checkDraft(d *draft) error {
 	if p.drafted++; p.options.Support != nil && p.options.DataSplit == "" && p.drafted > 2*maxSupportTurns {
-		p.failAsTooMuchSupport(d.line)
+		return p.supportError(d.line)
 	} else if p.drafted > maxItems { // They are all held until the file ends.
-		p.fail(d.line, "more than %d turns in one transcript, the limit; split the file", maxItems)
+		return p.errorf(d.line, "more than %d turns in one transcript, the limit; split the file", maxItems)
 	}
-	p.checkLength(len(d.messages)/2, d.line)
+	return p.checkLength(len(d.messages)/2, d.line)
 }
 
-func (p *parser) failAsTooMuchSupport(line int) {
-	p.fail(line, "the support set has more than %d turns or %d MiB of text, the limits; adapt to a sample of it", maxSupportTurns, maxSupportBytes>>20)
+func (p *parser) supportError(line int) error {
+	return p.errorf(line, "the support set has more than %d turns or %d MiB of text, the limits; adapt to a sample of it", maxSupportTurns, maxSupportBytes>>20)
 }
 
 // lineGuard fails a stream at its first overlong line, before the rest is unpacked. Compressed
 // data passes, as it has every byte value all through.
 type lineGuard struct {
 	io.Reader
-	name       string
 	lines, run int
 }
 
@@ -82,7 +80,7 @@ func (g *lineGuard) Read(b []byte) (int, error) {
 	if last := bytes.LastIndexAny(chunk, "\n\r}>"); last >= 0 {
 		g.run = n - last - 1
 	} else if g.run += n; g.run > maxLineBytes {
-		failAt(g.name, 0, "line %d is longer than %d MiB, the limit; is this a file of dialogues?", g.lines+1, maxLineBytes>>20)
+		return n, fmt.Errorf("line %d is longer than %d MiB, the limit; is this a file of dialogues?", g.lines+1, maxLineBytes>>20)
 	}
 	return n, err
 }

@@ -123,21 +123,21 @@ func (f *forest) upFrom(i int) []message {
 }
 
 // followLinks returns one branch of each tree in d, or nil if its messages are a plain list.
-func (p *parser) followLinks(d *draft) (threads []*draft) {
+func (p *parser) followLinks(d *draft) (threads []*draft, err error) {
 	f := newForest(d.messages)
 	if f == nil && d.tree && slices.ContainsFunc(d.messages, func(m message) bool { return m.parent != "" }) {
-		p.fail(d.line, "two messages have one id, so the replies cannot be followed; give each its own")
+		return nil, p.errorf(d.line, "two messages have one id, so the replies cannot be followed; give each its own")
 	}
 	if f == nil || !d.tree && p.options.OrderColumn != "" {
-		return nil
+		return nil, nil
 	}
 	if stranded := f.measure(); stranded >= 0 {
-		p.fail(d.messages[stranded].line, "the replies above message %.40q name each other in a cycle; repair the links", d.messages[stranded].id)
+		return nil, p.errorf(d.messages[stranded].line, "the replies above message %.40q name each other in a cycle; repair the links", d.messages[stranded].id)
 	}
 	current, isCurrent := f.index[d.current]
 	switch {
 	case !d.tree && (!f.tellsAll() || len(f.roots) > 1 && d.ID != ""):
-		return nil
+		return nil, nil
 	case isCurrent:
 		threads = []*draft{d.part(d.ID, d.line)}
 		threads[0].messages = f.upFrom(current)
@@ -157,5 +157,5 @@ func (p *parser) followLinks(d *draft) (threads []*draft) {
 	if left > 0 {
 		p.addWarning(warning{place(p.name, d.line), "left out a message on another branch of a tree of replies", left})
 	}
-	return threads
+	return threads, nil
 }

@@ -7,12 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"metatrain/episodes"
-	"metatrain/episodes/corpus/written"
-	"metatrain/internal/registry"
 )
 
 const (
@@ -89,43 +86,8 @@ func Names() []string {
 	return []string{metalwoz, metalwozTest, star, crosswoz, sgd, multidogo, multiwoz, restaurant8k, banking77}
 }
 
-// Source is a corpus that a program adds to the public ones.
-type Source struct {
-	Licence string // its makers and terms in one line, which models trained on it carry
-	// Load returns all dialogues, from the folder that --data names. Those whose Part is
-	// "validation" or "test" are held out, and make up the corpus's suite.
-	Load func(dataDir string) ([]episodes.Dialogue, error)
-}
-
-var added = registry.Registry[Source]{Kind: "corpus"}
-
-// generated are the corpora that need no data folder.
-var generated = map[string]Source{
-	"demo":               {"metatrain's generated demo corpus; MIT licence", func(string) ([]episodes.Dialogue, error) { return Demo(), nil }},
-	written.English:      writtenSource(written.English),
-	written.Multilingual: writtenSource(written.Multilingual),
-}
-
-func writtenSource(name string) Source {
-	return Source{"metatrain's written dialogues, model-written for this project; MIT licence", func(string) ([]episodes.Dialogue, error) { return written.Corpus(name), nil }}
-}
-
-// Register makes a corpus known to Load, and so to data.corpora and to eval's --suite. It panics if
-// the name is taken, or is not made of lower-case letters, digits, - and _.
-func Register(name string, s Source) {
-	if Licence(name) != "" || name == "own" || s.Load == nil || !regexp.MustCompile(`^[a-z0-9_-]+$`).MatchString(name) || added.Add(name, s) != nil {
-		panic(fmt.Sprintf("corpus: %q is taken, is not a plain name, or has no Load", name))
-	}
-}
-
-// Registered returns the names of the corpora that Register has added.
-func Registered() []string { return added.Names() }
-
-// Licence returns a corpus's makers and terms in one line, or "" if it is unknown.
-func Licence(name string) string {
-	registered, _ := added.Get(name) // nothing, if it is none of those
-	return cmp.Or(registered.Licence, generated[name].Licence, public[name].licence)
-}
+// Licence returns a corpus's makers and terms in one line, or "" if it is not built in.
+func Licence(name string) string { return cmp.Or(sourceOf(name).Licence, public[name].licence) }
 
 // Find returns the path of a public corpus in a data folder: its zip file or its unpacked folder.
 // If it is not there, the error is an fs.ErrNotExist.
@@ -174,21 +136,6 @@ func LoadFrom(path, name string) ([]episodes.Dialogue, error) {
 		ds[i].Corpus = cmp.Or(ds[i].Corpus, name)
 	}
 	return ds, err
-}
-
-func (s Source) load(dataDir, name string) ([]episodes.Dialogue, error) {
-	ds, err := s.Load(dataDir)
-	if err != nil {
-		return nil, fmt.Errorf("the corpus %s: %w", name, err)
-	}
-	ds = slices.Clone(ds)
-	for i, d := range ds {
-		ds[i].Corpus = name
-		if slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return t.Speaker != episodes.User && t.Speaker != episodes.System }) {
-			return nil, fmt.Errorf("the corpus %s: dialogue %.40q has a speaker other than user or system", name, d.ID)
-		}
-	}
-	return ds, nil
 }
 
 func unknownCorpus(name string) error {

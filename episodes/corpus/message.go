@@ -60,7 +60,7 @@ func (p *parser) speakerOf(o object) string {
 }
 
 // readMessage reads an item of a list of turns. Its speaker may be missing.
-func (doc *document) readMessage(o object, line int) message {
+func (doc *document) readMessage(o object, line int) (message, error) {
 	m := message{line: line, speaker: doc.speakerOf(o), lookups: serviceCalls(o)}
 	content, r := o.get(doc.keys(textField, textKeys)...), doc.roleOf(m.speaker)
 	if uses, ok := toolPart(o); ok && m.speaker == "" {
@@ -73,15 +73,15 @@ func (doc *document) readMessage(o object, line int) message {
 	doc.annotate(&m, o, content)
 	if !content.Exists() && m.tools == nil && m.leftOut == "" && r != skippedRole {
 		if m.speaker == "" {
-			doc.failForNoSpeaker(line)
+			return m, doc.noSpeaker(line)
 		}
-		doc.fail(line, `a message of %.40q has no "content" or "text"; add one, or name its key with --text-column`, m.speaker)
+		return m, doc.errorf(line, `a message of %.40q has no "content" or "text"; add one, or name its key with --text-column`, m.speaker)
 	}
-	return m
+	return m, nil
 }
 
-func (p *parser) failForNoSpeaker(line int) {
-	p.fail(line, `a message has no "role" or "speaker"; add one, or name its key with --speaker-column; if the sides take turns, say who opens with --first-speaker`)
+func (p *parser) noSpeaker(line int) error {
+	return p.errorf(line, `a message has no "role" or "speaker"; add one, or name its key with --speaker-column; if the sides take turns, say who opens with --first-speaker`)
 }
 
 // annotate adds what a message's further fields say, be they JSON keys or a table's columns.

@@ -16,7 +16,7 @@ func isMultiDoGO(columns object) bool {
 
 // readSlotLabels makes m the customer's turn of such a row, whose text is in the cell given. The
 // file's name tells the part, and its folder the domain.
-func (p *parser) readSlotLabels(d *draft, m *message, row object, cell string) {
+func (p *parser) readSlotLabels(d *draft, m *message, row object, cell string) error {
 	if d.Part = cmp.Or(d.Part, makersPart(p.name)); strings.HasPrefix(row.name("utteranceid"), "<CONV>") {
 		if d.Corpus = multidogo; d.Part != "" {
 			d.Domain = strings.Trim(filepath.Base(filepath.Dir(p.name)), "./")
@@ -28,7 +28,7 @@ func (p *parser) readSlotLabels(d *draft, m *message, row object, cell string) {
 		words = strings.Fields(cell)
 	}
 	if len(words) != len(labels) {
-		p.failForLabels(d, m.line, fmt.Errorf("it has %d words and %d slot labels", len(words), len(labels)))
+		return p.labelError(d, m.line, fmt.Errorf("it has %d words and %d slot labels", len(words), len(labels)))
 	}
 	m.text, m.notes = labelledText(words, labels, d.Domain)
 	m.role, d.next = userRole, ""
@@ -37,7 +37,7 @@ func (p *parser) readSlotLabels(d *draft, m *message, row object, cell string) {
 			m.notes.Acts = append(m.notes.Acts, episodes.Act{Intent: intent, Domain: d.Domain})
 		}
 	}
-	p.failForLabels(d, m.line, checkLabels(m.notes))
+	return p.labelError(d, m.line, checkLabels(m.notes))
 }
 
 // labelledText joins words with spaces, and makes a span of each run of one label other than O.

@@ -39,10 +39,9 @@ func makersPart(path string) string {
 }
 
 // readNotes gives m, the next message of d, the labels among its fields.
-func (p *parser) readNotes(d *draft, m *message, o object) {
+func (p *parser) readNotes(d *draft, m *message, o object) (err error) {
 	// Each format's spans count characters at first.
 	var notes *episodes.Notes
-	var err error
 	fromActs := true
 	switch own := structured(o.get("notes")); {
 	case members(own).has("acts", "spans", "belief"):
@@ -59,12 +58,12 @@ func (p *parser) readNotes(d *draft, m *message, o object) {
 		notes, err = multiWOZNotes(o, m.text, strings.HasSuffix(d.ID, ".json"))
 		d.setBelief(o.get("metadata"))
 	default:
-		return
+		return nil
 	}
 	if m.notes = notes; err == nil {
 		err = p.checkSpans(m, fromActs)
 	}
-	p.failForLabels(d, m.line, err)
+	return p.labelError(d, m.line, err)
 }
 
 // ownNotes reads labels in the form that Write gives them.
@@ -85,27 +84,25 @@ func ownNotes(v gjson.Result) (*episodes.Notes, error) {
 }
 
 // readRowNotes is readNotes for a table's row. Labels count in its text's cell, before that is trimmed.
-func (p *parser) readRowNotes(d *draft, m *message, row object, cell string) {
+func (p *parser) readRowNotes(d *draft, m *message, row object, cell string) error {
 	if isMultiDoGO(row) {
-		p.readSlotLabels(d, m, row, cell)
-		return
+		return p.readSlotLabels(d, m, row, cell)
 	}
 	if members(structured(row.get("notes"))).has("spans") {
 		m.text = cell
 	}
-	p.readNotes(d, m, row)
+	return p.readNotes(d, m, row)
 }
 
-// failForLabels fails if there is an error in the labels of d's next turn.
-func (p *parser) failForLabels(d *draft, line int, err error) {
+func (p *parser) labelError(d *draft, line int, err error) error {
 	if err == nil {
-		return
+		return nil
 	}
 	name := fmt.Sprintf("dialogue %.40q", d.ID)
 	if d.ID == "" {
 		name = fmt.Sprintf("dialogue %d", len(p.found)+1)
 	}
-	p.fail(line, "%s, turn %d: %v; repair it", name, len(d.messages)+1, err)
+	return p.errorf(line, "%s, turn %d: %v; repair it", name, len(d.messages)+1, err)
 }
 
 // checkSpans checks a message's spans, and puts them in bytes and in order. With fromActs, the acts

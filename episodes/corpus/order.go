@@ -49,31 +49,36 @@ func (p *parser) placed(messages []message, o object) []message {
 
 // arrange puts the drafts' messages in the order in which they were said: by their links, or else
 // their numbers, or else their times. A draft that holds several threads is split.
-func (p *parser) arrange(drafts []*draft) (arranged []*draft) {
+func (p *parser) arrange(drafts []*draft) (arranged []*draft, err error) {
 	var timed []*draft
 	for _, whole := range drafts {
 		for _, d := range splitThreads(whole) {
-			threads := p.followLinks(d)
+			threads, err := p.followLinks(d)
+			if err != nil {
+				return nil, err
+			}
 			if threads != nil {
 				arranged = append(arranged, threads...)
 				continue
 			}
-			if !p.sortTurns(d) {
+			if sorted, err := p.sortTurns(d); err != nil {
+				return nil, err
+			} else if !sorted {
 				timed = append(timed, d)
 			}
 			arranged = append(arranged, d)
 		}
 	}
 	p.followTimes(timed)
-	return arranged
+	return arranged, nil
 }
 
 // sortTurns orders rows by their turn numbers if each has its own, or anything by the column that a
 // flag names. It reports whether the order is settled.
-func (p *parser) sortTurns(d *draft) bool {
+func (p *parser) sortTurns(d *draft) (bool, error) {
 	chosen := p.options.OrderColumn
 	if chosen == "none" || chosen == "" && (len(d.messages) == 0 || d.messages[0].number == "") {
-		return chosen != ""
+		return chosen != "", nil
 	}
 	labels, numbers := make([]string, len(d.messages)), make([]float64, len(d.messages))
 	numeric, repeats, seen := true, false, map[float64]bool{}
@@ -84,11 +89,11 @@ func (p *parser) sortTurns(d *draft) bool {
 	}
 	switch {
 	case !numeric && chosen == "":
-		return false
+		return false, nil
 	case !numeric:
 		readings := readTimes(labels)
 		if !agree(readings) {
-			p.fail(d.line, "--order-column %s needs a number or a time in every turn, with dates such as 2024-03-31", chosen)
+			return false, p.errorf(d.line, "--order-column %s needs a number or a time in every turn, with dates such as 2024-03-31", chosen)
 		}
 		numbers = readings[0]
 	case chosen != "":
@@ -96,12 +101,12 @@ func (p *parser) sortTurns(d *draft) bool {
 		if !slices.IsSorted(numbers) && d.rows {
 			p.warn(d.line, "the turn numbers repeat within a dialogue, so its turns stay in the order of the rows")
 		}
-		return false
+		return false, nil
 	case !d.rows: // A list has an order of its own.
-		return slices.IsSorted(numbers)
+		return slices.IsSorted(numbers), nil
 	}
 	d.messages = inOrder(d.messages, numbers)
-	return true
+	return true, nil
 }
 
 // inOrder sorts messages by their numbers. The halves of an exchange share one, and stay together.

@@ -16,63 +16,70 @@ import (
 
 // readParquet reads each row as if it were a line of JSON, so that every shape of record works
 // here too, and a line number in a message is a row number.
-func (p *parser) readParquet(data []byte, r *reader) {
-	defer p.recoverDamage(parquetFile)
+func (p *parser) readParquet(data []byte, r *reader) (err error) {
+	defer p.recoverDamage("Parquet file", &err)
 	f, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	checkWhole(p.name, parquetFile, err)
-	p.checkPages(f, data, r)
+	if err != nil {
+		return damaged(p.name, "Parquet file", err)
+	}
+	if err := p.checkPages(f, data, r); err != nil {
+		return err
+	}
 
 	var lines bytes.Buffer
 	encoder := json.NewEncoder(&lines)
 	rows := parquet.NewReader(f)
 	defer rows.Close()
 	for number := 1; ; number++ {
-		p.checkTable(number-1, 0, number)
-		record := map[string]any{}
-		if err = rows.Read(&record); errors.Is(err, io.EOF) {
-			break
+		if err := p.checkTable(number-1, 0, number); err != nil {
+			return err
 		}
-		checkWhole(p.name, parquetFile, err)
+		record := map[string]any{}
+		if err := rows.Read(&record); errors.Is(err, io.EOF) {
+			return p.readJSON(lines.String())
+		} else if err != nil {
+			return damaged(p.name, "Parquet file", err)
+		}
 		// A dictionary lets a small file repeat one long text without end, so count as we go.
 		size := int64(lines.Len())
-		forJSON(record, &size)
-		r.checkSize(p.name, size)
+		if forJSON(record, &size); size > r.maxBytes {
+			return r.charge(p.name, size)
+		}
 		if err := encoder.Encode(record); err != nil {
-			p.fail(number, "this row cannot be read: %v", err)
+			return p.errorf(number, "this row cannot be read: %v", err)
 		}
 	}
-	p.readJSON(lines.String())
 }
-
-const parquetFile = "Parquet file"
 
 // checkPages holds what the pages' headers claim against the limits, because the library allocates
 // by those claims.
-func (p *parser) checkPages(f *parquet.File, data []byte, r *reader) {
+func (p *parser) checkPages(f *parquet.File, data []byte, r *reader) error {
 	var size, values int64
 	for _, group := range f.Metadata().RowGroups {
 		for _, chunk := range group.Columns {
 			start := cmp.Or(chunk.MetaData.DictionaryPageOffset, chunk.MetaData.DataPageOffset)
 			if start < 0 || start > int64(len(data)) || chunk.MetaData.TotalCompressedSize < 0 {
-				checkWhole(p.name, parquetFile, errors.New("a column lies outside the file"))
+				return damaged(p.name, "Parquet file", errors.New("a column lies outside the file"))
 			}
 			pages := data[start:][:min(chunk.MetaData.TotalCompressedSize, int64(len(data))-start)]
 			for len(pages) > 0 {
 				var h format.PageHeader
 				in := new(thrift.CompactProtocol).NewReaderFromBytes(pages)
-				checkWhole(p.name, parquetFile, thrift.NewDecoder(in).Decode(&h))
-				size += int64(uint32(h.UncompressedPageSize)) + int64(in.BytesRead())
-				r.checkSize(p.name, size)
+				if err := thrift.NewDecoder(in).Decode(&h); err != nil {
+					return damaged(p.name, "Parquet file", err)
+				}
+				if size += int64(uint32(h.UncompressedPageSize)) + int64(in.BytesRead()); size > r.maxBytes {
+					return r.charge(p.name, size)
+				}
 				values += int64(max(h.DataPageHeader.V.NumValues, h.DataPageHeaderV2.V.NumValues, h.DictionaryPageHeader.V.NumValues, 0))
 				if pages = pages[in.BytesRead():]; h.CompressedPageSize < 0 || int(h.CompressedPageSize) > len(pages) {
-					checkWhole(p.name, parquetFile, errors.New("a page lies outside its column"))
+					return damaged(p.name, "Parquet file", errors.New("a page lies outside its column"))
 				}
 				pages = pages[h.CompressedPageSize:]
 			}
 		}
 	}
-	r.charge(p.name, size)
-	p.checkTable(0, int(min(values, maxCells+1)), 0)
+	return cmp.Or(r.charge(p.name, size), p.checkTable(0, int(min(values, maxCells+1)), 0))
 }
 
 // forJSON replaces what JSON would refuse or disguise: NaN, and text stored as plain bytes. It adds

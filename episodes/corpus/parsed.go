@@ -67,9 +67,9 @@ func (h *parsed) warnings() []string {
 }
 
 // keepSplit leaves out the dialogues that their makers put in another split than the chosen one, if any.
-func (h *parsed) keepSplit(name, chosen string) {
+func (h *parsed) keepSplit(name, chosen string) error {
 	if chosen == "" {
-		return
+		return nil
 	}
 	splits, all := map[string]bool{}, len(h.found)
 	h.found = slices.DeleteFunc(h.found, func(f *found) bool {
@@ -77,11 +77,12 @@ func (h *parsed) keepSplit(name, chosen string) {
 		return !inSplit(f.Dialogue, chosen)
 	})
 	if len(h.found) == 0 && all > 0 {
-		failAt(name, 0, "no dialogue has the data_split %.40q; choose %s with --data-split", chosen, text.Some(slices.Sorted(maps.Keys(splits)), 5))
+		return errorAt(name, 0, "no dialogue has the data_split %.40q; choose %s with --data-split", chosen, text.Some(slices.Sorted(maps.Keys(splits)), 5))
 	}
 	if splits[""] {
 		h.warnAt(name, 0, "some dialogues have no data_split, and were read whatever --data-split says")
 	}
+	return nil
 }
 
 func inSplit(d episodes.Dialogue, chosen string) bool {
@@ -90,8 +91,11 @@ func inSplit(d episodes.Dialogue, chosen string) bool {
 
 // identify gives every dialogue an id of its own, which is what keeps a dialogue out of its own
 // support set. An id that several files use gains the file's name; an exact repeat is read once.
-func (h *parsed) identify(needIDs bool) []episodes.Dialogue {
-	kept, shared := h.dropRepeats()
+func (h *parsed) identify(needIDs bool) ([]episodes.Dialogue, error) {
+	kept, shared, err := h.dropRepeats()
+	if err != nil {
+		return nil, err
+	}
 	taken := make(map[string]bool, len(kept))
 	for _, f := range kept {
 		taken[f.ID] = !shared[f.ID]
@@ -103,7 +107,7 @@ func (h *parsed) identify(needIDs bool) []episodes.Dialogue {
 			continue
 		}
 		if f.ID == "" && needIDs {
-			failAt(f.file, f.line, "this dialogue has no id, so it cannot say which one it stands for: give it one, or remove the old dialogue and add the new")
+			return nil, errorAt(f.file, f.line, "this dialogue has no id, so it cannot say which one it stands for: give it one, or remove the old dialogue and add the new")
 		}
 		id := strconv.Itoa(i + 1)
 		if f.ID != "" {
@@ -115,11 +119,11 @@ func (h *parsed) identify(needIDs bool) []episodes.Dialogue {
 		}
 		ds[i].ID, taken[id] = id, true
 	}
-	return ds
+	return ds, nil
 }
 
 // dropRepeats also returns the ids that different dialogues in different files share.
-func (h *parsed) dropRepeats() (kept []*found, shared map[string]bool) {
+func (h *parsed) dropRepeats() (kept []*found, shared map[string]bool, err error) {
 	first, inFile := make(map[string]*found, len(h.found)), map[[2]string]*found{}
 	shared = map[string]bool{}
 	for _, f := range h.found {
@@ -135,12 +139,12 @@ func (h *parsed) dropRepeats() (kept []*found, shared map[string]bool) {
 		case slices.EqualFunc(earlier.Turns, f.Turns, sameTurn):
 			h.warnAt(f.file, f.line, "left out a repeat of an earlier dialogue, with the same id and turns")
 		case earlier.file == f.file:
-			failAt(f.file, f.line, "the id %.40q already belongs to a different dialogue, on line %d; give each its own id, or, if they are exchanges, join them with --dialogue-column id or part them with --dialogue-column none", f.ID, earlier.line)
+			return nil, nil, errorAt(f.file, f.line, "the id %.40q already belongs to a different dialogue, on line %d; give each its own id, or, if they are exchanges, join them with --dialogue-column id or part them with --dialogue-column none", f.ID, earlier.line)
 		default:
 			shared[f.ID], inFile[[2]string{f.file, f.ID}], kept = true, f, append(kept, f)
 		}
 	}
-	return kept, shared
+	return kept, shared, nil
 }
 
 func sameTurn(a, b episodes.Turn) bool { return a.Speaker == b.Speaker && a.Text == b.Text }

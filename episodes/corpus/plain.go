@@ -11,48 +11,41 @@ import (
 )
 
 // readPlain reads text that is not JSON: a table if it has a header, or else lines of dialogue.
-func (p *parser) readPlain(content string) {
+func (p *parser) readPlain(content string) error {
 	content = lineFeeds.Replace(content)
 	if strings.Count(content, "\n") > maxCells {
-		p.fail(0, "more than %d lines, the limit; split the file", maxCells)
+		return p.errorf(0, "more than %d lines, the limit; split the file", maxCells)
 	}
 	if script := p.takeAliases(content); script != "" {
-		p.readTranscript(script, true)
-		return
+		return p.readTranscript(script, true)
 	}
 	delimiter, named := p.findDelimiter(content)
 	turns, _, fewNames := p.countLabels(content)
 	top := firstLine(strings.TrimSpace(content))
 	extension := strings.ToLower(filepath.Ext(strings.TrimSuffix(p.name, ".gz")))
-	const yamlHint = "YAML is not read, and Rasa's stories name intents and actions, not what was said; export the conversations as JSON"
 	switch name, _ := splitLabel(top); {
 	case name == "" && p.opensString(top) && !tableLike.MatchString(top):
-		p.readStrings(content)
+		return p.readStrings(content)
 	case named == 3, named == 2 && turns < 2:
-		p.readDelimited(content, delimiter)
 	case turns < 2 && pairsTop.MatchString(content[:min(len(content), 4096)]):
-		p.readPairs(content)
+		return p.readPairs(content)
 	case turns == 0 && listsQuestions(content):
-		p.readQuestions(content)
+		return p.readQuestions(content)
 	case turns > 0 && (turns > 1 || extension != ".csv"), fewNames && named == 0:
-		fault := try(func() { p.readTranscript(content, false) })
-		if fault != nil && nestedYAML.MatchString(content) {
-			p.failAsForeign(0, yamlHint)
+		if err := p.readTranscript(content, false); err == nil || !nestedYAML.MatchString(content) {
+			return err
 		}
-		fault.raise()
+		fallthrough
 	case named == 0 && nestedYAML.MatchString(content):
-		p.failAsForeign(0, yamlHint)
+		return foreignAt(p.name, 0, "YAML is not read, and Rasa's stories name intents and actions, not what was said; export the conversations as JSON")
 	case named == 0 && extension != ".csv" && extension != ".tsv" && !p.hasRoleCell(content, delimiter):
-		p.failAsForeign(0, `not JSON, a table with a header, or a transcript of "User: ..." lines; %s`, formatsHint)
-	default:
-		p.readDelimited(content, delimiter)
+		return foreignAt(p.name, 0, `not JSON, a table with a header, or a transcript of "User: ..." lines; %s`, formatsHint)
 	}
-}
-
-func (p *parser) readDelimited(content string, delimiter byte) {
-	rows, fault := p.splitRows(content, delimiter, -1)
-	fault.raise()
-	p.readTable(&table{rows: rows, delimiter: delimiter})
+	rows, err := p.splitRows(content, delimiter, -1)
+	if err != nil {
+		return err
+	}
+	return p.readTable(&table{rows: rows, delimiter: delimiter})
 }
 
 var (
@@ -74,12 +67,11 @@ func (p *parser) opensString(line string) bool {
 
 // readStrings reads a dialogue a line. One in a template may take several, up to an empty line that
 // is followed by the way that the file opens.
-func (p *parser) readStrings(content string) {
+func (p *parser) readStrings(content string) error {
 	top := firstLine(strings.TrimSpace(content))
 	whole := len(p.splitTemplate(top, 0, templates)) > 1 || p.splitTemplate(top, 0, templates) == nil && separator.MatchString(trimBounds(top))
 	if name, _ := splitLabel(strings.TrimLeft(top, "# ")); !whole && p.roleOf(name) != unknownRole {
-		p.readTranscript(hashes.ReplaceAllString(content, ""), false)
-		return
+		return p.readTranscript(hashes.ReplaceAllString(content, ""), false)
 	}
 	opening := top[:min(len(top), 12)]
 	if end := strings.IndexAny(opening, ":]"); end > 0 {
@@ -100,6 +92,9 @@ func (p *parser) readStrings(content string) {
 	for _, b := range blocks {
 		doc.fixedLine = b.line
 		turns := member{key: "turns", folded: "turns", value: stringValue(strings.Join(b.lines, "\n"))}
-		doc.readRecord(record{turns: turns}, gjson.Result{}, "", b.line)
+		if err := doc.readRecord(record{turns: turns}, gjson.Result{}, "", b.line); err != nil {
+			return err
+		}
 	}
+	return nil
 }

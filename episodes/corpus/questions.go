@@ -24,7 +24,7 @@ var (
 )
 
 // readPairs reads an exchange a line. A dialogue starts at the number 1, or after episode_done.
-func (p *parser) readPairs(content string) {
+func (p *parser) readPairs(content string) error {
 	var drafts []*draft
 	done := true
 	for line, words := range text.Lines(content) {
@@ -43,7 +43,7 @@ func (p *parser) readPairs(content string) {
 			drafts = append(drafts, &draft{line: line})
 		}
 		if done = fields[2] != ""; fields[0]+fields[1] == "" {
-			p.fail(line, "%.40q is not a text, a tab and its reply, like the lines above; repair it", words)
+			return p.errorf(line, "%.40q is not a text, a tab and its reply, like the lines above; repair it", words)
 		} else if fields[1] == "" {
 			p.warn(line, "left out a line that has no reply, as a fact that nobody said")
 			continue
@@ -56,7 +56,7 @@ func (p *parser) readPairs(content string) {
 			side = side.Other()
 		}
 	}
-	p.addDrafts(drafts...)
+	return p.addDrafts(drafts...)
 }
 
 var (
@@ -98,7 +98,7 @@ func listsQuestions(content string) bool {
 }
 
 // readQuestions reads each question with the answer below it as a dialogue.
-func (p *parser) readQuestions(content string) {
+func (p *parser) readQuestions(content string) error {
 	type exchange struct {
 		line           int
 		headed, marked bool // The question is a heading, and one with a mark before it.
@@ -132,7 +132,10 @@ func (p *parser) readQuestions(content string) {
 		for _, question := range questions {
 			doc.fixedLine = e.line
 			r := record{question: member{"q", "q", stringValue(question)}, answer: member{"a", "a", stringValue(answer)}}
-			doc.readRecord(r, gjson.Result{}, "", e.line)
+			if err := doc.readRecord(r, gjson.Result{}, "", e.line); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
 }

@@ -21,7 +21,7 @@ type record struct {
 	labelled                bool // The answer is only a label.
 	embedded                bool // Some fields were taken out of strings.
 	passedOver              bool // Another field holds turns too.
-	ambiguity               *fileError
+	ambiguity               error
 }
 
 // findRecord returns the fields of o that hold a dialogue, if any do.
@@ -130,11 +130,13 @@ func (doc *document) withTurns(r record, turns object, line int) record {
 }
 
 // readRecord reads the dialogue of a record that starts on the given line. id is the key above it.
-func (doc *document) readRecord(r record, v gjson.Result, id string, line int) {
-	r.ambiguity.raise()
+func (doc *document) readRecord(r record, v gjson.Result, id string, line int) error {
+	if r.ambiguity != nil {
+		return r.ambiguity
+	}
 	if verdict := r.fields.find(verdictField.keys...); fold(scalar(verdict.value)) == "false" && verdict.key != r.answer.key && !doc.turnsOnly {
 		doc.warn(line, "left out a record whose label is false, which marks an unwanted reply")
-		return
+		return nil
 	}
 	if doc.turnsOnly && r.question.exists() {
 		r.answer = member{}
@@ -152,11 +154,12 @@ func (doc *document) readRecord(r record, v gjson.Result, id string, line int) {
 	}
 	describeAnnotated(&d.Dialogue, r.fields, doc.name)
 	if r.turns.exists() {
-		doc.readTurns(d, r, r.turns)
+		if err := doc.readTurns(d, r, r.turns); err != nil {
+			return err
+		}
 	}
 	if r.question.exists() {
-		doc.readExchange(d, r)
-		return
+		return doc.readExchange(d, r)
 	}
 	restoreOwn(d, v, r.fields)
 	var last message
@@ -166,11 +169,13 @@ func (doc *document) readRecord(r record, v gjson.Result, id string, line int) {
 	switch side := doc.roleIn(last); {
 	case !r.answer.exists(), doc.turnsOnly:
 	case last.text == "" || side != systemRole && (d.chat || side != systemWord):
-		doc.readSide(d, r, r.answer, systemRole)
+		if err := doc.readSide(d, r, r.answer, systemRole); err != nil {
+			return err
+		}
 	case isScalar(r.answer) && r.answer.value.Str != last.text:
 		doc.warn(line, "left out an answer beside turns that already end with the system's")
 	}
-	doc.addDrafts(d)
+	return doc.addDrafts(d)
 }
 
 // describe returns what a record says of its dialogue, short of the turns.

@@ -16,7 +16,7 @@ func isSpanExample(o object) bool {
 
 // readSpanExample makes a dialogue of such a turn. Only the path tells the corpus and the part:
 // train_0 is the whole training set, and each further number has half as much as the one before.
-func (doc *document) readSpanExample(o object, line int) {
+func (doc *document) readSpanExample(o object, line int) error {
 	d := &draft{line: line}
 	if name, _, _ := strings.Cut(filepath.Base(doc.name), "."); filepath.Base(filepath.Dir(doc.name)) == restaurant8k {
 		d.Dialogue = episodes.Dialogue{ID: fmt.Sprintf("%s-%d", name, doc.records), Domain: "restaurant", Corpus: restaurant8k, Part: strings.TrimSuffix(name, "_0")}
@@ -30,7 +30,9 @@ func (doc *document) readSpanExample(o object, line int) {
 		notes.Spans = append(notes.Spans, episodes.Span{Start: start, End: offset(span.get("endindex")), Domain: d.Domain, Slot: members(label).name("slot")})
 	}
 	m := message{role: userRole, text: scalar(o.get("userinput").Get("text")), line: line, notes: notes}
-	doc.failForLabels(d, line, doc.checkSpans(&m, false))
+	if err := doc.checkSpans(&m, false); err != nil {
+		return doc.labelError(d, line, err)
+	}
 	d.messages = []message{m}
-	doc.addDrafts(d)
+	return doc.addDrafts(d)
 }

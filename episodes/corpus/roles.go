@@ -70,8 +70,8 @@ func bareName(name string) string { return strings.Trim(fold(name), ":：.#*@<>[
 
 func (p *parser) roleIn(m message) role { return cmp.Or(m.role, p.roleOf(m.speaker)) }
 
-func (p *parser) failForName(line int, name string) {
-	p.fail(line, "who is %.40q? Say so with --user-role, --system-role or --skip-role", name)
+func (p *parser) unknownSpeaker(line int, name string) error {
+	return p.errorf(line, "who is %.40q? Say so with --user-role, --system-role or --skip-role", name)
 }
 
 // draft is a dialogue whose messages are still to be made into turns.
@@ -91,8 +91,11 @@ type draft struct {
 
 // addDrafts makes turns of the drafts' messages. Outside chat formats, "system" is the speaker
 // unless the drafts call that side something else: then it may only open a dialogue, to instruct.
-func (p *parser) addDrafts(drafts ...*draft) {
-	drafts = p.arrange(drafts)
+func (p *parser) addDrafts(drafts ...*draft) error {
+	drafts, err := p.arrange(drafts)
+	if err != nil {
+		return err
+	}
 	otherName := ""
 	for _, d := range drafts {
 		if i := slices.IndexFunc(d.messages, func(m message) bool { return p.roleOf(m.speaker) == systemRole }); i >= 0 {
@@ -101,26 +104,33 @@ func (p *parser) addDrafts(drafts ...*draft) {
 		}
 	}
 	for _, d := range drafts {
-		p.checkLength(len(d.messages), d.line)
+		if err := p.checkLength(len(d.messages), d.line); err != nil {
+			return err
+		}
 		d.Turns = make([]episodes.Turn, 0, len(d.messages))
 		for _, m := range d.messages {
 			if d.next != "" && m.leftOut == "" {
 				m.role, d.next = sideRoles[d.next], d.next.Other()
 			}
-			p.addMessage(d, m, otherName)
+			if err := p.addMessage(d, m, otherName); err != nil {
+				return err
+			}
 		}
 		if d.instructions != nil {
 			d.Instruction = strings.TrimPrefix(d.Instruction+"\n"+strings.Join(d.instructions, "\n"), "\n")
 		}
-		p.add(d.Dialogue, d.line)
+		if err := p.add(d.Dialogue, d.line); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
-func (p *parser) addMessage(d *draft, m message, otherName string) {
+func (p *parser) addMessage(d *draft, m message, otherName string) error {
 	r := p.roleIn(m)
 	if m.leftOut != "" && m.tools == nil {
 		p.warn(m.line, m.leftOut)
-		return
+		return nil
 	}
 	if r == systemWord {
 		opening := len(d.Turns) == 0
@@ -133,7 +143,7 @@ func (p *parser) addMessage(d *draft, m message, otherName string) {
 				p.warn(m.line, "took a system message for an instruction, not a turn; --system-role system makes it one")
 			}
 		default:
-			p.fail(m.line, "both %.40q and %.40q speak here; pass --system-role %[1]s if that is a turn, or --skip-role %[1]s to leave it out", m.speaker, otherName)
+			return p.errorf(m.line, "both %.40q and %.40q speak here; pass --system-role %[1]s if that is a turn, or --skip-role %[1]s to leave it out", m.speaker, otherName)
 		}
 	}
 	if (r == userRole || r == systemRole) && m.tools == nil && m.notes == nil && !d.verbatim {
@@ -145,7 +155,7 @@ func (p *parser) addMessage(d *draft, m message, otherName string) {
 	}
 	switch {
 	case r == skippedRole:
-		return
+		return nil
 	case m.tools != nil && m.text == "", r == callRole, r == resultRole:
 	case r == userRole, r == systemRole:
 		if m.text == "" && d.Corpus == "" {
@@ -159,9 +169,9 @@ func (p *parser) addMessage(d *draft, m message, otherName string) {
 	case r == instructionRole:
 		d.instructions = append(d.instructions, m.text)
 	case strings.TrimSpace(m.speaker) == "":
-		p.fail(m.line, "a turn has no speaker (%.40q); fill it in", m.text)
+		return p.errorf(m.line, "a turn has no speaker (%.40q); fill it in", m.text)
 	default:
-		p.failForName(m.line, m.speaker)
+		return p.unknownSpeaker(m.line, m.speaker)
 	}
 	if m.tools == nil && (r == callRole || r == resultRole) {
 		p.readToolMessage(&m, nil, stringValue(m.text))
@@ -169,4 +179,5 @@ func (p *parser) addMessage(d *draft, m message, otherName string) {
 	for _, use := range m.tools {
 		p.addToolUse(d, use, m.line)
 	}
+	return nil
 }

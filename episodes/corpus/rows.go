@@ -48,7 +48,7 @@ func (p *parser) findRecords(rows []row) int {
 }
 
 // readRecordRows reads a table with an exchange or a whole dialogue in each row below the header.
-func (p *parser) readRecordRows(t *table, at int) {
+func (p *parser) readRecordRows(t *table, at int) error {
 	l := layout{header: t.rows[at], width: len(t.rows[at].cells)}
 	keys, body, doc := p.columnKeys(l.header, 0), t.rows[at+1:], &document{parser: p, fixedLine: l.header.line}
 	keys = keys[:min(len(keys), maxRecordKeys)]
@@ -70,20 +70,21 @@ func (p *parser) readRecordRows(t *table, at int) {
 		doc.records++
 		if last := r.cells[len(r.cells)-1]; t.delimiter != 0 && len(r.cells) < l.width && strings.Contains(last, "\n") &&
 			strings.Count(firstLine(last), string(t.delimiter)) >= l.width-len(r.cells) && keys.with(r).name(answerField.keys...) == "" {
-			p.fail(r.line, swallowed)
+			return p.errorf(r.line, swallowed)
 		}
 		found, ok := doc.findRecord(keys.with(r), r.line)
 		if !ok {
-			p.fail(r.line, "this row holds no dialogue, unlike the others; repair or remove it")
+			return p.errorf(r.line, "this row holds no dialogue, unlike the others; repair or remove it")
 		}
 		column := slices.IndexFunc(keys, func(m member) bool { return m.key == cmp.Or(found.answer.key, found.turns.key) })
-		p.checkSpill(t, l, r, column)
-		doc.readRecord(found, gjson.Result{}, "", r.line)
+		if err := cmp.Or(p.checkSpill(t, l, r, column), doc.readRecord(found, gjson.Result{}, "", r.line)); err != nil {
+			return err
+		}
 	}
 	if doc.records == 0 {
-		p.fail(l.header.line, noRows)
+		return p.errorf(l.header.line, noRows)
 	}
-	p.addDrafts(doc.grouped...)
+	return p.addDrafts(doc.grouped...)
 }
 
 // matchesAny reports whether a row has the usual name of any field of a record.

@@ -3,7 +3,7 @@ package corpus
 import (
 	"bytes"
 	"cmp"
-	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"metatrain/episodes"
+	"metatrain/internal/output"
 )
 
 // reader finds the files under a path, through folders and archives, and hands each to a parser.
@@ -52,12 +53,15 @@ func newReader(o Options, wanted func(string) bool) (*reader, error) {
 	return &reader{options: o, wanted: wanted, maxBytes: int64(cmp.Or(o.MaxSize, DefaultMaxSize)) << 20}, nil
 }
 
-func (r *reader) readPath(name string) *parsed {
+func (r *reader) readPath(name string) (*parsed, error) {
 	f, err := os.Open(name)
-	checkRead(name, err)
+	if err != nil {
+		return nil, readError(name, err)
+	}
 	defer f.Close()
-	info, err := f.Stat()
-	switch checkRead(name, err); {
+	switch info, err := f.Stat(); {
+	case err != nil:
+		return nil, readError(name, err)
 	case info.IsDir():
 		return r.readFolder(name)
 	case info.Mode().IsRegular():
@@ -70,43 +74,51 @@ func diskFile(name string, info fs.FileInfo) file {
 	return file{name: name, size: info.Size(), open: func() (io.ReadCloser, error) { return os.Open(name) }}
 }
 
-func (r *reader) readStream(name string, in io.Reader) *parsed {
-	data, err := io.ReadAll(io.LimitReader(&lineGuard{Reader: in, name: name}, r.maxBytes+1))
-	checkRead(name, err)
-	r.charge(name, int64(len(data)))
+func (r *reader) readStream(name string, in io.Reader) (*parsed, error) {
+	data, err := io.ReadAll(io.LimitReader(&lineGuard{Reader: in}, r.maxBytes+1))
+	if err != nil {
+		return nil, readError(name, err)
+	}
+	if err := r.charge(name, int64(len(data))); err != nil {
+		return nil, err
+	}
 	return r.readBytes(name, data, 0)
 }
 
-func (r *reader) readFolder(root string) *parsed {
+func (r *reader) readFolder(root string) (*parsed, error) {
 	var files []file
 	var odd []string // pipes, devices and links to folders
-	checkRead(root, fs.WalkDir(os.DirFS(root), ".", func(rel string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(root), ".", func(rel string, entry fs.DirEntry, err error) error {
 		name := filepath.Join(root, rel)
-		switch checkRead(name, err); {
+		switch {
+		case err != nil:
+			return readError(name, err)
 		case junkFile.MatchString(rel) && entry.IsDir():
 			return fs.SkipDir
 		case junkFile.MatchString(rel) || entry.IsDir():
 			return nil
+		case len(files) > maxFiles:
+			return fs.SkipAll
 		}
 		info, err := os.Stat(name) // follows a link, as Hugging Face's cache needs
-		if checkRead(name, err); info.Mode().IsRegular() {
-			files = withFile(files, root, diskFile(name, info))
+		if err != nil {
+			return readError(name, err)
+		}
+		if info.Mode().IsRegular() {
+			files = append(files, diskFile(name, info))
 		} else {
 			odd = append(odd, name)
 		}
 		return nil
-	}))
-	h := r.readFiles(root, files)
-	h.skipped = append(h.skipped, odd...)
-	return h
-}
-
-// withFile adds to the files of a folder or an archive.
-func withFile(files []file, name string, f file) []file {
-	if len(files) == maxFiles {
-		failAt(name, 0, "more than %d files, the limit; join them into a few", maxFiles)
+	})
+	if err != nil {
+		return nil, err
 	}
-	return append(files, f)
+	h, err := r.readFiles(root, files)
+	if err == nil {
+		h.skipped = append(h.skipped, odd...)
+	}
+	return h, err
 }
 
 // junkFile matches a slash-separated path that is hidden, or that Finder, Explorer or Excel leaves behind.
@@ -120,7 +132,10 @@ func isAuxiliary(f file) bool { return auxiliaryFile.MatchString(path.Base(filep
 
 // readFiles reads the files of a folder or an archive, a few at a time. A file in no known format
 // is passed over and listed; a faulty one in a known format is an error.
-func (r *reader) readFiles(name string, files []file) *parsed {
+func (r *reader) readFiles(name string, files []file) (*parsed, error) {
+	if len(files) > maxFiles {
+		return nil, errorAt(name, 0, "more than %d files, the limit; join them into a few", maxFiles)
+	}
 	if r.wanted != nil {
 		files = slices.DeleteFunc(files, func(f file) bool { return !r.wanted("/" + filepath.ToSlash(f.name)) })
 	}
@@ -130,61 +145,79 @@ func (r *reader) readFiles(name string, files []file) *parsed {
 			size += f.size
 		}
 	}
-	r.checkTotal(name, size) // before any is read
+	if err := r.checkTotal(name, size); err != nil { // before any is read
+		return nil, err
+	}
 	slices.SortStableFunc(files, func(a, b file) int { return strings.Compare(keys[a.name], keys[b.name]) })
 
-	results, faults := make([]*parsed, len(files)), make([]*fileError, len(files))
-	group, failed := errgroup.WithContext(context.Background())
+	results, errs := make([]*parsed, len(files)), make([]error, len(files))
+	var group errgroup.Group
+	var failed atomic.Bool
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // Each holds a whole file in memory.
-	for i := 0; i < len(files) && failed.Err() == nil; i++ {
-		if results[i] = (&parsed{skipped: []string{files[i].name}}); isAuxiliary(files[i]) {
-			continue
-		}
+	for i := 0; i < len(files) && !failed.Load(); i++ {
 		group.Go(func() error {
-			if fault := try(func() { results[i] = r.readFile(files[i]) }); fault != nil && !fault.foreign {
-				faults[i] = fault
-				return fault
+			if results[i], errs[i] = r.readMember(files[i]); errs[i] != nil {
+				failed.Store(true)
 			}
-			return nil
+			return errs[i]
 		})
 	}
 	if group.Wait() != nil {
-		cmp.Or(faults...).raise() // the first by name, whichever failed first
+		return nil, cmp.Or(errs...) // the first by name, whichever failed first
 	}
 	all := &parsed{}
 	for _, h := range results {
 		all.merge(h)
 	}
-	return all
+	return all, nil
 }
 
-func (r *reader) readFile(f file) *parsed {
-	r.charge(f.name, f.size)
+func (r *reader) readMember(f file) (*parsed, error) {
+	if !isAuxiliary(f) {
+		h, err := r.readFile(f)
+		if located, ok := errors.AsType[*fileError](err); !ok || !located.foreign {
+			return h, err
+		}
+	}
+	return &parsed{skipped: []string{f.name}}, nil
+}
+
+func (r *reader) readFile(f file) (*parsed, error) {
+	if err := r.charge(f.name, f.size); err != nil {
+		return nil, err
+	}
 	in, err := f.open()
-	checkRead(f.name, err)
+	if err != nil {
+		return nil, readError(f.name, err)
+	}
 	defer in.Close()
 	// An archive's word on a size is trusted only so far before the bytes have come.
 	data := bytes.NewBuffer(make([]byte, 0, min(f.size, 4*maxLineBytes)+bytes.MinRead))
-	size, err := data.ReadFrom(io.LimitReader(&lineGuard{Reader: in, name: f.name}, f.size+1))
-	if checkRead(f.name, err); size != f.size {
-		failAt(f.name, 0, "the file changed while it was read; try again when it is complete")
+	if _, err := data.ReadFrom(io.LimitReader(&lineGuard{Reader: in}, f.size+1)); err != nil {
+		return nil, readError(f.name, err)
+	}
+	if int64(data.Len()) != f.size {
+		return nil, errorAt(f.name, 0, "the file changed while it was read; try again when it is complete")
 	}
 	return r.readBytes(f.name, data.Bytes(), f.depth)
 }
 
-func (r *reader) readBytes(name string, data []byte, depth int) *parsed {
-	p := &parser{name: name, options: r.options}
-	switch unpack := r.unpacker(data); {
-	case unpack != nil && depth == maxArchiveDepth:
-		p.fail(0, "archives are nested more than %d deep, the limit; unpack the outer ones", maxArchiveDepth)
-	case unpack != nil:
+func (r *reader) readBytes(name string, data []byte, depth int) (*parsed, error) {
+	if unpack := r.unpacker(data); unpack != nil {
+		if depth == maxArchiveDepth {
+			return nil, errorAt(name, 0, "archives are nested more than %d deep, the limit; unpack the outer ones", maxArchiveDepth)
+		}
 		return unpack(name, data, depth+1)
-	case bytes.HasPrefix(data, []byte("PAR1")):
-		p.readParquet(data, r)
-	default:
-		p.readText(data)
 	}
-	return &p.parsed
+	p := &parser{name: name, options: r.options}
+	if bytes.HasPrefix(data, []byte("PAR1")) {
+		return &p.parsed, p.readParquet(data, r)
+	}
+	return &p.parsed, p.readText(data)
+}
+
+func readError(name string, err error) error {
+	return &fileError{name: name, cause: output.Cause(err).Error(), wrapped: output.Cause(err)}
 }
 
 var digits = regexp.MustCompile(`\d+`)

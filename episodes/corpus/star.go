@@ -16,25 +16,25 @@ func LoadUnguidedSTAR(path string) ([]episodes.Dialogue, error) {
 }
 
 // readSTAR reads one of STAR's dialogue files, a log of events of which only some were said.
-func (doc *document) readSTAR(v gjson.Result, o object) {
+func (doc *document) readSTAR(v gjson.Result, o object) error {
 	line := doc.lineOf(v)
 	if o.name("completionlevel") != "Complete" && !doc.options.unguided {
 		doc.warn(0, "left out a STAR dialogue that is not marked Complete")
-		return
+		return nil
 	}
 	d := describeSTAR(o)
 	events := o.get("events")
 	if !events.IsArray() {
-		doc.fail(line, "a STAR dialogue's Events must be a list; download the corpus again")
+		return doc.errorf(line, "a STAR dialogue's Events must be a list; download the corpus again")
 	}
 	for _, event := range elements(events) {
 		if doc.options.unguided && event.Get("Action").Str == "instruct" {
-			return
+			return nil
 		} else if !doc.addEvent(&d, event) {
-			doc.fail(doc.lineOf(event), "this STAR event has no Text or no Agent; download the corpus again")
+			return doc.errorf(doc.lineOf(event), "this STAR event has no Text or no Agent; download the corpus again")
 		}
 	}
-	doc.add(d, line)
+	return doc.add(d, line)
 }
 
 func describeSTAR(o object) episodes.Dialogue {

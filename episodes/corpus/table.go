@@ -43,11 +43,9 @@ func (r row) filled() bool { return r.width() > 0 }
 
 const noRows = "the table has a header but no turns; add rows below it"
 
-func (p *parser) checkTable(rows, cells, line int) { p.tableFault(rows, cells, line).raise() }
-
-func (p *parser) tableFault(rows, cells, line int) *fileError {
+func (p *parser) checkTable(rows, cells, line int) error {
 	if rows > maxItems || cells > maxCells {
-		return faultAt(p.name, line, "more than %d rows or %d cells, the limits; split the table", maxItems, maxCells)
+		return p.errorf(line, "more than %d rows or %d cells, the limits; split the table", maxItems, maxCells)
 	}
 	return nil
 }
@@ -62,25 +60,27 @@ type tableReader struct {
 	keys   object
 }
 
-func (p *parser) readTable(t *table) {
+func (p *parser) readTable(t *table) error {
 	if at := p.findRecords(t.rows); at >= 0 {
-		p.readRecordRows(t, at)
-		return
+		return p.readRecordRows(t, at)
 	}
-	l, body := p.findLayout(t.rows)
+	l, body, err := p.findLayout(t.rows)
+	if err != nil {
+		return err
+	}
 	tr := &tableReader{parser: p, layout: l, byID: map[string]*draft{}, keys: p.columnKeys(l.header, l.width)}
 	tr.keys = tr.keys[:min(len(tr.keys), maxRecordKeys)]
 	for _, r := range body {
-		p.checkSpill(t, l, r, l.text)
-		tr.checkQuotes(t, r)
-		tr.readRow(r)
+		if err := cmp.Or(p.checkSpill(t, l, r, l.text), tr.checkQuotes(t, r), tr.readRow(r)); err != nil {
+			return err
+		}
 	}
 	if len(tr.drafts) == 0 {
-		p.fail(l.header.line, noRows)
+		return p.errorf(l.header.line, noRows)
 	}
 	single := !slices.ContainsFunc(tr.drafts, func(d *draft) bool { return len(d.messages) > 1 })
 	if single && len(tr.drafts) > 1 && p.options.DialogueColumn == "" {
-		p.fail(l.header.line, "column %.40q differs in every row, so it does not seem to name dialogues; name the one that does with --dialogue-column", l.header.cell(l.dialogue))
+		return p.errorf(l.header.line, "column %.40q differs in every row, so it does not seem to name dialogues; name the one that does with --dialogue-column", l.header.cell(l.dialogue))
 	}
 	for _, d := range tr.drafts {
 		if len(d.messages) == 1 {
@@ -90,24 +90,27 @@ func (p *parser) readTable(t *table) {
 			p.warn(d.line, "an id is in scientific notation; if a spreadsheet rounded it, several dialogues may have become one")
 		}
 	}
-	p.addDrafts(tr.drafts...)
+	return p.addDrafts(tr.drafts...)
 }
 
-func (tr *tableReader) readRow(r row) {
+func (tr *tableReader) readRow(r row) error {
 	speaker, words := r.cell(tr.speaker), r.cell(tr.text)
 	switch {
 	case r.width() == 0:
 		if tr.dialogue < 0 && !tr.linked {
 			tr.last = nil
 		}
-		return
+		return nil
 	case speaker == "" && words == "":
 		tr.warn(r.line, "left out a row that has neither a speaker nor a text")
-		return
+		return nil
 	case fold(speaker) == fold(tr.header.cell(tr.speaker)) && fold(words) == fold(tr.header.cell(tr.text)):
-		return // the header again, where files were joined
+		return nil // the header again, where files were joined
 	}
-	d := tr.draftOf(r)
+	d, err := tr.draftOf(r)
+	if err != nil {
+		return err
+	}
 	o := tr.keys.with(r)
 	if domain := o.name(domainField.keys...); d.Domain != "" && domain != "" && domain != d.Domain {
 		tr.warn(r.line, "a dialogue's rows disagree on its domain, and the first was taken; does a text need quotes?")
@@ -116,25 +119,27 @@ func (tr *tableReader) readRow(r row) {
 	d.Part = cmp.Or(d.Part, o.name("datasplit"))
 	m := message{speaker: speaker, text: lineFeeds.Replace(words), line: r.line}
 	if tr.annotate(&m, o, stringValue(m.text)); words != "" {
-		tr.readRowNotes(d, &m, o, r.cells[tr.text])
+		err = tr.readRowNotes(d, &m, o, r.cells[tr.text])
 	}
 	if d.messages = append(d.messages, m); !d.tree {
-		tr.checkDraft(d)
+		return cmp.Or(err, tr.checkDraft(d))
 	}
+	return err
 }
 
 // checkSpill refuses a row whose text, in the given column, was cut at a delimiter for want of quotes.
-func (p *parser) checkSpill(t *table, l layout, r row, column int) {
+func (p *parser) checkSpill(t *table, l layout, r row, column int) error {
 	next := r.cell(column + 1)
 	if t.delimiter == 0 || r.width() <= l.width && next == "" {
-		return
+		return nil
 	}
 	if r.width() > l.width || l.header.cells != nil && l.header.cell(column+1) == "" {
-		p.fail(r.line, "this row has a field that the header does not name; put a text that holds the delimiter in double quotes, or name the column")
+		return p.errorf(r.line, "this row has a field that the header does not name; put a text that holds the delimiter in double quotes, or name the column")
 	}
 	if extra := len(r.cells) - l.width; extra > 0 && t.spills(l, r, extra) {
-		p.fail(r.line, "this row has more delimiters than the header; put a text that holds one in double quotes")
+		return p.errorf(r.line, "this row has more delimiters than the header; put a text that holds one in double quotes")
 	}
+	return nil
 }
 
 // spills tells a row whose empty last columns took up a cut text from one that merely ends in a
@@ -157,15 +162,16 @@ func (t *table) spills(l layout, r row, extra int) bool {
 const swallowed = `a quote that opens here swallows the rows below; put its text in double quotes and double the " inside`
 
 // checkQuotes refuses a text that has swallowed rows, between a stray quote and the next.
-func (tr *tableReader) checkQuotes(t *table, r row) {
+func (tr *tableReader) checkQuotes(t *table, r row) error {
 	_, below, _ := strings.Cut(r.cell(tr.text), "\n")
 	for line := range strings.Lines(below) {
 		inside := row{cells: strings.SplitN(line, string(t.delimiter), tr.width+1)}
 		if side := tr.roleOf(inside.cell(tr.speaker)); t.delimiter != 0 && len(inside.cells) > max(tr.text, 2) && tr.speaker != tr.text &&
 			(side == userRole || side == systemRole) && !strings.HasPrefix(line, " ") {
-			tr.fail(r.line, swallowed+", or indent those lines if they are part of it")
+			return tr.errorf(r.line, swallowed+", or indent those lines if they are part of it")
 		}
 	}
+	return nil
 }
 
 // plainID undoes what keyboards and data frames do to an id.
@@ -185,16 +191,16 @@ var (
 
 // draftOf returns a row's dialogue. A row without an id continues the one above, as under merged
 // cells, and rows of one id need not be adjacent.
-func (tr *tableReader) draftOf(r row) *draft {
+func (tr *tableReader) draftOf(r row) (*draft, error) {
 	id := plainID(r.cell(tr.dialogue))
 	switch {
 	case id == "" && tr.last != nil:
 		if tr.dialogue >= 0 {
 			tr.warn(r.line, "a row names no dialogue, so it continues the one above")
 		}
-		return tr.last
+		return tr.last, nil
 	case id == "" && tr.dialogue >= 0:
-		tr.fail(r.line, "the first row names no dialogue; fill it in, or name the right column with --dialogue-column")
+		return nil, tr.errorf(r.line, "the first row names no dialogue; fill it in, or name the right column with --dialogue-column")
 	case id != "" && tr.byID[id] != nil:
 		if tr.byID[id] != tr.last && !slices.ContainsFunc(tr.keys, func(m member) bool { return orderField.has(m.folded) }) {
 			tr.warn(r.line, "a dialogue's rows are not adjacent, and were joined by their id")
@@ -207,5 +213,5 @@ func (tr *tableReader) draftOf(r row) *draft {
 		}
 		tr.byID[id], tr.drafts = tr.last, append(tr.drafts, tr.last)
 	}
-	return tr.last
+	return tr.last, nil
 }

@@ -119,7 +119,7 @@ func firstLine(s string) string {
 }
 
 // readString adds the messages of a dialogue that is written in one string.
-func (p *parser) readString(d *draft, s string) {
+func (p *parser) readString(d *draft, s string) error {
 	s = lineFeeds.Replace(s)
 	messages := p.splitTemplate(s, d.line, templates)
 	d.chat = messages != nil
@@ -137,16 +137,16 @@ func (p *parser) readString(d *draft, s string) {
 			}
 		}
 	default:
-		p.readLabelledLines(d, trimBounds(s))
-		return
+		return p.readLabelledLines(d, trimBounds(s))
 	}
 	d.messages = append(d.messages, messages...)
+	return nil
 }
 
 // readLabelledLines is a transcript's rule for a string, which is one dialogue whatever its empty
 // lines. Long replies have lines such as "Note: ...", so an unknown name is an error only if a side
 // is missing without it.
-func (p *parser) readLabelledLines(d *draft, s string) {
+func (p *parser) readLabelledLines(d *draft, s string) error {
 	var texts [][]string
 	var messages []message
 	unknown := ""
@@ -157,9 +157,9 @@ func (p *parser) readLabelledLines(d *draft, s string) {
 			messages, texts = append(messages, message{speaker: name, line: d.line}), append(texts, []string{rest})
 			continue
 		case texts == nil && name == "":
-			p.fail(d.line, "%.40q names no speaker; write each turn as \"User: ...\", or name another field with --turns-column", line)
+			return p.errorf(d.line, "%.40q names no speaker; write each turn as \"User: ...\", or name another field with --turns-column", line)
 		case texts == nil:
-			p.failForName(d.line, name)
+			return p.unknownSpeaker(d.line, name)
 		case name != "" && unknown == "" && strings.TrimSpace(rest) != "" && line[0] != ' ':
 			unknown = name
 		}
@@ -170,9 +170,10 @@ func (p *parser) readLabelledLines(d *draft, s string) {
 	}
 	if unknown != "" {
 		if !slices.ContainsFunc(messages, func(m message) bool { return p.roleIn(m) != p.roleIn(messages[0]) }) {
-			p.failForName(d.line, unknown)
+			return p.unknownSpeaker(d.line, unknown)
 		}
 		p.warn(d.line, "a line starts with an unknown name, so it continues the turn above; --user-role or --system-role makes it a turn")
 	}
 	d.messages = append(d.messages, messages...)
+	return nil
 }

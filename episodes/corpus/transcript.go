@@ -80,19 +80,22 @@ func (p *parser) countLabels(content string) (known, labelled int, fewNames bool
 
 // readTranscript reads "User: ..." lines, with an empty line between dialogues. A script, which
 // opens by naming its sides, is one dialogue whatever its empty lines.
-func (p *parser) readTranscript(content string, script bool) {
+func (p *parser) readTranscript(content string, script bool) error {
 	blocks := p.splitBlocks(content)
 	if script {
 		blocks = []block{{1, strings.Split(content, "\n")}}
 	}
 	var drafts []*draft
 	for _, block := range blocks {
-		d := p.readBlock(block, len(drafts) == 0)
+		d, err := p.readBlock(block, len(drafts) == 0)
+		if err != nil {
+			return err
+		}
 		if len(d.messages) > 0 {
 			drafts = append(drafts, d)
 		}
 	}
-	p.addDrafts(p.joinSpaced(drafts)...)
+	return p.addDrafts(p.joinSpaced(drafts)...)
 }
 
 // takeAliases gives the sides the names that a script's header declares. It returns the script with
@@ -151,7 +154,7 @@ var heading = regexp.MustCompile(`(?i)^\W*(dialog(ue)?|conversation|chat|call|se
 
 // readBlock reads one dialogue. A line with no name continues the turn above, and so does an
 // indented one whose name is no speaker's. Only the top of the file may have a free title.
-func (p *parser) readBlock(b block, top bool) *draft {
+func (p *parser) readBlock(b block, top bool) (*draft, error) {
 	d := &draft{line: b.line}
 	var texts [][]string
 	for i, line := range b.lines {
@@ -167,9 +170,11 @@ func (p *parser) readBlock(b block, top bool) *draft {
 		switch {
 		case known, m.leftOut != "":
 			d.messages, texts = append(d.messages, m), append(texts, []string{strings.TrimSpace(rest)})
-			p.checkDraft(d)
+			if err := p.checkDraft(d); err != nil {
+				return nil, err
+			}
 		case date != "" && name != "" && !indented && (inDated || len(texts) == 0 && !titleField.MatchString(name)):
-			p.failForName(b.line+i, name)
+			return nil, p.unknownSpeaker(b.line+i, name)
 		case inDated && date == "":
 			texts[len(texts)-1] = append(texts[len(texts)-1], strings.TrimSpace(line))
 			if name != "" && !indented {
@@ -184,15 +189,15 @@ func (p *parser) readBlock(b block, top bool) *draft {
 		case len(texts) == 0 && (heading.MatchString(line) || top && (name == "" || titleField.MatchString(name))):
 			p.warn(b.line+i, "left out a line above a dialogue, as a title")
 		case name != "":
-			p.fail(b.line+i, "who is %.40q? Say so with --user-role, --system-role or --skip-role, or indent the line if it continues the turn above", name)
+			return nil, p.errorf(b.line+i, "who is %.40q? Say so with --user-role, --system-role or --skip-role, or indent the line if it continues the turn above", name)
 		default:
-			p.fail(b.line+i, "%.40q follows an empty line but names no speaker; remove the empty line if it continues the turn above, or start it with \"# \" if it is a title", line)
+			return nil, p.errorf(b.line+i, "%.40q follows an empty line but names no speaker; remove the empty line if it continues the turn above, or start it with \"# \" if it is a title", line)
 		}
 	}
 	for i, lines := range texts {
 		p.finishTurn(&d.messages[i], lines)
 	}
-	return d
+	return d, nil
 }
 
 // finishTurn joins a turn's lines, without what a messenger or a script adds to them.

@@ -82,72 +82,74 @@ func (p *parser) namesDialogue(message object) bool {
 }
 
 // readTurns adds the messages in a field of r, whatever their shape.
-func (doc *document) readTurns(d *draft, r record, m member) {
+func (doc *document) readTurns(d *draft, r record, m member) (err error) {
 	items := oneOrAll(m.value)
 	switch o := members(m.value); {
 	case m.value.Type == gjson.String:
-		doc.readString(d, m.value.Str)
+		err = doc.readString(d, m.value.Str)
 	case doc.namedList(o).exists() && !doc.isMessage(o):
-		doc.readTurns(d, r, doc.namedList(o))
-		return
+		return doc.readTurns(d, r, doc.namedList(o))
 	case o != nil && !doc.isMessage(o) && isMapping(m.value):
-		doc.readMapping(d, o)
+		err = doc.readMapping(d, o)
 	case len(items) > 0 && (items[0].Type == gjson.String || items[0].IsArray()):
-		doc.readTexts(d, m, items)
+		err = doc.readTexts(d, m, items)
 	default:
-		doc.readObjects(d, r, items)
+		err = doc.readObjects(d, r, items)
 	}
-	doc.nameSpeakers(d, r, m)
+	if err != nil {
+		return err
+	}
+	return doc.nameSpeakers(d, r, m)
 }
 
 // readTexts reads a list of texts or of pairs. A pair is a speaker and a text, or else an exchange.
-func (doc *document) readTexts(d *draft, list member, items []gjson.Result) {
+func (doc *document) readTexts(d *draft, list member, items []gjson.Result) error {
 	if items[0].IsArray() {
 		var flat []gjson.Result
 		for _, pair := range items {
 			flat = append(flat, oneOrAll(pair)...)
 		}
 		if firstElement(items[0]).IsObject() {
-			doc.readObjects(d, record{}, flat)
-			return
+			return doc.readObjects(d, record{}, flat)
 		}
 		if doc.isLabelledPair(items[0]) || doc.options.FirstSpeaker == "" && !historyField.has(list.folded) {
-			doc.readLabelledPairs(d, items)
-			return
+			return doc.readLabelledPairs(d, items)
 		}
 		items = flat
 	}
 	d.messages = slices.Grow(d.messages, len(items))
 	for i, item := range items {
 		if item.Type != gjson.String && item.Type != gjson.Number {
-			doc.fail(doc.lineOf(item), "turn %d is %.40s, not a text like the first; repair it", i+1, item.Raw)
+			return doc.errorf(doc.lineOf(item), "turn %d is %.40s, not a text like the first; repair it", i+1, item.Raw)
 		}
 		d.messages = append(d.messages, message{text: scalar(item), line: d.line})
 	}
 	if slices.ContainsFunc(d.messages, func(m message) bool { name, _ := splitLabel(m.text); return doc.roleOf(name) == unknownRole }) {
-		return
+		return nil
 	}
 	for i, m := range d.messages {
 		name, rest := splitLabel(m.text)
 		d.messages[i].speaker, d.messages[i].text = name, strings.TrimSpace(rest)
 	}
+	return nil
 }
 
-func (doc *document) readLabelledPairs(d *draft, items []gjson.Result) {
+func (doc *document) readLabelledPairs(d *draft, items []gjson.Result) error {
 	for i, item := range items {
 		pair, line := elements(item), doc.lineOf(item)
 		if len(pair) != 2 || pair[1].Type == gjson.JSON {
-			doc.fail(line, "turn %d is %.40s, not a speaker and a text; repair it", i+1, item.Raw)
+			return doc.errorf(line, "turn %d is %.40s, not a speaker and a text; repair it", i+1, item.Raw)
 		}
 		if i == 0 && doc.roleOf(scalar(pair[0])) == unknownRole {
-			doc.fail(line, "who is %.40q? Say so with --user-role or --system-role; if it is a turn, say whose with --first-speaker", scalar(pair[0]))
+			return doc.errorf(line, "who is %.40q? Say so with --user-role or --system-role; if it is a turn, say whose with --first-speaker", scalar(pair[0]))
 		}
 		d.messages = append(d.messages, message{speaker: scalar(pair[0]), text: scalar(pair[1]), line: line})
 	}
+	return nil
 }
 
 // readObjects reads a list of messages, or of exchanges that hold both sides.
-func (doc *document) readObjects(d *draft, r record, items []gjson.Result) {
+func (doc *document) readObjects(d *draft, r record, items []gjson.Result) error {
 	for i, item := range items[:min(len(items), 2)] { // The first exchange may lack a side.
 		o := doc.messageFields(item)
 		if i == 0 {
@@ -157,22 +159,31 @@ func (doc *document) readObjects(d *draft, r record, items []gjson.Result) {
 			break
 		}
 		if keys := doc.findExchange(o, doc.lineOf(item)); keys.complete() && !keys.labelled {
-			doc.readExchanges(d, keys, items)
-			return
+			return doc.readExchanges(d, keys, items)
 		}
 	}
-	doc.checkLength(len(items), d.line)
+	if err := doc.checkLength(len(items), d.line); err != nil {
+		return err
+	}
 	d.messages = slices.Grow(d.messages, len(items))
 	for _, item := range items {
-		doc.readNode(d, item, "")
+		if err := doc.readNode(d, item, ""); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
 // readNode adds a message, and the replies that are nested in it.
-func (doc *document) readNode(d *draft, item gjson.Result, parent string) {
+func (doc *document) readNode(d *draft, item gjson.Result, parent string) error {
 	o := doc.messageFields(item)
-	m := doc.readMessage(o, doc.lineOf(item))
-	doc.readNotes(d, &m, o)
+	m, err := doc.readMessage(o, doc.lineOf(item))
+	if err != nil {
+		return err
+	}
+	if err := doc.readNotes(d, &m, o); err != nil {
+		return err
+	}
 	replies := elements(o.get(repliesField.keys...))
 	if len(replies) > 0 && !doc.isMessage(doc.messageFields(replies[0])) {
 		replies = nil // ids, or buttons
@@ -182,18 +193,24 @@ func (doc *document) readNode(d *draft, item gjson.Result, parent string) {
 	}
 	d.messages = append(d.messages, m)
 	for _, reply := range replies {
-		doc.readNode(d, reply, m.id)
+		if err := doc.readNode(d, reply, m.id); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
 // readMapping reads the nodes of a tree, of which some only hold others together.
-func (doc *document) readMapping(d *draft, nodes object) {
+func (doc *document) readMapping(d *draft, nodes object) error {
 	d.chat, d.tree = true, true
 	for _, node := range nodes {
 		o, line := doc.messageFields(node.value), doc.lineOf(node.value)
 		m := message{role: skippedRole, line: line, position: doc.positionOf(o)}
 		if doc.speakerOf(o) != "" || o.has(textKeys...) {
-			m = doc.readMessage(o, line)
+			var err error
+			if m, err = doc.readMessage(o, line); err != nil {
+				return err
+			}
 		}
 		if to := o.name("recipient"); to != "" && to != "all" && m.tools == nil {
 			m.text, m.tools = "", []toolUse{{name: to, value: toolValue(stringValue(m.text))}}
@@ -201,11 +218,14 @@ func (doc *document) readMapping(d *draft, nodes object) {
 		m.id = strings.Clone(node.key)
 		d.messages = append(d.messages, m)
 	}
+	return nil
 }
 
 // readExchanges reads items that each hold both sides, under the same keys as the given one.
-func (doc *document) readExchanges(d *draft, keys record, items []gjson.Result) {
-	keys.ambiguity.raise()
+func (doc *document) readExchanges(d *draft, keys record, items []gjson.Result) error {
+	if keys.ambiguity != nil {
+		return keys.ambiguity
+	}
 	at := func(key member) int {
 		return slices.IndexFunc(keys.fields, func(m member) bool { return m.key == key.key })
 	}
@@ -220,12 +240,15 @@ func (doc *document) readExchanges(d *draft, keys record, items []gjson.Result) 
 		o := members(item)
 		r := record{fields: o, question: o.find(keys.question.folded), answer: o.find(keys.answer.folded), byRole: keys.byRole}
 		if !r.question.exists() && !r.answer.exists() {
-			doc.fail(doc.lineOf(item), "exchange %d has neither %.40q nor %.40q, unlike the first; repair it", i+1, keys.question.key, keys.answer.key)
+			return doc.errorf(doc.lineOf(item), "exchange %d has neither %.40q nor %.40q, unlike the first; repair it", i+1, keys.question.key, keys.answer.key)
 		}
 		one := &draft{line: doc.lineOf(item)}
-		doc.readSides(one, r, systemFirst)
+		if err := doc.readSides(one, r, systemFirst); err != nil {
+			return err
+		}
 		d.messages = append(d.messages, doc.placed(one.messages, o)...)
 	}
+	return nil
 }
 
 // speakerList returns the speakers of a record that lists them apart from the texts.
@@ -234,7 +257,7 @@ func speakerList(o object) []gjson.Result {
 }
 
 // nameSpeakers has the sides take turns, if no message of a field of r names its speaker.
-func (doc *document) nameSpeakers(d *draft, r record, field member) {
+func (doc *document) nameSpeakers(d *draft, r record, field member) error {
 	var nameless []*message
 	for i := range d.messages {
 		if m := &d.messages[i]; m.speaker == "" && m.role == unknownRole && m.leftOut == "" && m.tools == nil {
@@ -242,16 +265,16 @@ func (doc *document) nameSpeakers(d *draft, r record, field member) {
 		}
 	}
 	if nameless == nil {
-		return
+		return nil
 	}
 	if slices.ContainsFunc(d.messages, func(m message) bool { return m.speaker != "" }) {
-		doc.failForNoSpeaker(nameless[0].line)
+		return doc.noSpeaker(nameless[0].line)
 	}
 	if speakers := speakerList(r.fields); len(speakers) == len(nameless) && (len(speakers) > 2 || !r.fields.has("turns")) {
 		for i, m := range nameless {
 			m.speaker = scalar(speakers[i])
 		}
-		return
+		return nil
 	}
 	bare := !firstElement(field.value).IsObject()
 	side := doc.options.FirstSpeaker
@@ -280,9 +303,10 @@ func (doc *document) nameSpeakers(d *draft, r record, field member) {
 		}
 		// Under a key such as "log" or "data", it may be no dialogue at all.
 		fault.foreign = !slices.Contains(turnsField.ranks[0], field.folded) && doc.records <= 1
-		fault.raise()
+		return fault
 	}
 	for _, m := range nameless {
 		m.role, side = sideRoles[side], side.Other()
 	}
+	return nil
 }

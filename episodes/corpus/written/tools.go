@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"metatrain/episodes"
-	"metatrain/internal/text"
 )
 
 type fields = map[string]any
@@ -75,6 +75,9 @@ func (p *player) lookup(in intent, arguments, result any) {
 }
 
 func encode(v any) json.RawMessage {
-	line, _ := text.JSON(v) // Strings, Booleans and nulls always encode.
-	return line
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(v) // Strings, Booleans and nulls always encode.
+	return json.RawMessage(strings.TrimSpace(text.String()))
 }

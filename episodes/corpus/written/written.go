@@ -70,21 +70,22 @@ type style struct {
 	alike            bool // its times, days and amounts end or begin alike, so that a unit is in every dialogue
 }
 
-// languages returns the codes of the languages that have templates, sorted.
-func languages() (codes []string) {
+// Languages returns the codes of the languages that have templates, sorted.
+func Languages() []string {
 	entries, _ := files.ReadDir(".") // An embedded root is always there.
+	var languages []string
 	for _, entry := range entries {
-		codes = append(codes, entry.Name())
+		languages = append(languages, entry.Name())
 	}
-	return codes
+	return languages
 }
 
 // Corpus returns the dialogues of English or of Multilingual.
 func Corpus(name string) []episodes.Dialogue {
 	var dialogues []episodes.Dialogue
-	for _, language := range languages() {
+	for _, language := range Languages() {
 		if corpusOf(language) == name {
-			dialogues = append(dialogues, dialoguesIn(language)...)
+			dialogues = append(dialogues, Dialogues(language)...)
 		}
 	}
 	return dialogues
@@ -97,8 +98,8 @@ func corpusOf(language string) string {
 	return Multilingual
 }
 
-// dialoguesIn returns the dialogues of one of languages, the same on every call.
-func dialoguesIn(language string) []episodes.Dialogue {
+// Dialogues returns the dialogues of one of Languages, the same on every call.
+func Dialogues(language string) []episodes.Dialogue {
 	s := mustRead(language)
 	var dialogues []episodes.Dialogue
 	for _, service := range s.Services {

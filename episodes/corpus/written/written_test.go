@@ -165,7 +165,7 @@ func (c checker) intent(s service, in intent) {
 
 func TestLanguages(t *testing.T) {
 	var dialogues, statements int // of all languages, since a small one's rate is mostly chance
-	for _, language := range languages() {
+	for _, language := range Languages() {
 		t.Run(language, func(t *testing.T) {
 			s, err := read(language)
 			if err != nil {
@@ -177,7 +177,7 @@ func TestLanguages(t *testing.T) {
 				c.service(service)
 			}
 			if !t.Failed() {
-				played := slices.DeleteFunc(dialoguesIn(language), isDrill)
+				played := slices.DeleteFunc(Dialogues(language), isDrill)
 				dialogues, statements = dialogues+len(played), statements+checkDialogues(t, played)
 			}
 		})
@@ -187,7 +187,7 @@ func TestLanguages(t *testing.T) {
 	}
 }
 
-var english = sync.OnceValue(func() []episodes.Dialogue { return dialoguesIn("en") })
+var english = sync.OnceValue(func() []episodes.Dialogue { return Dialogues("en") })
 
 func isDrill(d episodes.Dialogue) bool { return len(d.Turns) < 2 || d.Turns[1].Notes == nil }
 
