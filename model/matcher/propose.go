@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"metatrain/episodes"
 )
@@ -63,16 +64,29 @@ func (s *Support) nearby(state State, usable func(*Example) bool) (places []int3
 	return places
 }
 
+// roughScores returns what the shortlist goes by, for the examples at those places. In a large set
+// the time goes into waiting for their scattered vectors, so the threads share it.
+func (s *Support) roughScores(state State, places []int32) []float32 {
+	scores := make([]float32, len(s.examples))
+	var parts sync.WaitGroup
+	for part := range slices.Chunk(places, 2*shortlisted) {
+		parts.Go(func() {
+			for _, i := range part {
+				scores[i] = next(state, s.examples[i]) + resemblance(state.User, s.examples[i].Before.User)
+			}
+		})
+	}
+	parts.Wait()
+	return scores
+}
+
 // Propose returns the examples that might come next, the likeliest first. usable, if not nil, leaves some out.
 func (s *Support) Propose(state State, usable func(*Example) bool) ([]Proposal, error) {
 	places := s.nearby(state, usable)
 	if len(places) == 0 {
 		return nil, nil
 	}
-	scores := make([]float32, len(s.examples))
-	for _, i := range places {
-		scores[i] = next(state, s.examples[i]) + resemblance(state.User, s.examples[i].Before.User)
-	}
+	scores := s.roughScores(state, places)
 	slices.SortFunc(places, func(a, b int32) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), int(a-b)) })
 	proposals := make([]Proposal, min(len(places), shortlisted))
 	examples := make([]*Example, len(proposals))
