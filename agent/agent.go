@@ -149,13 +149,10 @@ func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observ
 	return adapted, nil
 }
 
-// usualPrecedents is how many an agent weighs if it has nothing better to go by.
-const usualPrecedents = 24
-
 // withoutSamples returns the settings for a model that has had only its support set to learn a script from.
 // Its samples and states are then poor guides, so the precedents decide.
 func withoutSamples(s retrieval.Settings) retrieval.Settings {
-	s.Samples, s.ByState, s.Precedents, s.Coverage = 0, 0, max(s.Precedents, usualPrecedents), max(s.Coverage, 1.5)
+	s.Samples, s.ByState, s.Precedents, s.Coverage = 0, 0, max(s.Precedents, 24), max(s.Coverage, 1.5)
 	return s
 }
 

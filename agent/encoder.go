@@ -36,7 +36,7 @@ func openAlone(ctx context.Context, name string, s Settings, device model.Device
 		a.origin, name = a.origin.and(origin{licences: encoder.Source().Licences}), encoder.Source().Name
 	}
 	s.Reply, s.Adapt.Steps = s.Reply.ForBot(), 0
-	s.Reply.Encoder, s.Reply.Precedents = name, cmp.Or(s.Reply.Precedents, usualPrecedents)
+	s.Reply.Encoder, s.Reply.Precedents, s.Reply.Coverage = name, 0, matcher.UsualCoverage // in place of a language model's
 	return a.With(s)
 }
 

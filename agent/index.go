@@ -89,7 +89,11 @@ func (a *Agent) indexOf(ctx context.Context, key indexKey, observers ...func(tra
 			return nil, err
 		}
 	}
-	if key.model != nil {
+	if !key.bot && a.model == nil && key.encoder != "" {
+		if parts.Replies, err = a.readReplies(ctx, key.encoder, key.speaker); err != nil {
+			return nil, err
+		}
+	} else if key.model != nil {
 		if parts.Memory, err = a.remembered(ctx); err != nil {
 			return nil, err
 		}

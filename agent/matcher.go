@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"metatrain/episodes"
 	"metatrain/model"
 	"metatrain/model/matcher"
 	"metatrain/retrieval"
+	"metatrain/train"
 )
 
 // matcherFile holds a trained matcher's weights. A bot with a built-in matcher has none.
@@ -61,6 +63,24 @@ func (a *Agent) matcherFor(ctx context.Context, encoder string, needed bool) (*m
 		return nil, err
 	}
 	return a.matcherFor(ctx, encoder, false)
+}
+
+// readReplies returns the support set as the reply scorer reads it, after its inner loop.
+func (a *Agent) readReplies(ctx context.Context, encoder string, speaker episodes.Speaker) (*matcher.Replies, error) {
+	m, err := a.matcherFor(ctx, encoder, false)
+	if err != nil {
+		return nil, err
+	}
+	e, err := a.encoder(ctx, encoder)
+	if err != nil {
+		return nil, err
+	}
+	kept, _ := cmp.Or(a.cache, new(sync.Map)).LoadOrStore(e.Encoder, new(sync.Map))
+	replies, err := matcher.ReadReplies(ctx, a.Support(), e, m, kept.(*sync.Map))
+	if err != nil {
+		return nil, err
+	}
+	return train.AdaptReplies(ctx, replies, speaker, a.settings.Adapt.Matcher)
 }
 
 func builtInMatcher(e *model.Encoder) (_ *matcher.Matcher, err error) {
@@ -124,7 +144,7 @@ func (a *Agent) choosingEncoder(ctx context.Context, dialogues []episodes.Dialog
 }
 
 // startMatcher returns the agent that a run begins with, from an encoder or a trained matcher. Heads alone,
-// with no rank for LoRA, start from the encoder's built-in matcher.
+// with no rank for LoRA, start from the encoder's built-in matcher. Dialogues with no labels then train a reply scorer.
 func (a *Agent) startMatcher(ctx context.Context, c model.Config, s Settings, trainedOn []episodes.Dialogue) (*Agent, error) {
 	if a.model != nil {
 		return nil, fmt.Errorf("model.init is %s, but a matcher needs a sentence encoder, such as %s", c.Init, retrieval.DefaultEncoder)
@@ -139,6 +159,9 @@ func (a *Agent) startMatcher(ctx context.Context, c model.Config, s Settings, tr
 	}
 	if err == nil && started.matcher == nil {
 		started.matcher, err = matcher.New(encoder, c.LoRA.Rank, s.Seed)
+	}
+	if err == nil && c.LoRA.Rank == 0 && !slices.ContainsFunc(trainedOn, matcher.IsLabelled) {
+		started.matcher, err = started.matcher.WithReplyScorer(s.Seed)
 	}
 	if err != nil {
 		return nil, err

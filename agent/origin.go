@@ -102,9 +102,10 @@ func domainsOf(d episodes.Dialogue) []string {
 }
 
 // Saw reports whether the model was meta-trained on d, or on a named domain that d belongs to.
+// DSTC8's MultiWOZ is drawn from all of that corpus.
 func (a *Agent) Saw(d episodes.Dialogue) bool {
 	_, found := slices.BinarySearch(a.origin.own, hashOf(d))
-	return found || slices.ContainsFunc(domainsOf(d), func(domain string) bool {
+	return found || d.Part == "multiwoz" && a.origin.domains[d.Part] != nil || slices.ContainsFunc(domainsOf(d), func(domain string) bool {
 		return domain != "" && slices.Contains(a.origin.domains[cmp.Or(d.Corpus, ownCorpus)], domain)
 	})
 }

@@ -130,19 +130,6 @@ func (a *Agent) Likelihoods(ctx context.Context, speaker episodes.Speaker, histo
 	return likelihoods, err
 }
 
-// Grammar says whether text can begin a valid reply, and whether it is one already. The text may
-// end inside a character.
-type Grammar = model.Grammar
-
-// Complete returns the greedy reply among those that the grammar allows.
-func (a *Agent) Complete(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn, g Grammar) (string, error) {
-	memory, err := a.memoryFor(ctx, speaker, history)
-	if err != nil {
-		return "", err
-	}
-	return a.model.Complete(ctx, history, speaker, memory, g)
-}
-
 // memoryFor checks a request, and returns the support set as the model reads it.
 func (a *Agent) memoryFor(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) (*model.Memory, error) {
 	if err := cmp.Or(ctx.Err(), checkTurns(history...), checkTurns(episodes.Turn{Speaker: speaker})); err != nil {

@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -19,6 +20,9 @@ import (
 // Its raw replies are scored, with no guard and no threshold, as the result's settings show. A general
 // task scores a bot as it is.
 func (t Test) Run(ctx context.Context, a *agent.Agent, o Options) (Result, error) {
+	if slices.ContainsFunc(t.Dialogues, func(d episodes.Dialogue) bool { return d.Part == "multiwoz" && a.Saw(d) }) {
+		return Result{}, errors.New("the model was trained on MultiWOZ, which DSTC8's MultiWOZ test is drawn from: evaluate one that was not")
+	}
 	raw := a.Settings()
 	if t.Task == nil || !t.Task.General {
 		raw.Reply = raw.Reply.Unguarded()

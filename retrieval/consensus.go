@@ -3,7 +3,7 @@ package retrieval
 import (
 	"cmp"
 
-	"metatrain/internal/overlap"
+	"metatrain/internal/ngram"
 )
 
 // usualCoverage makes a word of the voter that a candidate lacks cost more than a word too many.
@@ -17,12 +17,12 @@ func Consensus(candidates, voters []string) []float64 {
 }
 
 func consensus(candidates, voters []Proposal, coverage float64) []float64 {
-	grams, scores := make([]overlap.Grams, len(voters)), make([]float64, len(candidates))
+	grams, scores := make([]ngram.Grams, len(voters)), make([]float64, len(candidates))
 	for j, v := range voters {
-		grams[j] = overlap.GramsOf(v.Text)
+		grams[j] = ngram.GramsOf(v.Text)
 	}
 	for i, c := range candidates {
-		own, total := overlap.GramsOf(c.Text), 0.0
+		own, total := ngram.GramsOf(c.Text), 0.0
 		for j, v := range voters {
 			if v.number != c.number || v.Text != c.Text || v.backsItself {
 				scores[i] += v.Votes * own.Agreement(&grams[j], cmp.Or(coverage, usualCoverage))
@@ -36,6 +36,6 @@ func consensus(candidates, voters []Proposal, coverage float64) []float64 {
 
 // agreement is 1 for two texts with the same words in the same order, and 0 for two that share none.
 func agreement(a, b string) float64 {
-	g, h := overlap.GramsOf(a), overlap.GramsOf(b)
+	g, h := ngram.GramsOf(a), ngram.GramsOf(b)
 	return g.Agreement(&h, 1) / 2
 }

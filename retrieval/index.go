@@ -23,7 +23,9 @@ type Parts struct {
 	// Matcher is a bot's, which is built on Encoder. Only a table can do without one.
 	Matcher *matcher.Matcher
 	// Read returns some of the support set as the matcher reads it: all of it, or those rows of a table that it must judge.
-	Read    func([]episodes.Dialogue) (*matcher.Support, error)
+	Read func([]episodes.Dialogue) (*matcher.Support, error)
+	// Replies is the support set as the matcher's reply scorer reads it, where there is neither a bot nor a language model.
+	Replies *matcher.Replies
 	Support []episodes.Dialogue
 	Verdicts
 }
@@ -67,7 +69,7 @@ func Build(ctx context.Context, p Parts, s Settings) (x *Index, err error) {
 		x.plainConsent = plainConsentOf(p.Support)
 	}
 	for _, span := range precedentSpans {
-		if needs.Precedents {
+		if needs.Precedents && p.Replies == nil {
 			x.precedents = append(x.precedents, (&LexicalPool{turns: span.turns}).index(p.Support, p.Speaker))
 		}
 	}

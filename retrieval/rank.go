@@ -40,7 +40,7 @@ func (q *Query) rank(ctx context.Context, allowed, all []Proposal) (r ranking, e
 	switch m := q.index.parts.Model; {
 	case q.state != nil:
 		scores, features = q.vote(allowed, features), make([]float64, len(allowed))
-	case q.index.table != nil:
+	case q.index.table != nil || q.index.parts.Replies != nil: // whose sources have scored them
 		scores = each(allowed, func(p Proposal) float64 { return p.Votes })
 	case q.Settings.Choice == byHead && m != nil:
 		if scores, err = m.Rank(q.History, q.Speaker, each(allowed, Proposal.key)); err != nil {
@@ -128,6 +128,8 @@ func (q *Query) confidence(ranked, all []Proposal) float64 {
 	switch p := ranked[0]; {
 	case q.index.table != nil:
 		return q.index.table.confidence(ranked)
+	case q.index.parts.Replies != nil:
+		return min(1, p.Votes)
 	case q.state == nil:
 		itself := consensus(ranked[:1], []Proposal{{Candidate: p.Candidate, Votes: 1, backsItself: true}}, q.Settings.Coverage)
 		return min(1, consensus(ranked[:1], all, q.Settings.Coverage)[0]/max(1e-9, itself[0]))

@@ -1,6 +1,7 @@
 package retrieval
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -30,11 +31,22 @@ func proposeAll(texts []string, source string) (all []Proposal) {
 	return all
 }
 
-func fromMatcher(_ context.Context, q *Query) ([]Proposal, error) {
-	if q.state == nil {
+// fromMatcher proposes the support set's turns as the matcher fills and scores them: a bot's by their slots, and any others by the reply scorer.
+func fromMatcher(ctx context.Context, q *Query) (proposals []Proposal, _ error) {
+	if q.state != nil {
+		return q.edits()
+	} else if q.index.parts.Replies == nil {
 		return nil, nil
 	}
-	return q.edits()
+	replies, err := q.index.parts.Replies.Propose(ctx, q.History, q.Speaker, cmp.Or(q.Settings.Coverage, usualCoverage))
+	for _, r := range replies {
+		p, d := propose(r.Text, Retrieved, r.Agreement), q.Support()[r.Dialogue]
+		if p.From = (&Citation{d.ID, r.Turn}); r.Text != d.Turns[r.Turn].Text {
+			p.Source = Edited
+		}
+		proposals = append(proposals, p)
+	}
+	return proposals, err
 }
 
 // fromModel proposes the support replies whose contexts have the nearest states in the language model, and its samples.

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"metatrain/episodes"
-	"metatrain/internal/overlap"
+	"metatrain/internal/ngram"
 )
 
 // contextTurns is how many of the turns before a reply make up its context.
@@ -87,10 +87,10 @@ func (p *LexicalPool) index(support []episodes.Dialogue, speaker episodes.Speake
 func (p *LexicalPool) terms(history []episodes.Turn, learn bool) (terms []term) {
 	var words []string
 	for _, turn := range history[max(0, len(history)-cmp.Or(p.turns, contextTurns-int(one(p.LastTurn)))):] {
-		words = append(words, overlap.Words(strings.Map(foldLetter, turn.Text))...)
+		words = append(words, ngram.Words(strings.Map(foldLetter, turn.Text))...)
 	}
 	if p.turns > 0 {
-		words = overlap.WithCharacterPairs(words)
+		words = ngram.WithCharacterPairs(words)
 	}
 	slices.Sort(words)
 	for i, word := range words {

@@ -41,6 +41,24 @@ func AdaptMatcher(ctx context.Context, m *matcher.Matcher, support []episodes.Di
 	return tuned.Clone(nil).Read(ctx, support, first) // the clone has none of training's memory
 }
 
+// replyRate is the factor on adapt.matcher.rate for the reply scorer, whose few weights need larger steps.
+const replyRate = 16
+
+// AdaptReplies returns a support set whose reply scorer has been tuned to choose a speaker's turns in it.
+func AdaptReplies(ctx context.Context, support *matcher.Replies, speaker episodes.Speaker, inner MatcherAdaptation) (_ *matcher.Replies, err error) {
+	defer kernel.Recover(&err)
+	if inner.Steps == 0 {
+		return support, nil
+	}
+	tuned, m, err := support.ForTuning()
+	if m == nil {
+		return support, err
+	}
+	return tuned, Adaptation{Steps: inner.Steps, Rate: replyRate * inner.Rate}.run(ctx, newOptimizer(m, rule{beta1: 0.8, beta2: 0.98}), nil, func() (model.Loss, error) {
+		return tuned.LessonGradient(speaker)
+	})
+}
+
 // MatcherFewShot is the Validator of a run that trains a matcher. It adapts to ten dialogues of each
 // domain without their labels, and measures the share of wrong moves in twenty others.
 type MatcherFewShot struct {
@@ -52,10 +70,10 @@ type MatcherFewShot struct {
 
 const matcherSupport, matcherQueries = 10, 20
 
-// NewMatcherFewShot returns nil if no domain has enough dialogues in which the system speaks.
+// NewMatcherFewShot returns nil if no domain has enough labelled dialogues in which the system speaks.
 func NewMatcherFewShot(m *matcher.Matcher, dialogues []episodes.Dialogue, r Recipe, observe func(step int, mean Gain, domains map[string]Gain)) Validator {
 	domains := byDomain(slices.DeleteFunc(slices.Clone(dialogues), func(d episodes.Dialogue) bool {
-		return !slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return t.Speaker == episodes.System })
+		return !matcher.IsLabelled(d) || !slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return t.Speaker == episodes.System })
 	}))
 	for name, all := range domains {
 		rng := r.rand(adaptationStream, 0)

@@ -59,12 +59,11 @@ func New(m Network, dialogues []episodes.Dialogue, weights map[string]float64, r
 		if episodes.SplitOf(d) != episodes.Train {
 			return nil, fmt.Errorf("dialogue %s of %s is held out, and must not be trained on", d.ID, d.Domain)
 		}
-		if generatorOf(m) == nil {
-			err = cmp.Or(err, matcher.CheckLabels(d))
-		}
 	}
-	if err != nil {
-		return nil, err
+	if m, ok := m.(*matcher.Matcher); ok {
+		if err := m.TrainOn(dialogues); err != nil {
+			return nil, err
+		}
 	}
 	sampler, err := s.newSampler(dialogues, weights, r.Seed)
 	if err != nil {
@@ -133,6 +132,8 @@ func (t *Trainer) episode(n int) []model.Tree {
 	dialogues, rng := slices.Concat(e.Support, e.Query), t.recipe.rand(distractorStream, n)
 	if m := generatorOf(t.model); m != nil {
 		return t.recipe.trees(m, dialogues, t.dialogues, rng)
+	} else if !matcher.IsLabelled(dialogues[0]) {
+		return matcher.ReplyTrees(dialogues, t.recipe.Speaker)
 	}
 	return matcher.Trees(dialogues, t.dialogues, rng)
 }

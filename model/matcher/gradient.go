@@ -19,6 +19,14 @@ func (m *Matcher) Gradient(batch [][]model.Tree, o model.Objective, seed uint64)
 		if o.Parts > 1 && i%o.Parts != o.Part {
 			continue
 		}
+		if trees[0][0].Speaker != "" { // they come from ReplyTrees
+			own, words, err := m.learnEpisode(trees, 1/float64(len(batch)))
+			if err != nil {
+				return loss, err
+			}
+			loss.Mixed, loss.LM, loss.Weight, loss.Tokens = loss.Mixed+own, loss.LM+own, loss.Weight+1/float64(len(batch)), loss.Tokens+words
+			continue
+		}
 		e, err := m.episodeOf(trees, 1/float32(len(batch)))
 		if err != nil {
 			return loss, err

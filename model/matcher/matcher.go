@@ -75,11 +75,13 @@ func (d *declarer) linear(name string, in, out int) ops.Affine {
 func numbered(name string, n int) string { return fmt.Sprintf("%s.%d", name, n) }
 
 // declare returns a matcher whose own weights are zeros.
-func declare(encoder *model.Encoder, rank int) *Matcher {
+func declare(encoder *model.Encoder, rank int, replies bool) *Matcher {
 	base := encoder.Backbone()
 	d := &declarer{params: &ops.Params{Device: base.Params.Device}, encoder: base.Params.List, rank: rank, low: max(0, base.Layers-tunedBlocks)}
 	m := &Matcher{encoder: encoder, rank: rank, params: d.params, network: declareNetwork(d, base.BERT), arena: ops.NewArena(d.params.Device)}
-	m.heads = d.heads
+	if m.heads = d.heads; replies {
+		m.network.replies = declareReplyScorer(d)
+	}
 	m.params.Allocate()
 	return m
 }
@@ -87,7 +89,14 @@ func declare(encoder *model.Encoder, rank int) *Matcher {
 // New returns an untrained matcher, with LoRA of that rank.
 func New(encoder *model.Encoder, rank int, seed uint64) (_ *Matcher, err error) {
 	defer kernel.Recover(&err)
-	m, rng := declare(encoder, rank), rand.New(rand.NewPCG(seed, 0))
+	m := declare(encoder, rank, false)
+	m.randomise(seed)
+	return m, nil
+}
+
+// randomise gives the parameters that are not frozen their first values.
+func (m *Matcher) randomise(seed uint64) {
+	rng := rand.New(rand.NewPCG(seed, 0))
 	for p := range m.params.Trainable() {
 		values := make([]float32, len(p.Value.Buf))
 		switch {
@@ -100,7 +109,6 @@ func New(encoder *model.Encoder, rank int, seed uint64) (_ *Matcher, err error) 
 		}
 		m.params.Device.Upload(p.Value.Buf, values)
 	}
-	return m, nil
 }
 
 // Restore returns the matcher whose Weights were saved.
@@ -112,7 +120,7 @@ func Restore(encoder *model.Encoder, weights []checkpoint.Tensor) (_ *Matcher, e
 			rank = t.Shape[1]
 		}
 	}
-	m := declare(encoder, rank)
+	m := declare(encoder, rank, slices.ContainsFunc(weights, func(t checkpoint.Tensor) bool { return strings.HasPrefix(t.Name, replyHead) }))
 	if err := m.params.Import(m.params.Values, "", weights); err != nil {
 		return nil, err
 	}
@@ -132,7 +140,7 @@ func (m *Matcher) Weights() (weights []checkpoint.Tensor) {
 // Clone returns a copy that can be trained without changing m. frozen, if not nil, names the
 // parameters that training is to leave alone, beside those that m does.
 func (m *Matcher) Clone(frozen func(name string) bool) *Matcher {
-	clone := declare(m.encoder, m.rank)
+	clone := declare(m.encoder, m.rank, m.network.replies != nil)
 	clone.params.Device.Copy(clone.params.Values, m.params.Values)
 	for i, p := range clone.params.List {
 		p.Frozen = m.params.List[i].Frozen || frozen != nil && frozen(p.Name)
@@ -169,11 +177,13 @@ const (
 	tagging
 	embeddingMentions
 	scoring
+	scoringReplies
 	trainingAll
 	trainingClasses
 	trainingHeads
 	trainingScorer
 	trainingOwnHead
+	trainingReplies
 	programCount
 )
 
@@ -201,6 +211,10 @@ func (p pass) define(why purpose) (outputs []*ops.Node, loss *ops.Node) {
 		outputs = []*ops.Node{p.mentionVectors(p.cached())}
 	case scoring:
 		outputs = []*ops.Node{p.scores()}
+	case scoringReplies:
+		outputs = []*ops.Node{p.replyScores()}
+	case trainingReplies:
+		loss = p.Total(p.HostLoss(p.replyScores(), func(x, dx []float32) { p.in.ownLoss(x, dx) }))
 	case trainingAll:
 		states, _ := p.upper()
 		outputs, loss = []*ops.Node{states}, p.readingLoss(states)

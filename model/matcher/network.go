@@ -41,6 +41,8 @@ type network struct {
 	turn, acts, asks, context, wants, reply ops.Affine
 	// The scorer weighs a support turn as the next one.
 	compare, weigh, score, direct ops.Affine
+	// replies is nil unless the matcher has learned from dialogues with no labels: see reply_scorer.go.
+	replies *replyScorer
 }
 
 func declareNetwork(d *declarer, frozen *backbone.BERT) *network {

@@ -13,7 +13,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/overlap"
+	"metatrain/internal/ngram"
 	"metatrain/internal/tools"
 )
 
@@ -121,7 +121,7 @@ func (s *Server) fill(ctx context.Context, a *answer, bot *agent.Agent) error {
 func tokenCounter(a *agent.Agent) (count func(string) int, marks int) {
 	m := a.Model()
 	if m == nil {
-		return func(text string) int { return len(overlap.Words(text)) }, 0
+		return func(text string) int { return len(ngram.Words(text)) }, 0
 	}
 	marks = len(m.Tokens(episodes.Turn{}))
 	return func(text string) int { return len(m.Tokens(episodes.Turn{Text: text})) - marks }, marks

@@ -1,5 +1,5 @@
-// Package overlap compares replies by the runs of words that they share, as BLEU does.
-package overlap
+// Package ngram compares replies by the runs of words that they share, as BLEU does.
+package ngram
 
 import (
 	"unicode"

@@ -1,4 +1,4 @@
-package overlap
+package ngram
 
 import (
 	"slices"
