@@ -69,12 +69,12 @@ func (c *call) read(paths ...string) ([]episodes.Dialogue, error) {
 	return experiment.ReadDialogues(c.Context(), c.reading, paths...)
 }
 
-// openModel opens --model under the user's settings. tune, if not nil, gives it other defaults than its own.
-func (c *call) openModel(tune func(*agent.Settings)) (*agent.Agent, error) {
+// openModel opens --model under the user's settings.
+func (c *call) openModel() (*agent.Agent, error) {
 	if c.model == "" {
 		return nil, usagef("--model is needed")
 	}
-	return c.OpenWith(c.Context(), c.model, tune, c.assignments...)
+	return c.OpenWith(c.Context(), c.model, nil, c.assignments...)
 }
 
 func (c *call) loadConfig() (configs.Config, error) {

@@ -73,7 +73,7 @@ func (c *correctCall) run([]string) (err error) {
 		return err
 	}
 	defer unlock()
-	a, err := c.openModel(nil)
+	a, err := c.openModel()
 	if err != nil {
 		return err
 	} else if len(a.Support()) == 0 {

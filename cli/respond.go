@@ -60,7 +60,7 @@ With --support and no --model, the bot is the built-in matcher that suits the di
 // openAdapted opens --model, or else a built-in matcher, and adapts it to the dialogues at some paths.
 func (c *call) openAdapted(paths []string) (*agent.Agent, error) {
 	if len(paths) == 0 {
-		return c.openModel(nil)
+		return c.openModel()
 	} else if slices.Contains(paths, "-") {
 		return nil, usagef("--support cannot be standard input, which is the chat")
 	}

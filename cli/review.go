@@ -23,7 +23,7 @@ of yours, the support dialogues are left out in turn. 'metatrain correct' change
 	offTopic := c.Flags().StringArray("off-topic", nil, "a `file` of questions that the bot should not answer, one a line (repeatable)")
 	asJSON := c.Flags().Bool("json", false, "write the values, every trial and the proposed threshold as JSON")
 	return c.does(func([]string) error {
-		a, err := c.openModel(nil)
+		a, err := c.openModel()
 		if err != nil {
 			return err
 		} else if len(a.Support()) == 0 {

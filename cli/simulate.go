@@ -173,7 +173,7 @@ func (c *simulateCall) optionalModel() (*agent.Agent, agent.Settings, error) {
 		err = cmp.Or(err, experiment.Set(&settings, c.assignments...))
 		return nil, settings, err
 	}
-	a, err := c.openModel(nil)
+	a, err := c.openModel()
 	if err != nil {
 		return nil, agent.Settings{}, err
 	}
