@@ -11,6 +11,7 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/eval"
+	"metatrain/internal/hub/hubtest"
 )
 
 // enterSTARFolder moves to a new folder with a made-up STAR in "data": three tasks in two domains, with ten
@@ -117,6 +118,24 @@ func TestTheStandardSplitIsPooledAndCompares(t *testing.T) {
 		standings, err := eval.Compare([][]eval.Result{{r}}, metric)
 		if err != nil || !r.Metrics.TestSet.Pooled || math.Abs(standings[0].Overall[metric].Low-r.Metrics.Overall[metric].Low) > 1e-9 {
 			t.Errorf("%s scores %v, and %v when it is compared (%v)", suite, r.Metrics.Overall, standings, err)
+		}
+	}
+}
+
+func TestAMatcherIsScoredOnlyOnDomainsThatItHasNotSeen(t *testing.T) {
+	enterSTARFolder(t)
+	encoder := hubtest.DeepEncoder(t, "hi welcome number which day monday it costs price query hello ask tell bike boat hire repair", 2, 32)
+	mustRunLine(t, "train --config matcher --set data.corpora={} --set data.corpora.star=1 --set data.test_domains=boat --set model.init="+encoder+
+		" --set model.lora.rank=2 --set train.steps=1 --set train.episode_size=3 --set train.warmup=0 --set train.inner.steps=1 --out bikes")
+	for suite, baseline := range map[string]string{"star-actions": "no-schema", "star-actions-sam": "schemas-only"} {
+		m := evalTask(t, "--model bikes --hold-out boat --support-size 2 --set adapt.labels.steps=60 --suite "+suite, suite).Metrics
+		if accuracy := m.Overall["accuracy"].Value; accuracy < 80 || m.Baselines[baseline].Gain == nil {
+			t.Errorf("%s: the accuracy is %v, beside %v", suite, accuracy, m.Baselines)
+		}
+		for _, held := range []string{"bike", "bike_hire", "each-domain"} {
+			if _, stderr, status := runEval(t, "--model bikes --suite "+suite+" --hold-out "+held); status == 0 || !strings.Contains(stderr, "was trained on dialogue") {
+				t.Errorf("%s without %s: exit %d, %q", suite, held, status, stderr)
+			}
 		}
 	}
 }

@@ -13,12 +13,12 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/episodes/schema"
 	"metatrain/experiment/internal/track"
 	"metatrain/internal/checkpoint"
 	"metatrain/internal/kernel"
 	"metatrain/internal/output"
 	"metatrain/retrieval"
-	"metatrain/tasks/star"
 	"metatrain/train"
 )
 
@@ -153,11 +153,11 @@ func (a Adaptation) readSupport(ctx context.Context, s agent.Settings) ([]episod
 		return nil, err
 	}
 	if orIgnore(a.Read)(support); a.Schema != "" {
-		schema, err := star.ReadSchema(a.Schema)
+		task, err := schema.Read(a.Schema)
 		if err != nil {
 			return nil, err
 		}
-		support = append(support, schema.Dialogues(rand.New(rand.NewPCG(s.Seed, 0)))...)
+		support = append(support, task.Dialogues(rand.New(rand.NewPCG(s.Seed, 0)))...)
 	}
 	if !slices.ContainsFunc(support, func(d episodes.Dialogue) bool {
 		return slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return s.Speaker.Includes(t.Speaker) })

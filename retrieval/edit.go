@@ -3,12 +3,14 @@ package retrieval
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"metatrain/episodes/schema"
 	"metatrain/internal/tools"
 	"metatrain/model/matcher"
 )
@@ -70,27 +72,40 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 }
 
 // chooseBranch decides by meaning among the replies that have followed the open question, if the best is one of them,
-// or is that question again, which is no step of a graph. A schema's branches differ in nothing else, so the scorer has little to go by.
+// has been said already, or passes over a confirmation. A schema's branches differ in nothing else, so the scorer has little to go by.
 func (q *Query) chooseBranch(matches []matcher.Proposal) {
-	const sharpness, replyWeight = 60, 2.0 / 3
+	const sharpness, replyWeight, againCosts, scopeWeight = 60, 2.0 / 3, 0.3, 1.5
+	user, open, doubts := q.state.User, q.state.Open, q.state.answer == doubt && !q.state.Stale
 	isBranch := func(m matcher.Proposal) bool {
-		return m.Before.Open != nil && m.Before.Open.Text == q.state.Open.Text && m.Before.Last() == m.Before.User
+		return m.Before.Open != nil && m.Before.Open.Text == open.Text && m.Before.Last() == m.Before.User
 	}
-	if len(matches) == 0 || q.state.Open == nil || q.state.answer != other || !isBranch(matches[0]) && matches[0].Text != q.state.Open.Text {
+	repeats := func(m matcher.Proposal) bool {
+		return slices.ContainsFunc(q.state.Turns, func(t *matcher.Turn) bool { return t.Text == m.Text })
+	}
+	if len(matches) == 0 || open == nil || q.state.answer != other && !doubts || !isBranch(matches[0]) && !repeats(matches[0]) && (!doubts || matches[0].Pinned()) {
 		return
 	}
-	top, nearest, likeness := matches[0].Score, -1.0, map[int]float64{}
+	top, nearest, likeness := matches[0].Score, math.Inf(-1), map[int]float64{}
 	for i, m := range matches {
-		if isBranch(m) {
-			likeness[i] = q.Likeness(q.state.User.Text, m.Before.User.Text) + replyWeight*q.Likeness(q.state.User.Text, m.Text)
-			nearest = max(nearest, likeness[i])
+		if !isBranch(m) {
+			continue
 		}
+		otherOutcome := strings.Contains(m.Before.User.Text, schema.ResultMark) != strings.Contains(user.Text, schema.ResultMark)
+		if likeness[i] = q.Likeness(user.Text, m.Before.User.Text) - one(otherOutcome); m.Text == open.Text { // to a user who hesitates
+			likeness[i] += float64(user.Acts[matcher.Unclear]) - againCosts*one(!doubts)
+		} else {
+			likeness[i] += replyWeight * q.Likeness(user.Text, m.Text)
+		}
+		nearest = max(nearest, likeness[i])
 	}
 	for i, m := range matches {
 		if isBranch(m) {
-			matches[i].Score = top - sharpness*(nearest-likeness[i])
-		} else if m.Text == q.state.Open.Text && len(likeness) > 0 {
+			matches[i].Score, matches[i].InScope = top-sharpness*(nearest-likeness[i]), max(m.InScope, min(1, scopeWeight*likeness[i]))
+		} else if len(likeness) > 0 {
 			matches[i].Score -= sharpness
+		}
+		if doubts && m.Text == open.Text { // next in line, since a guard bars the branch of an unclear yes
+			matches[i].Score = max(matches[i].Score, top-nearlyAsLikely)
 		}
 	}
 }
@@ -113,20 +128,20 @@ func (q *Query) citation(e *matcher.Example) Citation {
 // call returns a call whose arguments have their tool's types, or else the question that must come first.
 func (q *Query) call(m *matcher.Proposal) (_ Proposal, err error) {
 	stock, arguments := q.sentences(), map[string]any{}
-	var schema *tools.Schema
+	var parameters *tools.Schema
 	if !slices.Contains(q.Tools, m.Tool) {
 		return standIn(stock.unknown), nil
 	} else if raw := q.Schemas[m.Tool]; raw != nil {
-		if schema, err = tools.Compile(raw); err != nil {
+		if parameters, err = tools.Compile(raw); err != nil {
 			return Proposal{}, fmt.Errorf("the tool %s: %w", m.Tool, err)
 		}
 	}
 	for _, a := range m.Filled.Arguments {
 		path := strings.Split(a.Name, ".")
-		if schema != nil && len(schema.Names()) > 0 && !slices.Contains(schema.Names(), path[0]) {
+		if parameters != nil && len(parameters.Names()) > 0 && !slices.Contains(parameters.Names(), path[0]) {
 			continue
 		}
-		value, readBack, ok := tools.Convert(schema, a.Name, a.Value, q.examplesOf(m.Tool, a.Name), time.Now())
+		value, readBack, ok := tools.Convert(parameters, a.Name, a.Value, q.examplesOf(m.Tool, a.Name), time.Now())
 		if !ok {
 			return standIn(fmt.Sprintf(stock.reword, a.Value)), nil
 		} else if readBack != "" && !slices.Contains(q.state.agreed, readBack) {
@@ -150,7 +165,7 @@ func (q *Query) call(m *matcher.Proposal) (_ Proposal, err error) {
 		return Proposal{}, err
 	}
 	call := &Call{Name: m.Tool, Arguments: json.RawMessage(strings.TrimSpace(encoded.String()))}
-	if valid := schema == nil || schema.Validate(call.Arguments) == nil; !valid {
+	if valid := parameters == nil || parameters.Validate(call.Arguments) == nil; !valid {
 		return standIn(stock.unknown), nil
 	}
 	return Proposal{Candidate: Candidate{Source: Called, Call: call}}, nil

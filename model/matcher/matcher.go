@@ -182,6 +182,7 @@ const (
 	trainingClasses
 	trainingHeads
 	trainingScorer
+	trainingPolicy
 	trainingOwnHead
 	trainingReplies
 	programCount
@@ -228,6 +229,8 @@ func (p pass) define(why purpose) (outputs []*ops.Node, loss *ops.Node) {
 		loss = p.readingLoss(p.cached())
 	case trainingScorer:
 		loss = p.Total(p.HostLoss(p.scores(), p.in.scorer.loss))
+	case trainingPolicy:
+		loss = p.Total(p.HostLoss(p.scores(), func(x, dx []float32) { p.in.ownLoss(x, dx) }))
 	}
 	return outputs, loss
 }

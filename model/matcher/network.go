@@ -98,7 +98,7 @@ type batch struct {
 	features             []float32          // [pairs, featureWidth]
 
 	seed    uint64
-	ownLoss func(x, dx []float32) // of the states: see HeadGradient
+	ownLoss func(x, dx []float32) // of the states for HeadGradient, or of the scores for a Policy
 	classes *Classes              // nil when episodes teach
 	targets
 }

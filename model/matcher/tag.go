@@ -24,7 +24,7 @@ type span struct{ lo, hi int }
 // spans returns a turn's candidates for values, by their ends. A mark alone is none, and an e-mail address is a whole one.
 func (t *Turn) spans() (spans []span) {
 	first := 0
-	for hi := 1; hi <= len(t.words) && t.Said(); hi++ {
+	for hi := 1; hi <= len(t.words) && t.Said() && !t.fixed; hi++ {
 		last := t.words[hi-1].folded
 		if len(last) > 1 && strings.Contains(last, "@") {
 			spans, first = append(spans, span{hi - 1, hi}), hi

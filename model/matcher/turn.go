@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"metatrain/episodes"
+	"metatrain/episodes/schema"
 	"metatrain/internal/text"
 	"metatrain/internal/tokenizer"
 	"metatrain/internal/tools"
@@ -43,7 +44,8 @@ type Turn struct {
 	labels *labels   // nil if it has none
 	states []float32 `snapshot:"-"` // [1 + words, width], as long as they are needed
 	asked  slotSet
-	hits   int // of a result, of which it holds one
+	fixed  bool // a schema's reply, in which nothing is a customer's value
+	hits   int  // of a result, of which it holds one
 
 	// A support set notes the mentions that a turn had before they got slots, and then a system turn's template.
 	tagged   []*Mention
@@ -109,7 +111,7 @@ func (m *Matcher) turnsOf(d episodes.Dialogue) (turns []*Turn, err error) {
 		if len(t.Text) > LongestTurn {
 			return nil, fmt.Errorf("%w: turn %d has %d bytes, and the limit is %d", ErrTooLong, i+1, len(t.Text), LongestTurn)
 		} else if d.Turns[i].Speaker == episodes.System {
-			t.Role = System
+			t.Role, t.fixed = System, schema.Wrote(d)
 		} else {
 			t.key = " " + text.Key(t.Text) + " "
 		}

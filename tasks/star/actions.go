@@ -4,88 +4,41 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/episodes/schema"
+	"metatrain/model/matcher"
 	"metatrain/tasks"
 )
 
-// event is a turn or else a lookup.
-type event struct {
-	turn   *episodes.Turn
-	lookup *episodes.Lookup
+func drawActions(r tasks.Request) (tasks.Exam, error) {
+	b, err := newBenchmark("star-actions", r)
+	if err != nil {
+		return tasks.Exam{}, err
+	}
+	guided, p := actionView{b.catalogue, true}, &policies{benchmark: b}
+	exam, err := b.exam(guided.view)
+	exam.Answer, exam.Rank, exam.Truth = guided.answer, p.answering(&matcher.Policy{Told: true, Support: b.supportOf}, b.seenWithout), labelOf
+	exam.Baselines = []tasks.Baseline{p.withoutSchema(), followGraph}
+	return exam, err
 }
 
-// events returns a dialogue's turns and lookups in the order in which they happened.
-func events(d episodes.Dialogue) iter.Seq[event] {
-	return func(yield func(event) bool) {
-		for turns, lookups := d.Turns, d.Lookups; len(turns)+len(lookups) > 0; {
-			var e event
-			if len(turns) == 0 || len(lookups) > 0 && lookups[0].Before <= len(d.Turns)-len(turns) {
-				e.lookup, lookups = &lookups[0], lookups[1:]
-			} else {
-				e.turn, turns = &turns[0], turns[1:]
-			}
-			if !yield(e) {
-				return
-			}
-		}
+// actionsToTrainOn has a model learn each dialogue without the schema too, or it could not be compared with itself.
+func actionsToTrainOn(r tasks.Request) ([]episodes.Dialogue, error) {
+	train, validation, err := trainingSplit(r)
+	c, unread := readCatalogue(r.Path, r.Dialogues)
+	if err = cmp.Or(err, unread); err != nil {
+		return nil, err
 	}
+	guided, plain := view(actionView{c, true}.view), view(actionView{c, false}.view)
+	return slices.Concat(regroup(guided.all(slices.Concat(train, validation)), ""), regroup(plain.all(train), "#no-schema")), nil
 }
 
-var requestTypes = map[string]string{queryCheck: "Check", queryBook: "Book"}
-
-// action returns the label of what the wizard did, or "" for the user's turn and a freely typed reply.
-// A query that both checks and books is a check, as in the makers' code.
-func (e event) action() string {
-	if e.lookup == nil {
-		return cmp.Or(e.turn.Notes, new(episodes.Notes)).Action
-	}
-	types := gjson.GetBytes(e.lookup.Constraints, "#.RequestType").Array()
-	return cmp.Or(first([]string{queryCheck, queryBook}, func(label string) bool {
-		return slices.ContainsFunc(types, func(t gjson.Result) bool { return strings.Trim(t.Str, `"`) == requestTypes[label] })
-	}), query)
-}
-
-// maxResultWords is as much of a result as bears on the next action.
-const maxResultWords = 12
-
-// told returns what an event adds to the model's input. A picked reply adds nothing to its label.
-func (e event) told() string {
-	switch {
-	case e.lookup != nil:
-		return resultMark + " " + gist(*e.lookup)
-	case e.turn.Speaker == episodes.User:
-		return e.turn.Text
-	case e.action() == "":
-		return "[wizard] " + e.turn.Text + " [user]"
-	}
-	return ""
-}
-
-// gist returns a result's message or, if it has none, its first values.
-func gist(l episodes.Lookup) string {
-	all := fields(l)
-	if len(all) == 0 {
-		return noResult
-	}
-	said := []string{"found"}
-	for _, f := range all {
-		if said = append(said, strings.Fields(plainText(f.value))...); isMessage(f.label) {
-			said = strings.Fields(f.value.Str)
-			break
-		}
-	}
-	return strings.Join(said[:min(len(said), maxResultWords)], " ")
-}
-
-// actionView shows each of the wizard's actions as a dialogue of two turns: the last actions with what
-// has been learned since, and the action taken. A small model learns from those several times as fast
+// actionView shows a language model each of the wizard's actions as a dialogue of two turns: the last actions with
+// what has been learned since, and the action taken. A small model learns from those several times as fast
 // as from whole dialogues. A guided view names actions by their places, and opens with the action that
 // the graph suggests. Each turn's Notes hold the label of the suggested or the taken action.
 type actionView struct {
@@ -93,52 +46,98 @@ type actionView struct {
 	guided bool
 }
 
-func (v actionView) naming(d episodes.Dialogue) naming {
-	if v.guided {
-		return nameByPlace(v.schemasOf(d))
+func (c catalogue) schemasOf(d episodes.Dialogue) (schemas []*schema.Schema) {
+	for _, task := range schema.TasksOf(d) {
+		schemas = append(schemas, c[task])
 	}
-	return nameByWords(v.schemasOf(d))
+	return schemas
 }
 
+// naming returns the labels of the actions that may be taken in a dialogue, and how the model writes any label. A name is
+// the label's words without its domain's, or in a guided view its place, which recurs from task to task. No two share one.
+func (v actionView) naming(d episodes.Dialogue) (labels []string, nameOf func(string) string) {
+	schemas, names, taken := v.schemasOf(d), map[string]string{}, map[string]bool{}
+	labels = []string{schema.Custom}
+	for _, s := range schemas {
+		labels = append(labels, s.Actions...)
+	}
+	labels = slices.Compact(slices.Sorted(slices.Values(labels)))
+	for _, label := range labels {
+		if len(schemas) > 1 { // among which a place would be ambiguous
+			break
+		}
+		name, place := words(strings.TrimPrefix(label, schema.DomainOf(schemas[0].Task)+"_")), words(schemas[0].Place(label))
+		if !taken[place] && (place == "bye" || v.guided && place != "aside" && label != "ask_name") {
+			name = place
+		}
+		if !taken[name] {
+			names[label], taken[name] = name, true
+		}
+	}
+	return labels, func(label string) string { return cmp.Or(names[label], words(label)) }
+}
+
+func words(label string) string { return strings.ReplaceAll(label, "_", " ") }
+
 func (v actionView) view(d episodes.Dialogue) (steps []episodes.Dialogue) {
-	names, schemas := v.naming(d), v.schemasOf(d)
+	_, nameOf := v.naming(d)
 	var told []string
+	schemas := v.schemasOf(d)
 	current, last, before := schemas[0], "", ""
-	for e := range events(d) {
-		if action := e.action(); action != "" {
-			suggested := current.next(last)
+	for _, e := range schema.Events(d) {
+		if action := e.Action(); action != "" {
+			suggested := current.Next(last)
 			// Capitals give the past actions tokens of their own.
-			input := strings.ToUpper(names.of(last)+", "+names.of(before)) + ": " + strings.ToLower(strings.Join(told, " "))
+			input := strings.ToUpper(nameOf(last)+", "+nameOf(before)) + ": " + strings.ToLower(strings.Join(told, " "))
 			if v.guided {
-				input = names.of(suggested) + "? " + input
+				input = nameOf(suggested) + "? " + input
 			}
 			step := d
 			step.ID, step.Lookups, step.Turns = fmt.Sprintf("%s#%d", d.ID, len(steps)+1), nil, []episodes.Turn{
 				{Speaker: tasks.Input, Text: strings.Join(strings.Fields(input), " "), Notes: &episodes.Notes{Action: suggested}},
-				{Speaker: tasks.Target, Text: names.of(action), Notes: &episodes.Notes{Action: action}},
+				{Speaker: tasks.Target, Text: nameOf(action), Notes: &episodes.Notes{Action: action}},
 			}
-			steps, told, current, last, before = append(steps, step), nil, taskAfter(e, current, schemas), action, last
+			steps, told, current, last, before = append(steps, step), nil, e.After(current, schemas), action, last
 		}
-		told = append(told, e.told())
+		switch { // A picked reply adds nothing to its label.
+		case e.Lookup != nil:
+			told = append(told, schema.ResultMark, gist(*e.Lookup))
+		case e.Turn.Speaker == episodes.User:
+			told = append(told, e.Turn.Text)
+		case e.Action() == "":
+			told = append(told, "[wizard]", e.Turn.Text, "[user]")
+		}
 	}
 	return steps
 }
 
-// taskAfter returns the task that a dialogue of several is at: the same as before, if the action can be its.
-func taskAfter(e event, current *Schema, schemas []*Schema) *Schema {
-	for _, s := range append([]*Schema{current}, schemas...) {
-		if e.lookup != nil && e.lookup.API == s.task || e.lookup == nil && s.has(e.action()) {
-			return s
+// maxResultWords is as much of a result as bears on the next action.
+const maxResultWords = 12
+
+// gist returns a result's message or, if it has none, its first values.
+func gist(l episodes.Lookup) string {
+	all, said := schema.Fields(l), []string{"found"}
+	if len(all) == 0 {
+		return "nothing"
+	}
+	for _, f := range all {
+		if said = append(said, strings.Fields(f.Value)...); f.IsMessage() {
+			said = strings.Fields(f.Value)
+			break
 		}
 	}
-	return current
+	return strings.Join(said[:min(len(said), maxResultWords)], " ")
 }
 
 // answer ranks the names of all actions that the dialogue's tasks have, and returns the likeliest's label.
 func (v actionView) answer(a *agent.Agent) tasks.Answerer {
 	return func(ctx context.Context, asked episodes.Dialogue) (string, error) {
-		n := v.naming(asked)
-		likelihoods, err := a.Likelihoods(ctx, tasks.Target, asked.Turns, n.names)
+		var names []string
+		labels, nameOf := v.naming(asked)
+		for _, label := range labels {
+			names = append(names, nameOf(label))
+		}
+		likelihoods, err := a.Likelihoods(ctx, tasks.Target, asked.Turns, names)
 		if err != nil {
 			return "", err
 		}
@@ -148,7 +147,7 @@ func (v actionView) answer(a *agent.Agent) tasks.Answerer {
 				best = i
 			}
 		}
-		return n.labels[best], nil
+		return labels[best], nil
 	}
 }
 
@@ -156,6 +155,7 @@ func (v actionView) answer(a *agent.Agent) tasks.Answerer {
 // has adapt.steps 0, and is fine-tuned only on real dialogues: on a schema's alone it would forget
 // what real users say. Any other model has the view to learn, and needs them.
 func tuneActions(s *agent.Settings, support int) {
+	tuneScorer(s, support)
 	s.Loss.OtherSpeaker, s.Loss.Distractors, s.Adapt.Dialogues, s.Adapt.Foreign.Tokens = 0, 0, 64, 0
 	switch {
 	case s.Adapt.Steps > 0:
@@ -167,14 +167,15 @@ func tuneActions(s *agent.Settings, support int) {
 
 // withoutSchema is the baseline of the same model with the same labels to choose from, but no schema
 // and no support set.
-func (b benchmark) withoutSchema() tasks.Baseline {
-	plain, viewed, ranker := actionView{catalogue: b.catalogue}, map[string]episodes.Dialogue{}, b.newRanker(true, false)
-	for _, step := range viewAll(b.tested, plain.view) {
+func (p *policies) withoutSchema() tasks.Baseline {
+	plain, viewed := actionView{catalogue: p.catalogue}, map[string]episodes.Dialogue{}
+	unguided := p.answering(&matcher.Policy{Told: true, Unguided: true}, p.seenWithout)
+	for _, step := range view(plain.view).all(p.tested) {
 		viewed[step.ID] = step
 	}
 	return tasks.Baseline{Name: "no-schema", Ready: func(base *agent.Agent, _ []episodes.Dialogue) tasks.Answerer {
 		if base.Model() == nil {
-			return ranker.answerer(base, nil)
+			return unguided(base, nil)
 		}
 		return func(ctx context.Context, asked episodes.Dialogue) (string, error) {
 			asked.Turns = viewed[asked.ID].Turns[:len(asked.Turns)]

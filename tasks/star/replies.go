@@ -5,70 +5,29 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tidwall/gjson"
-
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/episodes/schema"
 	"metatrain/tasks"
 )
 
-const (
-	resultMark = "[result]"
-	noResult   = "nothing"
-)
+func drawReplies(r tasks.Request) (tasks.Exam, error) {
+	b, err := newBenchmark("star-replies", r)
+	if err != nil {
+		return tasks.Exam{}, err
+	}
+	exam, err := b.exam(viewReplies)
+	exam.Answer, exam.Baselines = respond, []tasks.Baseline{tasks.Unadapted(respond), tasks.Nearest()}
+	return exam, err
+}
 
-// viewReplies keeps what was said, and adds to the user's turn the last result that the wizard saw
-// before replying.
+func repliesToTrainOn(r tasks.Request) ([]episodes.Dialogue, error) {
+	train, validation, err := trainingSplit(r)
+	return regroup(view(viewReplies).all(append(train, validation...)), ""), err
+}
+
 func viewReplies(d episodes.Dialogue) []episodes.Dialogue {
-	var turns []episodes.Turn
-	var userTurns []string
-	result := ""
-	for e := range events(d) {
-		switch {
-		case e.lookup != nil:
-			result = resultMark + " " + describe(*e.lookup)
-		case e.turn.Speaker == episodes.User:
-			userTurns = append(userTurns, e.turn.Text)
-		default:
-			if input := strings.TrimSpace(strings.Join(append(userTurns, result), " ")); input != "" {
-				turns = append(turns, episodes.Turn{Speaker: tasks.Input, Text: input})
-			}
-			turns = append(turns, episodes.Turn{Speaker: tasks.Target, Text: e.turn.Text})
-			userTurns, result = nil, ""
-		}
-	}
-	d.ID, d.Turns, d.Lookups = d.ID+"#1", turns, nil
-	return []episodes.Dialogue{d}
-}
-
-// describe writes a result as "Key: value; Key: value".
-func describe(l episodes.Lookup) string {
-	var parts []string
-	for _, f := range fields(l) {
-		parts = append(parts, f.label+": "+strings.ReplaceAll(plainText(f.value), ";", ","))
-	}
-	if parts == nil {
-		return noResult
-	}
-	return strings.Join(parts, "; ")
-}
-
-func fields(l episodes.Lookup) (all []member) {
-	gjson.ParseBytes(l.Result).ForEach(func(key, value gjson.Result) bool {
-		if key.Str != "APIName" {
-			all = append(all, member{key.Str, value})
-		}
-		return true
-	})
-	return all
-}
-
-func plainText(value gjson.Result) string {
-	var items []string
-	for _, item := range value.Array() {
-		items = append(items, item.String())
-	}
-	return strings.Join(items, " ")
+	return []episodes.Dialogue{schema.WithResults(d)}
 }
 
 func respond(a *agent.Agent) tasks.Answerer {
@@ -100,10 +59,10 @@ func entitiesOf(answers []tasks.Answered) entities {
 	known := entities{}
 	for _, a := range answers {
 		for _, turn := range a.Context {
-			_, result, _ := strings.Cut(turn.Text, resultMark)
+			_, result, _ := strings.Cut(turn.Text, schema.ResultMark)
 			for field := range strings.SplitSeq(result, ";") {
 				key, value, _ := strings.Cut(strings.TrimSpace(field), ":")
-				if w := foldedWords(value); len(w) > 0 && !isMessage(key) && w[0] != "true" && w[0] != "false" {
+				if w := foldedWords(value); len(w) > 0 && !(schema.Field{Key: key}).IsMessage() && w[0] != "true" && w[0] != "false" {
 					known[strings.Join(w, " ")] = true
 				}
 			}
@@ -125,11 +84,6 @@ func (known entities) in(reply string) (found []string) {
 		rest = rest[max(n, 1):]
 	}
 	return found
-}
-
-// isMessage reports whether a result's field says how the query went, rather than what it found.
-func isMessage(key string) bool {
-	return key == "Message" || key == "Confirmation" || strings.HasSuffix(key, "Status")
 }
 
 func foldedWords(s string) []string {

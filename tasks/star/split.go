@@ -7,137 +7,39 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/episodes/schema"
+	"metatrain/tasks"
 )
 
 // Kinds are STAR's kinds of dialogue. In a benchmark, each includes those before it.
 var Kinds = []string{happy, "unhappy", multiTask}
 
 const (
-	happy     = "happy"
-	multiTask = "multi-task"
-
-	// Standard names the standard split, in place of the tasks or domains to hold out.
-	Standard = "standard"
-	// These hold out each in turn.
-	eachDomain, eachTask = "each-domain", "each-task"
+	happy, multiTask = "happy", "multi-task"
+	standard         = "standard" // names the standard split, in place of the tasks or domains to hold out
 )
 
-// ofKinds returns the dialogues up to a kind, in the order of their ids, which are numbers.
+func where(ds []episodes.Dialogue, fits func(episodes.Dialogue) bool) []episodes.Dialogue {
+	return slices.DeleteFunc(slices.Clone(ds), func(d episodes.Dialogue) bool { return !fits(d) })
+}
+
+// byID orders dialogues by their ids, which are numbers.
+func byID(a, b episodes.Dialogue) int { return cmp.Or(len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID)) }
+
+// ofKinds returns the dialogues up to a kind, in the order of their ids.
 func ofKinds(corpus []episodes.Dialogue, kind string) []episodes.Dialogue {
 	kinds := Kinds[:slices.Index(Kinds, kind)+1]
-	kept, _ := partition(corpus, func(d episodes.Dialogue) bool { return slices.Contains(kinds, d.Kind) })
-	slices.SortFunc(kept, func(a, b episodes.Dialogue) int { return cmp.Or(len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID)) })
-	return kept
+	return slices.SortedFunc(slices.Values(where(corpus, func(d episodes.Dialogue) bool { return slices.Contains(kinds, d.Kind) })), byID)
+}
+
+func ofSplit(ds []episodes.Dialogue, split episodes.Split) []episodes.Dialogue {
+	return where(ds, func(d episodes.Dialogue) bool { return episodes.SplitOf(d) == split })
 }
 
 // standardSplit returns the first 80% and the last 20%, each rounded down as in the makers' code.
 func standardSplit(corpus []episodes.Dialogue, kind string) (train, test []episodes.Dialogue) {
 	all := ofKinds(corpus, kind)
 	return all[:len(all)*4/5], all[len(all)-len(all)/5:]
-}
-
-// fold is the tasks and domains that are held out.
-type fold []string
-
-// check refuses a name that the corpus does not have, since nothing would be held out for it.
-func (f fold) check(corpus []episodes.Dialogue) error {
-	var known []string
-	for _, d := range corpus {
-		for _, task := range tasksOf(d) {
-			known = append(known, task, domainOf(task))
-		}
-	}
-	known = slices.Compact(slices.Sorted(slices.Values(known)))
-	for _, name := range f {
-		if !slices.Contains(known, name) {
-			return fmt.Errorf("STAR has no task or domain %.40q to hold out: choose from %s", name, strings.Join(known, ", "))
-		}
-	}
-	return nil
-}
-
-// nameOf returns the name under which the fold holds a dialogue out, or "" if it does not.
-func (f fold) nameOf(d episodes.Dialogue) string {
-	return first(f, func(name string) bool {
-		return slices.ContainsFunc(tasksOf(d), func(task string) bool { return name == task || name == domainOf(task) })
-	})
-}
-
-func (f fold) holds(d episodes.Dialogue) bool { return f.nameOf(d) != "" }
-
-func foldOfEach(corpus []episodes.Dialogue, each string) (f fold) {
-	for _, d := range ofKinds(corpus, happy) {
-		if each == eachDomain {
-			d.Task = domainOf(d.Task)
-		}
-		f = append(f, d.Task)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(f)))
-}
-
-// builtInFold returns the domains of one of the project's own splits.
-func builtInFold(corpus []episodes.Dialogue, split episodes.Split) (f fold) {
-	for _, d := range corpus {
-		if episodes.SplitOf(d) == split && !slices.Contains(f, d.Domain) {
-			f = append(f, d.Domain)
-		}
-	}
-	slices.Sort(f)
-	return f
-}
-
-func partition(ds []episodes.Dialogue, fits func(episodes.Dialogue) bool) (in, out []episodes.Dialogue) {
-	for _, d := range ds {
-		if fits(d) {
-			in = append(in, d)
-		} else {
-			out = append(out, d)
-		}
-	}
-	return in, out
-}
-
-// trainingView returns the corpus, whose files are at path, as a model is trained on it for a task.
-// Without names to hold out, it keeps to the built-in splits and includes their validation domains.
-func trainingView(task, path string, corpus []episodes.Dialogue, kind string, holdOut []string) ([]episodes.Dialogue, error) {
-	var train, validation []episodes.Dialogue
-	switch {
-	case len(holdOut) == 0:
-		train, validation = partition(ofKinds(corpus, kind), func(d episodes.Dialogue) bool { return episodes.SplitOf(d) == episodes.Train })
-		validation, _ = partition(validation, builtInValidation)
-	case slices.Equal(holdOut, []string{Standard}):
-		train, _ = standardSplit(corpus, kind)
-	default:
-		if err := fold(holdOut).check(corpus); err != nil {
-			return nil, err
-		}
-		_, train = partition(ofKinds(corpus, kind), fold(holdOut).holds)
-	}
-	for i := range train {
-		train[i].Part = string(episodes.Train)
-	}
-	if task == "star-replies" {
-		return regroup(viewAll(slices.Concat(train, validation), viewReplies), ""), nil
-	}
-	c, err := readCatalogue(path, corpus)
-	if err != nil {
-		return nil, err
-	}
-	// The model learns each dialogue without the schema too, or it could not be compared with itself.
-	return slices.Concat(
-		regroup(viewAll(slices.Concat(train, validation), actionView{c, true}.view), ""),
-		regroup(viewAll(train, actionView{c, false}.view), "#no-schema")), nil
-}
-
-func builtInValidation(d episodes.Dialogue) bool { return episodes.SplitOf(d) == episodes.Validation }
-
-// regroup readies viewed dialogues for the sampler, which draws a pure episode from one Task. The
-// suffix keeps two views of a dialogue apart.
-func regroup(viewed []episodes.Dialogue, suffix string) []episodes.Dialogue {
-	for i, d := range viewed {
-		viewed[i].ID, viewed[i].Task = d.ID+suffix, groupOf(d)+suffix
-	}
-	return viewed
 }
 
 // groupOf returns a dialogue's task. Most combinations of several are too rare to be groups of their own.
@@ -148,12 +50,82 @@ func groupOf(d episodes.Dialogue) string {
 	return d.Task
 }
 
-// view shows a dialogue as one or more of a task's.
-type view func(episodes.Dialogue) []episodes.Dialogue
-
-func viewAll(ds []episodes.Dialogue, v view) (viewed []episodes.Dialogue) {
+func byGroup(ds []episodes.Dialogue) map[string][]episodes.Dialogue {
+	groups := map[string][]episodes.Dialogue{}
 	for _, d := range ds {
-		viewed = append(viewed, v(d)...)
+		groups[groupOf(d)] = append(groups[groupOf(d)], d)
+	}
+	return groups
+}
+
+func domainOfDialogue(d episodes.Dialogue) string { return schema.DomainOf(d.Task) }
+
+func distinct(ds []episodes.Dialogue, nameOf func(episodes.Dialogue) string) (names []string) {
+	for _, d := range ds {
+		names = append(names, nameOf(d))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// fold is the tasks and domains that are held out.
+type fold []string
+
+// check refuses a name that the corpus does not have, since nothing would be held out for it.
+func (f fold) check(corpus []episodes.Dialogue) error {
+	for _, name := range f {
+		if all := ofKinds(corpus, happy); !slices.ContainsFunc(corpus, fold{name}.holds) {
+			return fmt.Errorf("STAR has no task or domain %.40q to hold out: choose from %s", name, strings.Join(append(distinct(all, domainOfDialogue), distinct(all, groupOf)...), ", "))
+		}
+	}
+	return nil
+}
+
+// nameOf returns the name under which the fold holds a dialogue out, or "" if it does not.
+func (f fold) nameOf(d episodes.Dialogue) string {
+	for _, name := range f {
+		if slices.ContainsFunc(schema.TasksOf(d), func(task string) bool { return name == task || name == schema.DomainOf(task) }) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (f fold) holds(d episodes.Dialogue) bool  { return f.nameOf(d) != "" }
+func (f fold) leaves(d episodes.Dialogue) bool { return f.nameOf(d) == "" }
+
+// unseen returns the dialogues that a model must not have been trained on. It may well have seen the other domains of a multi-task one.
+func (f fold) unseen(corpus []episodes.Dialogue) []episodes.Dialogue {
+	held := where(corpus, f.holds)
+	for i, d := range held {
+		held[i].Domain, held[i].Domains = schema.DomainOf(f.nameOf(d)), nil
+	}
+	return held
+}
+
+// trainingSplit returns the dialogues that a language model is trained and validated on. Without
+// names to hold out, it keeps to the built-in splits.
+func trainingSplit(r tasks.Request) (train, validation []episodes.Dialogue, err error) {
+	switch all := ofKinds(r.Dialogues, r.Standard); {
+	case !slices.Contains(Kinds, r.Standard):
+		err = fmt.Errorf("data.kinds is %q, but must be one of %s", r.Standard, strings.Join(Kinds, ", "))
+	case len(r.HoldOut) == 0:
+		train, validation = ofSplit(all, episodes.Train), ofSplit(all, episodes.Validation)
+	case slices.Equal(r.HoldOut, []string{standard}):
+		train, _ = standardSplit(all, r.Standard)
+	default:
+		train, err = where(all, fold(r.HoldOut).leaves), fold(r.HoldOut).check(r.Dialogues)
+	}
+	for i := range train {
+		train[i].Part = string(episodes.Train)
+	}
+	return train, validation, err
+}
+
+// regroup readies viewed dialogues for the sampler, which draws a pure episode from one Task. The
+// suffix keeps two views of a dialogue apart.
+func regroup(viewed []episodes.Dialogue, suffix string) []episodes.Dialogue {
+	for i, d := range viewed {
+		viewed[i].ID, viewed[i].Task = d.ID+suffix, groupOf(d)+suffix
 	}
 	return viewed
 }

@@ -8,6 +8,7 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/episodes/schema"
 	"metatrain/tasks"
 )
 
@@ -23,6 +24,24 @@ var booking = episodes.Dialogue{
 		{Before: 3, Constraints: []byte(`[{"RequestType":"\"Book\""},{"RequestType":"\"Check\""}]`), Result: []byte(`{"APIName":"x","Day":"Monday","Message":"Full"}`)},
 		{Before: 4, Constraints: []byte(`[{"Note":"\"Book\""}]`)},
 	},
+}
+
+func repairs(t *testing.T) *schema.Schema {
+	t.Helper()
+	s, err := schema.Read("../../episodes/schema/testdata/repairs.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func transcript(ds []episodes.Dialogue) (text string) {
+	for _, d := range ds {
+		for _, turn := range d.Turns {
+			text += turn.Text + "|"
+		}
+	}
+	return text
 }
 
 func TestViews(t *testing.T) {
@@ -65,9 +84,15 @@ func TestRealCorpusBenchmarks(t *testing.T) {
 		t.Fatalf("%d schemas, %v", len(c), err)
 	}
 	for _, s := range c {
-		checkWalks(t, s)
+		taken := map[string]bool{}
+		for _, step := range view(actionView{c, true}.view).all(s.Walks(fixedRand())) {
+			taken[labelOf(step, 1)] = true
+		}
+		if len(taken) != len(s.Actions) {
+			t.Errorf("the walks of %s take %v of %v", s.Task, taken, s.Actions)
+		}
 	}
-	sam, err := samTask.Draw(tasks.Request{Path: path, Dialogues: all, HoldOut: []string{eachDomain}})
+	sam, err := drawAsSAM(tasks.Request{Path: path, Dialogues: all, HoldOut: []string{"each-domain"}})
 	sources := map[string]bool{}
 	for _, target := range sam.Targets {
 		sources[tasks.Source(target.Dialogue)] = true
@@ -82,10 +107,10 @@ func TestRealCorpusBenchmarks(t *testing.T) {
 	}{
 		{tasks.Request{Split: episodes.Test}, nil, 680},
 		{tasks.Request{HoldOut: []string{"ride_book", "bank"}}, []string{"ride_book", "bank"}, 386},
-		{tasks.Request{Standard: multiTask}, []string{Standard}, 1164},
+		{tasks.Request{Standard: multiTask}, []string{standard}, 1164},
 	} {
 		k.request.Path, k.request.Dialogues, k.request.Support = path, all, 10
-		exam, err := actionsTask.Draw(k.request)
+		exam, err := drawActions(k.request)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -99,7 +124,7 @@ func TestRealCorpusBenchmarks(t *testing.T) {
 		if len(tested) != k.dialogues {
 			t.Errorf("%s tests on %d dialogues, want %d", exam.Name, len(tested), k.dialogues)
 		}
-		trained, err := trainingView(repliesTask.Name, path, all, multiTask, k.holdOut)
+		trained, err := repliesToTrainOn(tasks.Request{Dialogues: all, Standard: multiTask, HoldOut: k.holdOut})
 		if err != nil || len(trained) < 2000 {
 			t.Fatalf("%d dialogues to train on, %v", len(trained), err)
 		}

@@ -1,14 +1,14 @@
-package star
+package schema
 
 import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/text"
 )
 
 // A schema does not say what the user says, so its dialogues take that from these lists. The answers
@@ -22,6 +22,7 @@ var (
 	}
 	thanks     = []string{"Great, thank you!", "OK, thanks.", "Perfect.", "I see, thank you."}
 	partings   = []string{"No, that's all. Thanks!", "No thank you, goodbye.", "That is all I needed.", "Nope, bye!"}
+	pauses     = []string{"Hang on.", "One moment, please."}
 	digression = "By the way, what do you think of the news today?"
 )
 
@@ -32,31 +33,46 @@ const (
 
 // Dialogues writes a support set from the schema: walks along its graph, enough to take every action
 // and every branch. A reply's blanks stay in it, as {name}, and a query's outcome follows the user's
-// turn, as in the task star-replies.
+// turn, as in [WithResults].
 func (s *Schema) Dialogues(rng *rand.Rand) []episodes.Dialogue {
-	walks := s.walks(rng)
+	walks := s.Walks(rng)
 	// A chat may have no knowledge base behind it, so every other walk takes the usual outcome for granted.
 	for i := 0; i < len(walks); i += 2 {
 		turns := walks[i].Turns
 		walks[i].Lookups = slices.DeleteFunc(walks[i].Lookups, func(l episodes.Lookup) bool {
-			return l.Before < len(turns) && event{turn: &turns[l.Before]}.action() == s.next(event{lookup: &l}.action())
+			return l.Before < len(turns) && Event{Turn: &turns[l.Before]}.Action() == s.Next(Event{Lookup: &l}.Action())
 		})
 	}
-	return viewAll(walks, viewReplies)
+	asked := map[string]int{}
+	for i, d := range walks {
+		d = WithResults(d)
+		walks[i], walks[i].Turns = d, nil
+		for k, turn := range d.Turns { // The first users who get a question hesitate, and get it again.
+			if n := asked[turn.Text]; turn.Speaker == episodes.System && text.IsQuestion(turn.Text) && n < len(pauses) && k+1 < len(d.Turns) {
+				walks[i].Turns = append(walks[i].Turns, turn, episodes.Turn{Speaker: episodes.User, Text: pauses[n]})
+				asked[turn.Text]++
+			}
+			walks[i].Turns = append(walks[i].Turns, turn)
+		}
+	}
+	return walks
 }
 
-// walks returns dialogues in the form of STAR's own.
-func (s *Schema) walks(rng *rand.Rand) (all []episodes.Dialogue) {
+// Wrote reports whether a dialogue was written from a schema.
+func Wrote(d episodes.Dialogue) bool { return strings.HasPrefix(d.ID, "schema:") }
+
+// Walks returns such dialogues in the form of STAR's own.
+func (s *Schema) Walks(rng *rand.Rand) (all []episodes.Dialogue) {
 	taken := map[string]int{}
 	for n := 0; n < minWalks || n < maxWalks && s.untaken(taken) != ""; n++ {
 		w := walk{Schema: s, rng: rng, taken: taken, visits: map[string]int{}}
-		w.dialogue = episodes.Dialogue{ID: fmt.Sprintf("schema:%s:%d", s.task, n+1), Domain: s.task, Task: s.task}
-		if n%2 == 1 && s.start == hello && s.edges[hello] != "" { // a user who comes to the point needs no greeting
-			w.hear(fmt.Sprintf(w.pick(requests), words(s.task)))
-			w.follow(s.edges[hello])
+		w.dialogue = episodes.Dialogue{ID: fmt.Sprintf("schema:%s:%d", s.Task, n+1), Domain: s.Task, Task: s.Task}
+		if n%2 == 1 && s.Start == hello && s.Edges[hello] != "" { // a user who comes to the point needs no greeting
+			w.hear(fmt.Sprintf(w.pick(requests), words(s.Task)))
+			w.follow(s.Edges[hello])
 		} else {
 			w.hear(w.pick(greetings))
-			w.follow(s.start)
+			w.follow(s.Start)
 		}
 		if n >= minWalks/2 { // by now the branches have had their turn
 			w.detour()
@@ -69,11 +85,11 @@ func (s *Schema) walks(rng *rand.Rand) (all []episodes.Dialogue) {
 
 // untaken returns a node that no walk has taken yet, or "". One that follows another comes last.
 func (s *Schema) untaken(taken map[string]int) string {
-	left := slices.DeleteFunc(slices.Concat(s.conditions, s.actions), func(node string) bool { return taken[node] > 0 })
+	left := slices.DeleteFunc(slices.Concat(s.Conditions, s.Actions), func(node string) bool { return taken[node] > 0 })
 	if len(left) == 0 {
 		return ""
 	}
-	return left[max(0, slices.IndexFunc(left, func(node string) bool { return s.leadsTo(node) == "" }))]
+	return left[max(0, slices.IndexFunc(left, func(node string) bool { return s.LeadsTo(node) == "" }))]
 }
 
 // walk is one dialogue under way.
@@ -89,11 +105,11 @@ type walk struct {
 func (w *walk) follow(action string) {
 	for action != "" && w.visits[action] < 2 {
 		w.take(action)
-		next := w.edges[action]
+		next := w.Edges[action]
 		switch {
-		case len(w.branches[action]) > 0:
-			next = w.meet(slices.MinFunc(w.branches[action], func(a, b string) int { return w.taken[a] - w.taken[b] }))
-		case isQuery(action):
+		case len(w.Branches[action]) > 0:
+			next = w.meet(slices.MinFunc(w.Branches[action], func(a, b string) int { return w.taken[a] - w.taken[b] }))
+		case IsQuery(action):
 			w.find("Done")
 		case next != "":
 			w.respond()
@@ -104,17 +120,17 @@ func (w *walk) follow(action string) {
 
 // detour takes something that the walks have missed, such as a reply that is not in the graph.
 func (w *walk) detour() {
-	node, lookUp := w.untaken(w.taken), first(w.actions, isQuery)
+	node, lookUp := w.untaken(w.taken), first(w.Actions, IsQuery)
 	switch asker := w.listedBy[node]; {
 	case asker != "": // it answers that question, and none that the walk happened to end on
 		if node = asker; w.visits[node] >= 2 {
 			return
 		}
 		w.hear(fmt.Sprintf("What about %s?", words(node)))
-	case node == "" || node == anythingElse || isFarewell(node):
+	case node == "" || node == anythingElse || IsFarewell(node):
 		w.taken[node]++
 		return
-	case slices.Contains(w.conditions, node):
+	case slices.Contains(w.Conditions, node):
 		node = w.meet(node)
 	case node == outOfScope:
 		w.hear(digression)
@@ -129,41 +145,39 @@ func (w *walk) detour() {
 
 // end offers more help and says goodbye, as far as the schema has the words.
 func (w *walk) end() {
-	if isFarewell(w.last) {
+	if IsFarewell(w.last) {
 		return
 	}
-	if w.has(anythingElse) && w.last != anythingElse {
+	if w.Has(anythingElse) && w.last != anythingElse {
 		w.respond()
 		w.take(anythingElse)
 	}
-	if farewell := first(w.actions, isFarewell); farewell != "" {
+	if farewell := first(w.Actions, IsFarewell); farewell != "" {
 		w.hear(w.pick(partings))
 		w.take(farewell)
 	}
 }
 
-var blankFormat = regexp.MustCompile(`(\{\w+):\w\}`) // {balance:d}
-
 func (w *walk) take(action string) {
 	w.last, w.taken[action], w.visits[action] = action, w.taken[action]+1, w.visits[action]+1
 	d := &w.dialogue
-	if isQuery(action) {
+	if IsQuery(action) {
 		constraints := fmt.Appendf(nil, `[{"RequestType":%q}]`, requestTypes[action])
-		d.Lookups = append(d.Lookups, episodes.Lookup{Before: len(d.Turns), API: w.task, Constraints: constraints})
+		d.Lookups = append(d.Lookups, episodes.Lookup{Before: len(d.Turns), API: w.Task, Constraints: constraints})
 		return
 	}
-	said := blankFormat.ReplaceAllString(w.texts[action], "$1}")
+	said := Blank.ReplaceAllString(w.Texts[action], "{$1}")
 	d.Turns = append(d.Turns, episodes.Turn{Speaker: episodes.System, Text: said, Notes: &episodes.Notes{Action: action}})
 }
 
 // meet has a condition come true, and returns the action that follows it.
 func (w *walk) meet(condition string) string {
-	if w.taken[condition]++; isQuery(w.last) {
-		w.find(w.texts[condition])
+	if w.taken[condition]++; IsQuery(w.last) {
+		w.find(w.Texts[condition])
 	} else {
-		w.hear(w.texts[condition])
+		w.hear(w.Texts[condition])
 	}
-	return w.edges[condition]
+	return w.Edges[condition]
 }
 
 // find answers the last query.
@@ -178,8 +192,8 @@ func (w *walk) respond() {
 	switch {
 	case last.Speaker == episodes.User:
 	case w.last == hello:
-		w.hear(fmt.Sprintf(w.pick(requests), words(w.task)))
-	case w.edges[w.last] == "" || w.edges[w.last] == anythingElse:
+		w.hear(fmt.Sprintf(w.pick(requests), words(w.Task)))
+	case w.Edges[w.last] == "" || w.Edges[w.last] == anythingElse:
 		w.hear(w.pick(thanks))
 	default:
 		w.hear(w.pick(answers))

@@ -1,7 +1,7 @@
-package star
+package schema
 
 import (
-	"slices"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -10,7 +10,7 @@ import (
 
 func repairs(t *testing.T) *Schema {
 	t.Helper()
-	s, err := ReadSchema("testdata/repairs.json")
+	s, err := Read("testdata/repairs.json")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -21,43 +21,39 @@ func TestFollowingTheGraph(t *testing.T) {
 	s, last := repairs(t), ""
 	for _, want := range strings.Fields(`hello ask_name bike_ask_fault bike_ask_day query_check bike_ask_confirm
 		query_book bike_inform_booked anything_else bike_bye`) {
-		if last = s.next(last); last != want {
+		if last = s.Next(last); last != want {
 			t.Fatalf("got %s, want %s", last, want)
 		}
 	}
 }
 
-func TestPlacesAndWordsNameTheSameLabels(t *testing.T) {
-	schemas := []*Schema{repairs(t)}
-	places, plain := nameByPlace(schemas), nameByWords(schemas)
-	if !slices.Equal(places.labels, plain.labels) || slices.Contains(plain.labels, "yes") {
-		t.Errorf("the labels are %v with the schema and %v without", places.labels, plain.labels)
-	}
-	for label, want := range map[string][2]string{
-		"bike_ask_fault": {"ask 2", "ask fault"}, "bike_inform_full": {"if unavailable", "inform full"},
-		"bike_inform_booked": {"report", "inform booked"}, "bike_bye": {"bye", "bye"},
+func TestPlaces(t *testing.T) {
+	for label, want := range map[string]string{
+		"bike_ask_fault": "ask 2", "bike_inform_full": "if unavailable", "bike_inform_booked": "report", "bike_bye": "bye", "query_book": "query_book",
 	} {
-		if got := [2]string{places.of(label), plain.of(label)}; got != want {
-			t.Errorf("%s is called %q, want %q", label, got, want)
+		if got := repairs(t).Place(label); got != want {
+			t.Errorf("%s is at %q, want %q", label, got, want)
 		}
 	}
 }
+
+func fixedRand() *rand.Rand { return rand.New(rand.NewPCG(1, 1)) }
 
 // checkWalks wants every action taken, and every edge between two actions.
 func checkWalks(t *testing.T, s *Schema) {
 	t.Helper()
 	seen := map[string]bool{}
-	for _, d := range s.walks(fixedRand()) {
+	for _, d := range s.Walks(fixedRand()) {
 		last := ""
-		for e := range events(d) {
-			if action := e.action(); action != "" {
+		for _, e := range Events(d) {
+			if action := e.Action(); action != "" {
 				seen[action], seen[last+">"+action], last = true, true, action
 			}
 		}
 	}
-	for _, action := range s.actions {
-		if next := s.edges[action]; !seen[action] || next != "" && !seen[action+">"+next] {
-			t.Errorf("%s: no walk takes %s and goes on to %q", s.task, action, next)
+	for _, action := range s.Actions {
+		if next := s.Edges[action]; !seen[action] || next != "" && !seen[action+">"+next] {
+			t.Errorf("%s: no walk takes %s and goes on to %q", s.Task, action, next)
 		}
 	}
 }
@@ -74,7 +70,7 @@ func transcript(ds []episodes.Dialogue) (text string) {
 func TestDialoguesCoverTheSchema(t *testing.T) {
 	checkWalks(t, repairs(t))
 	text := transcript(repairs(t).Dialogues(fixedRand()))
-	for _, want := range []string{"Message: Full|The workshop is full on {day}, I'm afraid.|", "down?|No, another day|Which day", "nothing|I can't find"} {
+	for _, want := range []string{"Message: Full|The workshop is full on {day}, I'm afraid.|", "down?|No, another day|Which day", "nothing|I can't find", "in?|Hang on.|Which day"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no dialogue has %q", want)
 		}

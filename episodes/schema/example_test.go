@@ -1,4 +1,4 @@
-package star_test
+package schema_test
 
 import (
 	"fmt"
@@ -6,15 +6,16 @@ import (
 	"math/rand/v2"
 
 	"metatrain/episodes"
-	"metatrain/tasks/star"
+	"metatrain/episodes/schema"
 )
 
 func ExampleSchema_Dialogues() {
-	schema, err := star.ReadSchema("testdata/greeting.json")
+	s, err := schema.Read("testdata/greeting.json")
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, turn := range schema.Dialogues(rand.New(rand.NewPCG(1, 1)))[0].Turns {
+	dialogues := s.Dialogues(rand.New(rand.NewPCG(1, 1)))
+	for _, turn := range dialogues[len(dialogues)-2].Turns {
 		if turn.Speaker == episodes.System {
 			fmt.Println(turn.Text)
 		}

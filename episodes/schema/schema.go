@@ -1,4 +1,6 @@
-package star
+// Package schema reads a task's schema, which is its replies and a graph of their order, in the format of
+// STAR (Mosig, Mehri and Kober, 2020). A schema lets a model act in a task of which it has seen no dialogue.
+package schema
 
 import (
 	"cmp"
@@ -6,9 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,16 +24,19 @@ import (
 // A node of its graph is an action, which the system takes, or a condition, which is something that
 // the user or the knowledge base says and on which the system's next action depends.
 type Schema struct {
-	task       string
-	start      string
-	actions    []string            // in the order of the file
-	conditions []string            // likewise
-	texts      map[string]string   // of every node
-	glosses    map[string]string   // by text: the same with its blanks' names in their places
-	edges      map[string]string   // from a node to the action that follows it
-	listedBy   map[string]string   // from a condition to the first action whose list has it
-	branches   map[string][]string // from an action without an edge to the conditions that may follow it
+	Task       string
+	Start      string              // the first action
+	Actions    []string            // in the order of the file
+	Conditions []string            // likewise
+	Texts      map[string]string   // of every node
+	Edges      map[string]string   // from a node to the action that follows it
+	Branches   map[string][]string // from an action without an edge to the conditions that may follow it
+
+	listedBy map[string]string // from a condition to the first action whose list has it
 }
+
+// Blank matches a place for a value in a reply, such as {day} or {balance:d}, and captures its name.
+var Blank = regexp.MustCompile(`\{(\w+)(?::\w)?\}`)
 
 const (
 	maxSchemaBytes = 1 << 20
@@ -39,18 +44,18 @@ const (
 	schemaShape    = `a schema is {"task": NAME, "replies": {LABEL: TEXT, ...}, "graph": {LABEL: NEXT LABEL, ...}}`
 )
 
-// ReadSchema reads a schema in the format of STAR's tasks/NAME/NAME.json.
-func ReadSchema(path string) (*Schema, error) {
+// Read reads a schema in the format of STAR's tasks/NAME/NAME.json.
+func Read(path string) (*Schema, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	return readSchema(file, path)
+	defer file.Close()
+	return Decode(file, path, strings.NewReplacer())
 }
 
-// readSchema closes the file.
-func readSchema(file fs.File, name string) (*Schema, error) {
-	defer file.Close()
+// Decode is Read for a file that is open. Its errors have that name, and edits are made to its text first.
+func Decode(file io.Reader, name string, edits *strings.Replacer) (*Schema, error) {
 	data, err := io.ReadAll(io.LimitReader(file, maxSchemaBytes+1))
 	if err != nil {
 		return nil, err
@@ -62,7 +67,7 @@ func readSchema(file fs.File, name string) (*Schema, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return schemaFile{name, content}.parse()
+	return schemaFile{name, edits.Replace(content)}.parse()
 }
 
 type schemaFile struct{ name, content string }
@@ -84,17 +89,16 @@ func (f schemaFile) parse() (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Schema{task: gjson.Get(f.content, "task").Str, texts: map[string]string{}, glosses: map[string]string{}, listedBy: map[string]string{}, edges: map[string]string{}, branches: map[string][]string{}}
-	if s.task == "" {
-		s.task = strings.TrimSuffix(filepath.Base(f.name), filepath.Ext(f.name))
+	s := &Schema{Task: gjson.Get(f.content, "task").Str, Texts: map[string]string{}, listedBy: map[string]string{}, Edges: map[string]string{}, Branches: map[string][]string{}}
+	if s.Task == "" {
+		s.Task = strings.TrimSuffix(filepath.Base(f.name), filepath.Ext(f.name))
 	}
 	var nodes, sources []string
 	for _, m := range replies {
 		if strings.TrimSpace(m.value.Str) == "" {
 			return nil, f.errorAt(m.value.Index, "the reply %.40q has no text: give it one, as a string", m.label)
 		}
-		nodes, s.texts[m.label] = append(nodes, m.label), m.value.Str
-		s.glosses[m.value.Str] = words(blank.ReplaceAllString(m.value.Str, "$1"))
+		nodes, s.Texts[m.label] = append(nodes, m.label), m.value.Str
 	}
 	for _, m := range graph {
 		if err := f.addEdge(s, m); err != nil {
@@ -102,13 +106,13 @@ func (f schemaFile) parse() (*Schema, error) {
 		}
 		sources = append(sources, m.label)
 	}
-	if s.sortNodes(nodes, sources); !slices.ContainsFunc(s.actions, func(a string) bool { return !isQuery(a) }) {
+	if s.sortNodes(nodes, sources); !slices.ContainsFunc(s.Actions, func(a string) bool { return !IsQuery(a) }) {
 		return nil, f.errorAt(replies[0].value.Index, "the system has nothing to say: add a reply that is no query")
 	}
 	for _, m := range graph {
-		for _, condition := range s.branches[m.label] {
+		for _, condition := range s.Branches[m.label] {
 			s.listedBy[condition] = cmp.Or(s.listedBy[condition], m.label)
-			if !slices.Contains(s.conditions, condition) {
+			if !slices.Contains(s.Conditions, condition) {
 				return nil, f.errorAt(m.value.Index, "%.40q is in a list, so it is something that the user says: give it one next label in the graph, and let only lists lead to it", condition)
 			}
 		}
@@ -154,14 +158,14 @@ func (f schemaFile) addEdge(s *Schema, m member) error {
 		return f.errorAt(m.value.Index, "%.40q must lead to a label, or to a list of labels of what the user may say", m.label)
 	}
 	for _, label := range labels {
-		if s.texts[label] == "" {
+		if s.Texts[label] == "" {
 			return f.errorAt(m.value.Index, `the graph has %.40q, and "replies" has not: add its text there`, label)
 		}
 	}
 	if m.value.IsArray() {
-		s.branches[m.label] = labels[1:]
+		s.Branches[m.label] = labels[1:]
 	} else {
-		s.edges[m.label] = labels[1]
+		s.Edges[m.label] = labels[1]
 	}
 	return nil
 }
