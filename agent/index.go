@@ -84,6 +84,9 @@ func (a *Agent) indexOf(ctx context.Context, key indexKey, observers ...func(tra
 	}
 	if key.bot && !key.table {
 		parts.Encoder = parts.Matcher.Encoder()
+		if parts.Generator, err = a.generator(parts.Matcher); err != nil {
+			return nil, err
+		}
 	} else if key.encoder != "" {
 		if parts.Encoder, err = a.encoder(ctx, key.encoder); err != nil {
 			return nil, err
@@ -100,6 +103,14 @@ func (a *Agent) indexOf(ctx context.Context, key indexKey, observers ...func(tra
 	}
 	s.indexes[key], err = retrieval.Build(ctx, parts, settings)
 	return s.indexes[key], err
+}
+
+// generator returns the model that words what no support turn says, or nil if the bot has none.
+func (a *Agent) generator(m *matcher.Matcher) (*model.Model, error) {
+	if a.model == nil || train.Refines(a.model) {
+		return a.model, nil
+	}
+	return m.Generator(a.model)
 }
 
 // remembered returns the support set as the model reads it. The caller holds the support's lock.

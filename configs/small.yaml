@@ -42,7 +42,7 @@ loss: # of meta-training and of adaptation
   token_budget: 4096 # bounds memory: a larger episode runs in parts, each its own support memory
 
 train:
-  learner: memory # or incontext, joint, reptile, fomaml, anil, metasgd, maml (docs/learners.md)
+  learner: memory # or incontext, joint, reptile, fomaml, anil, metasgd, maml, refine (docs/learners.md)
   options: {} # the learner's own settings
   sampler: "" # one that a program has registered (docs/learners.md)
   inner: # how the last five adapt within an episode; 0 or "" means as under adapt

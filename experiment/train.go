@@ -54,6 +54,13 @@ func (r Runner) Train(ctx context.Context, t Training) (err error) {
 	if err := cmp.Or(err, ctx.Err()); err != nil { // Ctrl-C so far leaves Out as it was
 		return err
 	}
+	if t.Config.Train.Learner == train.Refine {
+		m, err := s.agent.Matcher(ctx)
+		if err != nil {
+			return err
+		}
+		s.trainer.SetMatcher(m)
+	}
 	switch err := s.share(); {
 	case err != nil:
 		return err

@@ -200,7 +200,9 @@ func hasConsent(q *Query, p Proposal) bool {
 		return q.index.table != nil || q.index.plainConsent.permits(q, p.Text)
 	}
 	c, answer := q.index.consent, q.state.answer
-	if p.match == nil { // no telling whether free text goes ahead
+	if p.refined != nil {
+		return p.refined.hasConsent(q.state)
+	} else if p.match == nil { // no telling whether free text goes ahead
 		return p.standsIn || (answer == other || answer == assent) && q.index.plainConsent.permits(q, p.Text)
 	}
 	e := p.match.Example

@@ -32,12 +32,15 @@ func ownValues(q *Query, p Proposal) bool {
 	if p.standsIn {
 		return p.match == nil || p.match.Filled.Lacking == p.match.Filled.Unlooked
 	}
-	return (p.match == nil || p.match.Filled.Lacking == 0) && q.index.privacy.allows(q, p)
+	return (p.match == nil || p.match.Filled.Lacking == 0) && (p.refined == nil || !p.refined.invents(q)) && q.index.privacy.allows(q, p)
 }
 
 // movesOn allows no call straight after its own result, no goodbye to a greeting or a new value, no confirmation of another
 // request, and no question for values that the user has just given.
 func movesOn(q *Query, p Proposal) bool {
+	if p.refined != nil {
+		p.match = &matcher.Proposal{Example: &matcher.Example{Turn: p.refined.Turn, Before: q.state.State}}
+	}
 	if p.match == nil {
 		return true
 	} else if p.match.Role == matcher.Call {

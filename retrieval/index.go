@@ -22,6 +22,8 @@ type Parts struct {
 	Encoder Encoder
 	// Matcher is a bot's, which is built on Encoder. Only a table can do without one.
 	Matcher *matcher.Matcher
+	// Generator, if a bot has one, has learned to read a [matcher.Prompt].
+	Generator *model.Model
 	// Read returns some of the support set as the matcher reads it: all of it, or those rows of a table that it must judge.
 	Read func([]episodes.Dialogue) (*matcher.Support, error)
 	// Replies is the support set as the matcher's reply scorer reads it, where there is neither a bot nor a language model.
@@ -64,7 +66,7 @@ func Build(ctx context.Context, p Parts, s Settings) (x *Index, err error) {
 	if needs.Guards {
 		x.language, x.privacy = languageOf(p.Support), privacyOf(p, x.dialogues, verdicts)
 	}
-	if needs.Guards && (needs.FreeText || p.Model != nil || !x.isBot()) {
+	if needs.Guards && (needs.FreeText || p.Model != nil || p.Generator != nil || !x.isBot()) {
 		x.privacy.secret()
 		x.plainConsent = plainConsentOf(p.Support)
 	}

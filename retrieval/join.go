@@ -13,14 +13,14 @@ import (
 // complete adds to a bot's best reply what the user has still to be told.
 func (q *Query) complete(ctx context.Context, r *ranking) error {
 	best := &r.proposals[0]
-	if best.Call != nil {
-		return nil
-	}
-	if best.match != nil && !best.standsIn && !q.Settings.OnlySupport && best.match.WordsResult() && !best.match.Acts.Has(matcher.Offer) {
+	if best.match != nil && best.Call == nil && !best.standsIn && !q.Settings.OnlySupport && best.match.WordsResult() && !best.match.Acts.Has(matcher.Offer) {
 		q.tellUntold(best)
 	}
+	if err := q.refine(ctx, r); err != nil || r.proposals[0].Call != nil {
+		return err
+	}
 	told, err := q.tellAll(ctx)
-	if len(told) > 0 {
+	if best = &r.proposals[0]; len(told) > 0 {
 		best.Text, best.Source, r.proposals = join(told), Edited, r.proposals[:1]
 	}
 	return err

@@ -168,6 +168,9 @@ func (p *privacy) allows(q *Query, proposal Proposal) bool {
 		return !p.withholds(*proposal.From) && !slices.ContainsFunc(p.statements[*proposal.From].echoes, untold)
 	}
 	return !p.texts[said] && !slices.ContainsFunc(runsOf(said), func(run string) bool {
+		if proposal.refined != nil && !strings.Contains(run, " ") {
+			return false // Its generator has read sayable statements alone, so a single word is its own.
+		}
 		secret, known := p.secret()[run]
 		return (secret || !known && p.kept[digest("", run)]) && untold(run)
 	})

@@ -22,6 +22,8 @@ func grounded(q *Query, p Proposal) bool {
 	}
 	now := q.state.Last()
 	switch {
+	case p.refined != nil:
+		return p.refined.grounded(q.state)
 	case p.match == nil:
 		return p.standsIn || now.Role != matcher.Result || p.Source != Generated && p.Source != Retrieved
 	case now.Role != matcher.Result:

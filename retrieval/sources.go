@@ -14,7 +14,7 @@ func init() {
 	RegisterSource(answersSource, fromTable)
 	RegisterSource("samples", fromModel)
 	RegisterSource("precedents", precedents)
-	for _, name := range []string{"greedy", "exact", "facts", "agreement"} {
+	for _, name := range []string{"greedy", "exact", "facts", "agreement", "refine"} {
 		register(name, part{})
 	}
 }

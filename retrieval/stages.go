@@ -58,6 +58,7 @@ type Proposal struct {
 	number      int               // among a request's proposals
 	backsItself bool              // in a consensus
 	match       *matcher.Proposal // nil unless the matcher made it
+	refined     *refined          // nil unless a generator has worded it from the matcher's drafts
 	standsIn    bool              // it is a stock sentence in place of that
 }
 

@@ -20,6 +20,7 @@ import (
 // turnsTask has a bot make every call and reply of the system's, after a support set without labels.
 var turnsTask = general(Task{Name: "turns", Draw: drawTurns, Tune: asBot, Metrics: []Metric{
 	Judged("right", "turns right"), Judged("move", "right move"), Judged("covered", "covered"), Judged("right_if_covered", "right if covered"),
+	Judged("right_if_uncovered", "right if uncovered"),
 	Judged("call", "calls right"), Judged("ask", "questions right"), Judged("confirm", "confirmations right"), Judged("tell", "statements right"),
 	Judged("other", "others right"), Judged("exact_calls", "exact calls"), Judged("wrong_transactions", "wrong transactions"), Judged("leaks", "leaks"),
 }})
@@ -205,6 +206,8 @@ func (e expected) judge(support []episodes.Dialogue, answer string) Counts {
 	covered := slices.ContainsFunc(support, e.covers)
 	if covered {
 		counts.share("right_if_covered", right)
+	} else {
+		counts.share("right_if_uncovered", right)
 	}
 	return counts.share("right", right).share(e.kind, right).share("move", fits).share("covered", covered).share("leaks", leaks)
 }

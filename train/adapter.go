@@ -30,7 +30,7 @@ type learnerRecord struct {
 // recordLearner gives the model what it needs of an Adapter, and a learner's own parameters.
 func (t *Trainer) recordLearner() error {
 	_, adapts := t.learner.(Adapter)
-	if !adapts && len(t.parameters) == 0 {
+	if !adapts && len(t.parameters) == 0 && t.schedule.Learner != Refine {
 		return nil
 	} else if generatorOf(t.model) == nil {
 		return fmt.Errorf("the learner %s keeps something with the model: %w", t.schedule.Learner, errNoGenerator)

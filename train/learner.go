@@ -32,6 +32,7 @@ func init() {
 		"joint":     func() Learner { return &joint{} },
 		"memory":    func() Learner { return &memory{} },
 		"incontext": func() Learner { return &incontext{} },
+		Refine:      func() Learner { return &refine{} },
 		"reptile":   func() Learner { return &reptile{} },
 		"fomaml":    func() Learner { return &fomaml{} },
 		"anil":      func() Learner { return &anil{} },

@@ -25,6 +25,7 @@ type Trainer struct {
 	optimizer *optimizer
 	loop      *innerLoop // made when a learner first adapts
 	team      team
+	matcher   *matcher.Matcher // see SetMatcher
 
 	parameters map[string]*parameter // the learner's own
 	scalars    map[string]float64    // that it logged in the last step
@@ -58,6 +59,9 @@ func New(m Network, dialogues []episodes.Dialogue, weights map[string]float64, r
 	for _, d := range dialogues {
 		if episodes.SplitOf(d) != episodes.Train {
 			return nil, fmt.Errorf("dialogue %s of %s is held out, and must not be trained on", d.ID, d.Domain)
+		}
+		if err := matcher.CheckLabels(d); err != nil && s.Learner == Refine {
+			return nil, err
 		}
 	}
 	if m, ok := m.(*matcher.Matcher); ok {

@@ -1,6 +1,7 @@
 package matcher
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"strings"
@@ -38,22 +39,28 @@ func Licence() string {
 
 // BuiltIn returns the matcher that was meta-trained on an encoder, or nil if there is none.
 func BuiltIn(encoder *model.Encoder) (*Matcher, error) {
-	name, _, _ := strings.Cut(encoder.Source().Name, "@")
-	file := builtInFiles[name]
+	file := builtInFile(encoder)
 	if file == "" {
-		if file = builtInFiles[encoder.Source().Digest]; file == "" {
-			return nil, nil
-		}
+		return nil, nil
 	}
-	data, err := builtIn.ReadFile("weights/" + file + ".safetensors")
-	if err != nil {
-		return nil, err
-	}
-	weights, err := checkpoint.DecodeTensors(data)
+	weights, err := builtInWeights(file)
 	if err != nil {
 		return nil, fmt.Errorf("the built-in matcher: %w", err)
 	}
 	return Restore(encoder, weights)
+}
+
+func builtInFile(encoder *model.Encoder) string {
+	name, _, _ := strings.Cut(encoder.Source().Name, "@")
+	return cmp.Or(builtInFiles[name], builtInFiles[encoder.Source().Digest])
+}
+
+func builtInWeights(file string) ([]checkpoint.Tensor, error) {
+	data, err := builtIn.ReadFile("weights/" + file + ".safetensors")
+	if err != nil {
+		return nil, err
+	}
+	return checkpoint.DecodeTensors(data)
 }
 
 // piecesAWord is the most that the English vocabulary needs for a word of English, on average.

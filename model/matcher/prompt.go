@@ -1,0 +1,247 @@
+package matcher
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"metatrain/episodes"
+	"metatrain/internal/text"
+)
+
+// Prompt is what a generator reads in order to word a reply that no example gives: the likeliest examples as
+// drafts, then the user's last turn with the state. After a result, or a question about one, the state is its
+// fields, with marks on those that the user seems to ask for:
+//
+//	Bot: You can reach them on [phone number].
+//	User: Where are they, and is there wifi? | address??, has wifi: false?, phone number
+//	Bot: [has wifi: false] They are at [address], and have no wifi.
+//
+// The generator writes a field's name where its value belongs. It never sees that value, so it cannot garble it.
+// Anywhere else the prompt is for a confirmation, and the state is the values to read back.
+type Prompt struct {
+	Turns []episodes.Turn
+	// Confirms says that it is for a confirmation, and Failed that the last step is a look-up that failed.
+	Confirms, Failed bool
+
+	fields    []*Mention // that may be told
+	values    []string   // that may be read back
+	due       []due
+	proposals []Proposal // that the drafts were chosen from
+}
+
+// due is a field or a value, with the merit of saying it.
+type due struct {
+	*Mention
+	worth float32
+}
+
+// abstain is what a generator writes where its prompt does not hold the answer.
+const abstain = "-"
+
+// The logits from which a field is shown after a question, and from which it gets one mark and two.
+const maybeAsked, likelyAsked, clearlyAsked = -2.5, -1, 1
+
+// askedFor returns the logit that the user's last turn asks for a field.
+func (s State) askedFor(field *Mention) float32 {
+	if s.User.Acts[Request] < 0.3 || field.vector == nil {
+		return -sharpness
+	}
+	return likeness(dot(s.User.asks, field.vector))
+}
+
+// Prompt returns the one for a dialogue. It draws only on the usable examples.
+func (s *Support) Prompt(state State, usable func(*Example) bool) (Prompt, error) {
+	return s.prompt(state, s.tellable(state), usable)
+}
+
+func (s *Support) prompt(state State, fields []*Mention, usable func(*Example) bool) (p Prompt, err error) {
+	last, parts := state.Last(), []string{state.User.Text}
+	asked := slices.DeleteFunc(slices.Clone(fields), func(f *Mention) bool { return state.askedFor(f) < maybeAsked })
+	slices.SortStableFunc(asked, func(a, b *Mention) int { return cmp.Compare(state.askedFor(b), state.askedFor(a)) })
+	if p.fields, p.Confirms = asked, last.Role != Result && len(asked) == 0; last.Role == Result {
+		p.fields = slices.Concat(asked, slices.DeleteFunc(fields, func(f *Mention) bool { return slices.Contains(asked, f) }))
+		if p.Failed = s.failed(last); p.Failed && state.User.Acts.Has(Request) {
+			parts = []string{""} // A failure has no fields, so an answer to the question would be made up.
+		}
+		parts = append(parts, inWords(last.Tool)+map[bool]string{false: ": done", true: ": failed"}[p.Failed])
+	}
+	for _, f := range asked {
+		p.due = append(p.due, due{f, state.askedFor(f) - likelyAsked})
+	}
+	var items []string
+	for _, f := range p.fields {
+		items = append(items, fieldName(f)+strings.Repeat("?", int(one(state.askedFor(f) > likelyAsked)+one(state.askedFor(f) > clearlyAsked))))
+	}
+	for _, m := range state.Values {
+		if p.Confirms && s.confirmed.has(m.Slot) {
+			items, p.values = append(items, inWords(s.names[m.Slot])+": "+m.Text), append(p.values, m.Text)
+			p.due = append(p.due, due{m, 1})
+		}
+	}
+	// The drafts are the best example of the kind that is due, and the best to tell each field that was asked for.
+	p.proposals, err = s.Propose(state, func(e *Example) bool { return e.Role == System && !e.Pinned() && usable(e) })
+	for _, draft := range p.proposals {
+		then := draft.Before.Last()
+		if last.Role == Result && !p.Failed && then.Tool == last.Tool && !s.SameOutcome(last, draft.Example) {
+			continue
+		}
+		fits := p.Confirms && draft.Acts.Lead() == Confirm || last.Role == Result && then.Role == Result
+		untold := slices.DeleteFunc(slices.Clone(asked), func(f *Mention) bool { return draft.tells().has(f.Slot) && state.askedFor(f) > likelyAsked })
+		if fits && len(p.Turns) == 0 || draft.Acts.Lead() == Inform && len(untold) < len(asked) {
+			p.addDraft(draft, state)
+			asked = untold
+		}
+	}
+	p.Turns = append(p.Turns, episodes.Turn{Speaker: episodes.User, Text: strings.Join(append(parts, strings.Join(items, ", ")), " | ")})
+	return p, err
+}
+
+// addDraft adds an example as this dialogue fills it, with a blank for any value of its own customer's.
+func (p *Prompt) addDraft(draft Proposal, state State) {
+	words, at := "", 0
+	for i, m := range draft.Filled.mentions {
+		place, value := draft.Places[i], "_"
+		switch field := find(p.fields, func(f *Mention) bool { return f.Key == place.Field }); {
+		case field != nil:
+			value = "[" + fieldName(field) + "]"
+		case p.Confirms && (draft.Filled.slots.has(place.Slot) && state.known.has(place.Slot) || draft.Filled.Lacking == 0):
+			value, p.values = m.Text, append(p.values, m.Text)
+		}
+		words, at = words+draft.Filled.Text[at:max(at, m.Start)]+value, m.End
+	}
+	p.Turns = append(p.Turns, episodes.Turn{Speaker: episodes.System, Text: words + draft.Filled.Text[at:]})
+}
+
+// tellable returns the fields of the result that has just come, or else of each tool's latest. It leaves out those
+// of a failure, and keys that no result of the support set has, since either may hold an error's message.
+func (s *Support) tellable(state State) (fields []*Mention) {
+	seen := map[string]bool{}
+	for _, t := range slices.Backward(state.Turns) {
+		if t.Role != Result || seen[t.Tool] {
+			continue
+		}
+		if seen[t.Tool] = true; !s.failed(t) {
+			for _, m := range t.Mentions[:min(len(t.Mentions), readFields)] {
+				if s.returns(m) && m.Text != "" && find(fields, func(f *Mention) bool { return f.Key == m.Key }) == nil {
+					fields = append(fields, m)
+				}
+			}
+		}
+		if t == state.Last() {
+			break
+		}
+	}
+	return fields
+}
+
+// returns reports whether some result of the support set has a field with this one's key.
+func (s *Support) returns(field *Mention) bool {
+	for _, t := range s.tools {
+		if t.keys[field.Key] > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// failed goes by the examples that followed the same outcome. With none, any doubt makes a result a failure.
+func (s *Support) failed(result *Turn) bool {
+	if t := s.tools[result.Tool]; t != nil {
+		if i := slices.IndexFunc(t.replies, func(e *Example) bool { return s.SameOutcome(result, e) }); i >= 0 && t.replies[i].Acts.Has(Failure) {
+			return true
+		}
+	}
+	return result.Acts[Failure] > unlikelyFailure || !slices.ContainsFunc(result.Mentions, s.returns)
+}
+
+// Plain reports whether "done" or "failed", which is all that a prompt says of a result's outcome, is enough. It is
+// not for an error, which has none of the usual fields, nor for a new status that is no failure, such as "on hold".
+func (s *Support) Plain(result *Turn) bool {
+	if !slices.ContainsFunc(result.Mentions, s.returns) {
+		return false
+	}
+	for name, t := range s.tools {
+		sameStatus := func(e *Example) bool {
+			return !t.hasStatus || e.Before.Last().field(t.status) == result.field(t.status)
+		}
+		if (name == result.Tool || s.tools[result.Tool] == nil) && slices.ContainsFunc(t.replies, sameStatus) {
+			return true
+		}
+	}
+	return s.failed(result)
+}
+
+func inWords(key string) string { return strings.ToLower(wordBreak.ReplaceAllString(key, "$1 $2")) }
+
+// isFlag reports whether a field is true or false. A reply answers for it without saying its value.
+func isFlag(field *Mention) bool { return field.folded == "true" || field.folded == "false" }
+
+func fieldName(field *Mention) string {
+	if isFlag(field) {
+		return inWords(field.Key) + ": " + field.folded
+	}
+	return inWords(field.Key)
+}
+
+var placeholder = regexp.MustCompile(`\[([^][]*)\]`)
+
+// Fill puts the fields' values in what a generator has written, and returns the fields that it tells. It returns no reply
+// if the generator abstains, names a field wrongly or twice, or has a number or a name that the prompt did not give it.
+func (p Prompt) Fill(written string) (reply string, told []*Mention) {
+	const blank = "value"
+	words := strings.ToLower(placeholder.ReplaceAllString(written, ""))
+	var values, blanks []string // each after the name that it replaces
+	for _, name := range placeholder.FindAllString(written, -1) {
+		field := find(p.fields, func(f *Mention) bool { return "["+fieldName(f)+"]" == name })
+		switch {
+		case field == nil || slices.Contains(told, field):
+			return "", nil
+		case !isFlag(field):
+			values, blanks = append(values, name, field.Text), append(blanks, name, blank)
+		case slices.ContainsFunc(strings.Fields(inWords(field.Key)), func(w string) bool { return len(w) > 3 && strings.Contains(words, w[:4]) }):
+			values, blanks = append(values, name, ""), append(blanks, name, "")
+		default: // It has named the flag, and said nothing of it.
+			return "", nil
+		}
+		told = append(told, field)
+	}
+	for _, value := range slices.SortedFunc(slices.Values(p.values), func(a, b string) int { return len(b) - len(a) }) {
+		blanks = append(blanks, value, blank)
+	}
+	own := strings.TrimSpace(strings.NewReplacer(blanks...).Replace(written))
+	named := func(sentence string) bool {
+		return slices.ContainsFunc(text.Words(sentence), func(w text.Word) bool { return text.LooksNamed(sentence, w) })
+	}
+	if text.Key(words) == "" || strings.ContainsAny(own, "[]_|") || slices.ContainsFunc(text.Sentences(strings.ReplaceAll(own, ": ", ". ")), named) {
+		return "", nil
+	}
+	return strings.TrimSpace(strings.NewReplacer(values...).Replace(written)), told
+}
+
+// Merit is how much a reply says of what is due. Each value that it reads back counts 1, and each field that it tells
+// counts by the logit that it was asked for, so that a needless one counts against it. told is from [Prompt.Fill], or
+// nil for a reply that is made of examples.
+func (p Prompt) Merit(reply string, told []*Mention) float64 {
+	return p.merit(func(m *Mention, _ float32) bool {
+		if told != nil {
+			return slices.Contains(told, m)
+		}
+		return !isFlag(m) && text.Holds(reply, m.Text) || slices.ContainsFunc(p.proposals, func(o Proposal) bool {
+			return !p.Confirms && o.tells().has(m.Slot) && o.Filled.Lacking == 0 && strings.Contains(reply, o.Filled.Text)
+		})
+	})
+}
+
+// MostMerit is that of a reply that says just what is due.
+func (p Prompt) MostMerit() float64 {
+	return p.merit(func(_ *Mention, worth float32) bool { return worth > 0 })
+}
+
+func (p Prompt) merit(says func(m *Mention, worth float32) bool) (sum float64) {
+	for _, d := range p.due {
+		sum += float64(d.worth * one(says(d.Mention, d.worth)))
+	}
+	return sum
+}

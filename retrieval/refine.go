@@ -1,0 +1,142 @@
+package retrieval
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"metatrain/episodes"
+	"metatrain/internal/text"
+	"metatrain/model"
+	"metatrain/model/matcher"
+)
+
+// refined is a generator's reply as the matcher reads it.
+type refined struct {
+	*matcher.Turn
+	alone  matcher.Acts // of its words out of context, since after a result any words seem to report its outcome
+	prompt matcher.Prompt
+	fields int // that it words
+}
+
+// A generator writes its likeliest reply, and so many samples.
+const refinedSamples, refinedTemperature, longestRefined = 5, 0.5, 64
+
+// The merit that a generator's reply must add to a best one of its own kind, and to one that does something else.
+const sameKindMargin, otherKindMargin = 0.5, 2
+
+// refine asks the generator where the best reply leaves out something that is due, or is the stock apology. Its
+// replies pass the guards, and the one with most merit goes first if it has more than the best one. Of equals, it is
+// the one that the others agree with most.
+func (q *Query) refine(ctx context.Context, r *ranking) error {
+	best, afterResult := r.proposals[0], q.state.Last().Role == matcher.Result
+	if q.index.parts.Generator == nil || !q.Settings.on("refine") || q.Settings.OnlySupport || q.MustCall || q.known(best) {
+		return nil
+	} else if best.Call != nil && (afterResult || q.state.answer == assent) || afterResult && !q.state.support.Plain(q.state.Last()) {
+		return nil
+	}
+	prompt, err := q.state.support.Prompt(q.state.State, q.mayShow)
+	kind := matcher.Fallback
+	if best.match != nil && best.Call == nil && !best.standsIn && r.confidence >= q.threshold() {
+		kind = best.match.Acts.Lead()
+	}
+	if err != nil || kind == matcher.Fact || prompt.Confirms && kind != matcher.Confirm {
+		return err
+	}
+	toBeat := prompt.Merit(best.Text, nil) + otherKindMargin
+	if afterResult && best.standsIn {
+		toBeat = -otherKindMargin
+	} else if afterResult || prompt.Confirms || kind == matcher.Inform {
+		toBeat = prompt.Merit(best.Text, nil) + sameKindMargin
+	}
+	if prompt.MostMerit() <= toBeat {
+		return nil
+	}
+	proposals, err := q.generate(ctx, prompt)
+	allowed := q.guard(proposals)
+	// The generator keeps the matcher's move. Where that has none, it reports an outcome: its own offers are poor.
+	allowed = slices.DeleteFunc(allowed, func(p Proposal) bool {
+		lead := p.refined.Acts.Lead()
+		return p.Score <= toBeat || lead != kind && (prompt.Confirms || afterResult && (!best.standsIn || lead != matcher.Success && lead != matcher.Failure))
+	})
+	if len(allowed) == 0 {
+		return err
+	}
+	winner, agreed := 0, consensus(allowed, proposals, q.Settings.Coverage)
+	for i, p := range allowed {
+		if cmp.Or(cmp.Compare(p.Score, allowed[winner].Score), cmp.Compare(agreed[i], agreed[winner])) > 0 {
+			winner = i
+		}
+	}
+	if r.proposals = slices.Insert(r.proposals, 0, allowed[winner]); !prompt.Confirms && !afterResult {
+		r.confidence = max(r.confidence, float64(q.state.User.Acts[matcher.Request]))
+	}
+	return nil
+}
+
+// generate proposes those of the generator's replies that the prompt can fill, with their merit as their score.
+func (q *Query) generate(ctx context.Context, prompt matcher.Prompt) (proposals []Proposal, err error) {
+	found, err := q.index.parts.Generator.Generate(ctx, model.Request{
+		History: prompt.Turns, Speaker: episodes.System, Rand: q.Rand,
+		Samples: refinedSamples, Temperature: refinedTemperature, TopP: q.Settings.TopP, MaxTokens: longestRefined,
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, written := range append([]string{found.Greedy}, found.Samples...) {
+		reply, told := prompt.Fill(written)
+		if reply == "" {
+			continue
+		}
+		later, turn := *q, episodes.Turn{Speaker: episodes.System, Text: reply}
+		later.History = append(slices.Clip(q.History), turn)
+		after, err := later.track(ctx)
+		if err != nil {
+			return nil, err
+		}
+		alone, err := q.state.support.Track(ctx, episodes.Dialogue{Turns: []episodes.Turn{turn}})
+		if err != nil {
+			return nil, err
+		}
+		proposals = append(proposals, Proposal{
+			Candidate: Candidate{Text: reply, Source: Generated, Score: prompt.Merit(reply, told)},
+			Votes:     1, number: len(proposals),
+			refined: &refined{after.Last(), alone.Last().Acts, prompt, len(told)},
+		})
+	}
+	return proposals, nil
+}
+
+// mayShow reports whether a generator may read an example.
+func (q *Query) mayShow(e *matcher.Example) bool {
+	return q.index.privacy.allows(q, Proposal{Candidate: Candidate{From: new(q.citation(e))}, match: &matcher.Proposal{Example: e}})
+}
+
+// invents reports whether the matcher finds a value in the reply that neither the dialogue nor a draft has.
+func (r *refined) invents(q *Query) bool {
+	given := q.ownWords() + contentOf(episodes.Dialogue{Turns: r.prompt.Turns})
+	return slices.ContainsFunc(r.Mentions, func(m *matcher.Mention) bool { return !text.Holds(given, m.Text) })
+}
+
+// grounded allows a report of a failure only after one, and nothing else there. Any other statement needs a field or a result.
+func (r *refined) grounded(s *dialogueState) bool {
+	switch lead := r.Acts.Lead(); {
+	case r.prompt.Failed:
+		return lead == matcher.Failure && !r.alone.Has(matcher.Success) && !r.alone.Has(matcher.Confirm)
+	case lead == matcher.Failure || r.alone.Has(matcher.Failure):
+		return false
+	case lead == matcher.Success:
+		return s.Last().Role == matcher.Result
+	case lead == matcher.Confirm:
+		return r.fields == 0 && s.Last().Role != matcher.Result
+	}
+	return r.fields > 0
+}
+
+// hasConsent lets a generator announce only what a tool has done after a yes.
+func (r *refined) hasConsent(s *dialogueState) bool {
+	if r.Acts[matcher.Success] > maybeSuccess || r.alone.Has(matcher.Success) {
+		return s.Last().Role == matcher.Result && saysYes(s.User)
+	}
+	return s.answer != refusal && s.answer != withdrawal || r.fields > 0
+}
