@@ -16,12 +16,10 @@ type Encoder interface {
 }
 
 // Space holds the vectors of one piece of work. After a failure every likeness is 0, and Err has
-// the cause. It is not safe for concurrent use, but one that is no longer asked may have any
-// number of children.
+// the cause. It is not safe for concurrent use, unless it has all the texts already.
 type Space struct {
 	ctx     context.Context
 	encoder Encoder
-	parent  *Space
 	vectors map[string][]float32
 	err     error
 }
@@ -31,28 +29,12 @@ func New(ctx context.Context, e Encoder) *Space {
 	return &Space{ctx: ctx, encoder: e, vectors: map[string][]float32{}}
 }
 
-// Child returns a space that reads s, and keeps what it adds to itself.
-func (s *Space) Child(ctx context.Context) *Space {
-	child := New(ctx, s.encoder)
-	child.parent = s
-	return child
-}
-
 // Err returns the encoder's first failure.
 func (s *Space) Err() error { return s.err }
 
-func (s *Space) find(text string) []float32 {
-	for ; s != nil; s = s.parent {
-		if v := s.vectors[text]; v != nil {
-			return v
-		}
-	}
-	return nil
-}
-
 // Add encodes texts in one batch, which is faster than leaving them to be met one by one.
 func (s *Space) Add(texts ...string) {
-	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" || s.find(text) != nil })
+	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" || s.vectors[text] != nil })
 	if len(texts) == 0 || s.err != nil {
 		return
 	}
@@ -72,7 +54,7 @@ func (s *Space) Add(texts ...string) {
 // Vector returns a text's, which must not be changed, or nil for the empty text.
 func (s *Space) Vector(text string) []float32 {
 	s.Add(text)
-	return s.find(text)
+	return s.vectors[text]
 }
 
 // Likeness returns the cosine between two texts. The empty text is like itself alone.
@@ -82,32 +64,14 @@ func (s *Space) Likeness(a, b string) float64 {
 	} else if a == "" || b == "" {
 		return 0
 	}
-	u, v := s.find(a), s.find(b)
-	if u == nil || v == nil {
-		s.Add(a, b)
-		u, v = s.find(a), s.find(b)
-	}
-	return Cosine(u, v)
+	s.Add(a, b)
+	return Cosine(s.vectors[a], s.vectors[b])
 }
 
 // Cosine compares two of a space's vectors. Nil is like nothing.
 func Cosine(u, v []float32) float64 {
 	n := min(len(u), len(v))
 	return float64(blas32.Dot(blas32.Vector{N: n, Inc: 1, Data: u}, blas32.Vector{N: n, Inc: 1, Data: v}))
-}
-
-// Nearest returns the mean likeness of text to the k others that are most like it.
-func (s *Space) Nearest(text string, others []string, k int) (mean float64) {
-	all := make([]float64, len(others))
-	for i, other := range others {
-		all[i] = s.Likeness(text, other)
-	}
-	slices.Sort(all)
-	top := all[max(0, len(all)-k):]
-	for _, likeness := range top {
-		mean += likeness / float64(len(top))
-	}
-	return mean
 }
 
 // Mean returns the unit vector in the direction of the sum of some, or nil if they have none.
