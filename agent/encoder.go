@@ -86,16 +86,6 @@ func (e encoded) Embed(ctx context.Context, texts []string) ([][]float32, error)
 	return all, nil
 }
 
-// Embed returns a unit vector for each text, from the encoder that reply.encoder names or else from
-// [retrieval.DefaultEncoder]. The vectors must not be changed.
-func (a *Agent) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	e, err := a.encoder(ctx, cmp.Or(a.settings.Reply.Encoder, retrieval.DefaultEncoder))
-	if err != nil {
-		return nil, err
-	}
-	return e.Embed(ctx, texts)
-}
-
 // Caching returns the same agent, except that it and those adapted from it keep the vector of every
 // text that they encode, without bound. It is for many support sets drawn from the same dialogues.
 func (a *Agent) Caching() *Agent {

@@ -65,7 +65,7 @@ type Exam struct {
 	// Answer readies the model, once that is adapted to a support set.
 	Answer func(*agent.Agent) Answerer
 	// Rank, if set, takes Answer's place for an agent that is a sentence encoder alone, and for any
-	// if there is no Answer. The agent is not adapted: the exam fits a ranker, and uses only [agent.Agent.Embed].
+	// if there is no Answer. The agent is not adapted.
 	Rank      func(a *agent.Agent, support []episodes.Dialogue) Answerer
 	Baselines []Baseline
 	// Truth gives what a target's answer is scored against. If nil, that is the turn's text.
