@@ -3,7 +3,6 @@ package retrieval
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"metatrain/model"
@@ -98,7 +97,7 @@ func precedents(_ context.Context, q *Query) (proposals []Proposal, _ error) {
 		}
 	}
 	for _, i := range spans[0].best(likeness, len(q.History), q.Settings.Precedents) {
-		p := propose(spans[0].replies[i].text, Retrieved, supportVotes*math.Pow(likeness[i], 3))
+		p := propose(spans[0].replies[i].text, Retrieved, supportVotes*likeness[i]*likeness[i]*likeness[i])
 		p.backsItself = true
 		proposals = append(proposals, p)
 	}
