@@ -3,7 +3,10 @@ package retrieval
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"metatrain/episodes"
 	"metatrain/internal/text"
@@ -32,8 +35,9 @@ func (q *Query) refine(ctx context.Context, r *ranking) error {
 	best, afterResult := r.proposals[0], q.state.Last().Role == matcher.Result
 	if q.index.parts.Generator == nil || !q.Settings.on("refine") || q.Settings.OnlySupport || q.MustCall || q.known(best) {
 		return nil
-	} else if best.Call != nil && (afterResult || q.state.answer == assent) || afterResult && !q.state.support.Plain(q.state.Last()) {
-		return nil
+	} else if best.Call != nil && r.confidence >= q.threshold() && (afterResult || q.state.answer == assent || !q.repeats(best.Call)) ||
+		afterResult && !q.state.support.Plain(q.state.Last()) {
+		return nil // In place of a new call it would tell an old result, such as another account's balance.
 	}
 	prompt, err := q.state.support.Prompt(q.state.State, q.mayShow)
 	kind := matcher.Fallback
@@ -72,6 +76,15 @@ func (q *Query) refine(ctx context.Context, r *ranking) error {
 		r.confidence = max(r.confidence, float64(q.state.User.Acts[matcher.Request]))
 	}
 	return nil
+}
+
+// repeats reports whether a call is the dialogue's last one again.
+func (q *Query) repeats(call *Call) bool {
+	if len(q.Lookups) == 0 {
+		return false
+	}
+	last := q.Lookups[len(q.Lookups)-1]
+	return last.API == call.Name && reflect.DeepEqual(gjson.ParseBytes(last.Constraints).Value(), gjson.ParseBytes(call.Arguments).Value())
 }
 
 // generate proposes those of the generator's replies that the prompt can fill, with their merit as their score.
