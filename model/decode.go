@@ -31,8 +31,6 @@ type Request struct {
 	// Mask, if set, zeroes the weights of the tokens that may not follow prefix. It may be called on
 	// another goroutine.
 	Mask func(prefix []int32, weights []float32)
-
-	mayBeEmpty bool
 }
 
 // Candidates are replies to one history.
@@ -109,7 +107,7 @@ func (m *Model) enqueue(r Request) (_ *job, err error) {
 		After: after.Prefix, Lead: slices.Concat(mark.label, mark.Tokens), Speaker: speakerIndex(r.Speaker),
 		Samples: r.Samples, Limit: limit, TopP: r.TopP, Rand: r.Rand, Ends: l.ends,
 		Mask: func(prefix []int32, weights []float32) {
-			if l.bar(weights, len(prefix) > 0 || r.mayBeEmpty); r.Mask != nil {
+			if l.bar(weights, len(prefix) > 0); r.Mask != nil {
 				r.Mask(prefix, weights)
 			}
 		},

@@ -75,15 +75,6 @@ func (f *format) turn(t episodes.Turn) []int32 {
 	return slices.Concat([]int32{f.marks[speakerIndex(t.Speaker)]}, f.encode(t.Text), []int32{f.end})
 }
 
-// spell returns what a token adds to a turn's text.
-func (f *format) spell(token int32, first bool) string {
-	text := string(f.tokenizer.Bytes(token))
-	if f.plain && first {
-		return strings.TrimPrefix(text, " ")
-	}
-	return text
-}
-
 func (f *format) ends(token int32) bool {
 	_, found := slices.BinarySearch(f.ending, token)
 	return found

@@ -148,15 +148,3 @@ func TestOnlyForeignTextExtendsTheVocabulary(t *testing.T) {
 		t.Error("a vocabulary that fits was extended")
 	}
 }
-
-func TestCompleteKeepsToItsGrammar(t *testing.T) {
-	m := newVariant(t, variants["copying"])
-	for _, valid := range [][]string{{" red  kite", "风筝"}, {"风筝"}, {""}, nil, {strings.Repeat("风", 99)}} {
-		got, err := m.Complete(t.Context(), testDialogues[0].Turns[:1], episodes.User, nil, func(text string) (bool, bool) {
-			return slices.ContainsFunc(valid, func(v string) bool { return strings.HasPrefix(v, text) }), slices.Contains(valid, text)
-		})
-		if possible := len(valid) > 0 && len(valid[0]) < 64; possible != (err == nil) || possible && !slices.Contains(valid, got) {
-			t.Errorf("of %.20q: got %q, %v", valid, got, err)
-		}
-	}
-}
