@@ -39,19 +39,23 @@ func (q *Query) refine(ctx context.Context, r *ranking) error {
 		afterResult && !q.state.support.Plain(q.state.Last()) {
 		return nil // In place of a new call it would tell an old result, such as another account's balance.
 	}
-	prompt, err := q.state.support.Prompt(q.state.State, q.mayShow)
 	kind := matcher.Fallback
 	if best.match != nil && best.Call == nil && !best.standsIn && r.confidence >= q.threshold() {
 		kind = best.match.Acts.Lead()
 	}
-	if err != nil || kind == matcher.Fact || prompt.Confirms && kind != matcher.Confirm {
+	if kind == matcher.Fact {
+		return nil
+	}
+	prompt, err := q.state.support.Prompt(q.state.State, q.mayShow)
+	if err != nil || prompt.Confirms && kind != matcher.Confirm {
 		return err
 	}
-	toBeat := prompt.Merit(best.Text, nil) + otherKindMargin
+	merit := prompt.Merit(best.Text, nil)
+	toBeat := merit + otherKindMargin
 	if afterResult && best.standsIn {
 		toBeat = -otherKindMargin
 	} else if afterResult || prompt.Confirms || kind == matcher.Inform {
-		toBeat = prompt.Merit(best.Text, nil) + sameKindMargin
+		toBeat = merit + sameKindMargin
 	}
 	if prompt.MostMerit() <= toBeat {
 		return nil

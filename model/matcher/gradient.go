@@ -13,8 +13,7 @@ import (
 func (m *Matcher) Gradient(batch [][]model.Tree, o model.Objective, seed uint64) (loss model.Loss, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.params.ZeroGrad()
-	m.arena.BeginBatch()
+	m.beginStep(seed)
 	for i, trees := range batch {
 		if o.Parts > 1 && i%o.Parts != o.Part {
 			continue

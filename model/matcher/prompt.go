@@ -173,8 +173,6 @@ func (s *Support) Plain(result *Turn) bool {
 	return s.failed(result)
 }
 
-func inWords(key string) string { return strings.ToLower(wordBreak.ReplaceAllString(key, "$1 $2")) }
-
 // isFlag reports whether a field is true or false. A reply answers for it without saying its value.
 func isFlag(field *Mention) bool { return field.folded == "true" || field.folded == "false" }
 

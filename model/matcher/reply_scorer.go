@@ -122,8 +122,7 @@ func (r *Replies) LessonGradient(speaker episodes.Speaker) (model.Loss, error) {
 	m := r.matcher
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.params.ZeroGrad()
-	m.arena.BeginBatch()
+	m.beginStep(0) // the reply scorer has no dropout
 	loss, words, err := m.learnReplies(r.dialogues[:min(len(r.dialogues), LessonSize)], speaker, func(int) float64 { return 1 }, func(int, int) bool { return true })
 	return model.Loss{Mixed: loss, LM: loss, Weight: 1, Tokens: words}, err
 }

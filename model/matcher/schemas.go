@@ -79,8 +79,6 @@ func (m *Matcher) systemTurn(said string) *Turn {
 	return t
 }
 
-func spaced(label string) string { return wordBreak.ReplaceAllString(label, "$1 $2") }
-
 func (s *Schemas) readGraph(ctx context.Context, task *schema.Schema) (g *graph, err error) {
 	g = &graph{Schema: task, nodes: map[string]*node{}}
 	for _, label := range slices.Concat([]string{"", schema.Custom}, task.Actions, task.Conditions) {
@@ -179,7 +177,7 @@ func (s *Schemas) readLookup(ctx context.Context, e *event) error {
 	slices.Sort(given)
 	var errs [3]error
 	e.Turn, errs[0] = s.readAlone(ctx, message)
-	e.given, errs[1] = s.readAlone(ctx, strings.ToLower(spaced(strings.Join(slices.Compact(given), ", "))))
-	e.found, errs[2] = s.readAlone(ctx, strings.ToLower(spaced(strings.Join(found, ", "))))
+	e.given, errs[1] = s.readAlone(ctx, inWords(strings.Join(slices.Compact(given), ", ")))
+	e.found, errs[2] = s.readAlone(ctx, inWords(strings.Join(found, ", ")))
 	return cmp.Or(errs[:]...)
 }

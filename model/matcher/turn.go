@@ -173,17 +173,22 @@ const (
 
 var wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})|[_.]`)
 
+// spaced parts the words of a name such as "FindTable" or "party_size".
+func spaced(name string) string { return wordBreak.ReplaceAllString(name, "$1 $2") }
+
+func inWords(name string) string { return strings.ToLower(spaced(name)) }
+
 func (m *Matcher) fieldsTurn(role Role, tool string, index int, fields []tools.Field) *Turn {
 	clip := func(s string) string { return strings.ToValidUTF8(s[:min(len(s), readBytes)], "") }
 	t, keys := &Turn{Role: role, Tool: tool, Index: index}, []int{}
 	if role == Call {
-		t.Text = wordBreak.ReplaceAllString(clip(tool), "$1 $2")
+		t.Text = spaced(clip(tool))
 	}
 	for i, f := range fields {
 		mention := &Mention{Text: f.Value, Key: f.Key, Slot: -1, role: role, folded: text.Key(clip(f.Value))}
 		if t.Mentions = append(t.Mentions, mention); i < readFields {
 			keys = append(keys, len(t.Text)+1)
-			t.Text += "; " + wordBreak.ReplaceAllString(clip(f.Key), "$1 $2") + ": "
+			t.Text += "; " + spaced(clip(f.Key)) + ": "
 			mention.Start = len(t.Text)
 			t.Text += clip(f.Value)
 			mention.End = len(t.Text)

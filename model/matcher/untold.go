@@ -7,7 +7,7 @@ func (s *Support) Untold(state State, e *Example) []int {
 	var untold slotSet
 	for _, field := range state.fields {
 		asked := state.requested.has(field.Slot) && s.slots[field.Slot].likeness(state.User.asks) > surelyAsked
-		named := state.User.Acts.Has(Request) && !state.known.has(field.Slot) && text.Holds(state.User.Text, wordBreak.ReplaceAllString(field.Key, "$1 $2"))
+		named := state.User.Acts.Has(Request) && !state.known.has(field.Slot) && text.Holds(state.User.Text, spaced(field.Key))
 		if (asked || named) && !e.tells().has(field.Slot) {
 			untold = untold.with(field.Slot)
 		}
