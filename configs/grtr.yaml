@@ -3,7 +3,7 @@
 # The published recipe (Shalyminov, Sordoni, Atkinson and Schulz, 2020): GPT-2 trained on MetaLWOz
 # with no episodes and no memory, fine-tuned for one pass over the support set. The next-utterance
 # head then chooses between one sampled reply and one retrieved. docs/pretrained.md lists what differs.
-# It has been trained for 0.1M tokens only: see docs/results.md.
+# It has been trained for 0.1M tokens only, so its settings are untuned.
 
 data:
   corpora: {metalwoz: 1}
