@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"metatrain/agent"
-	"metatrain/cli/internal/review"
 	"metatrain/internal/hub/hubtest"
 )
 
@@ -66,7 +65,7 @@ func TestHubABotIsAdaptedReviewedAndCorrected(t *testing.T) {
 		"review", "--model", bot, "--off-topic", writeText(t, "\ufeffSing to me\r\n\r\n", dir, "others.txt"),
 		"--questions", writeText(t, "question,answer\nDo you open?,We open at 10 am.\nWhen is it you open?,Never.\n", dir, "questions.csv"),
 	}
-	var r review.Review
+	var r review
 	if err := json.Unmarshal([]byte(succeed(t, "", append(questions, "--json")...)), &r); err != nil {
 		t.Fatal(err)
 	}
@@ -101,14 +100,14 @@ func TestAnInterruptedReviewStops(t *testing.T) {
 	succeed(t, "", "adapt", "--model", hubtest.Encoder(t, "where is it are you when"), "--support", rows, "--out", bot)
 	a, err := agent.Load(bot)
 	if err == nil {
-		_, err = review.Of(t.Context(), a, nil, nil) // after which no text is left to encode
+		_, err = reviewOf(t.Context(), a, nil, nil) // after which no text is left to encode
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := review.Of(ctx, a, nil, nil); !errors.Is(err, context.Canceled) {
+	if _, err := reviewOf(ctx, a, nil, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -96,6 +96,7 @@ func newDataFetchCommand(downloads []corpora.Download) *cobra.Command {
 			";\nwith none, all are fetched. MetaLWOz is licensed for non-commercial research only.",
 		Example: `  metatrain data fetch
   metatrain data fetch star --data ~/corpora`,
+		Args:      cobra.ArbitraryArgs,
 		ValidArgs: corpus.Names(),
 	}, dataFlag)
 	var f corpora.Fetcher

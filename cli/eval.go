@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"metatrain/eval"
 	"metatrain/experiment"
 	"metatrain/internal/chat"
+	"metatrain/internal/output"
 	"metatrain/internal/text"
 	"metatrain/tasks/star"
 )
@@ -52,27 +52,7 @@ or srun the ranks share the support sets.`,
   metatrain eval --suite star --write-episodes star.jsonl
   metatrain eval --against http://localhost:8080/v1 --limit 400 --out prompted
   metatrain eval --predictions their-submission --spec test_spec_multiwoz2.0.jsonl`,
-		Args: cobra.NoArgs,
 	}, modelFlags, dataFlag, fileFlags)}
-	c.addTestSetFlags()
-	f := c.Flags()
-	f.StringVar(&c.Predictions, "predictions", "", "score another system's replies in this `folder` or file, in DSTC8's format, instead of a model")
-	f.StringVar(&c.Against.Address, "against", "", "score a prompted model behind this chat-completions `address`, instead of a model")
-	f.StringVar(&c.Against.Model, "against-model", "", "the `name` of the server's model (default: its only one)")
-	f.StringVar(&c.keyFile, "key-file", "", "a `file` that holds the server's key (default: "+chat.KeyVariable+")")
-	f.StringSliceVar(&c.Baselines, "baselines", nil, "the `systems` to compare with, or none (default: unadapted,tfidf, or a task's own)")
-	f.StringSliceVar(&c.Folds, "folds", nil, "run no model, but take the mean of the results of --hold-out in these `folders`")
-	f.StringVar(&c.episodesFile, "write-episodes", "", "run no model, but write the support sets and targets to this `file`, for another system to answer")
-	f.StringSliceVar(&c.Metrics, "metrics", nil, "further metrics to score by, by `name`, such as minilm_cosine")
-	f.BoolVar(&c.BitsOnly, "bits-only", false, "score bits a byte alone, with no replies and no recall: fast, for tuning")
-	f.StringVar(&c.Out, "out", "", "write the scores and the replies to this `folder`")
-	f.BoolVar(&c.Overwrite, "overwrite", false, "replace a result, or another unfinished evaluation, that --out already holds")
-	f.BoolVar(&c.json, "json", false, "print metrics.json instead of a table")
-	c.trackFlag(&c.Track)
-	return c.does(func([]string) error { return c.onRanks(c.run) })
-}
-
-func (c *evalCall) addTestSetFlags() {
 	f := c.Flags()
 	f.StringVar(&c.Spec, "spec", "", "ask for the targets in this DSTC8 test spec `file`")
 	f.StringArrayVar(&c.Dialogues, "dialogues", nil, "cross-validate on your own dialogues at this `path`; with --spec, look its ids up there (repeatable)")
@@ -90,6 +70,21 @@ func (c *evalCall) addTestSetFlags() {
 	f.StringVar(&c.SupportSplit, "support-split", "", "the `file` of CrossWOZ that gives the support: val or train (default: val)")
 	f.StringSliceVar(&c.HoldOut, "hold-out", nil, "test one of STAR's tasks on these tasks or domains, by `name`, in place of --split's; each-domain or each-task takes all in turn")
 	f.StringVar(&c.Standard, "standard", "", "test one of STAR's tasks on the standard split of these `kinds`: "+strings.Join(star.Kinds, ", "))
+
+	f.StringVar(&c.Predictions, "predictions", "", "score another system's replies in this `folder` or file, in DSTC8's format, instead of a model")
+	f.StringVar(&c.Against.Address, "against", "", "score a prompted model behind this chat-completions `address`, instead of a model")
+	f.StringVar(&c.Against.Model, "against-model", "", "the `name` of the server's model (default: its only one)")
+	f.StringVar(&c.keyFile, "key-file", "", "a `file` that holds the server's key (default: "+chat.KeyVariable+")")
+	f.StringSliceVar(&c.Baselines, "baselines", nil, "the `systems` to compare with, or none (default: unadapted,tfidf, or a task's own)")
+	f.StringSliceVar(&c.Folds, "folds", nil, "run no model, but take the mean of the results of --hold-out in these `folders`")
+	f.StringVar(&c.episodesFile, "write-episodes", "", "run no model, but write the support sets and targets to this `file`, for another system to answer")
+	f.StringSliceVar(&c.Metrics, "metrics", nil, "further metrics to score by, by `name`, such as minilm_cosine")
+	f.BoolVar(&c.BitsOnly, "bits-only", false, "score bits a byte alone, with no replies and no recall: fast, for tuning")
+	f.StringVar(&c.Out, "out", "", "write the scores and the replies to this `folder`")
+	f.BoolVar(&c.Overwrite, "overwrite", false, "replace a result, or another unfinished evaluation, that --out already holds")
+	f.BoolVar(&c.json, "json", false, "print metrics.json instead of a table")
+	c.trackFlag(&c.Track)
+	return c.does(func([]string) error { return c.onRanks(c.run) })
 }
 
 func (c *evalCall) setSizes(list string) error {
@@ -135,7 +130,7 @@ func (c *evalCall) writeEpisodes() error {
 	if err := c.refuseFlags("does not go with --write-episodes, which scores nothing", idle...); err != nil {
 		return err
 	}
-	if info, err := os.Stat(c.episodesFile); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !c.Overwrite {
+	if output.HoldsData(c.episodesFile) && !c.Overwrite {
 		return fmt.Errorf("%s already exists: choose another file, or pass --overwrite", c.episodesFile)
 	}
 	var speaker string

@@ -20,7 +20,6 @@ func newReferenceCommand() *cobra.Command {
 		Use:     "reference",
 		Short:   "List every verb, flag, preset and setting",
 		Example: "  metatrain reference > docs/reference.md",
-		Args:    cobra.NoArgs,
 	})
 	return c.does(func([]string) error {
 		page, shared := new(strings.Builder), map[string][]string{}

@@ -1,21 +1,24 @@
 package cli
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"metatrain/agent"
-	"metatrain/cli/internal/lines"
 	"metatrain/cli/internal/progress"
 	"metatrain/cli/internal/serve"
 	"metatrain/episodes"
@@ -39,7 +42,6 @@ With --support and no --model, the bot is the built-in matcher that suits the di
 		Example: `  metatrain respond --model checkpoints/mine
   metatrain respond --support examples/bikes.txt
   echo '{"turns": [{"speaker": "system", "text": "How can I help?"}]}' | metatrain respond --model checkpoints/mine --json`,
-		Args: cobra.NoArgs,
 	}, modelFlags, fileFlags)
 	support := c.Flags().StringArray("support", nil, "first adapt to the dialogues at this `path`, saving nothing (repeatable)")
 	asJSON := c.Flags().Bool("json", false, "write each reply as JSON, with its source, its confidence and the other candidates")
@@ -115,31 +117,17 @@ func responseOf(id string, request agent.Request, reply agent.Reply) response {
 // stream writes one line for each line that is not blank, so that input and output stay aligned.
 func (r responder) stream(ctx context.Context, in io.Reader) error {
 	number, bad := 0, 0
-	for line, err := range lines.Read(ctx, in) {
-		if number++; err != nil && !errors.Is(err, lines.ErrTooLong) {
-			return err
-		}
-		if err == nil && len(bytes.TrimSpace(line)) == 0 {
+	for line, err := range readLines(ctx, in) {
+		if number++; err == nil && len(bytes.TrimSpace(line)) == 0 {
 			continue
+		} else if err == nil {
+			err = r.continueDialogue(ctx, line, strconv.Itoa(number))
 		}
-		var d episodes.Dialogue
-		if err == nil {
-			d, err = corpus.ParseLine(line)
-		}
-		request := agent.Request{History: d.Turns, Lookups: d.Lookups}
-		if r.json {
-			request.Tools = r.agent.Tools()
-		}
-		if err == nil {
-			err = serve.ReadFactsAndTools(line, &request)
-		}
-		refused := err != nil
-		if !refused {
-			err = r.continueDialogue(ctx, cmp.Or(d.ID, strconv.Itoa(number)), request)
-		}
-		if refused || errors.Is(err, agent.ErrBadResult) || errors.Is(err, agent.ErrTooLong) {
+		if isBadInput(err) {
 			bad++
-			err = r.refuse(number, err)
+			message := fmt.Sprintf("line %d: %v", number, err)
+			fmt.Fprintln(r.info, "metatrain:", text.OneLine(message))
+			err = r.write(response{ID: strconv.Itoa(number), Error: message}, "")
 		}
 		if err != nil {
 			return err
@@ -151,65 +139,56 @@ func (r responder) stream(ctx context.Context, in io.Reader) error {
 	return nil
 }
 
-func (r responder) refuse(number int, cause error) error {
-	message := fmt.Sprintf("line %d: %v", number, cause)
-	fmt.Fprintln(r.info, "metatrain:", text.OneLine(message))
-	if r.json {
-		return text.WriteJSON(r.out, response{ID: strconv.Itoa(number), Error: message})
-	}
-	_, err := fmt.Fprintln(r.out)
-	return err
+// badLine is the error of a line that cannot be read.
+type badLine struct{ error }
+
+// isBadInput reports whether an error is the fault of one line, so that the next may still be answered.
+func isBadInput(err error) bool {
+	return errors.As(err, new(badLine)) || errors.Is(err, agent.ErrBadResult) || errors.Is(err, agent.ErrTooLong)
 }
 
-func (r responder) continueDialogue(ctx context.Context, id string, request agent.Request) error {
+func (r responder) continueDialogue(ctx context.Context, line []byte, number string) error {
+	d, err := corpus.ParseLine(line)
+	request := agent.Request{History: d.Turns, Lookups: d.Lookups}
+	if r.json {
+		request.Tools = r.agent.Tools()
+	}
+	if err := cmp.Or(err, serve.ReadFactsAndTools(line, &request)); err != nil {
+		return badLine{err}
+	}
 	reply, err := r.agent.Answer(ctx, request)
 	if err != nil {
 		return err
 	}
+	return r.write(responseOf(cmp.Or(d.ID, number), request, reply), reply.Text)
+}
+
+// write prints one line: the response with --json, or else the plain text.
+func (r responder) write(whole response, plain string) error {
 	if r.json {
-		return text.WriteJSON(r.out, responseOf(id, request, reply))
+		return text.WriteJSON(r.out, whole)
 	}
-	_, err = fmt.Fprintln(r.out, text.OneLine(reply.Text))
+	_, err := fmt.Fprintln(r.out, text.OneLine(plain))
 	return err
 }
 
 func (r responder) chat(ctx context.Context, in io.Reader) error {
-	model := r.agent.Settings().Speaker
-	if model == episodes.Both {
-		model = episodes.System
-	}
-	person := model.Other()
-	fmt.Fprintf(r.info, "You are the %s and the model is the %s. An empty line lets it speak, /new starts over, and Ctrl-D ends.\n", person, model)
+	fresh := agent.Request{Speaker: serve.SpeakerOf(r.agent), Tools: r.agent.Tools()}
+	request, call, person := fresh, (*agent.Call)(nil), fresh.Speaker.Other()
+	fmt.Fprintf(r.info, "You are the %s and the model is the %s. An empty line lets it speak, /new starts over, and Ctrl-D ends.\n%[1]s> ", person, fresh.Speaker)
 	defer fmt.Fprintln(r.info)
-
-	fresh := agent.Request{Speaker: model, Tools: r.agent.Tools()}
-	request, call := fresh, (*agent.Call)(nil)
-	fmt.Fprintf(r.info, "%s> ", person)
-	for line, err := range lines.Read(ctx, in) {
-		said := strings.TrimSpace(string(line))
-		switch {
-		case err != nil || said == "/new":
+	for line, err := range readLines(ctx, in) {
+		if said := strings.TrimSpace(string(line)); said == "/new" {
 			request, call = fresh, nil
-		case call != nil:
-			answered := request
-			answered.Lookups = append(slices.Clip(request.Lookups), episodes.Lookup{Before: len(request.History), API: call.Name, Constraints: call.Arguments, Result: tools.AsJSON(said), Total: -1})
-			if next, made, failure := r.answer(ctx, answered); errors.Is(failure, agent.ErrBadResult) {
-				fmt.Fprintln(r.info, failure)
-			} else {
-				request, call, err = next, made, failure
-			}
-		default:
-			if said != "" {
-				request.History = append(request.History, episodes.Turn{Speaker: person, Text: said})
-			}
-			if request, call, err = r.answer(ctx, request); errors.Is(err, agent.ErrTooLong) {
-				fmt.Fprintln(r.info, err)
-				request.History, err = request.History[:len(request.History)-1], nil
-			}
+		} else if err == nil {
+			request, call, err = r.exchange(ctx, request, call, said)
 		}
-		if errors.Is(err, context.Canceled) {
+		switch {
+		case isBadInput(err):
+			fmt.Fprintln(r.info, err)
+		case errors.Is(err, context.Canceled):
 			return nil
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 		if call != nil {
@@ -221,22 +200,68 @@ func (r responder) chat(ctx context.Context, in io.Reader) error {
 	return nil
 }
 
-// answer shows the model's next turn, and returns the request with that turn added, or else its call.
-func (r responder) answer(ctx context.Context, request agent.Request) (agent.Request, *agent.Call, error) {
+// exchange adds what the person said to a chat, as a turn or as the result of an open call, and shows the
+// model's answer. It returns the chat and its open call after that, or as they were if there is no answer.
+func (r responder) exchange(ctx context.Context, before agent.Request, call *agent.Call, said string) (agent.Request, *agent.Call, error) {
+	request := before
+	if call != nil {
+		request.Lookups = append(slices.Clip(request.Lookups), episodes.Lookup{Before: len(request.History), API: call.Name, Constraints: call.Arguments, Result: tools.AsJSON(said), Total: -1})
+	} else if said != "" {
+		request.History = append(slices.Clip(request.History), episodes.Turn{Speaker: request.Speaker.Other(), Text: said})
+	}
 	reply, err := r.agent.Answer(ctx, request)
 	if err != nil {
-		return request, nil, err
+		return before, call, err
 	}
-	shown := reply.Text
+	whole, shown := responseOf("chat", request, reply), reply.Text
 	if reply.Call != nil {
 		shown = reply.Call.Name + " " + string(reply.Call.Arguments)
 	} else {
 		request.History = append(request.History, episodes.Turn{Speaker: reply.Speaker, Text: reply.Text})
 	}
-	if r.json {
-		err = text.WriteJSON(r.out, responseOf("chat", request, reply))
-	} else {
-		_, err = fmt.Fprintf(r.out, "%s> %s  [%s]\n", reply.Speaker, text.OneLine(shown), reply.Source)
+	return request, reply.Call, r.write(whole, fmt.Sprintf("%s> %s  [%s]", reply.Speaker, shown, reply.Source))
+}
+
+const maxLineBytes = 16 << 20
+
+// readLines yields lines as they arrive, following a byte order mark if there is one. It ends with
+// ctx even while the input is silent, and goes on after a line that is too long.
+func readLines(ctx context.Context, in io.Reader) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		decoded, pipe := io.Pipe()
+		defer decoded.Close()
+		defer context.AfterFunc(ctx, func() { pipe.CloseWithError(ctx.Err()) })()
+		go func() {
+			raw := bufio.NewReader(in)
+			start, err := raw.Peek(1) // waiting for a whole mark would hold up a short first line
+			if err == nil && start[0] >= 0xef {
+				_, err = io.Copy(pipe, transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
+			} else if err == nil {
+				_, err = io.Copy(pipe, raw)
+			}
+			pipe.CloseWithError(err)
+		}()
+		for reader := bufio.NewReader(decoded); ; {
+			line, err := readLine(reader)
+			if errors.Is(err, io.EOF) || !yield(line, cmp.Or(ctx.Err(), err)) {
+				return
+			}
+		}
 	}
-	return request, reply.Call, err
+}
+
+func readLine(r *bufio.Reader) (line []byte, err error) {
+	for more := true; more; {
+		var part []byte
+		if part, more, err = r.ReadLine(); err != nil && len(line) == 0 {
+			return nil, err
+		}
+		if len(line) <= maxLineBytes {
+			line = append(line, part...)
+		}
+	}
+	if len(line) > maxLineBytes {
+		return nil, badLine{fmt.Errorf("longer than %d MiB", maxLineBytes>>20)}
+	}
+	return line, nil
 }

@@ -6,8 +6,6 @@ import (
 	"io"
 	"strings"
 	"testing"
-
-	"metatrain/cli/internal/lines"
 )
 
 // Each answer is read before the next line is written, so this hangs if respond holds any back.
@@ -21,7 +19,7 @@ func TestRespondAnswersAPipeLineByLine(t *testing.T) {
 		status <- execute(t.Context(), []string{"respond", "--model", "testdata/format1/adapted", "--json"}, stdin, stdout, io.Discard)
 	}()
 	decoder := json.NewDecoder(answers)
-	for i, line := range []string{oneHistory, `{"turns": [`, "\x00\xff", strings.Repeat("x", lines.MaxBytes+1), oneHistory} {
+	for i, line := range []string{oneHistory, `{"turns": [`, "\x00\xff", strings.Repeat("x", maxLineBytes+1), oneHistory} {
 		fmt.Fprintln(typed, line)
 		var r response
 		if err := decoder.Decode(&r); err != nil {

@@ -17,6 +17,7 @@ import (
 	"metatrain/cli/internal/serve"
 	"metatrain/experiment"
 	"metatrain/internal/limits"
+	"metatrain/internal/output"
 )
 
 const serveKeyVariable = "METATRAIN_API_KEY"
@@ -44,6 +45,7 @@ An adapted model holds its support dialogues, and may repeat names and numbers f
 		Example: `  metatrain serve --model checkpoints/bakery
   metatrain serve --model checkpoints/bakery hotel=checkpoints/hotel-v2 --set reply.only_support=true
   metatrain serve --model checkpoints/bakery --listen :8080 --key-file key.txt`,
+		Args: cobra.ArbitraryArgs,
 	}, settingFlags, deviceFlags)}
 	f := c.Flags()
 	f.StringArrayVar(&c.models, "model", nil, "a model's `folder`, or NAME=FOLDER; more may follow it (repeatable)")
@@ -58,22 +60,20 @@ An adapted model holds its support dialogues, and may repeat names and numbers f
 }
 
 func (c *serveCall) run(moreModels []string) error {
-	c.models = append(c.models, moreModels...)
 	if err := c.completeOptions(); err != nil {
 		return err
 	}
 	address, err := c.address()
+	names, dirs, misnamed := nameModels(append(c.models, moreModels...))
+	if err := cmp.Or(err, misnamed); err != nil {
+		return err
+	}
+	models, err := serve.Load(c.Context(), names, dirs, c.Device, func(s *agent.Settings) error { return experiment.Set(s, c.assignments...) })
 	if err != nil {
 		return err
 	}
-	models, err := c.load()
-	if err != nil {
-		return err
-	}
-	server, err := serve.New(c.Context(), models, c.options)
-	if err != nil {
-		return err
-	}
+	c.Announce(models[names[0]].Agent())
+	server := serve.New(models, c.options)
 	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {
 		return fmt.Errorf("%w: choose another --listen", err)
@@ -113,23 +113,6 @@ func (c *serveCall) address() (*net.TCPAddr, error) {
 	return address, nil
 }
 
-func (c *serveCall) load() (map[string]*serve.Model, error) {
-	names, dirs, err := nameModels(c.models)
-	if err != nil {
-		return nil, err
-	}
-	loaded, err := serve.Load(dirs, c.Device, func(s *agent.Settings) error { return experiment.Set(s, c.assignments...) })
-	if err != nil {
-		return nil, err
-	}
-	c.Announce(loaded[0].Agent())
-	models := map[string]*serve.Model{}
-	for i, m := range loaded {
-		models[names[i]] = m
-	}
-	return models, nil
-}
-
 // nameModels splits each NAME=FOLDER, and names a bare folder after its last element.
 func nameModels(models []string) (names, dirs []string, _ error) {
 	if len(models) == 0 {
@@ -138,11 +121,7 @@ func nameModels(models []string) (names, dirs []string, _ error) {
 	for _, given := range models {
 		name, dir, named := strings.Cut(given, "=")
 		if _, err := os.Stat(given); err == nil || !named { // a folder's own name may hold a "="
-			whole, err := filepath.Abs(given)
-			if err != nil {
-				return nil, nil, err
-			}
-			name, dir = filepath.Base(whole), given
+			name, dir = filepath.Base(output.Absolute(given)), given
 		}
 		switch {
 		case name == "" || dir == "":

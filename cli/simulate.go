@@ -30,11 +30,11 @@ const crossWOZTurns = 28
 // simulateCall is a call of the verb simulate.
 type simulateCall struct {
 	*call
-	series                               simulate.Series
-	against, keyFile, instruction, goals string
-	remote                               chat.Options
-	request                              tasks.Request // for CrossWOZ's goals
-	acts                                 bool
+	series                  simulate.Series
+	against, keyFile, goals string
+	remote                  chat.Options
+	request                 tasks.Request // for CrossWOZ's goals
+	acts                    bool
 }
 
 func newSimulateCommand() *cobra.Command {
@@ -52,7 +52,6 @@ and the user has that corpus's goals.`,
   metatrain simulate --model checkpoints/customer --against http://localhost:8080/v1 --against-model bot
   metatrain simulate --against checkpoints/bot --goals goals.yaml --out chats.jsonl
   metatrain simulate --goals crosswoz --support-size 128 -n 500 --out chats.jsonl`,
-		Args: cobra.NoArgs,
 	}, modelFlags, dataFlag)}
 	f := c.Flags()
 	f.IntVarP(&c.series.Count, "conversations", "n", 10, "the `number` of conversations")
@@ -62,7 +61,7 @@ and the user has that corpus's goals.`,
 	f.BoolVar(&c.series.Overwrite, "overwrite", false, "replace what --out already holds")
 	f.StringVar(&c.against, "against", "", "the system: a model's `folder`, or a chat-completions address (default: --model plays both sides)")
 	f.StringVar(&c.remote.Model, "against-model", "", "the `name` of the server's model (default: its only one)")
-	f.StringVar(&c.instruction, "instruction", "", "a `text` to send the server as the system message")
+	f.StringVar(&c.series.Instruction, "instruction", "", "a `text` to send the server as the system message")
 	f.StringVar(&c.keyFile, "key-file", "", "a `file` that holds the server's key")
 	f.DurationVar(&c.remote.Timeout, "timeout", 2*time.Minute, "how long to wait for one answer of the server")
 	f.StringVar(&c.goals, "goals", "", fmt.Sprintf("take the users' goals from this `file`, or from crosswoz, for which --max-turns is %d unless given", crossWOZTurns))
@@ -73,7 +72,7 @@ and the user has that corpus's goals.`,
 	c.MarkFlagsMutuallyExclusive("resume", "overwrite")
 	return c.does(func([]string) error {
 		c.series.Stdout, c.series.Stderr = c.OutOrStdout(), c.ErrOrStderr()
-		if err := cmp.Or(c.checkFlags(), c.checkValues(), c.series.CheckOut()); err != nil {
+		if err := cmp.Or(c.check(), c.series.CheckOut()); err != nil {
 			return err
 		} else if c.goals == "crosswoz" {
 			return c.playCrossWOZ()
@@ -84,20 +83,18 @@ and the user has that corpus's goals.`,
 
 func (c *simulateCall) againstServer() bool { return strings.Contains(c.against, "://") }
 
-func (c *simulateCall) checkFlags() (err error) {
+func (c *simulateCall) check() (err error) {
 	if !c.againstServer() {
 		err = c.refuseFlags("is for a server: give --against an address such as http://localhost:8080/v1", "against-model", "instruction", "key-file", "timeout")
 	}
 	if c.goals == "crosswoz" {
-		return cmp.Or(err, c.refuseFlags("does not go with --goals crosswoz, where --model plays both sides", "against"))
+		err = cmp.Or(err, c.refuseFlags("does not go with --goals crosswoz, where --model plays both sides", "against"))
 	} else if _, missing := os.Stat(c.goals); c.goals != "" && missing != nil {
 		return usagef("--goals takes a file or crosswoz: %w", missing)
+	} else {
+		err = cmp.Or(err, c.refuseFlags("needs --goals crosswoz", "acts", "data", "split", "support-size", "support-split"))
 	}
-	return cmp.Or(err, c.refuseFlags("needs --goals crosswoz", "acts", "data", "split", "support-size", "support-split"))
-}
-
-func (c *simulateCall) checkValues() error {
-	switch err := cmp.Or(limits.Within("--conversations", c.series.Count, 1, 1<<24), limits.Within("--max-turns", c.series.MaxTurns, 2, 1<<12)); {
+	switch err := cmp.Or(err, limits.Within("--conversations", c.series.Count, 1, 1<<24), limits.Within("--max-turns", c.series.MaxTurns, 2, 1<<12)); {
 	case err != nil:
 		return usageError{err}
 	case c.remote.Timeout <= 0:
@@ -112,23 +109,24 @@ func (c *simulateCall) checkValues() error {
 
 // play sets users against the system that --against names. They are the model, or pursue the goals of a
 // file and leave to the model what those do not answer.
-func (c *simulateCall) play() (err error) {
+func (c *simulateCall) play() error {
 	a, settings, err := c.optionalModel()
 	if err != nil {
 		return err
 	}
 	system, err := c.system(a)
-	if err := cmp.Or(err, c.series.DependOn(a)); err != nil {
+	if err != nil {
 		return err
 	}
 	var users *simulate.Users
 	if a != nil && (c.goals == "" || c.against != "") {
 		c.noteSpeaker(a, c.model, episodes.User)
-		if users, err = simulate.NewUsers(c.Context(), a); err != nil {
+		c.series.DependOn(a)
+		if users, err = simulate.NewUsers(c.Context(), a, a.Support()); err != nil {
 			return err
 		}
 	}
-	if c.series.Seed, c.series.Instruction = settings.Seed, c.instruction; c.goals != "" {
+	if c.series.Seed = settings.Seed; c.goals != "" {
 		return c.playGoals(users, system, cmp.Or(settings.Reply.Encoder, retrieval.DefaultEncoder))
 	}
 	if c.Announce(a); len(a.Support()) == 0 {
@@ -146,23 +144,13 @@ func (c *simulateCall) playGoals(users *simulate.Users, system func(*rand.Rand) 
 		return err
 	}
 	encoder, err := model.OpenEncoder(c.Context(), encoderName, c.Device, c.Download)
-	if err := cmp.Or(err, c.series.DependOn(nil, goals, encoderName)); err != nil {
-		return err
-	}
-	if !c.Flags().Changed("conversations") {
-		c.series.Count = len(goals)
-	}
-	played, err := c.series.Play(c.Context(), func(number int, rng *rand.Rand) simulate.Scene {
-		var improvise simulate.Side
-		if users != nil {
-			improvise = users.Scene(nil, false, rng).User
-		}
-		return goals[(number-1)%len(goals)].Scene(encoder, system(rng), improvise)
-	})
 	if err != nil {
 		return err
 	}
-	return simulate.WriteReached(c.series.Report(), played)
+	if c.series.DependOn(goals, encoderName); !c.Flags().Changed("conversations") {
+		c.series.Count = len(goals)
+	}
+	return c.series.PlayGoals(c.Context(), goals, encoder, system, users)
 }
 
 // optionalModel returns --model with its settings or, where goals and --against need none, just settings.
@@ -190,16 +178,16 @@ func (c *simulateCall) system(a *agent.Agent) (_ func(*rand.Rand) tasks.Bot, err
 		if err != nil {
 			return nil, usagef("--against: %w", err)
 		}
-		bot := func(rng *rand.Rand) tasks.Bot { return tasks.Remote(server, c.instruction, rng) }
-		return bot, cmp.Or(server.FindModel(c.Context()), c.series.DependOn(nil, c.against, c.remote.Model, c.instruction))
-	}
-	if c.against != "" {
+		c.series.DependOn(c.against, c.remote.Model, c.series.Instruction)
+		return func(rng *rand.Rand) tasks.Bot { return tasks.Remote(server, c.series.Instruction, rng) }, server.FindModel(c.Context())
+	} else if c.against != "" {
 		if a, err = agent.LoadOn(c.against, c.Device); err != nil {
 			return nil, fmt.Errorf("--against takes a model's folder, or an address that starts with http:// or https://: %w", err)
 		}
 	}
 	c.noteSpeaker(a, cmp.Or(c.against, c.model), episodes.System)
-	return func(rng *rand.Rand) tasks.Bot { return simulate.Local(a, rng) }, c.series.DependOn(a)
+	c.series.DependOn(a)
+	return func(rng *rand.Rand) tasks.Bot { return simulate.Local(a, rng) }, nil
 }
 
 func (c *simulateCall) noteSpeaker(a *agent.Agent, dir string, part episodes.Speaker) {
@@ -225,9 +213,10 @@ func (c *simulateCall) playCrossWOZ() error {
 		s.MaxTurns = crossWOZTurns
 	}
 	world, err := crosswoz.NewWorld(r, !c.acts, s.Seed)
-	if err := cmp.Or(err, s.DependOn(base, c.goals, c.acts, r.Split, r.Support, r.SupportPart)); err != nil {
+	if err != nil {
 		return err
 	}
+	s.DependOn(base, c.goals, c.acts, r.Split, r.Support, r.SupportPart)
 	if goals := world.Goals(); s.Count > goals { // A goal played twice would narrow the intervals and tell nothing.
 		c.Note(fmt.Sprintf("note: the split has only %d goals, and each is played once", goals))
 		s.Count = goals

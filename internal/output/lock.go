@@ -3,6 +3,7 @@
 package output
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -107,9 +108,7 @@ func Held(path string) bool {
 
 // Resolve returns the one name of a path: absolute, and with no link in as much of it as exists.
 func Resolve(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
+	path = Absolute(path)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	} else if parent := filepath.Dir(path); parent != path {
@@ -128,4 +127,16 @@ func Same(a, b string) bool {
 	first, _ := os.Stat(a) // SameFile is false for what is not there
 	second, _ := os.Stat(b)
 	return os.SameFile(first, second)
+}
+
+// HoldsData reports whether something would be lost by writing a file at path.
+func HoldsData(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0
+}
+
+// Absolute is filepath.Abs, which leaves the path as it is if the working folder is gone.
+func Absolute(path string) string {
+	absolute, _ := filepath.Abs(path)
+	return cmp.Or(absolute, path)
 }

@@ -2,11 +2,13 @@ package serve
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sort"
 	"strings"
 	"time"
@@ -14,6 +16,7 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/internal/ngram"
+	"metatrain/internal/text"
 	"metatrain/internal/tools"
 )
 
@@ -29,8 +32,10 @@ type route struct {
 	// parameters are those beyond the common ones. An empty one takes a common one away.
 	parameters func(*request) map[string]parameter
 	whole      func(answer) object
-	events     func(answer) []event
+	events     func(answer) []object // of a stream
 }
+
+var routes = map[string]*route{"/v1/chat/completions": chatRoute, "/v1/completions": textRoute, "/v1/responses": responsesRoute}
 
 // answer is the outcome of a request, which its route puts into shape.
 type answer struct {
@@ -48,9 +53,6 @@ type reply struct {
 }
 
 func (s *Server) complete(w http.ResponseWriter, r *http.Request, route *route) error {
-	if err := allow(w, r, http.MethodPost); err != nil {
-		return err
-	}
 	body, err := readBody(w, r, s.options.MaxBody)
 	if err != nil {
 		return err
@@ -59,16 +61,12 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request, route *route) 
 	if err != nil {
 		return err
 	}
-	m, err := s.find(q.model)
-	if err != nil {
+	_, fault := q.dialogue(episodes.System) // which is told at once, not after the wait
+	if err := cmp.Or(s.checkName(q.model), fault); err != nil {
 		return err
 	}
 	a := answer{request: q, id: rand.Text(), created: time.Now().Unix()}
-	// A fault of the request is told at once, not after its wait.
-	if _, err := q.dialogue(episodes.System); err != nil {
-		return err
-	}
-	err = s.queue.run(r.Context(), func(ctx context.Context) error { return s.fill(ctx, &a, m.Agent()) })
+	err = s.queue.run(r.Context(), func(ctx context.Context) error { return s.fill(ctx, &a, s.models[q.model].Agent()) })
 	switch {
 	case errors.Is(err, agent.ErrNoCall):
 		return invalid("tool_choice", "asks for a call, but %v", err)
@@ -83,12 +81,12 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request, route *route) 
 }
 
 func (s *Server) fill(ctx context.Context, a *answer, bot *agent.Agent) error {
-	dialogue, err := a.dialogue(speakerOf(bot))
+	dialogue, err := a.dialogue(SpeakerOf(bot))
 	if err != nil {
 		return err
 	}
 	taught := bot.Tools()
-	s.notes.leftOut(a.request, bot, taught)
+	s.noteLeftOut(a.request, bot, taught)
 	if err := a.offer(&dialogue, taught); err != nil {
 		return err
 	}
@@ -159,29 +157,59 @@ func (q *request) cut(text string, count func(string) int) (_, reason string) {
 	return string(runes[:fits]), "length"
 }
 
-// event is a server-sent event. One without data ends the stream of a completion.
-type event struct {
-	name string
-	data object
-}
-
-// writeEvents, like writeJSON, fails only before it has sent anything.
-func writeEvents(w http.ResponseWriter, events []event) (err error) {
+// writeEvents, like writeJSON, fails only before it has sent anything. The events of a response are named
+// after their type. Those of a completion have none, and a word ends them.
+func writeEvents(w http.ResponseWriter, events []object) error {
 	var body bytes.Buffer
 	for _, e := range events {
-		data := []byte("[DONE]")
-		if e.data != nil {
-			if data, err = encode(e.data); err != nil {
-				return err
-			}
-		}
-		if e.name != "" {
-			fmt.Fprintf(&body, "event: %s\n", e.name)
+		data, err := encode(e)
+		if err != nil {
+			return err
+		} else if e["type"] != nil {
+			fmt.Fprintf(&body, "event: %s\n", e["type"])
 		}
 		fmt.Fprintf(&body, "data: %s\n\n", data)
+	}
+	if events[0]["type"] == nil {
+		body.WriteString("data: [DONE]\n\n")
 	}
 	w.Header().Set("Content-Type", "text/event-stream; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-cache")
 	fmt.Fprint(w, &body)
 	return nil
+}
+
+// maxNotes bounds the memory and the log that clients can fill with names of tools.
+const maxNotes = 200
+
+// noteOnce tells the server's owner of something that requests hold to no effect.
+func (s *Server) noteOnce(format string, args ...any) {
+	note := text.OneLine(fmt.Sprintf(format, args...))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.noted[note] || len(s.noted) == maxNotes {
+		return
+	}
+	s.options.Log.Print("note: ", note)
+	if s.noted[note] = true; len(s.noted) == maxNotes {
+		s.options.Log.Printf("note: that makes %d notes, and no more are logged", maxNotes)
+	}
+}
+
+// noteLeftOut notes the parts of a request that the bot will not use.
+func (s *Server) noteLeftOut(q *request, bot *agent.Agent, taught []string) {
+	if q.instructions != "" || slices.ContainsFunc(q.messages, func(m message) bool { return m.instructs() && m.Content.Exists() }) {
+		s.noteOnce(`system and developer messages are left out; send what a bot may say in the request's "facts"`)
+	}
+	if len(q.facts) > 0 && !bot.Settings().Reply.IsBot() {
+		s.noteOnce(`the model %s is not set up as a bot, and leaves "facts" out`, q.model)
+	}
+	if len(toolNames(q.functions.Result)) > 0 {
+		s.noteOnce(`the model %s calls none of the older "functions"; offer them as "tools". Its support set teaches %s`, q.model, listTaught(taught))
+	}
+	for _, name := range toolNames(q.tools.Result) {
+		if !slices.Contains(taught, name) {
+			s.noteOnce("the model %s was offered the tool %.64q, which it will never call: its support set teaches %s", q.model, name, listTaught(taught))
+		}
+	}
 }

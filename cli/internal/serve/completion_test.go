@@ -114,7 +114,7 @@ func TestEveryAnswerSaysWhetherToHandOver(t *testing.T) {
 		for route, path := range map[*route][2]string{
 			chatRoute: {"choices.0", "choices.0"}, textRoute: {"choices.0", "choices.0"}, responsesRoute: {"@this", "response"},
 		} {
-			for i, o := range []object{route.whole(a), route.events(a)[0].data} {
+			for i, o := range []object{route.whole(a), route.events(a)[0]} {
 				if encoded, err := encode(o); gjson.GetBytes(encoded, path[i]+".handover").Raw != fmt.Sprint(handover) {
 					t.Errorf("%s: got %s, %v", route.input, encoded, err)
 				}

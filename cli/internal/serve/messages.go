@@ -17,13 +17,13 @@ import (
 )
 
 type message struct {
-	Role         string          `json:"role"`
-	Content      json.RawMessage `json:"content"`
-	Refusal      string          `json:"refusal"` // another model's, in place of content
-	ToolCalls    []toolCall      `json:"tool_calls"`
-	ToolCallID   string          `json:"tool_call_id"`
-	FunctionCall *function       `json:"function_call"` // the older form of a call, whose result has its name
-	Name         string          `json:"name"`
+	Role         string     `json:"role"`
+	Content      anyJSON    `json:"content"`
+	Refusal      string     `json:"refusal"` // another model's, in place of content
+	ToolCalls    []toolCall `json:"tool_calls"`
+	ToolCallID   string     `json:"tool_call_id"`
+	FunctionCall *function  `json:"function_call"` // the older form of a call, whose result has its name
+	Name         string     `json:"name"`
 }
 
 type toolCall struct {
@@ -45,8 +45,8 @@ func (q *request) dialogue(speaker episodes.Speaker) (r agent.Request, _ error) 
 	r.Speaker, r.Facts = speaker, q.facts.lines()
 	for i, m := range q.messages {
 		place := fmt.Sprintf("%s[%d]", q.route.input, i)
-		said, isText := m.text()
-		switch calls := m.calls(); {
+		parts, isText := m.parts()
+		switch said, calls := parts.lines(), m.calls(); {
 		case m.instructs():
 		case m.Role == "tool" || m.Role == "function":
 			id := cmp.Or(m.ToolCallID, m.Name)
@@ -99,25 +99,16 @@ func (m message) calls() []toolCall {
 	return m.ToolCalls
 }
 
-// text returns a content that is a string or a list of text parts, trimmed as a support set's turns are.
-func (m message) text() (_ string, ok bool) {
-	parts, ok := m.parts()
-	if !ok && m.Refusal != "" {
-		parts, ok = []string{m.Refusal}, true
-	}
-	return parts.lines(), ok
-}
-
-func (m message) parts() (texts stringList, ok bool) {
-	content := gjson.ParseBytes(m.Content)
-	if !content.IsArray() {
-		return []string{content.Str}, content.Type == gjson.String
+// parts returns a content that is a string or a list of text parts, or else a refusal.
+func (m message) parts() (texts stringList, isText bool) {
+	if !m.Content.IsArray() {
+		return []string{cmp.Or(m.Content.Str, m.Refusal)}, m.Content.Type == gjson.String || m.Refusal != ""
 	}
 	fields := map[string]string{"text": "text", "input_text": "text", "output_text": "text", "refusal": "refusal"}
-	for _, part := range content.Array() {
+	for _, part := range m.Content.Array() {
 		field, known := fields[part.Get("type").Str]
 		if !known || part.Get(field).Type != gjson.String {
-			return nil, false
+			return []string{m.Refusal}, m.Refusal != ""
 		}
 		texts = append(texts, part.Get(field).Str)
 	}
@@ -129,7 +120,7 @@ func (m message) parts() (texts stringList, ok bool) {
 func (m message) result() json.RawMessage {
 	parts, isText := m.parts()
 	isItem := func(part string) bool { return gjson.ParseBytes(tools.AsJSON(part)).IsObject() }
-	switch content := gjson.ParseBytes(m.Content); {
+	switch content := m.Content; {
 	case len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return !isItem(part) }): // as MCP servers send a list
 		return tools.AsJSON("[" + strings.Join(parts, ",") + "]")
 	case isText:
@@ -139,5 +130,79 @@ func (m message) result() json.RawMessage {
 	case content.IsArray() && content.Get("#(type)").Exists():
 		return tools.AsJSON("Error: the result is not text.")
 	}
-	return m.Content
+	return json.RawMessage(m.Content.Raw)
 }
+
+// offer gives the reply the tools that it may call, with their schemas: those that the request allows
+// and the support set has taught. Others are no fault, since chat front ends send theirs with every request.
+func (q *request) offer(r *agent.Request, taught []string) error {
+	mode, names, err := q.choice()
+	if err != nil || mode == "none" {
+		return err
+	}
+	r.Tools = slices.DeleteFunc(slices.Clone(taught), func(name string) bool { return !slices.Contains(names, name) })
+	if r.MustCall = mode == "required"; r.MustCall && len(r.Tools) == 0 {
+		return invalid("tool_choice", "asks for a call of %.200s, but this model's support set teaches %s",
+			cmp.Or(strings.Join(names, " or "), "some tool, with none offered"), listTaught(taught))
+	}
+	return q.schemas(r)
+}
+
+// schemas gives r the schemas of the tools that it may call. Of the others, only the size matters.
+func (q *request) schemas(r *agent.Request) error {
+	r.Schemas = map[string]json.RawMessage{}
+	seen := map[string]bool{}
+	for i, tool := range q.tools.Array() {
+		name, schema := toolName(tool), []byte(cmp.Or(tool.Get("function.parameters").Raw, tool.Get("parameters").Raw))
+		callable := slices.Contains(r.Tools, name)
+		if !callable && len(schema) <= tools.MaxSchemaBytes {
+			continue
+		}
+		place := fmt.Sprintf("tools[%d]", i)
+		if seen[name] {
+			return invalid(place, "is a second tool called %.64q; offer one", name)
+		}
+		if _, err := tools.Compile(schema); err != nil {
+			return invalid(place, "is the tool %.64q, whose parameters cannot be used: %v", name, err)
+		}
+		if seen[name] = true; len(schema) > 0 {
+			r.Schemas[name] = schema
+		}
+	}
+	return nil
+}
+
+// choice reads tool_choice, and returns the names of the tools that it allows.
+func (q *request) choice() (mode string, names []string, _ error) {
+	if older := q.functionCall.Result; older.IsObject() {
+		return "", nil, invalid("function_call", "asks for %.60q, but calls are made only through tools and tool_choice", older.Get("name").Str)
+	}
+	choice := q.toolChoice.Result
+	mode, names = choice.Str, toolNames(q.tools.Result)
+	switch allowed := choice.Get("allowed_tools"); {
+	case choice.Get("type").Str == "allowed_tools":
+		if allowed.Exists() { // which /v1/responses leaves out
+			choice = allowed
+		}
+		mode, names = choice.Get("mode").Str, toolNames(choice.Get("tools"))
+	case choice.IsObject():
+		mode, names = "required", []string{toolName(choice)}
+	}
+	if !slices.Contains([]string{"", "none", "auto", "required"}, mode) {
+		return "", nil, invalid("tool_choice", `must be "none", "auto", "required" or a function`)
+	}
+	return mode, names, nil
+}
+
+func toolName(tool gjson.Result) string {
+	return cmp.Or(tool.Get("function.name").Str, tool.Get("custom.name").Str, tool.Get("name").Str, tool.Get("type").Str)
+}
+
+func toolNames(list gjson.Result) (names []string) {
+	for _, tool := range list.Array() {
+		names = append(names, toolName(tool))
+	}
+	return names
+}
+
+func listTaught(taught []string) string { return cmp.Or(strings.Join(taught, ", "), "it no tool") }

@@ -23,35 +23,36 @@ type Model struct {
 	digest string // of the checkpoint that was last tried
 }
 
-// Load opens the models in some folders. tune changes their settings, now and after each correction.
-func Load(dirs []string, device model.Device, tune func(*agent.Settings) error) ([]*Model, error) {
-	var models []*Model
-	for _, dir := range dirs { // before loading, so that a save in between is not missed
-		models = append(models, &Model{dir: dir, tune: tune, digest: checkpoint.Digest(dir)})
+// Load opens the models in some folders, under their names. tune changes their settings, now and after each correction.
+func Load(ctx context.Context, names, dirs []string, device model.Device, tune func(*agent.Settings) error) (map[string]*Model, error) {
+	models := map[string]*Model{}
+	for i, dir := range dirs { // before loading, so that a save in between is not missed
+		models[names[i]] = &Model{dir: dir, tune: tune, digest: checkpoint.Digest(dir)}
 	}
 	agents, err := agent.LoadAll(dirs, device)
-	if err != nil {
-		return nil, err
+	for i := 0; i < len(dirs) && err == nil; i++ {
+		err = models[names[i]].take(ctx, agents[i])
 	}
-	for i, m := range models {
-		a, err := m.tuned(agents[i])
-		if err != nil {
-			return nil, err
-		}
-		m.agent.Store(a)
-	}
-	return models, nil
+	return models, err
 }
 
 // Agent returns the one that answers at present.
 func (m *Model) Agent() *agent.Agent { return m.agent.Load() }
 
-func (m *Model) tuned(a *agent.Agent) (*agent.Agent, error) {
+// take puts an agent to work once it has replied, so that a broken one fails at once.
+func (m *Model) take(ctx context.Context, a *agent.Agent) (err error) {
 	settings := a.Settings()
-	if err := m.tune(&settings); err != nil {
-		return nil, err
+	if err = m.tune(&settings); err == nil {
+		a, err = a.With(settings)
 	}
-	return a.With(settings)
+	if err != nil {
+		return err
+	}
+	if _, err := a.RespondAs(ctx, SpeakerOf(a), []episodes.Turn{{Speaker: SpeakerOf(a).Other(), Text: "Hello"}}); err != nil {
+		return fmt.Errorf("the model %s: %w", m.dir, err)
+	}
+	m.agent.Store(a)
+	return nil
 }
 
 // followInterval is how often a model's folder is looked at, which reads one small file.
@@ -77,37 +78,22 @@ func (m *Model) refresh(ctx context.Context, log *log.Logger) {
 		return
 	}
 	m.digest = digest
-	if err := recovering(func() error { return m.reload(ctx) }); err == nil {
+	err := recovering(func() error {
+		a, err := m.Agent().Reload(ctx, m.dir)
+		if err != nil {
+			return err
+		}
+		return m.take(ctx, a)
+	})
+	if err == nil {
 		log.Print(text.OneLine(fmt.Sprintf("%s has changed, and now answers from %d support dialogues", m.dir, len(m.Agent().Support()))))
 	} else if ctx.Err() == nil {
 		log.Print(text.OneLine(fmt.Sprintf("warning: %s has changed, but answers as before: %v", m.dir, err)))
 	}
 }
 
-func (m *Model) reload(ctx context.Context) error {
-	a, err := m.Agent().Reload(ctx, m.dir)
-	if err != nil {
-		return err
-	}
-	if a, err = m.tuned(a); err != nil {
-		return err
-	}
-	if err := warmUp(ctx, a); err != nil {
-		return err
-	}
-	m.agent.Store(a)
-	return nil
-}
-
-// warmUp has an agent reply once, so that a broken one fails at once.
-func warmUp(ctx context.Context, a *agent.Agent) error {
-	speaker := speakerOf(a)
-	_, err := a.RespondAs(ctx, speaker, []episodes.Turn{{Speaker: speaker.Other(), Text: "Hello"}})
-	return err
-}
-
-// speakerOf returns the side that an agent takes as the protocol's assistant.
-func speakerOf(a *agent.Agent) episodes.Speaker {
+// SpeakerOf returns the side that an agent takes as the protocol's assistant.
+func SpeakerOf(a *agent.Agent) episodes.Speaker {
 	if a.Settings().Speaker == episodes.User {
 		return episodes.User
 	}

@@ -33,7 +33,7 @@ func TestACorrectionIsTakenUpWithNoPauseAndADamagedOneIsNot(t *testing.T) {
 	teach("Old.")
 	reloading, proceed := make(chan bool), make(chan bool)
 	hold := false
-	models, err := Load([]string{dir}, model.Device{Kind: "cpu", Threads: 1}, func(s *agent.Settings) error {
+	models, err := Load(t.Context(), []string{"bot"}, []string{dir}, model.Device{Kind: "cpu", Threads: 1}, func(s *agent.Settings) error {
 		if hold {
 			reloading <- true
 			<-proceed
@@ -44,7 +44,7 @@ func TestACorrectionIsTakenUpWithNoPauseAndADamagedOneIsNot(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.models["bot"] = models[0]
+	s.models["bot"] = models["bot"]
 	says := func(want string) {
 		t.Helper()
 		if got := complete(t, s, chat("")).Get("choices.0.message.content").Str; got != want {
@@ -52,7 +52,7 @@ func TestACorrectionIsTakenUpWithNoPauseAndADamagedOneIsNot(t *testing.T) {
 		}
 	}
 	says("Old.")
-	before := models[0].Agent()
+	before := models["bot"].Agent()
 	hold = true
 	_, stop := start(t, s)
 	teach("New.")
@@ -63,10 +63,10 @@ func TestACorrectionIsTakenUpWithNoPauseAndADamagedOneIsNot(t *testing.T) {
 	}
 	hold = false
 	close(proceed)
-	for models[0].Agent() == before {
+	for models["bot"].Agent() == before {
 		time.Sleep(time.Millisecond)
 	}
-	if says("New."); !models[0].Agent().Model().SharesTransformer(before.Model()) {
+	if says("New."); !models["bot"].Agent().Model().SharesTransformer(before.Model()) {
 		t.Error("the base was loaded again")
 	}
 	if err := stop(); err != nil {
@@ -76,6 +76,6 @@ func TestACorrectionIsTakenUpWithNoPauseAndADamagedOneIsNot(t *testing.T) {
 	if err := os.Remove(filepath.Join(dir, "support.jsonl")); err != nil {
 		t.Fatal(err)
 	}
-	models[0].refresh(t.Context(), s.options.Log)
+	models["bot"].refresh(t.Context(), s.options.Log)
 	says("New.")
 }

@@ -29,8 +29,8 @@ const (
 type request struct {
 	route                   *route
 	model, instructions     string
-	tools, toolChoice       json.RawMessage
-	functions, functionCall json.RawMessage
+	tools, toolChoice       anyJSON
+	functions, functionCall anyJSON
 	text                    struct{ Format struct{ Type string } }
 	messages                []message
 	n                       int
@@ -157,11 +157,9 @@ func ReadFactsAndTools(line []byte, r *agent.Request) error {
 
 func isIdle(name string, raw json.RawMessage) bool {
 	var value any
-	if json.Unmarshal(raw, &value) != nil {
-		return false
-	}
-	canonical, err := json.Marshal(value) // so that 0.0 is 0, and spaces do not count
-	return err == nil && slices.Contains(idleValues[name], string(canonical))
+	_ = json.Unmarshal(raw, &value)     // what fails is nil, and so not idle
+	canonical, _ := json.Marshal(value) // so that 0.0 is 0, and spaces do not count
+	return slices.Contains(idleValues[name], string(canonical))
 }
 
 func (q *request) check() error {
@@ -197,4 +195,12 @@ func (s *stringList) UnmarshalJSON(raw []byte) error {
 		raw = slices.Concat([]byte("["), raw, []byte("]"))
 	}
 	return json.Unmarshal(raw, (*[]string)(s))
+}
+
+// anyJSON is a value that clients send in many shapes.
+type anyJSON struct{ gjson.Result }
+
+func (v *anyJSON) UnmarshalJSON(raw []byte) error {
+	v.Result = gjson.ParseBytes(raw)
+	return nil
 }

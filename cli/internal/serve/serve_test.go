@@ -44,11 +44,7 @@ func newServer(t *testing.T, o Options) *Server {
 	}
 	o.MaxBody, o.Timeout, o.Log = cmp.Or(o.MaxBody, 1<<20), cmp.Or(o.Timeout, time.Minute), cmp.Or(o.Log, log.New(io.Discard, "", 0))
 	o.Parallel = cmp.Or(o.Parallel, 1)
-	s, err := New(t.Context(), models, o)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
+	return New(models, o)
 }
 
 // start serves on loopback. stop returns what Serve did.

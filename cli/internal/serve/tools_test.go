@@ -63,7 +63,7 @@ func TestWhatIsLeftOutIsLoggedOnce(t *testing.T) {
 	body := `{"model": "bot", "messages": [{"role": "system", "content": "Secret."}], "functions": [{"name": "find"}],
 		"tools": [{"function": {"name": "SERVER_find"}}, {"function": {"name": "book"}}]}`
 	for range 2 {
-		s.notes.leftOut(parsed(t, chatRoute, body), s.models["bot"].Agent(), []string{"book", "find"})
+		s.noteLeftOut(parsed(t, chatRoute, body), s.models["bot"].Agent(), []string{"book", "find"})
 		complete(t, s, chat(`, "tools": [{"type": "web_search"}]`))
 	}
 	for want, times := range map[string]int{`"SERVER_find"`: 1, `"functions"`: 1, "teaches book, find": 2, `"web_search"`: 1, "system and developer": 1, `"book"`: 0, "Secret": 0} {
@@ -72,7 +72,7 @@ func TestWhatIsLeftOutIsLoggedOnce(t *testing.T) {
 		}
 	}
 	for i := range 2 * maxNotes {
-		s.notes.once("%d", i)
+		s.noteOnce("%d", i)
 	}
 	if notes := strings.Count(logged.String(), "note: "); notes != maxNotes+1 {
 		t.Errorf("logged %d notes", notes)

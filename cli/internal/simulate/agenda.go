@@ -2,8 +2,6 @@ package simulate
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -53,8 +51,8 @@ func (a *agenda) Next(ctx context.Context, history []episodes.Turn) (episodes.Tu
 	if len(history) == 0 {
 		return episodes.Turn{Text: a.Say}, nil
 	}
-	heard := history[len(history)-1]
-	if a.meets(heard) || isStuck(history) {
+	heard, system := history[len(history)-1], saidBy(episodes.System, history)
+	if stuck := count(system, func(said string) bool { return said == heard.Text }) >= 3; stuck || a.meets(heard) {
 		return episodes.Turn{}, ErrDone
 	}
 	question := lastQuestion(heard.Text)
@@ -69,18 +67,11 @@ func (a *agenda) Next(ctx context.Context, history []episodes.Turn) (episodes.Tu
 	case isDetail && (!readsBack || !a.saysBack(heard.Text, value)):
 		return episodes.Turn{Text: value + "."}, nil
 	case asked != "" || readsBack:
-		return episodes.Turn{Text: a.confirm(saidBy(episodes.System, history))}, nil
+		return episodes.Turn{Text: a.confirm(system)}, nil
 	case a.improvise != nil:
 		return a.improvise(ctx, history)
 	}
 	return episodes.Turn{Text: a.Say}, nil
-}
-
-// isStuck reports whether the system has just said something for the third time.
-func isStuck(history []episodes.Turn) bool {
-	said := saidBy(episodes.System, history)
-	last := said[len(said)-1]
-	return len(slices.DeleteFunc(said, func(turn string) bool { return turn != last })) >= 3
 }
 
 // openQuestion matches a question that a yes does not answer.
@@ -147,19 +138,4 @@ func (a *agenda) missingFrom(said string) (values []string) {
 		}
 	}
 	return values
-}
-
-// WriteReached says how many conversations reached their goals, and why each of the others did not.
-func WriteReached(w io.Writer, played []Conversation) error {
-	var report strings.Builder
-	reached := 0
-	for _, c := range played {
-		if c.Reached != nil && *c.Reached {
-			reached++
-		} else {
-			report.WriteString(text.OneLine(fmt.Sprintf("%s (%s): %s", c.ID, c.Task, c.Missed)) + "\n")
-		}
-	}
-	_, err := fmt.Fprintf(w, "%sgoals reached: %d of %d; in percent, %s\n", &report, reached, len(played), wilson(float64(reached), float64(len(played))))
-	return err
 }

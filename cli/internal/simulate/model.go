@@ -31,19 +31,29 @@ func Local(a *agent.Agent, rng *rand.Rand) tasks.Bot {
 	}
 }
 
-// Users makes simulated users out of an agent.
+// Users makes simulated users out of an agent, and knows how and when its support dialogues end. The
+// model has no token for that, so each dialogue is given an empty last turn of the user's, and the question
+// becomes one of retrieval: in the contexts most like this one, did the user say anything?
 type Users struct {
-	agent    *agent.Agent
-	closings *closings
+	agent   *agent.Agent
+	memory  *model.Memory
+	lexical *retrieval.Lexical
+	lengths []int // the user's turns in each dialogue
 }
 
-// NewUsers studies how the agent's support dialogues end. Without any, a user is never done.
-func NewUsers(ctx context.Context, a *agent.Agent) (*Users, error) {
+// NewUsers studies how some dialogues end. Without any, a user is never done.
+func NewUsers(ctx context.Context, a *agent.Agent, support []episodes.Dialogue) (_ *Users, err error) {
 	if a.Model() == nil {
 		return nil, agent.ErrOnlyRetrieves
 	}
-	c, err := newClosings(ctx, a.Model(), a.Support())
-	return &Users{a, c}, err
+	u, closed := &Users{agent: a}, make([]episodes.Dialogue, len(support))
+	for i, d := range support {
+		u.lengths = append(u.lengths, len(saidBy(episodes.User, d.Turns)))
+		closed[i].Turns = append(slices.Clip(d.Turns), episodes.Turn{Speaker: episodes.User})
+	}
+	u.lexical = retrieval.NewLexical(closed, episodes.User)
+	u.memory, err = a.Model().Remember(ctx, closed)
+	return u, err
 }
 
 // Scene returns a conversation between a new user and the system. It takes its domain, and who
@@ -53,32 +63,23 @@ func (u *Users) Scene(system Side, canOpen bool, rng *rand.Rand) Scene {
 	if support := u.agent.Support(); len(support) > 0 {
 		example = support[rng.IntN(len(support))]
 	}
-	one := &user{Users: u, rng: rng}
+	var imagined []episodes.Turn // the greeting that the model is used to, where the system gives none
 	greeted := len(example.Turns) > 0 && example.Turns[0].Speaker == episodes.System
 	if greeted && !canOpen {
-		one.imagined = example.Turns[:1]
+		imagined = example.Turns[:1]
 	}
-	return Scene{About: episodes.Dialogue{Domain: example.Domain}, User: one.Next, System: system, SystemOpens: greeted && canOpen}
-}
-
-type user struct {
-	*Users
-	rng      *rand.Rand
-	imagined []episodes.Turn // the greeting that the model is used to, where the system gave none
-}
-
-func (u *user) Next(ctx context.Context, history []episodes.Turn) (episodes.Turn, error) {
-	history = slices.Concat(u.imagined, history)
-	if done, err := u.closings.reached(ctx, history); err != nil {
-		return episodes.Turn{}, err
-	} else if done {
-		return episodes.Turn{}, ErrDone
+	user := func(ctx context.Context, history []episodes.Turn) (episodes.Turn, error) {
+		history = slices.Concat(imagined, history)
+		if done, err := u.isDone(ctx, history); done || err != nil {
+			return episodes.Turn{}, cmp.Or(err, ErrDone)
+		}
+		reply, err := Local(u.agent, rng)(ctx, agent.Request{History: history, Speaker: episodes.User})
+		if err != nil {
+			return episodes.Turn{}, err
+		}
+		return episodes.Turn{Text: choose(reply.Candidates, saidBy(episodes.User, history), rng)}, nil
 	}
-	reply, err := Local(u.agent, u.rng)(ctx, agent.Request{History: history, Speaker: episodes.User})
-	if err != nil {
-		return episodes.Turn{}, err
-	}
-	return episodes.Turn{Text: choose(reply.Candidates, saidBy(episodes.User, history), u.rng)}, nil
+	return Scene{About: episodes.Dialogue{Domain: example.Domain}, User: user, System: system, SystemOpens: greeted && canOpen}
 }
 
 // choose draws one of the best candidates that have not been said yet. An opening, which sets
@@ -104,65 +105,34 @@ const (
 	lateShare  = 0.2 // and this many once all would be over
 )
 
-// closings knows how and when the dialogues of a support set end. The model has no token for
-// that, so each dialogue is given an empty last turn of the user's, and the question becomes one
-// of retrieval: in the contexts most like this one, did the user say anything?
-type closings struct {
-	model   *model.Model
-	memory  *model.Memory
-	lexical *retrieval.Lexical
-	lengths []int // the user's turns in each dialogue
-}
-
-func newClosings(ctx context.Context, m *model.Model, support []episodes.Dialogue) (*closings, error) {
-	c, closed := &closings{model: m}, make([]episodes.Dialogue, len(support))
-	for i, d := range support {
-		c.lengths = append(c.lengths, len(saidBy(episodes.User, d.Turns)))
-		closed[i].Turns = append(slices.Clip(d.Turns), episodes.Turn{Speaker: episodes.User})
-	}
-	c.lexical = retrieval.NewLexical(closed, episodes.User)
-	var err error
-	c.memory, err = m.Remember(ctx, closed)
-	return c, err
-}
-
-// reached reports whether a user has nothing to add to history.
-func (c *closings) reached(ctx context.Context, history []episodes.Turn) (bool, error) {
-	said := len(saidBy(episodes.User, history))
-	if said == 0 || len(c.lengths) == 0 {
+// isDone reports whether a user has nothing to add to history.
+func (u *Users) isDone(ctx context.Context, history []episodes.Turn) (bool, error) {
+	m, said := u.agent.Model(), len(saidBy(episodes.User, history))
+	if said == 0 || len(u.lengths) == 0 {
 		return false, nil
 	}
-	byState, err := c.nearestByState(ctx, history)
-	if err != nil {
-		return false, err
-	}
-	ends := share(append(byState, c.lexical.Nearest(history, neighbours)...), func(reply string) bool { return reply == "" })
-	over := share(c.lengths, func(length int) bool { return length <= said })
-	const rounding = 1e-9
-	return ends+rounding >= earlyShare+(lateShare-earlyShare)*over, nil
-}
-
-func (c *closings) nearestByState(ctx context.Context, history []episodes.Turn) ([]string, error) {
-	end := c.model.Tokens(episodes.Turn{Speaker: episodes.User})[1]
-	found, err := c.model.Generate(ctx, model.Request{
-		History: history, Speaker: episodes.User, Memory: c.memory, Nearest: neighbours, Temperature: 1, MaxTokens: 1,
+	end := m.Tokens(episodes.Turn{Speaker: episodes.User})[1]
+	byState, err := m.Generate(ctx, model.Request{
+		History: history, Speaker: episodes.User, Memory: u.memory, Nearest: neighbours, Temperature: 1, MaxTokens: 1,
 		Mask: func(_ []int32, weights []float32) { // no reply is wanted, so end it at once
 			clear(weights)
 			weights[end] = 1
 		},
 	})
-	return found.Nearest, err
+	replies := append(byState.Nearest, u.lexical.Nearest(history, neighbours)...)
+	ends := float64(count(replies, func(reply string) bool { return reply == "" })) / float64(len(replies))
+	over := float64(count(u.lengths, func(length int) bool { return length <= said })) / float64(len(u.lengths))
+	const rounding = 1e-9
+	return ends+rounding >= earlyShare+(lateShare-earlyShare)*over, err
 }
 
-// share returns the fraction of the items that match.
-func share[T any](items []T, match func(T) bool) float64 {
-	n := 0
+func count[T any](items []T, match func(T) bool) (n int) {
 	for _, item := range items {
 		if match(item) {
 			n++
 		}
 	}
-	return float64(n) / float64(len(items))
+	return n
 }
 
 func saidBy(speaker episodes.Speaker, turns []episodes.Turn) (texts []string) {

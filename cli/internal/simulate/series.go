@@ -1,3 +1,4 @@
+// Package simulate plays whole conversations between a simulated user and a system.
 package simulate
 
 import (
@@ -10,15 +11,97 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
+	"text/tabwriter"
 
 	"metatrain/agent"
 	"metatrain/cli/internal/progress"
+	"metatrain/episodes"
 	"metatrain/internal/checkpoint"
 	"metatrain/internal/output"
 	"metatrain/internal/text"
+	"metatrain/retrieval"
+	"metatrain/tasks"
+	"metatrain/tasks/crosswoz"
 )
+
+// Side is one party to one conversation. It returns its next turn, whose Speaker is filled in for it, or ErrDone.
+type Side func(ctx context.Context, history []episodes.Turn) (episodes.Turn, error)
+
+// ErrDone is how a side says that it has nothing more to say.
+var ErrDone = crosswoz.ErrDone
+
+// Scene is a conversation that is yet to be played.
+type Scene struct {
+	About        episodes.Dialogue // all that is known beforehand, such as a domain or a goal
+	User, System Side
+	SystemOpens  bool
+	Conclude     func(*Conversation) // if set, adds what the turns do not hold
+}
+
+// Ending is why a conversation stopped.
+type Ending string
+
+// The endings. After the last two a conversation is unfinished.
+const (
+	Done        Ending = "done"
+	TurnLimit   Ending = "turn_limit"
+	Interrupted Ending = "interrupted"
+	Failed      Ending = "failed"
+)
+
+// Conversation is a dialogue that was played. As JSON it is a line that package corpus reads.
+type Conversation struct {
+	episodes.Dialogue
+	Setup  string `json:"setup,omitempty"` // the same in all conversations of one series
+	Ending Ending `json:"ending"`
+	// Reached says whether a user with a goal from a file got what it wanted, and Missed why not.
+	Reached *bool  `json:"reached,omitempty"`
+	Missed  string `json:"missed,omitempty"`
+}
+
+// Finished reports whether the conversation was played to its end.
+func (c Conversation) Finished() bool { return c.Ending == Done || c.Ending == TurnLimit }
+
+// Play lets the sides speak in turn until one is done, or they have said maxTurns between them.
+// With an error it returns what was said until then.
+func (s Scene) Play(ctx context.Context, maxTurns int) (c Conversation, _ error) {
+	if s.Conclude != nil {
+		defer s.Conclude(&c)
+	}
+	c = Conversation{Dialogue: s.About, Ending: TurnLimit}
+	c.Turns = nil
+	sides, speaker := map[episodes.Speaker]Side{episodes.User: s.User, episodes.System: s.System}, episodes.User
+	if s.SystemOpens {
+		speaker = episodes.System
+	}
+	// At the limit the user is still asked, since it may be done just then.
+	for ; len(c.Turns) < maxTurns || speaker == episodes.User; speaker = speaker.Other() {
+		turn, err := episodes.Turn{}, ctx.Err()
+		if err == nil {
+			turn, err = sides[speaker](ctx, slices.Clip(c.Turns))
+		}
+		switch {
+		case errors.Is(err, ErrDone):
+			c.Ending = Done
+			return c, nil
+		case err != nil && ctx.Err() != nil:
+			c.Ending = Interrupted
+			return c, ctx.Err()
+		case err != nil:
+			c.Ending = Failed
+			return c, fmt.Errorf("the %s failed at turn %d: %w", speaker, len(c.Turns)+1, err)
+		case len(c.Turns) >= maxTurns:
+			return c, nil
+		}
+		turn.Speaker = speaker
+		c.Turns = append(c.Turns, turn)
+	}
+	return c, nil
+}
 
 // SetUp returns the scene of the conversation with a number, from 1. All its randomness must come from
 // rng, so that it is the same however many were played before it.
@@ -39,41 +122,37 @@ type Series struct {
 
 // CheckOut returns an error if Out holds something that is neither to be resumed nor replaced.
 func (s *Series) CheckOut() error {
-	if holdsData(s.Out) && !s.Resume && !s.Overwrite {
+	if output.HoldsData(s.Out) && !s.Resume && !s.Overwrite {
 		return fmt.Errorf("%s already exists: choose another --out, or pass --resume or --overwrite", s.Out)
 	}
 	return nil
 }
 
-// Report returns where a summary goes: standard output, unless the conversations have taken it.
-func (s *Series) Report() io.Writer {
+// report returns where a summary goes: standard output, unless the conversations have taken it.
+func (s *Series) report() io.Writer {
 	if s.Out == "" {
 		return s.Stderr
 	}
 	return s.Stdout
 }
 
-func holdsData(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Size() > 0
-}
-
-// DependOn adds a model, if there is one, and some flags' values to the checksum that each conversation
-// carries, so that --resume can tell those of another series. The seed is left to their ids.
-func (s *Series) DependOn(a *agent.Agent, flags ...any) error {
-	sum, facts := sha256.New(), []any{s.setup, s.MaxTurns, flags}
-	if a != nil {
-		settings, contents := a.Settings(), checkpoint.Contents{}
-		if m := a.Model(); m != nil { // else the settings name its encoder
-			contents = m.Contents()
+// DependOn adds agents and flags' values to the checksum that each conversation carries, so that
+// --resume can tell those of another series. The seed is left to their ids.
+func (s *Series) DependOn(facts ...any) {
+	sum := sha256.New()
+	for i, fact := range facts {
+		if a, isAgent := fact.(*agent.Agent); isAgent {
+			settings, contents := a.Settings(), checkpoint.Contents{}
+			if m := a.Model(); m != nil { // else the settings name its encoder
+				contents = m.Contents()
+			}
+			contents.HashTensors(sum)
+			settings.Seed = 0
+			facts[i] = []any{settings, a.Support(), contents.Files}
 		}
-		settings.Seed = 0
-		facts = append(facts, settings, a.Support(), contents.Files)
-		contents.HashTensors(sum)
 	}
-	err := json.NewEncoder(sum).Encode(facts)
+	_ = json.NewEncoder(sum).Encode([]any{s.setup, s.MaxTurns, facts}) // all were read from JSON, YAML or flags
 	s.setup = fmt.Sprintf("%.6x", sum.Sum(nil))
-	return err
 }
 
 func (s *Series) id(number int) string { return fmt.Sprintf("sim-%d-%d", s.Seed, number) }
@@ -93,7 +172,7 @@ func (s *Series) Play(ctx context.Context, setUp SetUp) (played []Conversation, 
 		return nil, err
 	}
 	path, flags, aside := s.Out, os.O_TRUNC, output.Resolve(s.Out)+".partial"
-	if s.Overwrite && holdsData(s.Out) || s.Resume && holdsData(aside) {
+	if s.Overwrite && output.HoldsData(s.Out) || s.Resume && output.HoldsData(aside) {
 		path = aside
 	}
 	if s.Resume {
@@ -133,7 +212,12 @@ func (s *Series) playRest(ctx context.Context, w io.Writer, played []Conversatio
 		played = append(played, c)
 		bar.Update("conversation", number, s.Count, "")
 	}
-	fmt.Fprintln(s.Stderr, describeEndings(played))
+	turns, done := 0, count(played, func(c Conversation) bool { return c.Ending == Done })
+	for _, c := range played {
+		turns += len(c.Turns)
+	}
+	fmt.Fprintf(s.Stderr, "conversations: %d, of %.1f turns on average; the user was done in %d, and %d reached the turn limit\n",
+		len(played), float64(turns)/float64(len(played)), done, len(played)-done)
 	return played, nil
 }
 
@@ -164,13 +248,63 @@ func (s *Series) keepFinished(path string) (kept []Conversation, _ error) {
 	return kept, os.Truncate(path, int64(size))
 }
 
-func describeEndings(played []Conversation) string {
-	turns, done := 0, 0
+// PlayCrossWOZ plays conversations in which the user pursues one of CrossWOZ's goals, and reports how many were finished.
+func (s *Series) PlayCrossWOZ(ctx context.Context, world *crosswoz.World) error {
+	played, err := s.Play(ctx, func(number int, _ *rand.Rand) Scene {
+		about, user, system := world.Conversation(number)
+		return Scene{About: about, User: user, System: system}
+	})
+	if err != nil {
+		return err
+	}
+	byType := map[string][]crosswoz.Verdict{}
 	for _, c := range played {
-		if turns += len(c.Turns); c.Ending == Done {
-			done++
+		v, err := world.Judge(c.Dialogue)
+		if err != nil {
+			return err
+		}
+		byType[v.GoalType], byType["overall"] = append(byType[v.GoalType], v), append(byType["overall"], v)
+	}
+	table := tabwriter.NewWriter(s.report(), 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "goal type\tgoals\tfinished, %\tat fitting venues, %")
+	for _, row := range append(crosswoz.GoalTypes(), "overall") {
+		if verdicts, n := byType[row], len(byType[row]); n > 0 {
+			finished := count(verdicts, func(v crosswoz.Verdict) bool { return v.Finished })
+			fulfilled := count(verdicts, func(v crosswoz.Verdict) bool { return v.Fulfilled })
+			fmt.Fprintf(table, "%s\t%d\t%s\t%s\n", row, n, wilson(finished, n), wilson(fulfilled, n))
 		}
 	}
-	return fmt.Sprintf("conversations: %d, of %.1f turns on average; the user was done in %d, and %d reached the turn limit",
-		len(played), float64(turns)/float64(len(played)), done, len(played)-done)
+	return table.Flush()
+}
+
+// PlayGoals plays the goals in turn, says how many were reached, and why each of the others was not.
+// The users, if there are any, say what a goal has no answer to.
+func (s *Series) PlayGoals(ctx context.Context, goals []Goal, encoder retrieval.Encoder, system func(*rand.Rand) tasks.Bot, users *Users) error {
+	played, err := s.Play(ctx, func(number int, rng *rand.Rand) Scene {
+		var improvise Side
+		if users != nil {
+			improvise = users.Scene(nil, false, rng).User
+		}
+		return goals[(number-1)%len(goals)].Scene(encoder, system(rng), improvise)
+	})
+	if err != nil {
+		return err
+	}
+	reached := len(played)
+	for _, c := range played {
+		if c.Reached == nil || !*c.Reached {
+			reached--
+			fmt.Fprintln(s.report(), text.OneLine(fmt.Sprintf("%s (%s): %s", c.ID, c.Task, c.Missed)))
+		}
+	}
+	_, err = fmt.Fprintf(s.report(), "goals reached: %d of %d; in percent, %s\n", reached, len(played), wilson(reached, len(played)))
+	return err
+}
+
+// wilson gives a percentage with its 95% interval by Wilson's method, which holds near 0 and 100 too.
+func wilson(successes, trials int) string {
+	const z = 1.959964
+	hits, n := float64(successes), float64(trials)
+	centre, margin := hits+z*z/2, z*math.Sqrt(hits*(n-hits)/n+z*z/4)
+	return fmt.Sprintf("%.1f (%.1f to %.1f)", 100*hits/n, 100*max(0, centre-margin)/(n+z*z), 100*(centre+margin)/(n+z*z))
 }

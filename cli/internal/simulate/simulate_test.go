@@ -87,14 +87,14 @@ func TestClosingsAreRecognisedInUnseenDialogues(t *testing.T) {
 		t.Fatal(err)
 	}
 	dialogues := corpus.Demo()[:30]
-	c, err := newClosings(t.Context(), a.Model(), dialogues[:10])
+	c, err := NewUsers(t.Context(), a, dialogues[:10])
 	if err != nil {
 		t.Fatal(err)
 	}
 	exact := 0
 	for _, d := range dialogues[10:] {
 		for turn := 1; turn <= len(d.Turns); turn += 2 {
-			done, err := c.reached(t.Context(), d.Turns[:turn])
+			done, err := c.isDone(t.Context(), d.Turns[:turn])
 			if err != nil {
 				t.Fatal(err)
 			}

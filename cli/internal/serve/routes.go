@@ -3,9 +3,127 @@ package serve
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
+
+// chatRoute is /v1/chat/completions.
+var chatRoute = &route{
+	input: "messages",
+	parameters: func(q *request) map[string]parameter {
+		return map[string]parameter{
+			"messages":              {&q.messages, `a list of messages such as {"role": "user", "content": "Hello"}`},
+			"max_completion_tokens": {&q.maxTokens, "a whole number"},
+			"functions":             {&q.functions, "any value"},
+			"function_call":         {&q.functionCall, "any value"},
+		}
+	},
+	whole:  chatCompletion,
+	events: chatChunks,
+}
+
+type object = map[string]any
+
+// envelope returns a completion, or one chunk of it.
+func (a answer) envelope(prefix, kind string, choices []object, withUsage bool) object {
+	e := object{"id": prefix + a.id, "object": kind, "created": a.created, "model": a.model, "choices": choices, "usage": nil}
+	if withUsage {
+		e["usage"] = object{"prompt_tokens": a.promptTokens, "completion_tokens": a.replyTokens, "total_tokens": a.promptTokens + a.replyTokens}
+	}
+	return e
+}
+
+// choice returns the reply as one of a completion's choices, with its content under a field.
+func (r reply) choice(index int, field string, content any, last bool) object {
+	c := r.annotate(object{"index": index, field: content, "logprobs": nil, "finish_reason": nil})
+	if last {
+		c["finish_reason"] = r.finish
+	}
+	return c
+}
+
+// annotate adds our own fields to the protocol's.
+func (r reply) annotate(o object) object {
+	if o["confidence"], o["source"], o["handover"] = r.Confidence, r.Source, r.Handover; r.From != nil {
+		o["from"] = r.From
+	}
+	return o
+}
+
+func chatCompletion(a answer) object {
+	var choices []object
+	for i, r := range a.replies {
+		m := object{"role": "assistant", "content": r.Text}
+		if r.call != nil {
+			m["content"], m["tool_calls"] = nil, []*toolCall{r.call}
+		}
+		choices = append(choices, r.choice(i, "message", m, true))
+	}
+	return a.envelope("chatcmpl-", "chat.completion", choices, true)
+}
+
+// chatChunks cuts a completion into words. There is nothing to send before it is whole, since a reply
+// is chosen among whole candidates. In return an error keeps its status, and the first chunk can
+// already tell the confidence.
+func chatChunks(a answer) (events []object) {
+	chunk := func(choices ...object) {
+		events = append(events, a.envelope("chatcmpl-", "chat.completion.chunk", append([]object{}, choices...), len(choices) == 0))
+	}
+	for i, r := range a.replies {
+		if c := r.call; c != nil {
+			call := object{"index": 0, "id": c.ID, "type": c.Type, "function": c.Function}
+			chunk(r.choice(i, "delta", object{"role": "assistant", "content": nil, "tool_calls": []object{call}}, false))
+		} else {
+			chunk(r.choice(i, "delta", object{"role": "assistant", "content": ""}, false))
+			for word := range strings.SplitAfterSeq(r.Text, " ") {
+				chunk(r.choice(i, "delta", object{"content": word}, false))
+			}
+		}
+		chunk(r.choice(i, "delta", object{}, true))
+	}
+	if a.streamOptions.IncludeUsage {
+		chunk()
+	}
+	return events
+}
+
+// textRoute is /v1/completions, whose prompt is taken for the other side's turn.
+var textRoute = &route{
+	input: "prompt",
+	parameters: func(q *request) map[string]parameter {
+		return map[string]parameter{"prompt": {(*prompt)(&q.messages), "one string"}, "tools": {}, "tool_choice": {}}
+	},
+	whole: func(a answer) object { return textCompletion(a, true) },
+	events: func(a answer) []object {
+		if a.streamOptions.IncludeUsage {
+			return []object{textCompletion(a, false), a.envelope("cmpl-", "text_completion", []object{}, true)}
+		}
+		return []object{textCompletion(a, false)}
+	},
+}
+
+func textCompletion(a answer, withUsage bool) object {
+	var choices []object
+	for i, r := range a.replies {
+		choices = append(choices, r.choice(i, "text", r.Text, true))
+	}
+	return a.envelope("cmpl-", "text_completion", choices, withUsage)
+}
+
+// prompt is one string, alone or in a list.
+type prompt []message
+
+func (p *prompt) UnmarshalJSON(raw []byte) error {
+	texts := gjson.ParseBytes(raw).Array()
+	if len(texts) != 1 || texts[0].Type != gjson.String {
+		return errors.New("not one string")
+	}
+	*p = prompt{{Role: "user", Content: anyJSON{texts[0]}}}
+	return nil
+}
 
 // responsesRoute is /v1/responses. Nothing is stored, so a client sends the whole dialogue each time.
 var responsesRoute = &route{
@@ -35,7 +153,7 @@ func (all *items) UnmarshalJSON(raw []byte) error {
 		message
 		Type, Arguments string
 		CallID          string `json:"call_id"`
-		Output          json.RawMessage
+		Output          anyJSON
 	}
 	err := json.Unmarshal(raw, &given)
 	for _, item := range given {
@@ -77,17 +195,11 @@ func response(a answer) object {
 	r := object{
 		"id": "resp_" + a.id, "object": "response", "created_at": a.created, "model": a.model, "status": a.status(),
 		"output": []object{outputItem(a)}, "error": nil, "incomplete_details": nil, "store": false,
-		"parallel_tool_calls": false, "tool_choice": "auto", "tools": []any{},
+		"parallel_tool_calls": false, "tool_choice": json.RawMessage(cmp.Or(a.toolChoice.Raw, `"auto"`)), "tools": json.RawMessage(cmp.Or(a.tools.Raw, "[]")),
 		"usage": object{
 			"input_tokens": a.promptTokens, "output_tokens": a.replyTokens, "total_tokens": a.promptTokens + a.replyTokens,
 			"input_tokens_details": object{"cached_tokens": 0, "cache_write_tokens": 0}, "output_tokens_details": object{"reasoning_tokens": 0},
 		},
-	}
-	if a.toolChoice != nil {
-		r["tool_choice"] = a.toolChoice
-	}
-	if a.tools != nil {
-		r["tools"] = a.tools
 	}
 	if a.status() == "incomplete" {
 		r["incomplete_details"] = object{"reason": "max_output_tokens"}
@@ -102,10 +214,9 @@ func with(o, changes object) object {
 }
 
 // responseEvents tells a response as the clients expect to hear it: each part opened, filled and closed.
-func responseEvents(a answer) (events []event) {
+func responseEvents(a answer) (events []object) {
 	add := func(kind string, fields object) {
-		kind = "response." + kind
-		events = append(events, event{kind, with(fields, object{"type": kind, "sequence_number": len(events)})})
+		events = append(events, with(fields, object{"type": "response." + kind, "sequence_number": len(events)}))
 	}
 	whole, item, r := response(a), outputItem(a), a.replies[0]
 	begun := object{"response": with(whole, object{"status": "in_progress", "output": []any{}, "usage": nil, "incomplete_details": nil})}
