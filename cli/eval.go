@@ -56,7 +56,7 @@ or srun the ranks share the support sets.`,
 	f := c.Flags()
 	f.StringVar(&c.Spec, "spec", "", "ask for the targets in this DSTC8 test spec `file`")
 	f.StringArrayVar(&c.Dialogues, "dialogues", nil, "cross-validate on your own dialogues at this `path`; with --spec, look its ids up there (repeatable)")
-	f.StringVar(&c.Suite, "suite", "", "the `name` of a test set: "+strings.Join(experiment.Suites(), ", ")+" (default: metalwoz)")
+	f.StringVar(&c.Suite, "suite", "", "the `name` of a test set: "+strings.Join(eval.Suites(), ", ")+" (default: metalwoz)")
 	f.StringVar(&c.Task, "task", "", "set --dialogues or --suite the general task of this `name`: spans, acts, state, next-action, turns, intents or success")
 	f.IntVar(&c.Ways, "ways", 0, "the `number` of intents in an episode of --task intents; the others are out of scope (default: all)")
 	f.StringVar((*string)(&c.Split), "split", "", "a suite's held-out `domains`: test, or validation to tune on (default: test)")
@@ -116,7 +116,7 @@ func (c *evalCall) run() (err error) {
 	}
 	var scores interface{ WriteTable(io.Writer) error } = results[0].Metrics
 	if len(results) > 1 {
-		scores = eval.CurveOf(results)
+		scores = eval.Curve(results)
 	}
 	// The scores are shown even if they cannot be saved, and saved even if they cannot be shown.
 	if c.json {

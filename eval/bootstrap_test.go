@@ -42,7 +42,7 @@ func TestIntervalsCoverWithFewEpisodes(t *testing.T) {
 						s.rows = append(s.rows, []float64{luck + rng.NormFloat64(), 1})
 					}
 				}
-				all = append(all, bootstrapOf(records, rng).replicate(s))
+				all = append(all, bootstrapOf(records, rng)(s))
 			}
 			return meanOf(all...)
 		})
@@ -64,7 +64,7 @@ func TestDistinctIntervalCovers(t *testing.T) {
 			records[i] = record("d", "", Reply{Text: strings.Join(words, " ")})
 			records[i].Episode = i / 8
 		}
-		return meanOf(bootstrapOf(records, rng).replicate(distinct(1)(newDomainReplies(records, Adapted))))
+		return meanOf(bootstrapOf(records, rng)(distinct(1)(segmentsOf(records, Adapted))))
 	})
 	if got < 0.9 || got > 0.99 {
 		t.Errorf("the 95%% interval of distinct-1 covers %.1f%%", 100*got)
@@ -100,7 +100,7 @@ func TestResampledUnit(t *testing.T) {
 	}
 }
 
-func bootstrapOf(records []Record, rng *rand.Rand) bootstrap {
+func bootstrapOf(records []Record, rng *rand.Rand) func(statistics) replicates {
 	_, units := TestSet{}.units(records)
-	return newBootstrap(units, rng)
+	return bootstrap(units, rng)
 }

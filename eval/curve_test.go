@@ -11,7 +11,7 @@ import (
 
 func TestNestAsksTheSameTurnsAtEverySize(t *testing.T) {
 	ds := madeUp(12, "a", "b")
-	nested, err := Replies(ds, drawn(t, ds)).Nest(10, 0, 1, 3)
+	nested, err := Replies(ds, drawn(t, ds)).nest(10, 0, 1, 3)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,7 +26,7 @@ func TestNestAsksTheSameTurnsAtEverySize(t *testing.T) {
 			}
 		}
 	}
-	_, err = Replies(ds, drawn(t, ds)).Nest(0, 1, 4)
+	_, err = Replies(ds, drawn(t, ds)).nest(0, 1, 4)
 	wantError(t, err, "from 0 to 3")
 
 	w := newWitness()
@@ -43,14 +43,14 @@ func TestCrossWOZBreakdown(t *testing.T) {
 		d.Turns[1].Notes = &episodes.Notes{Acts: []episodes.Act{{Intent: "General", Domain: "greet"}, {Intent: "Inform", Domain: "酒店"}}}
 		d.Turns[3].Notes = &episodes.Notes{Acts: []episodes.Act{{Intent: "Inform", Domain: "酒店"}, {Intent: "Request", Domain: "地铁"}, {Intent: "Inform", Domain: "地铁"}}}
 	}
-	suite := Suite{Corpus: "crosswoz", Support: 12, Mixed: true, Episodes: 2, Targets: 40}
-	ds, targets, err := suite.Draw(ds) // every turn of the user, once
+	suite := Selection{Suite: "crosswoz", SupportSizes: []int{12}, Mixed: true, Episodes: 2, Targets: 40}
+	ds, targets, err := suite.drawSuite(ds, episodes.User) // every turn of the user, once
 	if err != nil {
 		t.Fatal(err)
 	}
 	w := newWitness()
 	m := mustRun(t, w, ds, targets, Options{}).Metrics
-	m.TestSet.Name = suite.String()
+	m.TestSet.Name = suite.suiteTitle(episodes.User)
 	sizes := map[string]int{}
 	for facet, groups := range m.Breakdown {
 		for name, g := range groups {
@@ -74,7 +74,7 @@ func TestACurvesTableHasEveryBaseline(t *testing.T) {
 	scores := Scores{"bleu1": {}}
 	m := Metrics{System: Adapted, Overall: scores, Baselines: map[string]Baseline{TFIDF: {Overall: scores}, tfidfLastTurn: {Overall: scores}}}
 	var table strings.Builder
-	if err := (Curve{m, m}).WriteTable(&table); err != nil || strings.Count(table.String(), "TF-IDF") != 2 {
+	if err := (Curve{{Metrics: m}, {Metrics: m}}).WriteTable(&table); err != nil || strings.Count(table.String(), "TF-IDF") != 2 {
 		t.Errorf("error %v with the table\n%s", err, &table)
 	}
 }

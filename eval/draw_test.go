@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -30,15 +31,14 @@ func TestSuiteKeepsToItsSplit(t *testing.T) {
 		ds[i].Corpus = "metalwoz"
 	}
 	for split, want := range map[episodes.Split]string{"": "SKI_BOT", episodes.Validation: "INSURANCE"} {
-		e := sit(t)(Suite{Corpus: "metalwoz", Split: split, Support: 10}.Draw(ds))
+		e := sit(t)(Selection{Split: split}.drawSuite(ds, episodes.User))
 		if domains, _ := byDomain(e.records); !slices.Equal(domains, []string{want}) || len(e.records[0].Support) != 10 {
 			t.Errorf("split %q has the domains %q and a support of %d", split, domains, len(e.records[0].Support))
 		}
 	}
-	_, _, err := Suite{Corpus: "metalwoz"}.Draw(ds[:30])
+	_, _, err := Selection{}.drawSuite(ds[:30], episodes.User)
 	wantError(t, err, "the test split of metalwoz is missing")
-	_, _, err = Suite{Corpus: "woz"}.Draw(ds)
-	wantError(t, err, "choose from crosswoz, demo, metalwoz, star")
+	wantError(t, Selection{Suite: "woz"}.Check(), "one of [crosswoz demo metalwoz star")
 }
 
 func TestCrossWOZTakesSupportFromAnotherFile(t *testing.T) {
@@ -48,15 +48,15 @@ func TestCrossWOZTakesSupportFromAnotherFile(t *testing.T) {
 	}
 	before := slices.Clone(ds)
 	for _, c := range []struct {
-		suite           Suite
+		suite           Selection
 		target, support string
 	}{
-		{Suite{}, "test", "val"},
-		{Suite{SupportPart: "train", Cross: true}, "test", "train"},
-		{Suite{Split: episodes.Validation}, "val", "val"},
+		{Selection{}, "test", "val"},
+		{Selection{SupportSplit: "train", Cross: true}, "test", "train"},
+		{Selection{Split: episodes.Validation}, "val", "val"},
 	} {
-		c.suite.Corpus, c.suite.Support = "crosswoz", 10
-		e := sit(t)(c.suite.Draw(ds))
+		c.suite.Suite = "crosswoz"
+		e := sit(t)(c.suite.drawSuite(ds, episodes.User))
 		if set := e.describe(""); set.Episodes != 15 || set.Targets != 600 || set.SupportSize != 10 {
 			t.Errorf("%v is %+v", c.suite, set)
 		}
@@ -71,27 +71,36 @@ func TestCrossWOZTakesSupportFromAnotherFile(t *testing.T) {
 	if !reflect.DeepEqual(ds, before) {
 		t.Error("drawing changed the corpus")
 	}
-	_, _, err := Suite{Corpus: "crosswoz", SupportPart: "train"}.Draw(ds[:800])
+	_, _, err := Selection{Suite: "crosswoz", SupportSplit: "train"}.drawSuite(ds[:800], episodes.User)
 	wantError(t, err, "train.json.zip")
-	_, _, err = Suite{Corpus: "crosswoz", Support: 401}.Draw(ds)
+	_, _, err = Selection{Suite: "crosswoz", SupportSizes: []int{401}}.drawSuite(ds, episodes.User)
 	wantError(t, err, "400 support dialogues at most")
+}
+
+type crossValidation struct {
+	Speaker episodes.Speaker
+	Support int
+}
+
+func (c crossValidation) Draw(ds []episodes.Dialogue) ([]episodes.Dialogue, []episodes.Target, error) {
+	return Selection{SupportSizes: []int{c.Support}}.crossValidate(ds, cmp.Or(c.Speaker, episodes.User))
 }
 
 func TestCrossValidation(t *testing.T) {
 	for _, c := range []struct {
 		name                       string
 		ds                         []episodes.Dialogue
-		cv                         CrossValidation
+		cv                         crossValidation
 		domains                    []string
 		targets, episodes, support int
 	}{
-		{"two dialogues", madeUp(2, "a"), CrossValidation{}, []string{"a"}, 4, 2, 1},
-		{"ten leave one out", madeUp(10, "a"), CrossValidation{}, []string{"a"}, 20, 10, 9},
-		{"thirty in ten folds", madeUp(30, "a"), CrossValidation{}, []string{"a"}, 60, 10, 27},
-		{"a smaller support", madeUp(30, "a"), CrossValidation{Support: 5}, []string{"a"}, 60, 10, 5},
-		{"no opening turn", madeUp(4, "a"), CrossValidation{Speaker: episodes.System}, []string{"a"}, 4, 4, 3},
-		{"domains apart", madeUp(3, "a", "b"), CrossValidation{}, []string{"a", "b"}, 12, 6, 2},
-		{"lone dialogues together", madeUp(1, "a", "b", "c"), CrossValidation{}, []string{"all"}, 6, 3, 2},
+		{"two dialogues", madeUp(2, "a"), crossValidation{}, []string{"a"}, 4, 2, 1},
+		{"ten leave one out", madeUp(10, "a"), crossValidation{}, []string{"a"}, 20, 10, 9},
+		{"thirty in ten folds", madeUp(30, "a"), crossValidation{}, []string{"a"}, 60, 10, 27},
+		{"a smaller support", madeUp(30, "a"), crossValidation{Support: 5}, []string{"a"}, 60, 10, 5},
+		{"no opening turn", madeUp(4, "a"), crossValidation{Speaker: episodes.System}, []string{"a"}, 4, 4, 3},
+		{"domains apart", madeUp(3, "a", "b"), crossValidation{}, []string{"a", "b"}, 12, 6, 2},
+		{"lone dialogues together", madeUp(1, "a", "b", "c"), crossValidation{}, []string{"all"}, 6, 3, 2},
 	} {
 		e := sit(t)(c.cv.Draw(c.ds))
 		domains, _ := byDomain(e.records)
@@ -100,7 +109,7 @@ func TestCrossValidation(t *testing.T) {
 		}
 	}
 	for n := range 2 {
-		_, _, err := CrossValidation{}.Draw(madeUp(n, "a"))
+		_, _, err := crossValidation{}.Draw(madeUp(n, "a"))
 		wantError(t, err, fmt.Sprintf("found %d", n))
 	}
 }
@@ -108,7 +117,7 @@ func TestCrossValidation(t *testing.T) {
 func TestCrossValidationKeepsCopiesTogether(t *testing.T) {
 	ds := madeUp(5, "a")
 	ds[4].Turns = ds[0].Turns
-	e := sit(t)(CrossValidation{}.Draw(ds))
+	e := sit(t)(crossValidation{}.Draw(ds))
 	for _, r := range e.records {
 		if (r.Dialogue == "a0" || r.Dialogue == "a4") && !slices.Equal(r.Support, []string{"a1", "a2", "a3"}) {
 			t.Errorf("%s has the support %q", r.Dialogue, r.Support)

@@ -8,32 +8,10 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/internal/text"
+	network "metatrain/model"
 	"metatrain/retrieval"
 	"metatrain/tasks"
 )
-
-// Test is some targets, and what is asked at each: the reply, or else the answer of a task. The ids in
-// the targets name some of the dialogues, and the others only give distractors.
-type Test struct {
-	Task *tasks.Task // nil for replies
-	tasks.Exam
-}
-
-// Replies returns the test of saying the targets' turns.
-func Replies(dialogues []episodes.Dialogue, targets []episodes.Target) Test {
-	return Test{Exam: tasks.Exam{Dialogues: dialogues, Targets: targets}}
-}
-
-// BaselineNames lists the choices for [Options.Baselines].
-func (t Test) BaselineNames() (names []string) {
-	if t.Task == nil {
-		return []string{Unadapted, TFIDF}
-	}
-	for _, b := range t.Baselines {
-		names = append(names, b.Name)
-	}
-	return names
-}
 
 // Options says how to evaluate. The zero value scores a model beside every baseline.
 type Options struct {
@@ -88,42 +66,60 @@ func (t Test) begin(ctx context.Context, o Options) (*evaluation, error) {
 	if err := cmp.Or(err, CheckMetrics(o.Metrics)); err != nil {
 		return nil, err
 	}
-	e := &evaluation{targetList: list, Options: o, test: t, set: list.describe(t.Name)}
-	e.Baselines = slices.DeleteFunc(t.BaselineNames(), func(name string) bool { return o.Baselines != nil && !slices.Contains(o.Baselines, name) })
+	e := &evaluation{targetList: list, Options: o, test: t, set: list.describe(t.Name), encoders: map[string]retrieval.Encoder{}}
+	e.Baselines = where(t.BaselineNames(), func(name string) bool { return o.Baselines == nil || slices.Contains(o.Baselines, name) })
 	if e.twins > 0 {
 		e.warn(fmt.Sprintf("a copy of the target's own dialogue was left out of the support set of %s", plural(e.twins, "target")))
 	}
 	e.warnWhere("no interval can be had from a single target", func(rs []Record) bool { return len(rs) == 1 })
-	if t.Task == nil {
-		e.prepareReplies()
-	} else if err := e.prepareTask(); err != nil {
+	switch {
+	case t.Task != nil:
+		err = e.prepareTask()
+	case o.BitsOnly:
+		e.metrics = metricsNamed("bits_per_byte", "perplexity")
+	default:
+		e.metrics = slices.Clone(replyMetrics)
+		e.warnWhere("CIDEr is left out, since it weighs words by how the true replies differ, and there is only one", measure(cider).idle)
+	}
+	if err != nil {
 		return nil, err
 	}
-	if err := e.addMetrics(); err != nil {
-		return nil, err
-	}
-	return e, e.openEncoders(ctx)
+	return e, e.addMetrics(ctx)
 }
 
-// addMetrics adds those that were asked for. It refuses one that the test set leaves with nothing to
-// judge, and warns if that is so of a task's own, unless those wait for its judge.
-func (e *evaluation) addMetrics() error {
+// idle reports whether some targets leave a metric with nothing to judge, whatever the answers.
+func (m measure) idle(records []Record) bool { return m(segmentsOf(records, "")).rows == nil }
+
+// addMetrics adds those that were asked for, and opens their encoders. It refuses one that the test set leaves
+// with nothing to judge, and warns if that is so of a task's own, unless those wait for its judge.
+func (e *evaluation) addMetrics(ctx context.Context) (err error) {
 	for _, m := range AllMetrics() {
 		own, asked := slices.ContainsFunc(e.metrics, m.is), slices.Contains(e.Metrics, m.Name)
 		if asked && !own {
 			e.metrics = append(e.metrics, m)
 		}
-		if !own && !asked || own && (e.test.Task == nil || e.test.Judge != nil) || cosineEncoders[m.Name] != "" { // these may need more of a reply than its text
-			continue
-		}
-		idle := func(rs []Record) bool { return m.measure(newDomainReplies(rs, "")).rows == nil }
-		if !asked {
-			e.warnWhere(m.Name+" is left out, since it has nothing to judge", idle)
-		} else if domains := e.domainsWhere(idle); domains != "" && (!e.set.Pooled || idle(e.records)) {
-			return fmt.Errorf("the metric %s has nothing to judge in %s: leave it out, or choose a test set that it was made for", m.Name, domains)
+		switch encoder := cosineEncoders[m.Name]; {
+		case asked && encoder != "":
+			if e.encoders[m.Name], err = e.openEncoder(ctx, encoder); err != nil {
+				return fmt.Errorf("the metric %s: %w", m.Name, err)
+			}
+		case own && (e.test.Task == nil || e.test.Judge != nil) || encoder != "": // these may need more of a reply than its text
+		case asked:
+			if domains := e.domainsWhere(m.measure.idle); domains != "" && (!e.set.Pooled || m.measure.idle(e.records)) {
+				return fmt.Errorf("the metric %s has nothing to judge in %s: leave it out, or choose a test set that it was made for", m.Name, domains)
+			}
+		case own:
+			e.warnWhere(m.Name+" is left out, since it has nothing to judge", m.measure.idle)
 		}
 	}
 	return nil
+}
+
+func (o Options) openEncoder(ctx context.Context, name string) (retrieval.Encoder, error) {
+	if o.OpenEncoder != nil {
+		return o.OpenEncoder(ctx, name)
+	}
+	return network.OpenEncoder(ctx, name, network.Device{})
 }
 
 // result scores the answers of some systems, the evaluated one first.
@@ -134,8 +130,10 @@ func (e *evaluation) result(ctx context.Context, systems ...string) (Result, err
 		}
 		systems = append(systems, system)
 	}
-	if err := e.measureCosines(ctx); err != nil {
-		return Result{}, err
+	for name, encoder := range e.encoders {
+		if err := measureCosines(ctx, e.records, name, encoder); err != nil {
+			return Result{}, err
+		}
 	}
 	e.judge()
 	m := summarise(e.records, e.set, systems, e.metrics)
@@ -175,5 +173,52 @@ func (e *evaluation) warn(message string) {
 func (e *evaluation) note(message string) {
 	if e.Note != nil {
 		e.Note(message)
+	}
+}
+
+// prepareTask completes the records and the test set as the task has them, and takes its metrics.
+func (e *evaluation) prepareTask() error {
+	t := e.test
+	for i, r := range e.records {
+		if source := tasks.Source(r.Dialogue); slices.Contains(r.Support, source) {
+			return fmt.Errorf("dialogue %.40q is in its own support set, which gives its turns away", source)
+		}
+		if t.Blind {
+			e.records[i].Context = slices.DeleteFunc(slices.Clone(r.Context), func(turn episodes.Turn) bool { return turn.Speaker == tasks.Target })
+		}
+		if t.Truth != nil {
+			truth := t.Truth(*e.dialogues[r.Dialogue], r.Turn)
+			e.records[i].Reference, e.records[i].Bytes = truth, len(truth)
+		}
+	}
+	var names []string
+	if t.Task.Prose {
+		names = []string{"bleu1", "bleu4", "rouge_l", "chrf", "reply_length"}
+	}
+	for _, m := range t.Task.Metrics {
+		names = append(names, m.Name)
+	}
+	e.set.Task, e.set.Pooled, e.set.ByDialogue, e.metrics = t.Task.Name, t.Pooled, t.ByDialogue, metricsNamed(names...)
+	return CheckMetrics(names)
+}
+
+// lessons returns what a model is adapted to, given a support set.
+func (t Test) lessons(support []episodes.Dialogue) []episodes.Dialogue {
+	if t.Lessons == nil {
+		return support
+	}
+	return t.Lessons(support)
+}
+
+// judge gives every answer its counts, if the task has a judge.
+func (e *evaluation) judge() {
+	if e.test.Judge == nil {
+		return
+	}
+	for _, r := range e.records {
+		for system, reply := range r.Replies {
+			reply.Counts = e.test.Judge(r.Dialogue, r.Turn, e.support(r), reply.Text)
+			r.Replies[system] = reply
+		}
 	}
 }

@@ -312,7 +312,7 @@ func TestALongContextIsReadWholeOrRefused(t *testing.T) {
 	if got := r.Replies[Adapted].Text; got != "[a1] 999" || !slices.Equal(r.Context, ds[0].Turns[:999]) {
 		t.Errorf("the model saw %s, and the record keeps %d turns", got, len(r.Context))
 	}
-	if _, err := Replies(ds, []episodes.Target{target("a0", 1999, "a1")}).Nest(0); err == nil || !strings.Contains(err.Error(), "limit of 1000") {
+	if _, err := Replies(ds, []episodes.Target{target("a0", 1999, "a1")}).nest(0); err == nil || !strings.Contains(err.Error(), "limit of 1000") {
 		t.Errorf("a target past the limit gives %v", err)
 	}
 }
@@ -327,7 +327,7 @@ func TestCIDErOfOneTargetIsLeftOut(t *testing.T) {
 // limited returns the targets that a limit keeps.
 func limited(t *testing.T, ds []episodes.Dialogue, targets []episodes.Target, limit int) []episodes.Target {
 	t.Helper()
-	tests, err := Replies(ds, targets).Nest(limit)
+	tests, err := Replies(ds, targets).nest(limit)
 	if err != nil {
 		t.Fatal(err)
 	}

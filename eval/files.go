@@ -6,11 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
-	"unicode"
 
 	"metatrain/internal/output"
 	"metatrain/internal/text"
@@ -21,6 +24,12 @@ const (
 	metricsFile    = "metrics.json"
 	recordsFile    = "targets.jsonl"
 	submissionFile = "results.jsonl"
+)
+
+// metrics.json is the first of a result's files to go and the last to come, so a folder that has it is complete.
+var (
+	submissionFiles = []string{submissionFile, "*/" + submissionFile}
+	resultFiles     = append([]string{metricsFile, recordsFile}, submissionFiles...)
 )
 
 // ReadMetrics reads the metrics.json of a result's folder. Where there is none, the error matches
@@ -52,146 +61,107 @@ func Read(dir string) (Result, error) {
 		return Result{}, err
 	}
 	path := filepath.Join(dir, recordsFile)
-	var records []Record
-	err = eachLine(path, func(line []byte) error {
-		records = append(records, Record{})
-		return json.Unmarshal(line, &records[len(records)-1])
+	records, err := readLines(path, func(line []byte) (r Record, err error) {
+		err = json.Unmarshal(line, &r)
+		return r, err
 	})
-	if err != nil {
-		return Result{}, err
+	if err == nil && len(records) != m.TestSet.Targets {
+		err = fmt.Errorf("%s holds %d of the %d targets: run eval again", path, len(records), m.TestSet.Targets)
 	}
-	if len(records) != m.TestSet.Targets {
-		return Result{}, fmt.Errorf("%s holds %d of the %d targets: run eval again", path, len(records), m.TestSet.Targets)
-	}
-	return Result{m, records}, nil
+	return Result{m, records}, err
 }
 
-// eachLine calls parse on every line that is not blank, and adds the place to its error.
-func eachLine(path string, parse func(line []byte) error) error {
+// readLines parses every line that is not blank, and adds the place to an error.
+func readLines[T any](path string, parse func(line []byte) (T, error)) (values []T, _ error) {
 	content, err := text.ReadFile(path)
 	for number, line := range text.Lines(content) {
 		if line = strings.TrimSpace(line); line != "" {
-			if err := parse([]byte(line)); err != nil {
-				return fmt.Errorf("%s:%d: %w", path, number, err)
+			value, err := parse([]byte(line))
+			if err != nil {
+				return nil, fmt.Errorf("%s:%d: %w", path, number, err)
 			}
+			values = append(values, value)
 		}
 	}
-	return err
+	return values, err
+}
+
+// writeLines writes a file with one value a line, whole or not at all.
+func writeLines[T any](path string, values []T) error {
+	var lines bytes.Buffer
+	for _, v := range values {
+		if err := text.WriteJSON(&lines, v); err != nil {
+			return err
+		}
+	}
+	return output.WriteFile(path, lines.Bytes())
 }
 
 // Exists reports whether dir holds a result or a submission, which [Result.Write] would replace.
-func Exists(dir string) bool { return len(resultFiles(dir)) > 0 }
+func Exists(dir string) bool { return len(filesIn(dir, resultFiles)) > 0 }
 
-// resultFiles lists the files of the result in dir, metrics.json first.
-func resultFiles(dir string) []string {
-	var files []string
-	for _, name := range []string{metricsFile, recordsFile} {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			files = append(files, filepath.Join(dir, name))
-		}
+// filesIn names the files in dir that match some patterns, in the order of those.
+func filesIn(dir string, patterns []string) (all []string) {
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(os.DirFS(cmp.Or(dir, ".")), pattern) // fails on a malformed pattern only
+		all = append(all, names...)
 	}
-	return append(files, submissionFiles(dir)...)
+	return all
 }
 
 // Write saves metrics.json, targets.jsonl and a DSTC8 submission in dir. It replaces an earlier result,
 // but only once the new one is on the disk, and leaves all other files alone.
 func (r Result) Write(dir string) error {
-	files, err := r.encode()
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	staging, err := os.MkdirTemp(dir, ".partial-")
-	if err != nil {
-		return err
-	}
+	staging := filepath.Join(dir, fmt.Sprintf(".partial-%x", rand.Uint64()))
 	defer os.RemoveAll(staging)
-	staged := func(i int) string { return filepath.Join(staging, fmt.Sprint(i)) }
-	for i, f := range files {
-		if err := output.WriteFile(staged(i), f.data); err != nil {
-			return err
-		}
-	}
-	if err := removeResult(dir); err != nil {
+	if err := r.stage(staging); err != nil {
 		return err
 	}
-	for i, f := range files {
-		path := filepath.Join(dir, f.name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	for _, name := range filesIn(dir, resultFiles) {
+		if err := os.Remove(filepath.Join(dir, name)); err != nil {
 			return err
 		}
-		if err := os.Rename(staged(i), path); err != nil {
+		if domain := filepath.Dir(name); domain != "." {
+			_ = os.Remove(filepath.Join(dir, domain)) // a folder that holds something else stays
+		}
+	}
+	for _, name := range slices.Backward(filesIn(staging, resultFiles)) {
+		path := filepath.Join(dir, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.Rename(filepath.Join(staging, name), path)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// removeResult takes the folders of old domains too, or they would pass for part of the new submission.
-func removeResult(dir string) error {
-	for _, file := range resultFiles(dir) {
-		if err := os.Remove(file); err != nil {
-			return err
-		}
-		if parent := filepath.Dir(file); parent != filepath.Clean(dir) {
-			_ = os.Remove(parent) // a folder that holds something else stays
-		}
-	}
-	return nil
-}
-
-type file struct {
-	name string
-	data []byte
-}
-
-// encode returns the result's files. metrics.json is last, so a folder that has it is complete.
-func (r Result) encode() ([]file, error) {
-	var files []file
-	var errs []error
-	domains, members := byDomain(r.Records)
+// stage writes the result's files into a new folder.
+func (r Result) stage(dir string) error {
+	err := cmp.Or(writeLines(filepath.Join(dir, recordsFile), r.Records), output.WriteJSON(filepath.Join(dir, metricsFile), r.Metrics))
 	if r.Metrics.BitsOnly { // there are no replies to submit
-		domains = nil
+		return err
 	}
+	domains, members := byDomain(r.Records)
 	for i, folder := range folderNames(domains) {
 		var predictions []Prediction
 		for _, record := range members[domains[i]] {
 			predictions = append(predictions, Prediction{record.Dialogue, record.Turn, record.Replies[r.Metrics.System].Text})
 		}
-		data, err := jsonLines(predictions)
-		files, errs = append(files, file{filepath.Join(folder, submissionFile), data}), append(errs, err)
+		err = cmp.Or(err, writeLines(filepath.Join(dir, folder, submissionFile), predictions))
 	}
-	records, err := jsonLines(r.Records)
-	var summary bytes.Buffer
-	errs = append(errs, err, text.WriteIndented(&summary, r.Metrics))
-	return append(files, file{recordsFile, records}, file{metricsFile, summary.Bytes()}), errors.Join(errs...)
-}
-
-func jsonLines[T any](values []T) (_ []byte, err error) {
-	var lines bytes.Buffer
-	for _, v := range values {
-		err = cmp.Or(err, text.WriteJSON(&lines, v))
-	}
-	return lines.Bytes(), err
+	return err
 }
 
 // reservedName matches what Windows keeps for devices, and the folders of a run.
 var reservedName = regexp.MustCompile(`(?i)^(|con|prn|aux|nul|com\pN|lpt\pN|record|best|last)$`)
 
+var unsafeInName = regexp.MustCompile(`[^\pL\p{Nd}+-]`)
+
 // folderNames makes each domain's name a single folder on any system, and different from the others
 // even where case does not count. The names of the public corpora's domains stay as they are.
 func folderNames(domains []string) []string {
-	safe := func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '+' {
-			return r
-		}
-		return '_'
-	}
 	names, taken := make([]string, len(domains)), map[string]bool{}
 	for i, domain := range domains {
-		base := fmt.Sprintf("%.60s", strings.Map(safe, domain))
+		base := fmt.Sprintf("%.60s", unsafeInName.ReplaceAllString(domain, "_"))
 		name := base
 		for n := 2; taken[strings.ToLower(name)] || reservedName.MatchString(name); n++ {
 			name = fmt.Sprintf("%s_%d", base, n)
@@ -199,4 +169,54 @@ func folderNames(domains []string) []string {
 		names[i], taken[strings.ToLower(name)] = name, true
 	}
 	return names
+}
+
+// Prediction is one line of a DSTC8 submission.
+type Prediction struct {
+	Dialogue string `json:"dlg_id"`
+	Turn     int    `json:"predict_turn"`
+	Response string `json:"response"`
+}
+
+// ReadPredictions reads a DSTC8 submission: a folder with a results.jsonl for each domain, or one such file.
+func ReadPredictions(path string) (predictions []Prediction, _ error) {
+	names := []string{""}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		names = filesIn(path, submissionFiles)
+	}
+	for _, name := range names {
+		more, err := readLines(filepath.Join(path, name), parsePrediction)
+		if err != nil {
+			return nil, err
+		}
+		predictions = append(predictions, more...)
+	}
+	if len(predictions) == 0 {
+		return nil, fmt.Errorf("%s holds no prediction: a submission has a DOMAIN/%s for each domain", path, submissionFile)
+	}
+	return predictions, nil
+}
+
+var errPredictionShape = errors.New(`a line of a submission is {"dlg_id": ID, "predict_turn": N, "response": TEXT}`)
+
+func parsePrediction(line []byte) (Prediction, error) {
+	var raw struct {
+		Dialogue json.RawMessage `json:"dlg_id"`       // a string or a number
+		Turn     json.Number     `json:"predict_turn"` // DSTC8's README quotes it
+		Response *string         `json:"response"`
+	}
+	err := json.Unmarshal(line, &raw)
+	if errors.As(err, new(*json.SyntaxError)) {
+		return Prediction{}, fmt.Errorf("%w; %w", err, errPredictionShape)
+	}
+	var p Prediction
+	if json.Unmarshal(raw.Dialogue, &p.Dialogue) != nil && json.Unmarshal(raw.Dialogue, new(json.Number)) == nil {
+		p.Dialogue = string(raw.Dialogue)
+	}
+	turn, turnErr := strconv.Atoi(string(raw.Turn))
+	if err != nil || turnErr != nil || p.Dialogue == "" || raw.Response == nil {
+		return Prediction{}, fmt.Errorf("a field is missing or of the wrong type; %w", errPredictionShape)
+	}
+	p.Turn, p.Response = turn, *raw.Response
+	return p, nil
 }

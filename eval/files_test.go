@@ -2,6 +2,7 @@ package eval
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -26,9 +27,9 @@ func TestResultReadsBackAndScoresAsASubmission(t *testing.T) {
 	if err := result.Write(dir); err != nil {
 		t.Fatal(err)
 	}
-	written, _ := jsonLines([]Result{result}) // in which a setting's type does not count
+	written, _ := json.Marshal(result) // in which a setting's type does not count
 	read, err := Read(dir)
-	if again, _ := jsonLines([]Result{read}); err != nil || !reflect.DeepEqual(read.Records, result.Records) || !bytes.Equal(again, written) {
+	if again, _ := json.Marshal(read); err != nil || !reflect.DeepEqual(read.Records, result.Records) || !bytes.Equal(again, written) {
 		t.Errorf("the result changed on the disk (error %v)", err)
 	}
 	predictions, err := ReadPredictions(dir)
@@ -122,7 +123,7 @@ func FuzzParsePrediction(f *testing.F) {
 		if err != nil {
 			return
 		}
-		written, _ := jsonLines([]Prediction{p})
+		written, _ := json.Marshal(p)
 		if again, err := parsePrediction(written); err != nil || again != p {
 			t.Errorf("%v reads back as %v, error %v", p, again, err)
 		}

@@ -2,8 +2,12 @@ package eval
 
 import (
 	"cmp"
+	"context"
+	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"sort"
 
 	"metatrain/episodes"
 	"metatrain/retrieval"
@@ -12,24 +16,23 @@ import (
 // segment is one system's reply to one target, beside the true reply.
 type segment struct {
 	Reply
-	hypothesis, reference sentence
-	context               []episodes.Turn
+	truth           string
+	context         []episodes.Turn
+	written, wanted []string // the tokens of the reply, and of the truth
+	byCharacter     bool     // which is alike for a whole domain
 }
 
-// domainReplies holds one system's segments in one domain, which is what a score is computed over.
-type domainReplies struct {
-	segments    []segment
-	byCharacter bool
-}
-
-func newDomainReplies(records []Record, system string) domainReplies {
-	d := domainReplies{byCharacter: mostlyChinese(records)}
+// segmentsOf returns a system's segments in one domain, which are what a score is computed over.
+func segmentsOf(records []Record, system string) (all []segment) {
+	split, byCharacter := splitWords, mostlyChinese(records)
+	if byCharacter {
+		split = splitCharacters
+	}
 	for _, r := range records {
 		reply := r.Replies[system]
-		d.segments = append(d.segments,
-			segment{reply, newSentence(reply.Text, d.byCharacter), newSentence(r.Reference, d.byCharacter), r.Context})
+		all = append(all, segment{reply, r.Reference, r.Context, split(reply.Text), split(r.Reference), byCharacter})
 	}
-	return d
+	return all
 }
 
 // statistics is a metric taken apart: a row of numbers for each segment, and the function that turns
@@ -39,12 +42,14 @@ type statistics struct {
 	score func(sum []float64) float64
 }
 
+type measure func([]segment) statistics
+
 // Metric is a kind of score.
 type Metric struct {
 	Name  string // its key in [Scores]
 	Label string // its heading in a table
 
-	measure        func(domainReplies) statistics
+	measure        measure
 	floor, ceiling float64 // no score lies beyond them
 }
 
@@ -72,31 +77,29 @@ var replyMetrics = []Metric{
 	{"bleu2", "BLEU-2", bleu(2), 0, 100},
 	{"bleu3", "BLEU-3", bleu(3), 0, 100},
 	{"bleu4", "BLEU-4", bleu(4), 0, 100},
-	{"rouge_l", "ROUGE-L", rougeL, 0, 100},
+	{"rouge_l", "ROUGE-L", summed(rougeL, percent), 0, 100},
 	{"cider", "CIDEr", cider, 0, 1000},
-	{"chrf", "chrF", chrF, 0, 100},
-	{"bits_per_byte", "bits a byte", bitsPerByte, 0, math.Inf(1)},
-	{"perplexity", "perplexity", perplexity, 0, math.Inf(1)},
-	{"recall_at_1", "recall at 1 of 20", recallAt1, 0, 100},
+	{"chrf", "chrF", summed(characterGrams, chrF), 0, 100},
+	{"bits_per_byte", "bits a byte", summed(bitsAndBytes, ratio), 0, math.Inf(1)},
+	{"perplexity", "perplexity", summed(bitsAndTokens, perplexity), 0, math.Inf(1)},
+	{"recall_at_1", "recall at 1 of 20", summed(rankedFirst, percent), 0, 100},
 	{"distinct1", "distinct-1", distinct(1), 0, 100},
 	{"distinct2", "distinct-2", distinct(2), 0, 100},
-	{"reply_length", "reply length", replyLength, 0, math.Inf(1)},
-	{"share_retrieved", "share retrieved", shareRetrieved, 0, 100},
+	{"reply_length", "reply length", summed(length, ratio), 0, math.Inf(1)},
+	{"share_retrieved", "share retrieved", summed(retrieved, percent), 0, 100},
 }
 
-func metricsNamed(names ...string) []Metric {
-	return slices.DeleteFunc(AllMetrics(), func(m Metric) bool { return !slices.Contains(names, m.Name) })
-}
-
-// tabulate takes a row from each segment. One that gives nil leaves the domain without the metric.
-func (d domainReplies) tabulate(score func(sum []float64) float64, row func(segment) []float64) statistics {
-	rows := make([][]float64, len(d.segments))
-	for i, s := range d.segments {
-		if rows[i] = row(s); rows[i] == nil {
-			return statistics{}
+// summed is the measure that takes a row from each segment. One whose row is not known leaves the domain without the metric.
+func summed(row func(segment) (_ []float64, known bool), score func(sum []float64) float64) measure {
+	return func(all []segment) statistics {
+		rows, known := make([][]float64, len(all)), false
+		for i, s := range all {
+			if rows[i], known = row(s); !known {
+				return statistics{}
+			}
 		}
+		return statistics{rows, score}
 	}
-	return statistics{rows, score}
 }
 
 // ratio scores rows of the form {numerator, denominator}.
@@ -107,64 +110,84 @@ func ratio(sum []float64) float64 {
 	return sum[0] / sum[1]
 }
 
-func percent(sum []float64) float64 { return 100 * ratio(sum) }
+func percent(sum []float64) float64    { return 100 * ratio(sum) }
+func perplexity(sum []float64) float64 { return math.Exp2(ratio(sum)) }
 
-// share is the row of a segment that has some property or not, and nil where that is not known.
-func share(known, has bool) []float64 {
-	switch {
-	case !known:
-		return nil
-	case has:
-		return []float64{1, 1}
-	default:
-		return []float64{0, 1}
-	}
-}
+// share is the row of a segment that has some property or not.
+var share = map[bool][]float64{false: {0, 1}, true: {1, 1}}
 
-func bitsPerByte(d domainReplies) statistics {
-	return d.tabulate(ratio, func(s segment) []float64 { return s.bitsOver(len(s.reference.text)) })
+func bitsAndBytes(s segment) ([]float64, bool) {
+	return []float64{s.Bits, float64(len(s.truth))}, s.Tokens > 0
 }
-
-func perplexity(d domainReplies) statistics {
-	return d.tabulate(func(sum []float64) float64 { return math.Exp2(ratio(sum)) },
-		func(s segment) []float64 { return s.bitsOver(s.Tokens) })
+func bitsAndTokens(s segment) ([]float64, bool) {
+	return []float64{s.Bits, float64(s.Tokens)}, s.Tokens > 0
 }
-
-func (s segment) bitsOver(length int) []float64 {
-	if s.Tokens == 0 {
-		return nil
-	}
-	return []float64{s.Bits, float64(length)}
+func rankedFirst(s segment) ([]float64, bool) { return share[s.Rank == 1], s.Rank > 0 }
+func retrieved(s segment) ([]float64, bool) {
+	return share[s.Source == retrieval.Retrieved], s.Source != ""
 }
-
-func recallAt1(d domainReplies) statistics {
-	return d.tabulate(percent, func(s segment) []float64 { return share(s.Rank > 0, s.Rank == 1) })
-}
-
-func shareRetrieved(d domainReplies) statistics {
-	return d.tabulate(percent, func(s segment) []float64 { return share(s.Source != "", s.Source == retrieval.Retrieved) })
-}
-
-func replyLength(d domainReplies) statistics {
-	return d.tabulate(ratio, func(s segment) []float64 { return []float64{float64(len(s.hypothesis.tokens)), 1} })
-}
+func length(s segment) ([]float64, bool) { return []float64{float64(len(s.written)), 1}, true }
 
 // distinct is the share of different n-grams among all that a system wrote in a domain. Counting
 // them anew in a resample would always find fewer, since a resample repeats replies. So each
 // different n-gram's one point is divided among its uses beforehand, which sums to the same score.
-func distinct(n int) func(domainReplies) statistics {
-	return func(d domainReplies) statistics {
-		var all []string
-		for _, s := range d.segments {
-			all = append(all, ngrams(s.hypothesis.tokens, n)...)
+func distinct(n int) measure {
+	return func(all []segment) statistics {
+		var grams []string
+		for _, s := range all {
+			grams = append(grams, ngrams(s.written, n)...)
 		}
-		uses := counts(all)
-		return d.tabulate(percent, func(s segment) []float64 {
-			grams, points := ngrams(s.hypothesis.tokens, n), 0.0
-			for _, g := range grams {
+		uses := counts(grams)
+		return summed(func(s segment) ([]float64, bool) {
+			own, points := ngrams(s.written, n), 0.0
+			for _, g := range own {
 				points += 1 / uses[g]
 			}
-			return []float64{points, float64(len(grams))}
-		})
+			return []float64{points, float64(len(own))}, true
+		}, percent)(all)
 	}
+}
+
+// cosineEncoders has the encoder of each metric of meaning. Each is a metric of its own, since their scales differ.
+var cosineEncoders = map[string]string{
+	"minilm_cosine":       "sentence-transformers/all-MiniLM-L6-v2",
+	"multilingual_cosine": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
+
+// cosine is the mean cosine between a reply's vector and the true reply's. It reads what the replies
+// hold, so that saved results compare without an encoder.
+func cosine(name, label string) Metric {
+	return Metric{name, label, summed(func(s segment) ([]float64, bool) {
+		value, known := s.Cosines[name]
+		return []float64{value, 1}, known
+	}, percent), -100, 100}
+}
+
+// measureCosines gives every system's replies theirs, by one metric's encoder.
+func measureCosines(ctx context.Context, records []Record, name string, encoder retrieval.Encoder) error {
+	var texts []string
+	for _, r := range records {
+		texts = append(texts, r.Reference)
+		for _, reply := range r.Replies {
+			texts = append(texts, reply.Text)
+		}
+	}
+	texts = slices.Compact(slices.Sorted(slices.Values(texts)))
+	vectors, err := encoder.Embed(ctx, texts)
+	if err != nil {
+		return fmt.Errorf("the metric %s: %w", name, err)
+	}
+	vectorOf := func(text string) []float32 { return vectors[sort.SearchStrings(texts, text)] }
+	for _, r := range records {
+		for system, reply := range r.Replies {
+			sum, truth := 0.0, vectorOf(r.Reference)
+			for i, x := range vectorOf(reply.Text) {
+				sum += float64(x) * float64(truth[i])
+			}
+			reply.Cosines = maps.Collect(maps.All(reply.Cosines)) // the old map may be an earlier result's too
+			reply.Cosines[name] = min(max(sum, -1), 1)
+			r.Replies[system] = reply
+		}
+	}
+	return nil
 }

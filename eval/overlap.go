@@ -3,8 +3,10 @@ package eval
 import (
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // The overlap scores follow the tools that published figures come from, quirks included:
@@ -12,21 +14,20 @@ import (
 
 // bleu is corpus BLEU up to n-grams of the given order (Papineni et al., 2002). A row holds the
 // two lengths, then for each order the matching and the written n-grams.
-func bleu(order int) func(domainReplies) statistics {
-	return func(d domainReplies) statistics {
-		score := cocoBLEU
-		if d.byCharacter {
-			score = sacreBLEU
+func bleu(order int) measure {
+	row := func(s segment) ([]float64, bool) {
+		row := []float64{float64(len(s.written)), float64(len(s.wanted))}
+		for n := 1; n <= order; n++ {
+			written := ngrams(s.written, n)
+			row = append(row, matches(written, ngrams(s.wanted, n)), float64(len(written)))
 		}
-		return d.tabulate(score, func(s segment) []float64 {
-			h, r := s.hypothesis.tokens, s.reference.tokens
-			row := []float64{float64(len(h)), float64(len(r))}
-			for n := 1; n <= order; n++ {
-				written := ngrams(h, n)
-				row = append(row, matches(written, ngrams(r, n)), float64(len(written)))
-			}
-			return row
-		})
+		return row, true
+	}
+	return func(all []segment) statistics {
+		if all[0].byCharacter {
+			return summed(row, sacreBLEU)(all)
+		}
+		return summed(row, cocoBLEU)(all)
 	}
 }
 
@@ -71,12 +72,13 @@ func combineBLEU(precisions []float64, written, wanted float64) float64 {
 
 // rougeL is the mean F-score of the longest common subsequence (Lin, 2004). pycocoevalcap cuts at
 // every single space here, so that two in a row make an empty token.
-func rougeL(d domainReplies) statistics {
-	return d.tabulate(percent, func(s segment) []float64 {
-		h, r := strings.Split(s.hypothesis.spaced, " "), strings.Split(s.reference.spaced, " ")
-		common := float64(longestCommonSubsequence(h, r))
-		return []float64{fScore(common/float64(len(h)), common/float64(len(r)), 1.2), 1}
-	})
+func rougeL(s segment) ([]float64, bool) {
+	if s.byCharacter {
+		s.Text, s.truth = strings.Join(s.written, " "), strings.Join(s.wanted, " ")
+	}
+	h, r := strings.Split(s.Text, " "), strings.Split(s.truth, " ")
+	common := float64(longestCommonSubsequence(h, r))
+	return []float64{fScore(common/float64(len(h)), common/float64(len(r)), 1.2), 1}, true
 }
 
 func longestCommonSubsequence(a, b []string) int {
@@ -105,34 +107,28 @@ func fScore(precision, recall, beta float64) float64 {
 // cider is CIDEr-D (Vedantam et al., 2015): the clipped cosine between TF-IDF vectors of n-grams,
 // damped by the difference in length. The domain's true replies are the documents of the IDF, and
 // stay so in a resample.
-func cider(d domainReplies) statistics {
+func cider(all []segment) statistics {
 	const orders, sigma, scale = 4, 6, 10
-	if d.hasOneReference() {
-		return statistics{}
+	if !slices.ContainsFunc(all, func(s segment) bool { return !slices.Equal(s.wanted, all[0].wanted) }) {
+		return statistics{} // with one true reply every IDF is 0, and so would CIDEr be
 	}
 	holders := map[string]float64{}
-	for _, s := range d.segments {
+	for _, s := range all {
 		for n := 1; n <= orders; n++ {
-			for g := range counts(ngrams(s.reference.tokens, n)) {
+			for g := range counts(ngrams(s.wanted, n)) {
 				holders[g]++
 			}
 		}
 	}
-	idf := func(g string) float64 { return math.Log(float64(len(d.segments)) / max(1, holders[g])) }
-	return d.tabulate(percent, func(s segment) []float64 {
-		h, r := s.hypothesis.tokens, s.reference.tokens
+	idf := func(g string) float64 { return math.Log(float64(len(all)) / max(1, holders[g])) }
+	return summed(func(s segment) ([]float64, bool) {
 		var similarity float64
 		for n := 1; n <= orders; n++ {
-			similarity += clippedCosine(counts(ngrams(h, n)), counts(ngrams(r, n)), idf) / orders
+			similarity += clippedCosine(counts(ngrams(s.written, n)), counts(ngrams(s.wanted, n)), idf) / orders
 		}
-		gap := float64(max(len(h), 1) - max(len(r), 1)) // pycocoevalcap measures length in bigrams
-		return []float64{scale * similarity * math.Exp(-gap*gap/(2*sigma*sigma)), 1}
-	})
-}
-
-// hasOneReference reports whether all true replies are the same. Then every IDF is 0, and so would CIDEr be.
-func (d domainReplies) hasOneReference() bool {
-	return !slices.ContainsFunc(d.segments, func(s segment) bool { return !slices.Equal(s.reference.tokens, d.segments[0].reference.tokens) })
+		gap := float64(max(len(s.written), 1) - max(len(s.wanted), 1)) // pycocoevalcap measures length in bigrams
+		return []float64{scale * similarity * math.Exp(-gap*gap/(2*sigma*sigma)), 1}, true
+	}, percent)(all)
 }
 
 // clippedCosine gives no credit for using an n-gram more often than the true reply does.
@@ -146,25 +142,23 @@ func clippedCosine(h, r map[string]float64, idf func(string) float64) float64 {
 	return ratio([]float64{dot(h, r), math.Sqrt(dot(h, h) * dot(r, r))})
 }
 
-// chrF is the F-score of character n-grams up to 6, white space left out (Popović, 2015). A row holds,
-// for each order, the matching, the written and the wanted n-grams.
-func chrF(d domainReplies) statistics {
+// characterGrams counts, for each order up to 6, the matching, the written and the wanted n-grams of
+// characters, white space left out.
+func characterGrams(s segment) (row []float64, _ bool) {
 	letters := func(text string) []string { return strings.Split(strings.Join(splitWords(text), ""), "") }
-	return d.tabulate(scoreChrF, func(s segment) []float64 {
-		h, r := letters(s.hypothesis.text), letters(s.reference.text)
-		var row []float64
-		for n := 1; n <= 6; n++ {
-			written, wanted := ngrams(h, n), ngrams(r, n)
-			if len(wanted) == 0 {
-				written = nil // nothing could have matched, so nothing is held against it
-			}
-			row = append(row, matches(written, wanted), float64(len(written)), float64(len(wanted)))
+	h, r := letters(s.Text), letters(s.truth)
+	for n := 1; n <= 6; n++ {
+		written, wanted := ngrams(h, n), ngrams(r, n)
+		if len(wanted) == 0 {
+			written = nil // nothing could have matched, so nothing is held against it
 		}
-		return row
-	})
+		row = append(row, matches(written, wanted), float64(len(written)), float64(len(wanted)))
+	}
+	return row, true
 }
 
-func scoreChrF(sum []float64) float64 {
+// chrF is the F-score of those (Popović, 2015).
+func chrF(sum []float64) float64 {
 	var precision, recall, orders float64
 	for c := range slices.Chunk(sum, 3) {
 		if c[1] > 0 {
@@ -173,4 +167,92 @@ func scoreChrF(sum []float64) float64 {
 	}
 	orders = max(orders, 1)
 	return 100 * fScore(precision/orders, recall/orders, 2)
+}
+
+// isSpace is Python's idea of white space, which the reference scorers split at.
+func isSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
+
+func splitWords(text string) []string { return strings.FieldsFunc(text, isSpace) }
+
+// chinese is what sacreBLEU's "zh" tokenizer sets apart. The first range is a slip of theirs, meant
+// for U+20000 and up; it holds the curly quotes and dashes of Chinese text, so scores depend on it.
+var chinese = &unicode.RangeTable{R16: []unicode.Range16{
+	{Lo: 0x2001, Hi: 0x2a6d, Stride: 1},
+	{Lo: 0x2e80, Hi: 0x2fdf, Stride: 1},
+	{Lo: 0x2ff0, Hi: 0x303f, Stride: 1},
+	{Lo: 0x3100, Hi: 0x312f, Stride: 1},
+	{Lo: 0x31a0, Hi: 0x31ef, Stride: 1},
+	{Lo: 0x3200, Hi: 0x4db5, Stride: 1},
+	{Lo: 0x4e00, Hi: 0x9fbb, Stride: 1},
+	{Lo: 0xf900, Hi: 0xfa2d, Stride: 1},
+	{Lo: 0xfa30, Hi: 0xfa6a, Stride: 1},
+	{Lo: 0xfa70, Hi: 0xfad9, Stride: 1},
+	{Lo: 0xfe10, Hi: 0xfe1f, Stride: 1},
+	{Lo: 0xfe30, Hi: 0xfe4f, Stride: 1},
+	{Lo: 0xff00, Hi: 0xffef, Stride: 1},
+}}
+
+// mtevalSymbols are the ASCII marks that NIST's mteval always makes tokens of.
+const mtevalSymbols = "!\"#$%&()*+/:;<=>?@[\\]^_`{|}~"
+
+// mtevalRules part the marks that depend on their neighbours: 3.5 stays whole, 9-5 does not.
+var mtevalRules = []struct {
+	pattern *regexp.Regexp
+	spaced  string
+}{
+	{regexp.MustCompile(`(\D)([.,])`), "$1 $2 "},
+	{regexp.MustCompile(`([.,])(\D)`), " $1 $2"},
+	{regexp.MustCompile(`(\d)-`), "$1 - "},
+}
+
+// splitCharacters makes a token of each Chinese character and treats the rest as mteval does.
+func splitCharacters(text string) []string {
+	var b strings.Builder
+	for _, r := range strings.TrimFunc(text, isSpace) {
+		if unicode.Is(chinese, r) || strings.ContainsRune(mtevalSymbols, r) {
+			b.WriteString(" " + string(r) + " ")
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	text = b.String()
+	for _, rule := range mtevalRules {
+		text = rule.pattern.ReplaceAllString(text, rule.spaced)
+	}
+	return splitWords(text)
+}
+
+// mostlyChinese reports whether more than half of the true replies hold a Chinese character.
+func mostlyChinese(records []Record) bool {
+	isHan := func(c rune) bool { return unicode.Is(unicode.Han, c) }
+	return 2*len(where(records, func(r Record) bool { return strings.ContainsFunc(r.Reference, isHan) })) > len(records)
+}
+
+// ngrams lists the runs of n tokens, in order and with repeats.
+func ngrams(tokens []string, n int) []string {
+	grams := make([]string, max(0, len(tokens)-n+1))
+	for i := range grams {
+		grams[i] = strings.Join(tokens[i:i+n], " ")
+	}
+	return grams
+}
+
+func counts(grams []string) map[string]float64 {
+	c := make(map[string]float64, len(grams))
+	for _, g := range grams {
+		c[g]++
+	}
+	return c
+}
+
+// matches counts the n-grams that two lists share, each as often as the poorer list has it.
+func matches(a, b []string) float64 {
+	left, shared := counts(b), 0.0
+	for _, g := range a {
+		if left[g] > 0 {
+			left[g]--
+			shared++
+		}
+	}
+	return shared
 }

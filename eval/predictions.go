@@ -3,16 +3,9 @@ package eval
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strconv"
 
 	"metatrain/episodes"
-	"metatrain/internal/output"
 )
 
 // Another system is given the episodes of a test, and its predictions are scored.
@@ -52,83 +45,7 @@ func (t Test) Episodes(ctx context.Context, o Options) (all []Episode, _ error) 
 }
 
 // WriteEpisodes writes a file with one episode a line, whole or not at all.
-func WriteEpisodes(path string, all []Episode) error {
-	lines, err := jsonLines(all)
-	if err != nil {
-		return err
-	}
-	return output.WriteFile(path, lines)
-}
-
-// Prediction is one line of a DSTC8 submission.
-type Prediction struct {
-	Dialogue string `json:"dlg_id"`
-	Turn     int    `json:"predict_turn"`
-	Response string `json:"response"`
-}
-
-// ReadPredictions reads a DSTC8 submission: a folder with a results.jsonl for each domain, or one such file.
-func ReadPredictions(path string) ([]Prediction, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	files := []string{path}
-	if info.IsDir() {
-		files = submissionFiles(path)
-	}
-	var predictions []Prediction
-	for _, file := range files {
-		err := eachLine(file, func(line []byte) error {
-			p, err := parsePrediction(line)
-			predictions = append(predictions, p)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	if len(predictions) == 0 {
-		return nil, fmt.Errorf("%s holds no prediction: a submission has a DOMAIN/%s for each domain", path, submissionFile)
-	}
-	return predictions, nil
-}
-
-// submissionFiles finds the results.jsonl in dir and in its subfolders.
-func submissionFiles(dir string) []string {
-	var files []string
-	for _, pattern := range []string{submissionFile, "*/" + submissionFile} {
-		names, _ := fs.Glob(os.DirFS(dir), pattern) // fails on a malformed pattern only
-		for _, name := range names {
-			files = append(files, filepath.Join(dir, name))
-		}
-	}
-	return files
-}
-
-var errPredictionShape = errors.New(`a line of a submission is {"dlg_id": ID, "predict_turn": N, "response": TEXT}`)
-
-func parsePrediction(line []byte) (Prediction, error) {
-	var raw struct {
-		Dialogue json.RawMessage `json:"dlg_id"`       // a string or a number
-		Turn     json.Number     `json:"predict_turn"` // DSTC8's README quotes it
-		Response *string         `json:"response"`
-	}
-	err := json.Unmarshal(line, &raw)
-	if errors.As(err, new(*json.SyntaxError)) {
-		return Prediction{}, fmt.Errorf("%w; %w", err, errPredictionShape)
-	}
-	var p Prediction
-	if json.Unmarshal(raw.Dialogue, &p.Dialogue) != nil && json.Unmarshal(raw.Dialogue, new(json.Number)) == nil {
-		p.Dialogue = string(raw.Dialogue)
-	}
-	turn, turnErr := strconv.Atoi(string(raw.Turn))
-	if err != nil || turnErr != nil || p.Dialogue == "" || raw.Response == nil {
-		return Prediction{}, fmt.Errorf("a field is missing or of the wrong type; %w", errPredictionShape)
-	}
-	p.Turn, p.Response = turn, *raw.Response
-	return p, nil
-}
+func WriteEpisodes(path string, all []Episode) error { return writeLines(path, all) }
 
 // ScorePredictions scores another system's answers as [Test.Run] scores a model's; replies, beside TF-IDF
 // retrieval. Every target needs a prediction. A turn that is asked for several times takes its own in order.

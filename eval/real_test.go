@@ -3,6 +3,8 @@ package eval
 import (
 	"math"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"metatrain/episodes"
@@ -26,7 +28,7 @@ func TestRealCorpusSuites(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		e := sit(t)(Suite{Corpus: c.corpus, Support: 10}.Draw(all))
+		e := sit(t)(Selection{Suite: c.corpus}.drawSuite(all, episodes.User))
 		for _, r := range e.records {
 			for _, d := range append(e.support(r), *e.dialogues[r.Dialogue]) {
 				if episodes.SplitOf(d) == episodes.Train {
@@ -63,9 +65,9 @@ func TestRealCorpusOfficialSpecs(t *testing.T) {
 			}
 		}
 		first := e.records[0]
-		if domains, _ := byDomain(e.records); [2]int{len(domains), len(e.byEpisode())} != want || len(first.Support) != 128 ||
+		if domains, _ := byDomain(e.records); [2]int{len(domains), len(byEpisode(e.records))} != want || len(first.Support) != 128 ||
 			(e.support(first)[0].Task != first.Task) != (spec == "cross") {
-			t.Errorf("%s has %d support sets in the domains %q, and begins with %+v", spec, len(e.byEpisode()), domains, first)
+			t.Errorf("%s has %d support sets in the domains %q, and begins with %+v", spec, len(byEpisode(e.records)), domains, first)
 		}
 		exams[spec] = e
 	}
@@ -84,4 +86,18 @@ func realData(t *testing.T) string {
 		t.Skip("set METATRAIN_DATA to the folder of the real corpora")
 	}
 	return data
+}
+
+// STAR and CrossWOZ both number their dialogues, so an id alone does not tell the corpus.
+func TestRealCorpusOfASpec(t *testing.T) {
+	data := realData(t)
+	for _, name := range []string{"star", "crosswoz"} {
+		tests, _, err := Selection{Suite: name}.Load(data, nil, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, paths, err := findSpecCorpus(data, tests[0].Targets); err != nil || !strings.HasPrefix(strings.ToLower(filepath.Base(paths[0])), name) {
+			t.Errorf("a spec drawn from %s was matched with %q (error %v)", name, paths, err)
+		}
+	}
 }

@@ -36,20 +36,17 @@ func RegisterMetric(m tasks.Metric) error {
 	if m.Measure == nil {
 		return fmt.Errorf("the metric %.60q has no Measure", m.Name)
 	}
-	added := Metric{Name: m.Name, Label: cmp.Or(m.Label, m.Name), ceiling: 100, measure: func(d domainReplies) statistics {
-		answers := make([]tasks.Answered, len(d.segments))
-		for i, s := range d.segments {
-			answers[i] = tasks.Answered{Context: s.context, Truth: s.reference.text, Answer: s.Text, Counts: s.Counts}
+	added := Metric{Name: m.Name, Label: cmp.Or(m.Label, m.Name), ceiling: 100, measure: func(all []segment) (s statistics) {
+		answers := make([]tasks.Answered, len(all))
+		for i, s := range all {
+			answers[i] = tasks.Answered{Context: s.context, Truth: s.truth, Answer: s.Text, Counts: s.Counts}
 		}
 		if slices.ContainsFunc(answers, func(a tasks.Answered) bool { _, judged := a.Counts[m.Name]; return judged }) {
-			rows, score := tasks.Judged(m.Name, m.Label).Measure(answers)
-			return statistics{rows, score}
+			s.rows, s.score = tasks.Judged(m.Name, m.Label).Measure(answers)
+		} else if !m.NeedsTruth || tellsTruthFromNothing(m, answers) {
+			s.rows, s.score = m.Measure(answers)
 		}
-		if m.NeedsTruth && !tellsTruthFromNothing(m, answers) {
-			return statistics{}
-		}
-		rows, score := m.Measure(answers)
-		return statistics{rows, score}
+		return s
 	}}
 	if m.Unbounded {
 		added.floor, added.ceiling = math.Inf(-1), math.Inf(1)
@@ -70,7 +67,7 @@ func tellsTruthFromNothing(m tasks.Metric, answers []tasks.Answered) bool {
 // task's metrics too. One that is known already is given by its Name alone.
 func RegisterTask(task tasks.Task) error {
 	switch _, unknown := knownTasks.Get(task.Name); {
-	case unknown == nil || slices.Contains(SuiteNames(), task.Name) || strings.HasPrefix(task.Name, "dstc8-"):
+	case unknown == nil || slices.Contains(Suites(), task.Name) || strings.HasPrefix(task.Name, officialPrefix):
 		return fmt.Errorf("there is already a task or a suite named %q: choose another name", task.Name)
 	case task.Draw == nil || len(task.Metrics) == 0 && !task.Prose:
 		return fmt.Errorf("the task %.60q needs a Draw and a metric", task.Name)
@@ -102,3 +99,7 @@ func CheckMetrics(names []string) error {
 
 // AllMetrics lists the metrics in the order in which tables show them.
 func AllMetrics() []Metric { return knownMetrics.All() }
+
+func metricsNamed(names ...string) []Metric {
+	return where(AllMetrics(), func(m Metric) bool { return slices.Contains(names, m.Name) })
+}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"metatrain/agent"
 	"metatrain/episodes"
@@ -13,20 +15,8 @@ import (
 	"metatrain/train"
 )
 
-// The test of replies is DSTC8's: score the true reply, say one, and pick the true one out of distractors.
-
-func (e *evaluation) prepareReplies() {
-	if e.BitsOnly {
-		e.metrics = metricsNamed("bits_per_byte", "perplexity")
-		return
-	}
-	e.metrics = slices.Clone(replyMetrics)
-	e.warnWhere("CIDEr is left out, since it weighs words by how the true replies differ, and there is only one", func(rs []Record) bool {
-		return newDomainReplies(rs, "").hasOneReference()
-	})
-}
-
-func (e *evaluation) admitToReplies(base model) {
+// replyProtocol is DSTC8's: score the true reply, say one, and pick the true one out of distractors.
+func (e *evaluation) replyProtocol(base model) protocol {
 	e.warnWhere("the model was trained on what it is tested on, so the scores are not few-shot", func(rs []Record) bool {
 		return slices.ContainsFunc(groups(len(rs), func(i int) string { return rs[i].Dialogue }), func(members []int) bool {
 			return base.Saw(*e.dialogues[rs[members[0]].Dialogue])
@@ -36,53 +26,24 @@ func (e *evaluation) admitToReplies(base model) {
 	e.warnWhere("recall at 1 of 20 is left out, for want of 20 different replies", func(rs []Record) bool {
 		return !e.BitsOnly && slices.ContainsFunc(rs, func(r Record) bool { return e.pool.draw(r) == nil })
 	})
-}
-
-// retrievers lists the TF-IDF baselines of replies, which need no model and so no journal.
-func (e *evaluation) retrievers() []string {
-	switch {
-	case e.test.Task != nil || e.BitsOnly || !slices.Contains(e.Baselines, TFIDF):
-		return nil
-	case e.isCrossWOZ():
-		return []string{TFIDF, tfidfLastTurn}
-	}
-	return []string{TFIDF}
-}
-
-// retrieveAll gives every target the reply of a TF-IDF baseline.
-func (e *targetList) retrieveAll(ctx context.Context, system string) error {
-	pool := retrieval.LexicalPool{LastTurn: system == tfidfLastTurn}
-	for _, members := range e.byEpisode() {
-		support := e.support(e.records[members[0]])
-		for _, i := range members {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
+	return func(ctx context.Context, support []episodes.Dialogue) (asker, error) {
+		adapted, err := adaptTo(ctx, base, support)
+		return func(i int) (map[string]Reply, error) {
 			r := e.records[i]
-			r.Replies[system] = Reply{Text: pool.Nearest(support, r.Speaker, r.Context), Source: retrieval.Retrieved}
-		}
+			reply, err := e.ask(ctx, adapted, r)
+			if err != nil || !slices.Contains(e.Baselines, Unadapted) {
+				return map[string]Reply{Adapted: reply}, err
+			}
+			before, known := reply, len(r.Support) == 0
+			if !known && i < len(e.Earlier) && sameTarget(e.Earlier[i], r) {
+				before, known = e.Earlier[i].Replies[Unadapted]
+			}
+			if !known {
+				before, err = e.ask(ctx, base, r)
+			}
+			return map[string]Reply{Adapted: reply, Unadapted: before}, err
+		}, err
 	}
-	return nil
-}
-
-// replyAsker adapts the model for the targets of a support set.
-func (e *evaluation) replyAsker(ctx context.Context, base model, support []episodes.Dialogue) (asker, error) {
-	adapted, err := adaptTo(ctx, base, support)
-	return func(i int) (map[string]Reply, error) {
-		r := e.records[i]
-		reply, err := e.ask(ctx, adapted, r)
-		if err != nil || !slices.Contains(e.Baselines, Unadapted) {
-			return map[string]Reply{Adapted: reply}, err
-		}
-		before, known := reply, len(r.Support) == 0
-		if !known && i < len(e.Earlier) && sameTarget(e.Earlier[i], r) {
-			before, known = e.Earlier[i].Replies[Unadapted]
-		}
-		if !known {
-			before, err = e.ask(ctx, base, r)
-		}
-		return map[string]Reply{Adapted: reply, Unadapted: before}, err
-	}, err
 }
 
 // ask has a model score the true reply, then give its own, then pick the true one out of the distractors.
@@ -112,27 +73,101 @@ func (e *evaluation) ask(ctx context.Context, m model, r Record) (Reply, error) 
 	for _, c := range said.Candidates {
 		reply.Candidates = append(reply.Candidates, Candidate{c.Text, c.Source, c.Score})
 	}
-	if onlyRetrieves {
+	distractors := e.pool.draw(r)
+	if onlyRetrieves || distractors == nil {
 		return reply, nil
 	}
-	reply.Rank, err = rankTruth(ctx, m, history, truth, e.pool.draw(r))
+	fits, err := m.Rank(ctx, truth.Speaker, history, append([]string{truth.Text}, distractors...))
+	// A tie counts against the true reply, or a constant would score 100.
+	reply.Rank = len(where(fits, func(fit float64) bool { return !(fit < fits[0]) }))
 	return reply, err
 }
 
-// rankTruth returns the true reply's place among the distractors, from 1, or 0 if there are none.
-func rankTruth(ctx context.Context, m model, history []episodes.Turn, truth episodes.Turn, distractors []string) (int, error) {
-	if distractors == nil {
-		return 0, nil
+// retrievers lists the TF-IDF baselines of replies, which need no model and so no journal.
+func (e *evaluation) retrievers() []string {
+	switch {
+	case e.test.Task != nil || e.BitsOnly || !slices.Contains(e.Baselines, TFIDF):
+		return nil
+	case e.isCrossWOZ():
+		return []string{TFIDF, tfidfLastTurn}
 	}
-	fits, err := m.Rank(ctx, truth.Speaker, history, append([]string{truth.Text}, distractors...))
-	if err != nil {
-		return 0, err
-	}
-	rank := len(fits)
-	for _, fit := range fits[1:] {
-		if fit < fits[0] { // a tie counts against the true reply, or a constant would score 100
-			rank--
+	return []string{TFIDF}
+}
+
+// retrieveAll gives every target the reply of a TF-IDF baseline.
+func (e *targetList) retrieveAll(ctx context.Context, system string) error {
+	pool := retrieval.LexicalPool{LastTurn: system == tfidfLastTurn}
+	for _, members := range byEpisode(e.records) {
+		support := e.support(e.records[members[0]])
+		for _, i := range members {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			r := e.records[i]
+			r.Replies[system] = Reply{Text: pool.Nearest(support, r.Speaker, r.Context), Source: retrieval.Retrieved}
 		}
 	}
-	return rank, nil
+	return nil
+}
+
+const distractorCount = 19
+
+// distractorPool holds what each speaker said in each domain, sorted so that a draw does not depend
+// on the order of the dialogues. Repeats stay, so a distractor is as likely to be a stock phrase as
+// a true reply is.
+type distractorPool struct {
+	texts    map[poolKey][]string
+	distinct map[poolKey]int // texts that are not blank, as far as that matters: up to one more than a draw takes
+}
+
+type poolKey struct {
+	domain  string
+	speaker episodes.Speaker
+}
+
+func newDistractorPool(dialogues []episodes.Dialogue) distractorPool {
+	pool := distractorPool{map[poolKey][]string{}, map[poolKey]int{}}
+	for _, d := range dialogues {
+		for _, turn := range d.Turns {
+			key := poolKey{domainOf(&d), turn.Speaker}
+			pool.texts[key] = append(pool.texts[key], turn.Text)
+		}
+	}
+	for key, texts := range pool.texts {
+		slices.Sort(texts)
+		seen := map[string]bool{"": true}
+		for i := 0; i < len(texts) && len(seen) <= 1+distractorCount; i++ {
+			seen[foldText(texts[i])] = true
+		}
+		pool.distinct[key] = len(seen) - 1
+	}
+	return pool
+}
+
+func foldText(text string) string { return strings.Join(splitWords(strings.ToLower(text)), " ") }
+
+// draw returns the target's distractors, or nil if its domain has too few. They differ from the true
+// reply and from each other by more than case and spacing.
+func (p distractorPool) draw(r Record) (drawn []string) {
+	key := poolKey{r.Domain, r.Speaker}
+	taken := map[string]bool{foldText(r.Reference): true, "": true}
+	if p.distinct[key]-(len(taken)-1) < distractorCount {
+		return nil
+	}
+	rng, texts := seeded("distractors", r.Dialogue, strconv.Itoa(r.Turn)), p.texts[key]
+	moved := map[int]string{} // a draw puts the last text in its place; a copy of the pool for each target would be quadratic
+	at := func(i int) string {
+		if text, ok := moved[i]; ok {
+			return text
+		}
+		return texts[i]
+	}
+	for left := len(texts); len(drawn) < distractorCount; left-- {
+		i := rng.IntN(left)
+		if folded := foldText(at(i)); !taken[folded] {
+			taken[folded], drawn = true, append(drawn, at(i))
+		}
+		moved[i] = at(left - 1)
+	}
+	return drawn
 }

@@ -7,6 +7,7 @@ package eval
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -57,6 +58,13 @@ type Metrics struct {
 	BitsOnly bool `json:"bits_only,omitempty"`
 }
 
+// Group holds the scores on some of the targets.
+type Group struct {
+	Targets   int                 `json:"targets"`
+	Overall   Scores              `json:"overall"`
+	Baselines map[string]Baseline `json:"baselines"` // by system
+}
+
 // Usage counts tokens as the server does, those of cached replies too.
 type Usage struct {
 	Replies      int `json:"replies"`
@@ -68,6 +76,8 @@ type Usage struct {
 // Scores maps a metric's name, such as "bleu4", to its estimate. A metric that does not apply to a
 // system is absent.
 type Scores map[string]Estimate
+
+func (s Scores) has(m Metric) bool { _, has := s[m.Name]; return has }
 
 // Estimate is a score with its 95% interval.
 type Estimate struct {
@@ -99,6 +109,11 @@ type TestSet struct {
 	Task       string `json:"task,omitempty"`
 	Pooled     bool   `json:"pooled,omitempty"`
 	ByDialogue bool   `json:"by_dialogue,omitempty"`
+}
+
+// String tells one test set from another.
+func (t TestSet) String() string {
+	return fmt.Sprintf("%s (%s, fingerprint %.8s)", t.Name, plural(t.Targets, "target"), t.Fingerprint)
 }
 
 // TestDomain describes one domain's part of a test set.
@@ -159,13 +174,10 @@ func (m Metrics) Of(system string) Metrics {
 	return m
 }
 
-// scored lists the metrics that the system has an overall score in.
-func (m Metrics) scored() []Metric { return metricsNamed(slices.Collect(maps.Keys(m.Overall))...) }
-
 func baselinesOf(m Metrics) []string { return slices.Sorted(maps.Keys(m.Baselines)) }
 
-// Curve is the scores of one model on the same turns, at rising support sizes.
-type Curve []Metrics
+// Curve is the results of one model on the same turns, at rising support sizes.
+type Curve []Result
 
 // MarshalJSON encodes the curve as curve.json holds it.
 func (c Curve) MarshalJSON() ([]byte, error) {
@@ -174,16 +186,8 @@ func (c Curve) MarshalJSON() ([]byte, error) {
 		Metrics
 	}
 	points := make([]point, len(c))
-	for i, m := range c {
-		points[i] = point{m.TestSet.SupportSize, m}
+	for i, r := range c {
+		points[i] = point{r.Metrics.TestSet.SupportSize, r.Metrics}
 	}
 	return json.Marshal(map[string]any{"format_version": formatVersion, "curve": points})
-}
-
-// CurveOf returns the scores of an evaluation at several support sizes.
-func CurveOf(results []Result) (curve Curve) {
-	for _, r := range results {
-		curve = append(curve, r.Metrics)
-	}
-	return curve
 }

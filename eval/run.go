@@ -14,6 +14,7 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/internal/settings"
+	"metatrain/tasks"
 )
 
 // Run evaluates an agent. It is adapted afresh to each support set, and is itself left as it was.
@@ -36,42 +37,90 @@ func (t Test) Run(ctx context.Context, a *agent.Agent, o Options) (Result, error
 
 func (t Test) run(ctx context.Context, base model, o Options) (Result, error) {
 	e, err := t.begin(ctx, o)
-	if err == nil {
-		err = e.admit(base)
-	}
-	if err == nil {
-		err = e.askAll(ctx, base)
-	}
 	if err != nil {
 		return Result{}, err
 	}
-	asked := slices.DeleteFunc(slices.Clone(e.Baselines), func(name string) bool { return t.Task == nil && name == TFIDF })
+	ready, err := e.admit(base)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := e.askAll(ctx, base, ready); err != nil {
+		return Result{}, err
+	}
+	asked := where(e.Baselines, func(name string) bool { return t.Task != nil || name != TFIDF })
 	result, err := e.result(ctx, append([]string{Adapted}, asked...)...)
-	if err != nil {
-		return Result{}, err
+	if err == nil {
+		settings.Walk(base.Settings(), func(key string, value reflect.Value) { result.Metrics.Settings[key] = value.Interface() })
 	}
-	settings.Walk(base.Settings(), func(key string, value reflect.Value) { result.Metrics.Settings[key] = value.Interface() })
-	return result, nil
+	return result, err
 }
 
-// admit refuses a model that speaks for the other side, or that was ever adapted to a target's
-// dialogue, under whatever id.
-func (e *evaluation) admit(base model) error {
+type (
+	// A protocol readies the model and the baselines for the targets of a support set.
+	protocol func(ctx context.Context, support []episodes.Dialogue) (asker, error)
+	// An asker returns each system's reply to the target of that index.
+	asker func(i int) (map[string]Reply, error)
+)
+
+// admit returns the way to test a model. It refuses one that speaks for the other side, or that was ever
+// adapted to a target's dialogue, under whatever id.
+func (e *evaluation) admit(base model) (protocol, error) {
 	known, speaker := base.AdaptedTo(), base.Settings().Speaker
 	for _, r := range e.records {
 		if !speaker.Includes(r.Speaker) {
-			return fmt.Errorf("turn %d of dialogue %.40q is the %s's, and the model is set to speak as the %s: set the speaker to %[3]s or both",
+			return nil, fmt.Errorf("turn %d of dialogue %.40q is the %s's, and the model is set to speak as the %s: set the speaker to %[3]s or both",
 				r.Turn, r.Dialogue, r.Speaker, speaker)
 		}
-		if _, found := slices.BinarySearch(known, e.digest(r.Dialogue)); found {
-			return fmt.Errorf("the model is already adapted to dialogue %.40q, so it knows the answers: evaluate the model that it was adapted from", r.Dialogue)
+		if _, found := slices.BinarySearch(known, e.digests[r.Dialogue]); found {
+			return nil, fmt.Errorf("the model is already adapted to dialogue %.40q, so it knows the answers: evaluate the model that it was adapted from", r.Dialogue)
 		}
 	}
-	if e.test.Task != nil {
-		return e.admitToTask(base.(agentModel).Agent)
+	if e.test.Task == nil {
+		return e.replyProtocol(base), nil
 	}
-	e.admitToReplies(base)
-	return nil
+	a, t := base.(agentModel), e.test
+	if t.Answer == nil && t.Rank == nil {
+		return nil, fmt.Errorf("the exam %s has no Answer", t.Name)
+	}
+	if i := slices.IndexFunc(t.Unseen, a.TrainedOn); i >= 0 {
+		return nil, fmt.Errorf("the model was trained on dialogue %.40q (%.60s), which %s holds out: train one without it, as docs/tasks.md shows",
+			t.Unseen[i].ID, t.Unseen[i].Domain, t.Name)
+	}
+	if len(a.Support()) > 0 {
+		e.warn("the model is already adapted, so it may know more than the support sets tell it")
+	}
+	return func(ctx context.Context, support []episodes.Dialogue) (asker, error) {
+		return e.taskAsker(ctx, a, support)
+	}, nil
+}
+
+func (e *evaluation) taskAsker(ctx context.Context, base agentModel, support []episodes.Dialogue) (asker, error) {
+	t, lessons, answerers := e.test, e.test.lessons(support), map[string]tasks.Answerer{}
+	if t.Rank != nil && (base.Model() == nil || t.Answer == nil) {
+		answerers[Adapted] = t.Rank(base.Agent, support)
+	} else if adapted, err := adaptTo(ctx, base, lessons); err != nil {
+		return nil, err
+	} else {
+		answerers[Adapted] = t.Answer(adapted.(agentModel).Agent)
+	}
+	for _, b := range t.Baselines {
+		if slices.Contains(e.Baselines, b.Name) {
+			answerers[b.Name] = b.Ready(base.Agent, lessons)
+		}
+	}
+	return func(i int) (map[string]Reply, error) {
+		r, replies := e.records[i], map[string]Reply{}
+		asked := *e.dialogues[r.Dialogue]
+		asked.Turns = asked.Turns[:r.Turn:r.Turn]
+		for system, answer := range answerers {
+			text, err := answer(ctx, asked)
+			if err != nil {
+				return nil, err
+			}
+			replies[system] = Reply{Text: text}
+		}
+		return replies, ctx.Err()
+	}, nil
 }
 
 // model is what the protocol needs of an agent.

@@ -148,7 +148,7 @@ func TestBitsOnly(t *testing.T) {
 		t.Errorf("the scores are %v, beside %d baselines", m.Overall, len(m.Baselines))
 	}
 	dir := t.TempDir()
-	if err := quick.Write(dir); err != nil || quick.Records[0].Replies[Adapted].Text != "" || len(submissionFiles(dir)) > 0 {
+	if err := quick.Write(dir); err != nil || quick.Records[0].Replies[Adapted].Text != "" || len(filesIn(dir, submissionFiles)) > 0 {
 		t.Errorf("there are replies (error %v)", err)
 	}
 }

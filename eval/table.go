@@ -87,7 +87,7 @@ func (m Metrics) headline() []Metric {
 	if m.Breakdown["speaker"] != nil {
 		return metricsNamed("bleu4", "chrf", "bits_per_byte")
 	}
-	return slices.DeleteFunc(m.scored(), func(metric Metric) bool { return !metric.Headline() })
+	return where(where(AllMetrics(), m.Overall.has), Metric.Headline)
 }
 
 // domainTable has no intervals, and only as many metrics as fit on a line.
@@ -121,15 +121,15 @@ func (m Metrics) groupTable(facet string) table.Table {
 // WriteTable writes a table of each system's scores by support size. The unadapted model is one line
 // of the first, since it is the same at every size.
 func (c Curve) WriteTable(w io.Writer) error {
-	last, lines := c[len(c)-1], map[string][]line{}
-	if c[0].TestSet.SupportSize > 0 {
+	last, lines := c[len(c)-1].Metrics, map[string][]line{}
+	if c[0].Metrics.TestSet.SupportSize > 0 {
 		lines[last.System] = []line{{Unadapted, last.Baselines[Unadapted].Overall}}
 	}
 	systems := append([]string{last.System}, slices.DeleteFunc(baselinesOf(last), func(name string) bool { return name == Unadapted })...)
 	var tables []table.Table
 	for _, system := range systems {
-		for _, m := range c {
-			lines[system] = append(lines[system], line{plural(m.TestSet.SupportSize, "dialogue"), m.Of(system).Overall})
+		for _, r := range c {
+			lines[system] = append(lines[system], line{plural(r.Metrics.TestSet.SupportSize, "dialogue"), r.Metrics.Of(system).Overall})
 		}
 		if last.TestSet.Task == "" {
 			tables = append(tables, scoreTable(SystemLabel(system), plain, last.headline(), lines[system]))

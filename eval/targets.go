@@ -10,7 +10,31 @@ import (
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/tasks"
 )
+
+// Test is some targets, and what is asked at each: the reply, or else the answer of a task. The ids in
+// the targets name some of the dialogues, and the others only give distractors.
+type Test struct {
+	Task *tasks.Task // nil for replies
+	tasks.Exam
+}
+
+// Replies returns the test of saying the targets' turns.
+func Replies(dialogues []episodes.Dialogue, targets []episodes.Target) Test {
+	return Test{Exam: tasks.Exam{Dialogues: dialogues, Targets: targets}}
+}
+
+// BaselineNames lists the choices for [Options.Baselines].
+func (t Test) BaselineNames() (names []string) {
+	if t.Task == nil {
+		return []string{Unadapted, TFIDF}
+	}
+	for _, b := range t.Baselines {
+		names = append(names, b.Name)
+	}
+	return names
+}
 
 // targetList is a list of targets that has been checked against its dialogues.
 type targetList struct {
@@ -18,8 +42,8 @@ type targetList struct {
 	records   []Record
 	twins     int // targets that had a twin taken out of their support set
 
-	digests map[string]string          // of the dialogues, by id, as they are needed
-	said    map[string][]episodes.Turn // likewise their turns without the notes, for the records to share
+	digests map[string]string          // of the dialogues that the targets name, by id
+	said    map[string][]episodes.Turn // the turns of a target's dialogue without their notes, for its records to share
 }
 
 // maxContext is the limit on the turns before a target. Time and output grow with the square of a dialogue's length.
@@ -30,7 +54,7 @@ func newTargetList(dialogues []episodes.Dialogue, targets []episodes.Target, kee
 	if len(targets) == 0 {
 		return nil, errors.New("there is no target to evaluate")
 	}
-	e := &targetList{dialogues: make(map[string]*episodes.Dialogue, len(dialogues)), digests: map[string]string{}, said: map[string][]episodes.Turn{}}
+	e := &targetList{dialogues: map[string]*episodes.Dialogue{}, digests: map[string]string{}, said: map[string][]episodes.Turn{}}
 	for i, d := range dialogues {
 		if e.dialogues[d.ID] != nil {
 			return nil, fmt.Errorf("two dialogues have the id %.40q, so a target could mean either: give each its own id", d.ID)
@@ -38,11 +62,9 @@ func newTargetList(dialogues []episodes.Dialogue, targets []episodes.Target, kee
 		e.dialogues[d.ID] = &dialogues[i]
 	}
 	for i, t := range targets {
-		r, err := e.resolve(t, keepTwins)
-		if err != nil {
+		if err := e.add(t, keepTwins); err != nil {
 			return nil, fmt.Errorf("target %d: %w", i+1, err)
 		}
-		e.records = append(e.records, r)
 	}
 	// The support sets are numbered in the order of their first use.
 	for number, members := range groups(len(e.records), func(i int) string { return fmt.Sprintf("%q", e.records[i].Support) }) {
@@ -53,78 +75,87 @@ func newTargetList(dialogues []episodes.Dialogue, targets []episodes.Target, kee
 	return e, nil
 }
 
-func (e *targetList) resolve(t episodes.Target, keepTwins bool) (Record, error) {
+func (e *targetList) add(t episodes.Target, keepTwins bool) error {
 	for _, id := range append([]string{t.Dialogue}, t.Support...) {
 		if e.dialogues[id] == nil {
-			return Record{}, fmt.Errorf("no dialogue has the id %.40q: give the corpus that the spec was made for", id)
+			return fmt.Errorf("no dialogue has the id %.40q: give the corpus that the spec was made for", id)
+		} else if e.digests[id] == "" {
+			e.digests[id] = e.dialogues[id].Digest()
 		}
 	}
 	d := e.dialogues[t.Dialogue]
 	switch {
 	case t.Turn < 0 || t.Turn >= len(d.Turns):
-		return Record{}, fmt.Errorf("dialogue %.40q has %d turns, so no turn %d: predict_turn counts from 0", d.ID, len(d.Turns), t.Turn)
+		return fmt.Errorf("dialogue %.40q has %d turns, so no turn %d: predict_turn counts from 0", d.ID, len(d.Turns), t.Turn)
 	case t.Turn > maxContext:
-		return Record{}, fmt.Errorf("turn %d of dialogue %.40q is past the limit of %d turns of context: split the dialogue", t.Turn, d.ID, maxContext)
+		return fmt.Errorf("turn %d of dialogue %.40q is past the limit of %d turns of context: split the dialogue", t.Turn, d.ID, maxContext)
 	case slices.Contains(t.Support, d.ID):
-		return Record{}, fmt.Errorf("dialogue %.40q is in its own support set, which gives its turns away: remove it from there", d.ID)
+		return fmt.Errorf("dialogue %.40q is in its own support set, which gives its turns away: remove it from there", d.ID)
+	case e.said[d.ID] == nil:
+		for _, turn := range d.Turns {
+			e.said[d.ID] = append(e.said[d.ID], episodes.Turn{Speaker: turn.Speaker, Text: turn.Text})
+		}
 	}
-	support := slices.DeleteFunc(append([]string{}, t.Support...), func(id string) bool { return !keepTwins && e.digest(id) == e.digest(d.ID) })
+	support := where(t.Support, func(id string) bool { return keepTwins || e.digests[id] != e.digests[d.ID] })
 	if len(support) < len(t.Support) {
 		e.twins++
 	}
 	slices.Sort(support) // a set: neither order nor repeats make it another
 	turn := d.Turns[t.Turn]
-	return Record{
+	e.records = append(e.records, Record{
 		Dialogue: d.ID, Turn: t.Turn, Domain: domainOf(d), Task: d.Task,
-		Support: slices.Compact(support), Context: e.context(d, t.Turn),
+		Support: slices.Compact(support), Context: e.said[d.ID][:t.Turn:t.Turn],
 		Speaker: turn.Speaker, Reference: turn.Text, Bytes: len(turn.Text), Replies: map[string]Reply{},
-	}, nil
+	})
+	return nil
 }
 
-func (e *targetList) digest(id string) string {
-	if e.digests[id] == "" {
-		e.digests[id] = e.dialogues[id].Digest()
+func (e *targetList) support(r Record) (support []episodes.Dialogue) {
+	for _, id := range r.Support {
+		support = append(support, *e.dialogues[id])
 	}
-	return e.digests[id]
+	return support
 }
 
-func (e *targetList) context(d *episodes.Dialogue, turn int) []episodes.Turn {
-	if e.said[d.ID] == nil {
-		for _, t := range d.Turns {
-			e.said[d.ID] = append(e.said[d.ID], episodes.Turn{Speaker: t.Speaker, Text: t.Text})
+func (e *targetList) isCrossWOZ() bool {
+	return !slices.ContainsFunc(e.records, func(r Record) bool { return e.dialogues[r.Dialogue].Corpus != "crosswoz" })
+}
+
+// describe returns what is known of the test set before it is scored.
+func (e *targetList) describe(name string) TestSet {
+	t := TestSet{Name: name, Targets: len(e.records)}
+	hash := sha256.New()
+	texts := map[string][]byte{} // a dialogue of an official spec is in a hundred support sets
+	for _, members := range byEpisode(e.records) {
+		support := e.support(e.records[members[0]])
+		t.Episodes, t.SupportSize = t.Episodes+1, max(t.SupportSize, len(support))
+		for _, d := range support {
+			if texts[d.ID] == nil {
+				texts[d.ID] = appendTurns(fmt.Appendf(nil, "support %s\n", d.ID), d.Turns)
+			}
+			hash.Write(texts[d.ID])
+		}
+		for _, i := range members {
+			r := e.records[i]
+			fmt.Fprintf(hash, "target %s %s\n", r.Domain, r.Dialogue)
+			hash.Write(appendTurns(nil, e.dialogues[r.Dialogue].Turns[:r.Turn+1]))
 		}
 	}
-	return e.said[d.ID][:turn:turn]
+	t.Fingerprint = fmt.Sprintf("%x", hash.Sum(nil))
+	return t
 }
 
-func domainOf(d *episodes.Dialogue) string { return cmp.Or(d.Domain, "unnamed") }
-
-// groups gathers the indices below n that have equal keys, in the order of their first members.
-func groups[K comparable](n int, key func(int) K) [][]int {
-	var all [][]int
-	numbers := map[K]int{}
-	for i := range n {
-		k := key(i)
-		if _, known := numbers[k]; !known {
-			numbers[k], all = len(all), append(all, nil)
-		}
-		all[numbers[k]] = append(all[numbers[k]], i)
+func appendTurns(b []byte, turns []episodes.Turn) []byte {
+	for _, turn := range turns {
+		b = fmt.Appendf(b, "%s %d %s\n", turn.Speaker, len(turn.Text), turn.Text)
 	}
-	return all
+	return b
 }
 
-func byDomain(records []Record) (names []string, members map[string][]Record) {
-	members = map[string][]Record{}
-	for _, r := range records {
-		members[r.Domain] = append(members[r.Domain], r)
-	}
-	return slices.Sorted(maps.Keys(members)), members
-}
-
-// Nest keeps limit of the targets, or all if that is 0: see subsample. It returns them once for each support
+// nest keeps limit of the targets, or all if that is 0: see subsample. It returns them once for each support
 // size, with each support set cut to its first dialogues. So every size is asked the same turns, and a
 // smaller support set is part of each larger one. With no size, the support sets stay whole.
-func (t Test) Nest(limit int, sizes ...int) (nested []Test, _ error) {
+func (t Test) nest(limit int, sizes ...int) (nested []Test, _ error) {
 	e, err := newTargetList(t.Dialogues, t.Targets, t.KeepTwins)
 	if err != nil {
 		return nil, err
@@ -162,72 +193,49 @@ func subsample(records []Record, limit int) []int {
 	if limit <= 0 || limit > len(records) {
 		limit = len(records)
 	}
-	var queues [][]int
-	for _, domain := range groups(len(records), func(i int) string { return records[i].Domain }) {
-		rng := seeded("limit", records[domain[0]].Domain)
-		shuffle(domain, rng)
-		var queue []int
-		for _, episode := range groups(len(domain), func(i int) int { return records[domain[i]].Episode }) {
-			for _, i := range episode {
-				queue = append(queue, domain[i])
-			}
-		}
-		queues = append(queues, queue)
-	}
-	var chosen []int
-	for round := 0; len(chosen) < limit; round++ {
-		for _, queue := range queues {
-			if round < len(queue) && (round == 0 || len(chosen) < limit) {
-				chosen = append(chosen, queue[round])
-			}
+	domains := groups(len(records), func(i int) string { return records[i].Domain })
+	rounds := make([][]int, len(records))
+	for _, domain := range domains {
+		shuffle(domain, seeded("limit", records[domain[0]].Domain))
+		for round, i := range slices.Concat(groups(len(domain), func(i int) int { return records[domain[i]].Episode })...) {
+			rounds[round] = append(rounds[round], domain[i])
 		}
 	}
-	slices.Sort(chosen)
-	return chosen
+	return slices.Sorted(slices.Values(slices.Concat(rounds...)[:max(limit, len(domains))]))
+}
+
+func domainOf(d *episodes.Dialogue) string { return cmp.Or(d.Domain, "unnamed") }
+
+// groups gathers the indices below n that have equal keys, in the order of their first members.
+func groups[K comparable](n int, key func(int) K) [][]int {
+	var all [][]int
+	numbers := map[K]int{}
+	for i := range n {
+		k := key(i)
+		if _, known := numbers[k]; !known {
+			numbers[k], all = len(all), append(all, nil)
+		}
+		all[numbers[k]] = append(all[numbers[k]], i)
+	}
+	return all
+}
+
+func byDomain(records []Record) (names []string, members map[string][]Record) {
+	members = map[string][]Record{}
+	for _, r := range records {
+		members[r.Domain] = append(members[r.Domain], r)
+	}
+	return slices.Sorted(maps.Keys(members)), members
 }
 
 // byEpisode returns the indices of each episode's records.
-func (e *targetList) byEpisode() [][]int {
-	return groups(len(e.records), func(i int) int { return e.records[i].Episode })
+func byEpisode(records []Record) [][]int {
+	return groups(len(records), func(i int) int { return records[i].Episode })
 }
 
-func (e *targetList) support(r Record) []episodes.Dialogue {
-	support := make([]episodes.Dialogue, len(r.Support))
-	for i, id := range r.Support {
-		support[i] = *e.dialogues[id]
-	}
-	return support
-}
-
-// describe returns what is known of the test set before it is scored.
-func (e *targetList) describe(name string) TestSet {
-	t := TestSet{Name: name, Targets: len(e.records)}
-	hash := sha256.New()
-	texts := map[string][]byte{} // a dialogue of an official spec is in a hundred support sets
-	for _, members := range e.byEpisode() {
-		support := e.support(e.records[members[0]])
-		t.Episodes, t.SupportSize = t.Episodes+1, max(t.SupportSize, len(support))
-		for _, d := range support {
-			if texts[d.ID] == nil {
-				texts[d.ID] = appendTurns(fmt.Appendf(nil, "support %s\n", d.ID), d.Turns)
-			}
-			hash.Write(texts[d.ID])
-		}
-		for _, i := range members {
-			r := e.records[i]
-			fmt.Fprintf(hash, "target %s %s\n", r.Domain, r.Dialogue)
-			hash.Write(appendTurns(nil, e.dialogues[r.Dialogue].Turns[:r.Turn+1]))
-		}
-	}
-	t.Fingerprint = fmt.Sprintf("%x", hash.Sum(nil))
-	return t
-}
-
-func appendTurns(b []byte, turns []episodes.Turn) []byte {
-	for _, turn := range turns {
-		b = fmt.Appendf(b, "%s %d %s\n", turn.Speaker, len(turn.Text), turn.Text)
-	}
-	return b
+// where returns a copy of the items that pass a test, which is never nil.
+func where[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(append([]T{}, items...), func(item T) bool { return !keep(item) })
 }
 
 // seeded returns a generator that depends on its labels alone. Folds, subsamples, distractors and
@@ -236,6 +244,7 @@ func seeded(labels ...string) *rand.Rand {
 	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%q", labels))))
 }
 
-func shuffle[T any](items []T, rng *rand.Rand) {
+func shuffle[T any](items []T, rng *rand.Rand) []T {
 	rng.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	return items
 }

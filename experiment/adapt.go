@@ -69,10 +69,7 @@ func (r Runner) Adapt(ctx context.Context, a Adaptation) (adapted *agent.Agent, 
 	if base, err = base.KeepingMarks(a.Out); err != nil {
 		return nil, err
 	}
-	spec := track.Spec{
-		Kind: "adapt", Dir: a.Out, Config: settings, Tracking: a.Track, Seed: settings.Seed, Model: a.Model,
-		Data: slices.DeleteFunc(append(slices.Clone(a.Support), a.Schema), func(path string) bool { return path == "" || path == "-" }),
-	}
+	spec := track.Spec{Kind: "adapt", Dir: a.Out, Config: settings, Tracking: a.Track, Seed: settings.Seed, Model: a.Model, Data: append(slices.Clip(a.Support), a.Schema)}
 	err = r.record(spec, func(run *track.Run) (err error) {
 		r.Announce(base)
 		r.notef("adapting to %d dialogues, to speak as %s", len(support), settings.Speaker)

@@ -101,7 +101,7 @@ func TestAnotherSystemAnswersTheEpisodesOfASuiteOrATask(t *testing.T) {
 		var lines []string
 		for _, e := range written {
 			for _, q := range e.Targets {
-				if len(e.Support) != set.supportSize() || len(q.Context) != q.Turn || slices.ContainsFunc(e.Support, func(d episodes.Dialogue) bool { return d.ID == q.Dialogue }) {
+				if len(e.Support) != set.SupportSize() || len(q.Context) != q.Turn || slices.ContainsFunc(e.Support, func(d episodes.Dialogue) bool { return d.ID == q.Dialogue }) {
 					t.Errorf("%+v is asked with %d dialogues", q, len(e.Support))
 				}
 				line, _ := json.Marshal(eval.Prediction{Dialogue: q.Dialogue, Turn: q.Turn})

@@ -3,12 +3,10 @@ package experiment
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"metatrain/agent"
 	"metatrain/configs"
 	"metatrain/episodes"
-	"metatrain/eval"
 	"metatrain/model"
 )
 
@@ -68,29 +66,6 @@ func (r Runner) notePrefix(a *agent.Agent, support []episodes.Dialogue) bool {
 			held, len(support))
 	}
 	return held < len(support)
-}
-
-// notePrefixes is notePrefix for the first of a test set's support sets that is too long.
-func (r Runner) notePrefixes(a *agent.Agent, test eval.Test) {
-	if test.Task != nil { // which may not adapt to its support sets as they are
-		return
-	}
-	byID, before := map[string]episodes.Dialogue{}, []string(nil)
-	for _, d := range test.Dialogues {
-		byID[d.ID] = d
-	}
-	for _, target := range test.Targets {
-		if slices.Equal(target.Support, before) {
-			continue
-		}
-		var support []episodes.Dialogue
-		for _, id := range target.Support {
-			support = append(support, byID[id])
-		}
-		if before = target.Support; r.notePrefix(a, support) {
-			return
-		}
-	}
 }
 
 // Announce says what the device "auto" has chosen for an agent. It comes once a run has passed its

@@ -3,7 +3,6 @@ package experiment
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -60,18 +59,4 @@ func TestRealCorpusTrainingSeesNoTestDialogue(t *testing.T) {
 func isTestDialogue(d episodes.Dialogue, testDomains []string) bool {
 	return d.Corpus == "crosswoz" || d.Corpus == "metalwoz-test" ||
 		slices.ContainsFunc(strings.Split(d.Domain, "+"), func(domain string) bool { return slices.Contains(testDomains, domain) })
-}
-
-// STAR and CrossWOZ both number their dialogues, so an id alone does not tell the corpus.
-func TestEvalRealCorpusOfASpec(t *testing.T) {
-	data := realDataDir(t)
-	for _, name := range []string{"star", "crosswoz"} {
-		tests, _, err := TestSet{Suite: name}.load(t.Context(), data, "")
-		if err != nil {
-			t.Fatal(err)
-		}
-		if _, paths, err := findSpecCorpus(data, tests[0].Targets); err != nil || !strings.HasPrefix(strings.ToLower(filepath.Base(paths[0])), name) {
-			t.Errorf("a spec drawn from %s was matched with %q (error %v)", name, paths, err)
-		}
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,6 +26,7 @@ func (r Runner) record(s track.Spec, work func(*track.Run) error) (err error) {
 	if err != nil {
 		return err
 	}
+	s.Data = slices.DeleteFunc(slices.Clone(s.Data), func(path string) bool { return path == "" || path == "-" }) // which name no file
 	run, err := track.Start(s, r.Note)
 	if err != nil {
 		return err

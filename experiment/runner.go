@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
@@ -84,13 +83,6 @@ func asInvalid(err error) error {
 }
 
 func invalidf(format string, args ...any) error { return invalid{fmt.Errorf(format, args...)} }
-
-func oneOf[T ~string](flag string, value T, choices ...T) error {
-	if slices.Contains(choices, value) {
-		return nil
-	}
-	return invalidf("--%s is %q; it must be one of %v", flag, value, choices)
-}
 
 // Set applies assignments such as "adapt.steps=0" to the settings that into points to, such as a
 // configs.Config, and validates them.

@@ -222,7 +222,7 @@ func (f *sweepFile) checkEvaluations() error {
 		test, err := f.Tests[name].evaluation()
 		if err != nil {
 			return fmt.Errorf("tests.%s: %w", name, err)
-		} else if shared := tuning.overlap(test.TestSet); shared != "" {
+		} else if shared := overlap(tuning.TestSet, test.TestSet); shared != "" {
 			return fmt.Errorf("validation: %s is also in the test %s, so settings must not be chosen on it: name another", shared, name)
 		}
 	}
@@ -230,7 +230,7 @@ func (f *sweepFile) checkEvaluations() error {
 }
 
 // overlap returns a domain or a file that two test sets share, or "".
-func (t TestSet) overlap(other TestSet) string {
+func overlap(t, other TestSet) string {
 	own, theirs, same := t.Dialogues, other.Dialogues, output.Same
 	if t.Domains != nil && other.Domains != nil {
 		own, theirs, same = t.Domains, other.Domains, func(a, b string) bool { return a == b }

@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -34,15 +33,15 @@ func loadTrainingData(ctx context.Context, c configs.Data, dataDir string, readi
 		if c.Corpora[name] == 0 {
 			continue
 		}
-		dialogues, paths, err := loadCorpus(dataDir, name)
+		path, _ := corpus.Find(dataDir, name) // a generated corpus has none
+		dialogues, err := corpus.Load(dataDir, name)
 		if err == nil {
-			dialogues, err = viewed(c, name, cmp.Or(paths...), dialogues)
+			dialogues, err = viewed(c, name, path, dialogues)
 		}
 		if err != nil {
 			return data, err
 		}
-		data.paths = append(data.paths, paths...)
-		data.add(name, dialogues, c.Corpora[name])
+		data.add(name, path, dialogues, c.Corpora[name])
 	}
 	for _, path := range c.Dialogues {
 		if c.DialoguesWeight == 0 {
@@ -55,15 +54,8 @@ func loadTrainingData(ctx context.Context, c configs.Data, dataDir string, readi
 		if err != nil {
 			return data, err
 		}
-		if path != "-" {
-			data.paths = append(data.paths, path)
-		}
-		if n := heldOutByMakers(dialogues); n > 0 && reading.DataSplit == "" && reading.Warn != nil {
-			reading.Warn(fmt.Sprintf("%s: %d dialogues have a data_split that holds them out, and are trained on all the same; --data-split train leaves them out", path, n))
-		}
-		if heldOut := data.add(path, dialogues, c.DialoguesWeight); heldOut > 0 && reading.Warn != nil {
-			reading.Warn(fmt.Sprintf("%s: %d dialogues are of a public corpus's held-out domains, and are not trained on", path, heldOut))
-		}
+		warnOfHeldOut(reading, path, dialogues)
+		data.add(path, path, dialogues, c.DialoguesWeight)
 	}
 	chosen := slices.Concat(c.ValidationDomains, c.TestDomains)
 	if i := slices.IndexFunc(data.read, func(d episodes.Dialogue) bool {
@@ -96,21 +88,29 @@ func (t *trainingData) leaveOutSmallDomains(s train.Schedule, warn func(string))
 	}
 }
 
-// heldOutByMakers counts the dialogues that we would train on, although their file has them for testing.
-func heldOutByMakers(dialogues []episodes.Dialogue) (n int) {
+// warnOfHeldOut counts the dialogues of a user's file that their makers hold out: those that we heed, and those that we do not.
+func warnOfHeldOut(reading corpus.Options, path string, dialogues []episodes.Dialogue) {
+	var heeded, unheeded int
 	for _, d := range dialogues {
-		if heldOutPart.MatchString(d.Part) && episodes.SplitOf(d) == episodes.Train {
-			n++
+		if episodes.SplitOf(d) != episodes.Train {
+			heeded++
+		} else if heldOutPart.MatchString(d.Part) && reading.DataSplit == "" {
+			unheeded++
 		}
 	}
-	return n
+	if unheeded > 0 {
+		orIgnore(reading.Warn)(fmt.Sprintf("%s: %d dialogues have a data_split that holds them out, and are trained on all the same; --data-split train leaves them out", path, unheeded))
+	}
+	if heeded > 0 {
+		orIgnore(reading.Warn)(fmt.Sprintf("%s: %d dialogues are of a public corpus's held-out domains, and are not trained on", path, heeded))
+	}
 }
 
 var heldOutPart = regexp.MustCompile(`(?i)test|^(val|dev|eval|h[eo]ld)`)
 
 // viewed returns dialogues as data.view has them trained on. A user's own file is of the corpus "".
 func viewed(c configs.Data, corpusName, path string, dialogues []episodes.Dialogue) ([]episodes.Dialogue, error) {
-	if task := (TestSet{Suite: c.View}).task(); task != nil && task.Corpus == corpusName {
+	if task := (TestSet{Suite: c.View}).Benchmark(); task != nil && task.Corpus == corpusName {
 		return task.Training(tasks.Request{Path: path, Dialogues: dialogues, Standard: c.Kinds, HoldOut: c.HoldOut})
 	}
 	return dialogues, nil
@@ -133,13 +133,10 @@ func (t *trainingData) splitOf(d episodes.Dialogue) episodes.Split {
 	}
 }
 
-// add sorts dialogues into their splits, and returns how many their corpus holds out.
-func (t *trainingData) add(source string, dialogues []episodes.Dialogue, weight float64) (heldOut int) {
+// add sorts dialogues into their splits.
+func (t *trainingData) add(source, path string, dialogues []episodes.Dialogue, weight float64) {
 	hash, before := sha256.New(), len(t.train)
 	for _, d := range dialogues {
-		if episodes.SplitOf(d) != episodes.Train {
-			heldOut++
-		}
 		switch t.splitOf(d) {
 		case episodes.Train:
 			if _, known := t.weights[d.Corpus]; !known { // a public corpus keeps its weight in any file
@@ -160,6 +157,5 @@ func (t *trainingData) add(source string, dialogues []episodes.Dialogue, weight 
 		}
 	}
 	t.fingerprints[source] = fmt.Sprintf("%d dialogues (%x)", len(t.train)-before, hash.Sum(nil)[:8])
-	t.read = append(t.read, dialogues...)
-	return heldOut
+	t.read, t.paths = append(t.read, dialogues...), append(t.paths, path)
 }
