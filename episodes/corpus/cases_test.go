@@ -407,5 +407,6 @@ func TestWriteSendsNoControlSequence(t *testing.T) {
 
 func TestATranscriptHoldsNoMoreTurnsThanATable(t *testing.T) {
 	p := &parser{name: "chats.txt", drafted: maxItems - 1}
-	expectError(t, p.readPlain("User: Hi\nBot: Hello"), "more than 2000000 turns in one transcript")
+	p.readPlain("User: Hi\nBot: Hello")
+	expectError(t, p.err, "more than 2000000 turns in one transcript")
 }

@@ -1,14 +1,18 @@
 // Package corpus reads dialogues: the public corpora, and users' own in the formats that their
 // tools export. A format is recognised by its content; docs/data.md describes each.
+//
+// Reading goes one way. A path gives files (files.go), a file gives records or lines (json.go, table.go,
+// transcript.go), and those give drafts, which are lists of messages. A draft is put in order (order.go),
+// its messages become turns and look-ups (draft.go), and the dialogues get ids of their own (result.go).
 package corpus
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"regexp"
+	"sync/atomic"
 
 	"metatrain/episodes"
 	"metatrain/internal/text"
@@ -41,47 +45,69 @@ type Options struct {
 	NeedIDs bool         `yaml:"-"` // refuse a dialogue that has no id, rather than number it
 	Support *SupportSize `yaml:"-"` // if not nil, the dialogues are a support set, which has lower limits
 
-	columns  map[*field]string // those of the above that are given
-	unguided bool              // see LoadUnguidedSTAR
-
 	Stdin io.Reader    `yaml:"-"` // what the path "-" reads; os.Stdin if nil
 	Warn  func(string) `yaml:"-"` // told, a line at a time, of whatever was guessed or left out; may be nil
+
+	columns  map[*field]string // the columns that are given above
+	only     *regexp.Regexp    // if not nil, the files to read of folders and archives; each part of a name follows a slash
+	unguided bool              // see LoadUnguidedSTAR
+	unpacked *atomic.Int64     // the bytes of all files so far
 }
+
+// SupportSize counts a support set against its limits while it is read, from any number of paths.
+type SupportSize struct{ turns, bytes atomic.Int64 }
+
+// DefaultMaxSize is the limit on one file, unpacked, in MiB. The largest file of the built-in
+// corpora, CrossWOZ's train.json, is about 400.
+const DefaultMaxSize = 512
+
+// The other limits, all far above real use. docs/data.md states them.
+const (
+	totalSizeFactor = 4          // all files together may be this many times the limit on one
+	maxLineBytes    = 16 << 20   // a line; in JSON that is all on one line, a stretch without "}"
+	maxTurnBytes    = 256 << 10  // the longest turn of the built-in corpora has 2,067 characters
+	maxLabels       = 1000       // the acts and spans of one turn
+	maxTurns        = 100_000    // in one dialogue
+	maxNesting      = 64         // JSON lists and objects inside each other
+	maxArchiveDepth = 4          // archives inside each other; the DSTC8 bundle has 2
+	maxFiles        = 500_000    // in one folder or archive; STAR has 6,726
+	maxItems        = 2_000_000  // dialogues, rows or a transcript's turns in one file, and items in one JSON list or object
+	maxCells        = 10_000_000 // in one table, and lines in one transcript
+	maxRecordKeys   = 256        // the columns of a row that are looked at, and those made from records whose extra keys all differ
+	maxSupportTurns = 100_000    // Banking77, the largest table that we adapt to, has 20,006
+	maxSupportBytes = 16 << 20
+)
 
 // Read returns the dialogues in a file, a folder or an archive; "-" is standard input. It fails if
 // there are none. Their ids are unique: a dialogue without one is numbered.
-func Read(path string, o Options) ([]episodes.Dialogue, error) { return read(path, o, nil) }
-
-// read is Read of only those files in folders and archives that are wanted, or of all.
-func read(path string, o Options, wanted func(name string) bool) ([]episodes.Dialogue, error) {
-	r, err := newReader(o, wanted)
-	if err != nil {
+func Read(path string, o Options) ([]episodes.Dialogue, error) {
+	if o.MaxSize < 0 || o.MaxSize > 1<<20 {
+		return nil, fmt.Errorf("--max-size is %d; give a number of MiB from 1 to %d", o.MaxSize, 1<<20)
+	}
+	if o.FirstSpeaker != "" && sideRoles[o.FirstSpeaker] == unknownRole {
+		return nil, fmt.Errorf("--first-speaker is %q; it must be user or system", o.FirstSpeaker)
+	}
+	o.unpacked, o.columns = new(atomic.Int64), map[*field]string{
+		dialogueField: o.DialogueColumn, speakerField: o.SpeakerColumn, textField: o.TextColumn, orderField: o.OrderColumn,
+		turnsField: o.TurnsColumn, questionField: o.QuestionColumn, answerField: o.AnswerColumn,
+	}
+	p := &parser{name: path, options: o}
+	if err := p.readPath(); err != nil {
 		return nil, err
 	}
-	name, open := path, r.readPath
-	if path == "-" {
-		name, open = "standard input", func(name string) (*parsed, error) { return r.readStream(name, cmp.Or[io.Reader](o.Stdin, os.Stdin)) }
+	if p.keepSplit(); len(p.found) == 0 {
+		p.fail(0, "no dialogues found; %s", append(p.warnings(), formatsHint)[0])
 	}
-	h, err := open(name)
-	if err != nil {
-		return nil, err
+	if p.err != nil {
+		return nil, p.err
 	}
-	if err := h.keepSplit(name, o.DataSplit); err != nil {
-		return nil, err
-	}
-	if len(h.found) == 0 {
-		return nil, errorAt(name, 0, "no dialogues found; %s", append(h.warnings(), formatsHint)[0])
-	}
-	ds, err := h.identify(o.NeedIDs)
-	if err != nil {
-		return nil, err
-	}
-	if o.Warn != nil {
-		for _, warning := range h.warnings() {
+	ds, err := p.identify(o.NeedIDs)
+	if err == nil && o.Warn != nil {
+		for _, warning := range p.warnings() {
 			o.Warn(warning)
 		}
 	}
-	return ds, nil
+	return ds, err
 }
 
 const formatsHint = "'metatrain data --help' lists the formats"
@@ -90,18 +116,16 @@ const formatsHint = "'metatrain data --help' lists the formats"
 // be empty, and so may its turns. It is a history to reply to, so an answer that stands beside the
 // turns or the question is not added.
 func ParseLine(line []byte) (episodes.Dialogue, error) {
-	p := &parser{turnsOnly: true}
 	content, err := text.Decode(line)
-	if err == nil {
-		err = p.readJSON(content)
-	}
-	if located, ok := errors.AsType[*fileError](err); ok {
-		return episodes.Dialogue{}, errors.New(located.cause) // The caller knows which line this is.
-	} else if err != nil {
+	if err != nil {
 		return episodes.Dialogue{}, err
 	}
-	if len(p.found) != 1 {
-		return episodes.Dialogue{}, fmt.Errorf("the line holds %d dialogues; put one on each line", len(p.found))
+	p := &parser{turnsOnly: true}
+	if p.readJSON(content); len(p.found) != 1 {
+		p.fail(0, "the line holds %d dialogues; put one on each line", len(p.found))
+	}
+	if fault, ok := errors.AsType[*fileError](p.err); ok {
+		return episodes.Dialogue{}, errors.New(fault.cause) // The caller knows which line this is.
 	}
 	return p.found[0].Dialogue, nil
 }

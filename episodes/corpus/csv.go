@@ -7,13 +7,19 @@ import (
 	"metatrain/internal/text"
 )
 
+func (p *parser) readCSV(content string, delimiter byte) {
+	if rows := p.splitRows(content, delimiter, -1); p.err == nil {
+		p.readTable(rows, delimiter)
+	}
+}
+
 // findDelimiter returns the delimiter under which the header names the most of the three columns,
 // and how many that is; a header of records is as good as three. Among equals it takes the one that
-// gives the most cells.
-func (p *parser) findDelimiter(content string) (delimiter byte, named int) {
+// gives the most cells. A table with no known header is told by a cell such as "user" near the top.
+func (p *parser) findDelimiter(content string) (delimiter byte, named int, hasUser bool) {
 	delimiter, cells := ',', 0
 	for _, candidate := range []byte(",;\t|") {
-		rows, _ := p.splitRows(content, candidate, headerRows) // The rows before a fault will do.
+		rows := new(parser).splitRows(content, candidate, headerRows) // The rows before a fault will do.
 		at, n := p.findHeader(rows)
 		if header := p.findRecords(rows); header >= 0 {
 			at, n = header, 3
@@ -22,13 +28,7 @@ func (p *parser) findDelimiter(content string) (delimiter byte, named int) {
 			delimiter, named, cells = candidate, n, len(rows[at].cells)
 		}
 	}
-	return delimiter, named
-}
-
-// hasRoleCell recognises a table with no known header by a cell such as "user" near the top.
-func (p *parser) hasRoleCell(content string, delimiter byte) bool {
-	rows, _ := p.splitRows(content, delimiter, 5)
-	return slices.ContainsFunc(rows, func(r row) bool {
+	return delimiter, named, slices.ContainsFunc(new(parser).splitRows(content, delimiter, 5), func(r row) bool {
 		return len(r.cells) > 1 && slices.ContainsFunc(r.cells, func(cell string) bool { return p.roleOf(cell) == userRole })
 	})
 }
@@ -38,19 +38,17 @@ func (p *parser) hasRoleCell(content string, delimiter byte) bool {
 // It is not encoding/csv because that has no mode for files that people have typed: strict, it
 // refuses `a 12" pizza`; lazy, it lets one stray quote swallow the rows below without a word. It
 // also drops empty rows, which may part dialogues.
-func (p *parser) splitRows(content string, delimiter byte, limit int) ([]row, error) {
-	var rows []row
+func (p *parser) splitRows(content string, delimiter byte, limit int) (rows []row) {
 	cells, quoting := 0, delimiter != '\t' || !isUnquotedTSV(content, limit)
 	for line := 1; content != "" && len(rows) != limit; line++ {
 		r := row{line: line}
 		for more := true; more; {
 			cell, end, ok := splitCell(content, delimiter, quoting)
 			if !ok {
-				return rows, p.errorf(line, `a quoted text is not closed properly; end it with ", and double any " inside it`)
+				p.fail(line, `a quoted text is not closed properly; end it with ", and double any " inside it`)
 			}
-			cells++
-			if err := p.checkTable(len(rows), cells, line); err != nil {
-				return rows, err
+			if cells++; !p.checkTable(len(rows), cells, line) {
+				return rows
 			}
 			r.cells = append(r.cells, cell)
 			line += strings.Count(content[:end], "\n")
@@ -59,7 +57,7 @@ func (p *parser) splitRows(content string, delimiter byte, limit int) ([]row, er
 		}
 		rows = append(rows, r)
 	}
-	return rows, nil
+	return rows
 }
 
 // isUnquotedTSV reports whether every line is a whole row, and a quote opens that its line does not
@@ -69,7 +67,7 @@ func isUnquotedTSV(content string, limit int) (open bool) {
 	for number, line := range text.Lines(content) {
 		if n := strings.Count(line, "\t"); number == limit {
 			break
-		} else if tabs == 0 || strings.TrimSpace(line) == "" {
+		} else if tabs == 0 || blank(line) {
 			tabs = max(tabs, n) // past a title
 		} else if n != tabs {
 			return false
@@ -103,7 +101,7 @@ func splitCell(s string, delimiter byte, quoting bool) (cell string, end int, ok
 			i++
 			continue
 		}
-		if end = boundary(i + 1); strings.TrimSpace(s[i+1:end]) == "" {
+		if end = boundary(i + 1); blank(s[i+1 : end]) {
 			return strings.ReplaceAll(s[open+1:i], `""`, `"`), end, true
 		}
 		// More follows the closing quote, as in `"Dune" is out`: a text that was never quoted, as

@@ -2,224 +2,189 @@ package corpus
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"metatrain/episodes"
 )
 
-// findExchange returns the fields of o that may be a question, its answer and their history.
-func (doc *document) findExchange(o object, line int) record {
-	r := record{fields: o}
-	pick := func(f *field, found object) member {
-		for _, other := range found {
-			if other.value.String() != found[0].value.String() && r.ambiguity == nil {
-				r.ambiguity = doc.choiceError(f, line, found[0], other)
-			}
-		}
-		return found.first()
+// readRecord reads the dialogue of a record that starts on the given line. If it is JSON, raw is its
+// text and id the key above it.
+func (p *parser) readRecord(r record, raw, id string, line int) {
+	if r.ambiguity != "" {
+		p.fail(line, "%s", r.ambiguity)
+	} else if verdict := r.fields.get(verdictField.keys...); fold(verdict.text()) == "false" && verdict.key != r.answer.key && !p.turnsOnly {
+		p.warn(line, "left out a record whose label is false, which marks an unwanted reply")
+		return
 	}
-	side := func(roles ...role) object {
-		return o.filter(func(m member) bool { return slices.Contains(roles, doc.sideOf(m.folded)) && doc.saysSomething(m) })
+	d := &draft{Dialogue: describe(r.fields, id, p.name), line: line, current: r.fields.name(currentField.keys...)}
+	if p.turnsOnly && r.question.Exists() {
+		r.answer = value{}
+	} else if r.answer.folded == "system" {
+		d.Instruction = ""
 	}
-	questions, answers := doc.candidates(o, questionField, doc.saysSomething), doc.candidates(o, answerField, doc.saysSomething)
-	if answers == nil && doc.options.AnswerColumn == "" {
-		if answers = side(systemRole); answers == nil && questions == nil {
-			answers = side(systemWord)
-		}
-		// With no key for the user, one such as "agent" or "model" holds a name.
-		if key := answers.first().folded; side(userRole) == nil && key != "assistant" && key != "bot" && doc.roleOf(key) != unknownRole {
-			answers = nil
-		}
-		r.byRole = answers != nil
+	if r.embedded {
+		p.fixedLine = line
+		defer func() { p.fixedLine = 0 }()
 	}
-	if questions == nil && doc.options.QuestionColumn == "" {
-		if questions = side(userRole); questions == nil || !r.byRole && o.has(textField.keys...) {
-			questions = doc.candidates(o, textField, isScalar)
-		}
-		if questions == nil && r.byRole {
-			questions = o.filter(func(m member) bool { return m.folded == "transcript" && isScalar(m) })
-		}
+	if r.passedOver {
+		p.warn(line, "left out a further field that may hold turns; --turns-column reads it")
 	}
-	if answers == nil && doc.options.AnswerColumn == "" && !doc.mayBeTurn(o) {
-		answers = doc.candidates(o, labelField, isScalar)
-		r.labelled = answers != nil
+	if r.turns.Exists() {
+		p.readTurns(d, r, r.turns)
 	}
-	r.question, r.answer = pick(questionField, questions), pick(answerField, answers)
-	if history := o.find(historyField.keys...); history.key != r.question.key && (history.value.IsArray() || doc.holdsDialogue(history)) {
-		if first := firstElement(history.value); history.folded != "context" || doc.namesSpeakers(history) {
-			r.turns = history
-		} else if history.value.IsArray() { // Texts under that name may as well be passages to answer from.
-			r.passedOver = filled(first)
-		}
+	if r.question.Exists() {
+		p.readExchange(d, r)
+		return
 	}
-	return r
+	d.restoreOwn(raw, r.fields)
+	switch last := d.last(); {
+	case !r.answer.Exists(), p.turnsOnly:
+	case last.text == "" || p.roleIn(*last) != systemRole && (d.chat || p.roleIn(*last) != systemWord):
+		p.readSide(d, r, r.answer, systemRole)
+	case r.answer.isScalar() && r.answer.Str != last.text:
+		p.warn(line, "left out an answer beside turns that already end with the system's")
+	}
+	p.addDrafts(d)
 }
 
-// mayBeTurn reports whether a labelled text names a dialogue or a role, and so is no question,
-// or has what may be its answer beside it.
-func (doc *document) mayBeTurn(o object) bool {
-	return o.has(doc.keys(dialogueField, joiningKeys)...) || slices.ContainsFunc(o, func(m member) bool {
-		if answerField.has(m.folded) || strings.HasPrefix(m.folded, "response") || strings.HasPrefix(m.folded, "answer") {
-			return true
-		}
-		return !labelField.has(m.folded) && !textField.has(m.folded) && !questionField.has(m.folded) &&
-			len(m.value.Str) < 40 && doc.roleOf(m.value.Str) != unknownRole
-	})
-}
-
-// sideOf returns the role in a key such as "customer", "user_message" or "system_transcript".
-func (p *parser) sideOf(key string) role {
-	for _, suffix := range []string{"text", "message", "msg", "utterance", "transcript", "input", "output", "response", "reply", "answer"} {
-		if name, ok := strings.CutSuffix(key, suffix); ok {
-			return p.roleOf(name)
-		}
+// restoreOwn brings back the further fields of a line that Write wrote. In a record of another
+// shape, or with other types, fields of those names are the user's own business.
+func (d *draft) restoreOwn(raw string, o object) {
+	var own episodes.Dialogue
+	usual := o.filter(func(m value) bool { return slices.Contains([]string{"id", "domain", "task", "turns"}, m.key) })
+	if len(usual) < 4 || json.Unmarshal([]byte(raw), &own) != nil || len(own.Turns) != len(d.messages) {
+		return
 	}
-	return p.roleOf(key)
-}
-
-func isScalar(m member) bool { return m.value.Type == gjson.String || m.value.Type == gjson.Number }
-
-// saysSomething reports whether a field can be a question or an answer: a text, or messages.
-func (doc *document) saysSomething(m member) bool {
-	if m.value.IsObject() {
-		o := members(m.value)
-		return wordsOf(m.value).Exists() || doc.isMessage(o) || doc.namedList(o).exists()
+	own.Part = cmp.Or(own.Part, d.Part)
+	d.Dialogue, d.verbatim = own, true
+	for i, t := range own.Turns {
+		d.messages[i].notes = cmp.Or(d.messages[i].notes, t.Notes)
 	}
-	return isScalar(m) || firstElement(m.value).Type == gjson.String || doc.namesSpeakers(m)
-}
-
-// wordsOf returns the text in an object that stands for one side's words.
-func wordsOf(v gjson.Result) gjson.Result {
-	o := members(v)
-	if words := o.get(append(textKeys, "transcript", "sent")...); words.Type == gjson.String || firstElement(words).Type == gjson.String {
-		return words
-	}
-	return gjson.Result{}
 }
 
 // readExchange adds a question and its answer to their history. Several ways to ask one thing make
 // a dialogue each, and exchanges that name one dialogue are joined.
-func (doc *document) readExchange(d *draft, r record) error {
-	if d.Task == "" {
-		d.Task = strings.TrimSpace(scalar(doc.candidates(r.fields, labelField, isScalar).first().value))
+func (p *parser) readExchange(d *draft, r record) {
+	d.Task = cmp.Or(d.Task, strings.TrimSpace(p.candidates(r.fields, labelField, value.isScalar).first().text()))
+	if p.exchanges++; r.labelled {
+		p.labelled++
 	}
-	if doc.exchanges++; r.labelled {
-		doc.labelled++
+	if p.labelled > 0 && p.labelled < p.exchanges {
+		p.fail(d.line, "some records have an answer and others only a label; fill in the answers, or name the field to use with --answer-column")
+	} else if p.labelled == 1 {
+		p.warn(d.line, "no field is an answer, so the label serves as one; --answer-column names another")
 	}
-	if doc.labelled > 0 && doc.labelled < doc.exchanges {
-		return doc.errorf(d.line, "some records have an answer and others only a label; fill in the answers, or name the field to use with --answer-column")
+	if !listsParaphrases(r.question) || r.turns.Exists() {
+		p.addExchange(d, r)
+		return
 	}
-	if doc.labelled == 1 {
-		doc.warn(d.line, "no field is an answer, so the label serves as one; --answer-column names another")
+	questions, answers := r.question.items(), r.answer.items()
+	paired := questionField.leads(r.question.folded) && len(answers) == len(questions)
+	if !paired && len(questions)*max(len(r.answer.Raw), len(r.answer.Str)) > maxLineBytes {
+		p.fail(d.line, "%d questions share an answer, which comes to more than %d MiB, the limit; split the record", len(questions), maxLineBytes>>20)
 	}
-	if !listsParaphrases(r.question) || r.turns.exists() {
-		return doc.addExchange(d, r)
-	}
-	questions, answers := elements(r.question.value), elements(r.answer.value)
-	paired := slices.Contains(questionField.ranks[0], r.question.folded) && len(answers) == len(questions)
-	if !paired && len(questions)*max(len(r.answer.value.Raw), len(r.answer.value.Str)) > maxLineBytes {
-		return doc.errorf(d.line, "%d questions share an answer, which comes to more than %d MiB, the limit; split the record", len(questions), maxLineBytes>>20)
-	}
-	for i, question := range questions {
-		one := record{question: member{value: question}, answer: r.answer}
+	for i := 0; i < len(questions) && p.err == nil; i++ {
 		if paired {
-			one.answer.value = answers[i]
+			r.answer.Result = answers[i].Result
 		}
-		if err := doc.addExchange(d.part("", d.line), one); err != nil {
-			return err
-		}
+		p.addExchange(d.part("", d.line), record{question: questions[i], answer: r.answer})
 	}
-	return nil
 }
 
-func (doc *document) addExchange(d *draft, r record) error {
+func (p *parser) addExchange(d *draft, r record) {
 	before := len(d.messages)
-	if err := doc.readSides(d, r, doc.options.FirstSpeaker == episodes.System); err != nil {
-		return err
+	p.readSides(d, r, p.options.FirstSpeaker == episodes.System)
+	switch group := plainID(r.fields.name(p.keys(dialogueField, joiningKeys)...)); {
+	case p.options.DialogueColumn == "none", group != "" && r.turns.Exists() && !r.fields.has("id"): // Each exchange repeats the dialogue so far.
+		d.ID = ""
+	case group != "" && !r.turns.Exists():
+		joined := p.joined.of(group, d.line, d)
+		joined.messages, joined.rows = append(joined.messages, p.placed(d.messages, r.fields)...), true
+		return
 	}
-	group := plainID(r.fields.name(doc.keys(dialogueField, joiningKeys)...))
-	if doc.options.DialogueColumn == "none" {
-		group, d.ID = "", ""
+	if len(d.messages) < before+2 && r.answer.Exists() {
+		p.warn(d.line, "left out a question with no answer, or an answer with no question")
+	} else {
+		p.addDrafts(d)
 	}
-	if group == "" || r.turns.exists() {
-		if group != "" && !r.fields.has("id") {
-			d.ID = "" // Each exchange repeats the dialogue so far.
+}
+
+// readExchanges reads items that each hold both sides, under the same keys as the given one.
+func (p *parser) readExchanges(d *draft, keys record, items []value) {
+	systemFirst := p.options.FirstSpeaker == episodes.System
+	if p.options.FirstSpeaker == "" && keys.byRole {
+		sides := keys.fields.filter(func(m value) bool { return m.key == keys.question.key || m.key == keys.answer.key })
+		if systemFirst = !items[0].members().get(keys.answer.folded).filled(); !systemFirst && sides[0].key != keys.question.key {
+			p.warn(d.line, "each item holds both sides, and the user's was taken to come first; --first-speaker changes that")
 		}
-		if len(d.messages) < before+2 && r.answer.exists() {
-			doc.warn(d.line, "left out a question with no answer, or an answer with no question")
-			return nil
+	}
+	for i, item := range items {
+		o, one := item.members(), &draft{line: p.lineOf(item)}
+		r := record{fields: o, question: o.get(keys.question.folded), answer: o.get(keys.answer.folded), byRole: keys.byRole}
+		if !r.question.Exists() && !r.answer.Exists() {
+			p.fail(one.line, "exchange %d has neither %.40q nor %.40q, unlike the first; repair it", i+1, keys.question.key, keys.answer.key)
 		}
-		return doc.addDrafts(d)
+		p.readSides(one, r, systemFirst)
+		d.messages = append(d.messages, p.placed(one.messages, o)...)
 	}
-	d.messages, d.rows = doc.placed(d.messages, r.fields), true
-	if joined := doc.groups[group]; joined != nil {
-		joined.messages = append(joined.messages, d.messages...)
-		return nil
-	}
-	if doc.groups == nil {
-		doc.groups = map[string]*draft{}
-	}
-	d.ID, doc.groups[group], doc.grouped = group, d, append(doc.grouped, d)
-	return nil
 }
 
 // readSides adds an exchange's question and answer. Only keys that name the sides may be turned round.
-func (doc *document) readSides(d *draft, r record, systemFirst bool) error {
+func (p *parser) readSides(d *draft, r record, systemFirst bool) {
 	if r.byRole && systemFirst {
-		return cmp.Or(doc.readSide(d, r, r.answer, systemRole), doc.readSide(d, r, r.question, userRole))
+		p.readSide(d, r, r.answer, systemRole)
+		p.readSide(d, r, r.question, userRole)
+		return
 	}
-	if input := r.fields.find(inputField.keys...); input.key != r.question.key && input.key != r.answer.key && input.key != r.turns.key &&
-		r.question.value.Type == gjson.String && strings.TrimSpace(input.value.Str) != "" {
-		r.question.value = stringValue(strings.TrimSpace(r.question.value.Str) + "\n" + input.value.Str)
+	if input := r.fields.get(inputField.keys...); input.key != r.question.key && input.key != r.answer.key && input.key != r.turns.key &&
+		r.question.isText() && !blank(input.Str) {
+		r.question.Str = strings.TrimSpace(r.question.Str) + "\n" + input.Str
 	}
-	return cmp.Or(doc.readSide(d, r, r.question, userRole), doc.readSide(d, r, r.answer, systemRole))
+	p.readSide(d, r, r.question, userRole)
+	p.readSide(d, r, r.answer, systemRole)
 }
 
 // readSide adds what a question or an answer holds: one side's words, or several messages.
-func (doc *document) readSide(d *draft, r record, m member, side role) error {
-	if words := wordsOf(m.value); words.Exists() && !doc.isMessage(members(m.value)) {
-		m.value = words
+func (p *parser) readSide(d *draft, r record, m value, side role) {
+	if o := m.members(); o != nil && wordsOf(o).Exists() && !p.isMessage(o) {
+		m.Result = wordsOf(o)
 	}
-	if items := elements(m.value); side == systemRole && len(items) > 0 && items[0].Type == gjson.String {
-		if m.value = items[0]; len(items) > 1 {
-			doc.warn(d.line, "a question has several answers, and only the first was read")
+	if side == systemRole && m.first().isText() {
+		if m.Get("1").Exists() {
+			p.warn(d.line, "a question has several answers, and only the first was read")
 		}
+		m.Result = m.first().Result
 	}
-	if m.value.Type != gjson.JSON && !doc.continuesDialogue(m, side) {
+	if !m.isNested() && !p.continuesDialogue(m, side) {
 		// Older fine-tuning files end each prompt with a line of "###".
-		if words := strings.TrimSpace(strings.TrimSuffix(scalar(m.value), "\n\n###\n\n")); words != "" {
+		if words := strings.TrimSpace(strings.TrimSuffix(m.text(), "\n\n###\n\n")); words != "" {
 			d.messages = append(d.messages, message{role: side, text: words, line: d.line})
 		}
-		return nil
+		return
 	}
 	inner := &draft{line: d.line}
-	if err := doc.readTurns(inner, r, m); err != nil {
-		return err
-	}
-	first := slices.IndexFunc(inner.messages, func(m message) bool { return doc.roleIn(m) == userRole || doc.roleIn(m) == systemRole })
-	if side == systemRole && first >= 0 && doc.roleIn(inner.messages[first]) == userRole {
+	p.readTurns(inner, r, m)
+	first := slices.IndexFunc(inner.messages, func(m message) bool { return p.roleIn(m).speaks() })
+	if side == systemRole && first >= 0 && p.roleIn(inner.messages[first]) == userRole {
 		d.messages = nil // The answer repeats the whole dialogue.
-	}
-	if n := len(inner.messages); side == userRole && n > 0 && inner.messages[n-1].text == "" && inner.messages[n-1].tools == nil {
+	} else if n := len(inner.messages); side == userRole && n > 0 && inner.last().text == "" && inner.last().tools == nil {
 		inner.messages = inner.messages[:n-1] // A prompt ends with the label of the reply to come.
 	}
 	d.messages, d.chat = append(d.messages, inner.messages...), d.chat || inner.chat
-	return nil
 }
 
 // continuesDialogue reports whether a question is a prompt of several turns that awaits the reply,
 // or a chosen answer the whole dialogue. Any other may just be about a dialogue, and stays one text.
-func (doc *document) continuesDialogue(m member, side role) bool {
+func (p *parser) continuesDialogue(m value, side role) bool {
 	if side == systemRole {
-		return slices.Contains(answerField.ranks[0], m.folded) && doc.holdsDialogue(m)
-	}
-	d := &draft{}
-	if !doc.holdsDialogue(m) || (&parser{options: doc.options}).readString(d, m.value.Str) != nil || d.messages == nil {
+		return answerField.leads(m.folded) && p.holdsDialogue(m)
+	} else if !p.holdsDialogue(m) {
 		return false
 	}
-	last := d.messages[len(d.messages)-1]
-	return last.text == "" || last.speaker == "" || doc.roleIn(last) == userRole && !inputField.has(m.folded)
+	d, trial := &draft{}, p.inner("")
+	trial.readString(d, m.Str)
+	last := *d.last()
+	return trial.err == nil && d.messages != nil && (last.text == "" || last.speaker == "" || p.roleIn(last) == userRole && !inputField.has(m.folded))
 }

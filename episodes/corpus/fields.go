@@ -3,8 +3,9 @@ package corpus
 import (
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/tidwall/gjson"
+	"metatrain/episodes"
 )
 
 // field is one thing that files say of a dialogue or a turn, under many names: as a JSON key or as
@@ -16,11 +17,7 @@ type field struct {
 }
 
 func newField(what string, ranks ...string) *field {
-	f := &field{what: what, keys: strings.Fields(strings.Join(ranks, " "))}
-	for _, rank := range ranks {
-		f.ranks = append(f.ranks, strings.Fields(rank))
-	}
-	return f
+	return &field{what, mapped(ranks, strings.Fields), strings.Fields(strings.Join(ranks, " "))}
 }
 
 // The fields of a turn.
@@ -87,24 +84,17 @@ var (
 
 func (f *field) has(folded string) bool { return slices.Contains(f.keys, folded) }
 
+// leads reports whether a name is of the field's first rank.
+func (f *field) leads(folded string) bool { return slices.Contains(f.ranks[0], folded) }
+
 // promises reports whether a name is of the field's first two ranks, which can mean little else.
 func (f *field) promises(folded string) bool {
-	return slices.Contains(f.ranks[0], folded) || slices.Contains(f.ranks[1], folded)
+	return f.leads(folded) || slices.Contains(f.ranks[1], folded)
 }
-
-// listsParaphrases reports whether a field lists ways to ask one thing. Under the names that a
-// model's input has, a list is the turns so far.
-func listsParaphrases(m member) bool {
-	input := strings.HasPrefix(m.folded, "input") || m.folded == "prompt" || m.folded == "context"
-	return questionField.has(m.folded) && !input && firstElement(m.value).Type == gjson.String
-}
-
-// chosen returns the name or number that a flag gives the field, or "".
-func (p *parser) chosen(f *field) string { return p.options.columns[f] }
 
 // keys puts the key that a flag gives the field before the usual ones.
 func (p *parser) keys(f *field, usual []string) []string {
-	if chosen := p.chosen(f); chosen != "" {
+	if chosen := p.options.columns[f]; chosen != "" {
 		return append([]string{fold(chosen)}, usual...)
 	}
 	return usual
@@ -112,22 +102,96 @@ func (p *parser) keys(f *field, usual []string) []string {
 
 // ranks returns the field's names: the one that a flag chose, or else the usual ones.
 func (p *parser) ranks(f *field) [][]string {
-	if chosen := p.chosen(f); chosen != "" {
-		return [][]string{{fold(chosen)}}
+	if chosen := p.keys(f, nil); chosen != nil {
+		return [][]string{chosen}
 	}
 	return f.ranks
 }
 
 // candidates returns the members of o that may be the field, of the best rank.
-func (p *parser) candidates(o object, f *field, fits func(member) bool) object {
+func (p *parser) candidates(o object, f *field, fits func(value) bool) object {
 	for _, names := range p.ranks(f) {
-		if found := o.filter(func(m member) bool { return slices.Contains(names, m.folded) && fits(m) }); found != nil {
+		if found := o.filter(func(m value) bool { return slices.Contains(names, m.folded) && fits(m) }); found != nil {
 			return found
 		}
 	}
 	return nil
 }
 
-func (p *parser) choiceError(f *field, line int, a, b member) error {
-	return p.errorf(line, "%.40q and %.40q could both be the %s; choose one with --%[3]s-column", a.key, b.key, f.what)
+// fold reduces a header, a key or a role to what tells it apart: "Dialogue ID " is "dialogueid".
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == '\ufeff' || r == '\u200b' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(narrow(r))
+	}, name)
 }
+
+// narrow turns the full-width letters and digits of Chinese keyboards into ASCII.
+func narrow(r rune) rune {
+	if '！' <= r && r <= '～' {
+		return r - '！' + '!'
+	}
+	return r
+}
+
+// plainID undoes what keyboards do to an id, and data frames to those of a column that has gaps.
+func plainID(id string) string {
+	id = strings.Map(narrow, id)
+	if whole, ok := strings.CutSuffix(id, ".0"); ok && whole != "" && strings.Trim(whole, "0123456789") == "" {
+		return whole
+	}
+	return id
+}
+
+// role is what a speaker's name means.
+type role int
+
+const (
+	unknownRole role = iota
+	userRole
+	systemRole
+	systemWord      // "system": the speaker in corpora, an instruction in chat logs
+	instructionRole // a message to the model, which nobody said
+	callRole
+	resultRole
+	skippedRole
+)
+
+func (r role) speaks() bool { return r == userRole || r == systemRole }
+func (r role) isTool() bool { return r == callRole || r == resultRole }
+
+var (
+	sideRoles = map[episodes.Speaker]role{episodes.User: userRole, episodes.System: systemRole}
+	roleSides = [...]episodes.Speaker{userRole: episodes.User, systemRole: episodes.System}
+)
+
+// roleNames are the usual names of each role, folded.
+var roleNames = [...][]string{
+	userRole:        strings.Fields("user usr customer human client caller guest visitor prompter 用户 用戶 顾客 顧客 客户 客戶 访客"),
+	systemRole:      strings.Fields("assistant bot agent sys chatbot ai gpt chatgpt model wizard operator support 客服 助手 机器人 機器人"),
+	systemWord:      {"system", "系统", "系統"},
+	instructionRole: {"developer"},
+	callRole:        {"functioncall", "toolcall"},
+	resultRole:      {"tool", "function", "observation", "functionresponse", "toolresponse", "toolresult", "ipython"},
+}
+
+func (p *parser) roleOf(name string) role {
+	name = bareName(name)
+	switch same := func(given string) bool { return bareName(given) == name }; {
+	case slices.ContainsFunc(p.options.UserRoles, same):
+		return userRole
+	case slices.ContainsFunc(p.options.SystemRoles, same):
+		return systemRole
+	case slices.ContainsFunc(p.options.SkipRoles, same):
+		return skippedRole
+	}
+	return max(unknownRole, role(slices.IndexFunc(roleNames[:], func(names []string) bool { return slices.Contains(names, name) })))
+}
+
+// knows reports whether a name is that of any role.
+func (p *parser) knows(name string) bool { return p.roleOf(name) != unknownRole }
+
+// bareName is a speaker's name without the marks around it, which a flag may copy from the file.
+func bareName(name string) string { return strings.Trim(fold(name), ":：.#*@<>[]") }

@@ -2,6 +2,9 @@ package corpus
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,123 +14,195 @@ import (
 const jsonHint = `a dialogue is like {"messages": [{"role": "user", "content": "..."}]} or {"question": "...", "answer": "..."}; ` +
 	"name other keys with --turns-column, or --question-column and --answer-column, and who opens a list of texts with --first-speaker"
 
-// readJSON reads JSON or JSON Lines.
-func (p *parser) readJSON(content string) error {
-	if strings.Count(content, "\n{") >= maxItems { // so that the refusal need not wait for them to be read
-		return p.errorf(0, "more than %d records in one file, the limit; split it", maxItems)
+// document is a JSON file being parsed: one value, or several one after another.
+type document struct {
+	content        string
+	offset, breaks int // where lineAt was last asked about, and the line breaks before that
+	fixedLine      int // if not 0, the line of every value: they are from a cell or a string
+
+	stray int   // the line of the first value that was not a dialogue
+	rows  []row // turns that stand alone, one a record, below a header of their keys
+}
+
+func (doc *document) lineAt(offset int) int {
+	if offset >= doc.offset {
+		doc.breaks += strings.Count(doc.content[doc.offset:offset], "\n")
+	} else {
+		doc.breaks -= strings.Count(doc.content[offset:doc.offset], "\n")
 	}
-	doc := &document{parser: p, content: content}
-	if err := doc.eachValue(func(v gjson.Result) error { return doc.search(v, "", 0) }); err != nil {
-		return err
+	doc.offset = offset
+	return doc.breaks + 1
+}
+
+func (doc *document) lineOf(v value) int {
+	if doc.fixedLine != 0 {
+		return doc.fixedLine
 	}
-	if doc.rows != nil {
-		if err := p.readTable(doc.rows); err != nil {
-			return err
+	return doc.lineAt(v.Index)
+}
+
+// readJSON reads JSON or JSON Lines. Each top-level value is checked to be valid and within the limits.
+func (p *parser) readJSON(content string) {
+	// This count lets a refusal come before the records are read.
+	p.within(strings.Count(content, "\n{")+1, maxItems, 0, "more than %d records in one file, the limit; split it")
+	// Files that were joined keep their byte order marks, and lines cut from a list their commas.
+	const between = " \t\r\n,\ufeff"
+	p.content = content
+	for rest := strings.TrimLeft(content, between); rest != "" && p.err == nil; rest = strings.TrimLeft(rest, between) {
+		start := len(content) - len(rest)
+		if rest[0] == '#' || strings.HasPrefix(rest, "//") {
+			p.warn(p.lineAt(start), "left out a comment")
+			rest = rest[len(firstLine(rest)):]
+		} else if !opensJSON(rest) {
+			p.fail(p.lineAt(start), "expected a JSON object, not %.30q; remove it", rest)
+		} else if end, err := endOfValue(rest, maxNesting); err != nil {
+			p.fail(p.lineAt(start+end), "%v", err)
+		} else if !gjson.Valid(rest[:end]) {
+			p.failSyntax(start, rest[:end])
+		} else {
+			p.search(value{Result: gjson.Result{Type: gjson.JSON, Raw: rest[:end], Index: start}}, "", 0)
+			rest = rest[end:]
 		}
 	}
-	if err := p.addDrafts(doc.grouped...); err != nil {
-		return err
+	if p.rows != nil && p.err == nil {
+		p.readTable(p.rows, 0)
 	}
-	switch {
-	case doc.stray == 0:
-		return nil
-	case doc.records == 0:
-		return foreignAt(p.name, doc.stray, "this JSON holds no dialogue; %s", jsonHint)
+	if p.addJoined(); p.stray > 0 && p.records == 0 {
+		p.failForeign(p.stray, "this JSON holds no dialogue; "+jsonHint)
+	} else if p.stray > 0 {
+		p.fail(p.stray, "this record is not a dialogue, unlike the others; repair or remove it")
+	}
+}
+
+// endOfValue returns the offset after the bracket that closes the one that s opens with, or len(s).
+func endOfValue(s string, limit int) (end int, err error) {
+	depth, items := 0, [maxNesting + 1]int{}
+	for i := 0; i < len(s); i++ {
+		switch s[i] {
+		case '"':
+			for i++; i < len(s) && s[i] != '"'; i++ {
+				if s[i] == '\n' { // No string spans lines, so the fault is here.
+					return i + 1, nil
+				} else if s[i] == '\\' {
+					i++
+				}
+			}
+		case '{', '[':
+			if depth++; depth > limit {
+				return i, fmt.Errorf("JSON is nested more than %d deep, the limit; is a closing bracket missing?", limit)
+			}
+			items[depth] = 1
+		case ',':
+			if items[depth]++; items[depth] > maxItems {
+				return i, fmt.Errorf("more than %d items in one list or object, the limit; split the file", maxItems)
+			}
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1, nil
+			}
+		}
+	}
+	return len(s), nil
+}
+
+// failSyntax asks encoding/json what is wrong, since gjson does not say.
+func (p *parser) failSyntax(start int, raw string) {
+	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(raw), new(struct{})))
+	if !ok {
+		p.fail(p.lineAt(start), "not valid JSON; repair or remove this record")
+		return
+	}
+	at := max(int(syntax.Offset)-1, 0)
+	switch before := strings.TrimSpace(raw[:at]); {
+	case strings.Contains(syntax.Error(), "unexpected end"), at > 0 && raw[at-1:at+1] == "\n{" && !strings.Contains(before, "\n"):
+		p.fail(p.lineAt(start), "the JSON that starts here is cut short; complete or remove it")
+	case strings.HasSuffix(before, ",") && (raw[at] == '}' || raw[at] == ']'):
+		p.fail(p.lineAt(start+len(before)), "JSON allows no comma before %c; remove it", raw[at])
 	default:
-		return p.errorf(doc.stray, "this record is not a dialogue, unlike the others; repair or remove it")
+		p.fail(p.lineAt(start+at), "not valid JSON: %v; repair or remove this record", syntax)
 	}
 }
 
 // maxWrapping is how many lists and objects deep the dialogues of a file are looked for.
 const maxWrapping = 4
 
-// search reads the dialogues in v: v itself, or those that it lists or keys by id.
-func (doc *document) search(v gjson.Result, id string, depth int) error {
-	o, before := members(v), doc.records
-	if read := doc.recordReader(v, o, id); read != nil {
-		doc.records++
-		return read()
+// search reads the dialogues in v: v itself, or those that it lists or keys by id. It reports whether there are any.
+func (p *parser) search(v value, id string, depth int) (found bool) {
+	o := v.members()
+	if p.err != nil || p.readValue(value{Result: v.Result}, o, id) {
+		p.records++
+		return true
 	}
 	if depth < maxWrapping {
-		if err := doc.searchInside(v, o, depth+1); err != nil {
-			return err
+		for _, item := range v.items() {
+			found = p.search(item, "", depth+1) || found
 		}
+		found = found || p.searchMembers(o, depth+1)
 	}
-	if doc.records == before && doc.stray == 0 {
-		doc.stray = doc.lineOf(v)
+	if !found && p.stray == 0 {
+		p.stray = p.lineOf(v)
 	}
-	return nil
+	return found
 }
 
-func (doc *document) searchInside(v gjson.Result, o object, depth int) error {
-	for _, item := range elements(v) {
-		if err := doc.search(item, "", depth); err != nil {
-			return err
-		}
+func (p *parser) searchMembers(o object, depth int) (found bool) {
+	inner := o.filter(func(m value) bool { return m.isNested() && !rejected(m) })
+	if wrapper := o.get(wrapperKeys...); wrapper.isNested() {
+		wrapper.key = ""
+		inner = object{wrapper}
 	}
-	inner := o.filter(func(m member) bool { return m.value.Type == gjson.JSON && !rejectedKey.MatchString(m.folded) })
-	if wrapper := o.find(wrapperKeys...); wrapper.value.Type == gjson.JSON {
-		inner = object{{folded: wrapper.folded, value: wrapper.value}}
-	}
-	start, barren := doc.records, 0
+	barren := 0
 	for _, m := range inner {
-		if turnsField.promises(m.folded) || slices.Contains(answerField.ranks[0], m.folded) { // The key is no id.
+		if turnsField.promises(m.folded) || answerField.leads(m.folded) { // The key is no id.
 			m.key = o.name(idKeys...)
 		}
-		records, stray := doc.records, doc.stray
-		if err := doc.search(m.value, m.key, depth); err != nil {
-			return err
-		}
-		if doc.records == records && filled(m.value) {
-			barren = cmp.Or(barren, doc.lineOf(m.value))
-		}
-		if doc.records == records {
-			doc.stray = stray
+		if stray := p.stray; p.search(m, m.key, depth) {
+			found = true
+		} else if p.stray = stray; m.filled() {
+			barren = cmp.Or(barren, p.lineOf(m))
 		}
 	}
-	if barren > 0 && doc.records > start {
-		doc.warn(barren, "left out a field that holds no dialogue, beside one that does")
+	if found && barren > 0 {
+		p.warn(barren, "left out a field that holds no dialogue, beside one that does")
 	}
-	return nil
+	return found
 }
 
-// recordReader returns the function that reads v, whose members are o, if it is a dialogue or a row.
-func (doc *document) recordReader(v gjson.Result, o object, id string) func() error {
+// readValue reads v, whose members are o, if it is a dialogue or a row, and reports whether it is.
+func (p *parser) readValue(v value, o object, id string) bool {
+	line := p.lineOf(v)
 	if o.has("events") && o.has("completionlevel") {
-		return func() error { return doc.readSTAR(v, o) }
+		p.readSTAR(o, line)
+		return true
 	}
-	if isSpanExample(o) {
-		return func() error { return doc.readSpanExample(o, doc.lineOf(v)) }
-	}
-	line := doc.lineOf(v)
-	r, ok := doc.findRecord(o, line)
-	isRow := doc.isMessage(o) || doc.options.FirstSpeaker != "" && doc.namesDialogue(o) && o.has(textKeys...)
-	switch itself := (member{value: v}); {
-	case ok:
-	case id == "" && isRow && !doc.namesSpeakers(itself): // Under a key, it is more likely an ontology's slots.
-		return func() error { return doc.addRow(o, line) }
+	r, isRecord := p.findRecord(o)
+	isRow := p.isMessage(o) || p.options.FirstSpeaker != "" && p.namesDialogue(o) && o.has(textKeys...)
+	switch {
+	case isSpanExample(o):
+		p.readSpanExample(o, line)
+	case isRecord:
+		p.readRecord(r, v.Raw, id, line)
+	case id == "" && isRow && !p.namesSpeakers(v): // Under a key, it is more likely an ontology's slots.
+		p.addRow(o, line)
 	case id == "" && o.has("event") && o.has("senderid"):
-		return func() error { doc.warn(line, noticeLeftOut); return nil }
-	case doc.namesSpeakers(itself), doc.holdsDialogue(itself), doc.options.FirstSpeaker != "" && doc.listsTexts(itself):
-		r = record{turns: itself}
-		if v.IsObject() {
-			r.fields = o
-		}
+		p.warn(line, noticeLeftOut)
+	case p.namesSpeakers(v), p.holdsDialogue(v), p.options.FirstSpeaker != "" && p.listsTexts(v):
+		p.readRecord(record{fields: o, turns: v}, v.Raw, id, line)
 	default:
-		return nil
+		return false
 	}
-	return func() error { return doc.readRecord(r, v, id, line) }
+	return true
 }
 
 // addRow keeps a record that is one turn, as a data frame exports them, to be read as a table.
-func (doc *document) addRow(o object, line int) error {
-	if doc.rows == nil {
-		doc.rows = &table{rows: []row{{line: line}}}
+func (p *parser) addRow(o object, line int) {
+	if p.rows == nil {
+		p.rows = []row{{line: line}}
 	}
-	if speaker := doc.speakerOf(o); speaker != "" && !o.has(doc.keys(speakerField, speakerField.keys)...) {
-		o = append(o, member{"speaker", "speaker", stringValue(speaker)})
+	if speaker := p.speakerOf(o); speaker != "" && !o.has(p.keys(speakerField, speakerField.keys)...) {
+		o = append(o, textValue("speaker", speaker))
 	}
-	header := &doc.rows.rows[0]
+	header := &p.rows[0]
 	cells := make([]string, len(header.cells))
 	for _, m := range o {
 		i := slices.Index(header.cells, m.key)
@@ -136,23 +211,20 @@ func (doc *document) addRow(o object, line int) error {
 		}
 		switch {
 		case i < 0:
-		case m.value.Type != gjson.JSON:
-			cells[i] = scalar(m.value)
+		case !m.isNested():
+			cells[i] = m.text()
 		case speakerField.has(m.folded):
-			cells[i] = doc.speakerOf(o)
+			cells[i] = p.speakerOf(o)
 		case textField.has(m.folded):
 			parts := message{line: line}
-			if doc.readParts(&parts, m.value); parts.tools != nil {
-				doc.warn(line, "left out a tool call or result among the parts of a row")
+			if p.readParts(&parts, m); parts.tools != nil {
+				p.warn(line, "left out a tool call or result among the parts of a row")
 			}
 			cells[i] = parts.text
-		case (m.folded == "toolcalls" || m.folded == "functioncall" || m.folded == "notes" || mediaField.has(m.folded)) && filled(m.value):
-			cells[i] = m.value.Raw
+		case (m.folded == "toolcalls" || m.folded == "functioncall" || m.folded == "notes" || mediaField.has(m.folded)) && m.filled():
+			cells[i] = m.Raw
 		}
 	}
-	doc.rows.rows = append(doc.rows.rows, row{line, cells})
-	return doc.checkTable(len(doc.rows.rows), len(doc.rows.rows)*len(cells), line)
+	p.rows = append(p.rows, row{line, cells})
+	p.checkTable(len(p.rows), len(p.rows)*len(cells), line)
 }
-
-// maxRecordKeys bounds the columns made from records whose extra keys all differ.
-const maxRecordKeys = 256

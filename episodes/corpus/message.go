@@ -1,10 +1,12 @@
 package corpus
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/charmap"
 
 	"metatrain/episodes"
 )
@@ -24,13 +26,14 @@ type message struct {
 const (
 	noticeLeftOut = "left out a notice or an event, which nobody said"
 	mediaLeftOut  = "left out a message that has an attachment and no text"
+	noSpeaker     = `a message has no "role" or "speaker"; add one, or name its key with --speaker-column; if the sides take turns, say who opens with --first-speaker`
 )
 
 // messageFields returns an item's members, and those of the message inside if it only wraps one.
-func (p *parser) messageFields(item gjson.Result) object {
-	o := members(item)
-	if inner := o.find("message", "data", "kwargs", "payload"); inner.value.IsObject() && !p.isMessage(o) && !o.has("event") {
-		return append(members(inner.value), o.filter(func(m member) bool { return m.key != inner.key })...)
+func (p *parser) messageFields(item value) object {
+	o := item.members()
+	if inner := o.get("message", "data", "kwargs", "payload"); inner.IsObject() && !p.isMessage(o) && !o.has("event") {
+		return append(inner.members(), o.filter(func(m value) bool { return m.key != inner.key })...)
 	}
 	return o
 }
@@ -40,19 +43,18 @@ func (p *parser) isMessage(o object) bool {
 }
 
 func (p *parser) speakerOf(o object) string {
-	speaker := o.get(p.keys(speakerField, speakerField.keys)...)
-	if speaker.Exists() && !speaker.IsObject() {
-		return strings.TrimSpace(scalar(speaker))
-	}
 	keys, otherwise := roleKeys, ""
-	if speaker.IsObject() {
-		o = members(speaker)
+	switch speaker := o.get(p.keys(speakerField, speakerField.keys)...); {
+	case speaker.IsObject():
+		o = speaker.members()
 		keys, otherwise = append([]string{"role"}, roleKeys...), o.name("role", "name", "displayname", "username", "id")
-	} else if o.has("event") { // A tracker's other events name a slot or an action.
+	case speaker.Exists():
+		return strings.TrimSpace(speaker.text())
+	case o.has("event"): // A tracker's other events name a slot or an action.
 		keys = []string{"event"}
 	}
 	for _, key := range keys {
-		if name := o.name(key); name != "" && p.roleOf(name) != unknownRole {
+		if name := o.name(key); name != "" && p.knows(name) {
 			return name
 		}
 	}
@@ -60,34 +62,35 @@ func (p *parser) speakerOf(o object) string {
 }
 
 // readMessage reads an item of a list of turns. Its speaker may be missing.
-func (doc *document) readMessage(o object, line int) (message, error) {
-	m := message{line: line, speaker: doc.speakerOf(o), lookups: serviceCalls(o)}
-	content, r := o.get(doc.keys(textField, textKeys)...), doc.roleOf(m.speaker)
+func (p *parser) readMessage(o object, line int) message {
+	m := message{line: line, speaker: p.speakerOf(o), lookups: serviceCalls(o)}
+	content, r := o.get(p.keys(textField, textKeys)...), p.roleOf(m.speaker)
 	if uses, ok := toolPart(o); ok && m.speaker == "" {
 		m.tools = uses
-	} else if content.Type == gjson.JSON && r != callRole && r != resultRole {
-		doc.readParts(&m, content)
-	} else {
-		m.text = scalar(content)
+	} else if m.text = content.text(); content.isNested() && !r.isTool() {
+		p.readParts(&m, content)
 	}
-	doc.annotate(&m, o, content)
-	if !content.Exists() && m.tools == nil && m.leftOut == "" && r != skippedRole {
-		if m.speaker == "" {
-			return m, doc.noSpeaker(line)
-		}
-		return m, doc.errorf(line, `a message of %.40q has no "content" or "text"; add one, or name its key with --text-column`, m.speaker)
+	switch p.annotate(&m, o, content); {
+	case content.Exists(), m.tools != nil, m.leftOut != "", r == skippedRole:
+	case m.speaker == "":
+		p.fail(line, noSpeaker)
+	default:
+		p.fail(line, `a message of %.40q has no "content" or "text"; add one, or name its key with --text-column`, m.speaker)
 	}
-	return m, nil
+	return m
 }
 
-func (p *parser) noSpeaker(line int) error {
-	return p.errorf(line, `a message has no "role" or "speaker"; add one, or name its key with --speaker-column; if the sides take turns, say who opens with --first-speaker`)
-}
+var (
+	// noticeKind matches what Slack, Discord and Teams call the messages that they write themselves.
+	noticeKind = regexp.MustCompile(`^(?:(?:channel|group)(?:join|leave|topic|purpose|name|(?:un)?archive|pinned|icon|posting)|bot(?:add|remove)|` +
+		`recipient(?:add|remove)|(?:un)?pinneditem|guildmemberjoin|threadcreated|huddlethread|reminderadd|tombstone|systemevent)`)
+	slackLink    = regexp.MustCompile(`<(?:mailto:|tel:)?((?:https?://|[\w.+-]+@|\+?\d)[^|<>]*)(?:\|[^<>]*)?>`)
+	slackEscapes = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">")
+)
 
 // annotate adds what a message's further fields say, be they JSON keys or a table's columns.
-func (p *parser) annotate(m *message, o object, content gjson.Result) {
-	m.position = p.positionOf(o)
-	if r := p.roleOf(m.speaker); r == callRole || r == resultRole {
+func (p *parser) annotate(m *message, o object, content value) {
+	if m.position = p.positionOf(o); p.roleOf(m.speaker).isTool() {
 		p.readToolMessage(m, o, content)
 		return
 	}
@@ -97,73 +100,56 @@ func (p *parser) annotate(m *message, o object, content gjson.Result) {
 	} else if o.has("sendername") && o.has("timestampms") {
 		m.text, m.speaker = fromByteEscapes(m.text), fromByteEscapes(m.speaker)
 	}
-	kind := fold(o.name(kindField.keys...))
-	switch {
+	switch kind := fold(o.name(kindField.keys...)); {
 	case m.tools != nil:
 	case noticeKind.MatchString(kind), m.speaker == "" && o.has("event"):
 		m.leftOut = noticeLeftOut
 	case m.text != "":
-	case slices.ContainsFunc(o, func(f member) bool { return mediaField.has(f.folded) && filled(f.value) }):
+	case slices.ContainsFunc(o, func(f value) bool { return mediaField.has(f.folded) && f.filled() }):
 		m.leftOut = mediaLeftOut
 	case kind == "service", kind != "" && m.speaker == "", o.has("event"):
 		m.leftOut = noticeLeftOut
 	}
 }
 
-// readToolMessage reads a message whose speaker is a tool, or a call to one.
-func (p *parser) readToolMessage(m *message, o object, content gjson.Result) {
-	for _, part := range elements(content) {
-		uses, _ := toolPart(members(part))
-		m.tools = append(m.tools, uses...)
+// fromByteEscapes undoes Facebook's habit of escaping each byte of UTF-8 as if it were a character.
+func fromByteEscapes(s string) string {
+	if raw, err := charmap.ISO8859_1.NewEncoder().String(s); err == nil && utf8.ValidString(raw) {
+		return raw
 	}
-	if m.tools == nil {
-		_, m.tools = cutToolTags(m.text)
-	}
-	if m.text = ""; m.tools == nil && p.roleOf(m.speaker) == callRole {
-		m.tools = parseCalls(content)
-	}
-	if m.tools == nil {
-		t := parseTool(o, p.roleOf(m.speaker) == resultRole)
-		if t.isResult {
-			t.value = toolValue(content)
-		}
-		m.tools = []toolUse{t}
-	}
+	return s
 }
 
 // readParts reads a content that is a list of parts. Each text has a line of its own, unless the
 // parts are the differently styled stretches of one text.
-func (doc *document) readParts(m *message, content gjson.Result) {
-	if parts := members(content).get("parts"); parts.IsArray() {
+func (p *parser) readParts(m *message, content value) {
+	if parts := content.members().get("parts"); parts.IsArray() {
 		content = parts
 	}
 	var texts []string
-	styled, bare, others := false, false, 0
-	for _, part := range oneOrAll(content) {
-		o := members(part)
-		kind := fold(o.name("type", "contenttype"))
-		words := o.get("text")
-		if plain := kind == "" || strings.HasSuffix(kind, "text"); plain && words.Type != gjson.String {
-			words = append(members(words), o...).get("value", "content")
-		} else if !plain && words.Type == gjson.String {
-			styled = true
+	styled, bare, others := false, false, false
+	for _, part := range content.oneOrAll() {
+		o := part.members()
+		kind, words := fold(o.name("type", "contenttype")), o.get("text")
+		plain := kind == "" || strings.HasSuffix(kind, "text")
+		if styled = styled || !plain && words.isText(); plain && !words.isText() {
+			words = append(words.members(), o...).get("value", "content")
 		}
 		switch uses, isTool := toolPart(o); {
-		case part.Type == gjson.String:
-			texts, bare = append(texts, scalar(part)), true
+		case part.isText():
+			texts, bare = append(texts, part.text()), true
 		case isTool:
 			m.tools = append(m.tools, uses...)
-		case words.Type == gjson.String && !o.get("thought").Bool():
-			texts = append(texts, scalar(words))
+		case words.isText() && !o.get("thought").Bool():
+			texts = append(texts, words.text())
 		default:
-			others++
-			doc.warn(m.line, "left out a part of a message that is not text")
+			others = true
+			p.warn(m.line, "left out a part of a message that is not text")
 		}
 	}
 	if m.text = strings.Join(texts, "\n"); styled && bare {
 		m.text = strings.Join(texts, "")
-	}
-	if texts == nil && m.tools == nil && others > 0 {
+	} else if texts == nil && m.tools == nil && others {
 		m.leftOut = mediaLeftOut
 	}
 }

@@ -6,182 +6,179 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
+	"unicode"
+	"unicode/utf8"
 
 	"metatrain/episodes"
 )
 
-// maxLabels is the most acts and spans that one turn may have.
-const maxLabels = 1000
-
-// describeAnnotated adds what a record in one of the annotated corpora's formats says of its dialogue.
-func describeAnnotated(d *episodes.Dialogue, o object, fileName string) {
-	switch {
-	case o.has("goal") && o.has("sysusr"):
-		describeCrossWOZ(d, o, fileName)
-	case isMultiWOZ(o):
-		describeMultiWOZ(d, o, fileName)
-	case o.has("services") && o.has("dialogueid"):
-		describeSGD(d, fileName)
-	case o.has("dataset") && o.has("datasplit") && o.has("dialogueid"):
-		describeConvLab(d, o)
-	}
-}
-
-// makersPart returns the split that a file or a folder is named after, or "".
-func makersPart(path string) string {
-	name, _, _ := strings.Cut(filepath.Base(path), ".")
-	return map[string]string{"train": "train", "dev": "validation", "val": "validation", "test": "test"}[name]
-}
-
-// readNotes gives m, the next message of d, the labels among its fields.
-func (p *parser) readNotes(d *draft, m *message, o object) (err error) {
-	// Each format's spans count characters at first.
-	var notes *episodes.Notes
-	fromActs := true
-	switch own := structured(o.get("notes")); {
-	case members(own).has("acts", "spans", "belief"):
-		notes, err = ownNotes(own)
-		fromActs = false
-	case o.get("frames").IsArray() && firstElement(o.get("frames")).Get("service").Exists():
-		notes = frameNotes(o.get("frames"))
-	case members(o.get("dialogueacts")).has("categorical", "noncategorical", "binary"):
-		notes = convLabNotes(o)
+// readNotes gives m, the next message of d, the labels among its fields. Each format's spans count
+// characters at first.
+func (p *parser) readNotes(d *draft, m *message, o object) {
+	var err error
+	switch own := o.get("notes").structured(); {
+	case own.members().has("acts", "spans", "belief"):
+		m.notes, err = ownNotes(own)
+		p.failLabels(d, m, cmp.Or(err, p.checkSpans(m)))
+		return
+	case o.get("frames").first().Get("service").Exists():
+		m.notes = frameNotes(o.get("frames"))
+	case o.get("dialogueacts").members().has("categorical", "noncategorical", "binary"):
+		m.notes = convLabNotes(o)
+	// These two note the state after a user's turn on the reply to it.
 	case d.Corpus == crosswoz && d.Goal != nil:
-		notes = crossWOZNotes(o)
-		d.setBelief(o.get("sysstateinit"))
+		m.notes = crossWOZNotes(o)
+		cmp.Or(d.last().notes, new(episodes.Notes)).Belief = beliefOf(o.get("sysstateinit"))
 	case o.get("metadata").IsObject() && d.Goal != nil:
-		notes, err = multiWOZNotes(o, m.text, strings.HasSuffix(d.ID, ".json"))
-		d.setBelief(o.get("metadata"))
+		m.notes, err = multiWOZNotes(o, m.text, strings.HasSuffix(d.ID, ".json"))
+		cmp.Or(d.last().notes, new(episodes.Notes)).Belief = beliefOf(o.get("metadata"))
 	default:
-		return nil
+		return
 	}
-	if m.notes = notes; err == nil {
-		err = p.checkSpans(m, fromActs)
+	if err = cmp.Or(err, p.checkSpans(m)); err == nil && len(m.text) <= maxTurnBytes {
+		m.notes.Spans = completed(m.notes.Spans, m.notes.Acts, m.text)
 	}
-	return p.labelError(d, m.line, err)
+	p.failLabels(d, m, err)
 }
 
-// ownNotes reads labels in the form that Write gives them.
-func ownNotes(v gjson.Result) (*episodes.Notes, error) {
-	var own struct {
-		episodes.Notes
-		Spans []json.RawMessage `json:"spans"` // read below, where a missing offset is not 0
+// failLabels refuses m, the next message of d, if its labels have this fault or are too many.
+func (p *parser) failLabels(d *draft, m *message, err error) {
+	if err = cmp.Or(err, checkCount(m.notes)); err != nil && d.ID == "" {
+		p.fail(m.line, "dialogue %d, turn %d: %v; repair it", len(p.found)+1, len(d.messages)+1, err)
+	} else if err != nil {
+		p.fail(m.line, "dialogue %.40q, turn %d: %v; repair it", d.ID, len(d.messages)+1, err)
 	}
-	if json.Unmarshal([]byte(v.Raw), &own) != nil {
-		return nil, errors.New(`the notes are not like {"acts": [{"intent": "inform"}], "spans": [{"start": 0, "end": 6, "slot": "day"}], "belief": [{"slot": "day", "values": ["Monday"]}]}`)
-	}
-	for _, raw := range own.Spans {
-		o := members(gjson.ParseBytes(raw))
-		span := episodes.Span{Start: offset(o.get("start")), End: offset(o.get("end")), Domain: o.name("domain"), Slot: o.name("slot"), Normal: scalar(o.get("normal"))}
-		own.Notes.Spans = append(own.Notes.Spans, span)
-	}
-	return &own.Notes, nil
 }
 
-// readRowNotes is readNotes for a table's row. Labels count in its text's cell, before that is trimmed.
-func (p *parser) readRowNotes(d *draft, m *message, row object, cell string) error {
-	if isMultiDoGO(row) {
-		return p.readSlotLabels(d, m, row, cell)
-	}
-	if members(structured(row.get("notes"))).has("spans") {
-		m.text = cell
-	}
-	return p.readNotes(d, m, row)
-}
-
-func (p *parser) labelError(d *draft, line int, err error) error {
-	if err == nil {
-		return nil
-	}
-	name := fmt.Sprintf("dialogue %.40q", d.ID)
-	if d.ID == "" {
-		name = fmt.Sprintf("dialogue %d", len(p.found)+1)
-	}
-	return p.errorf(line, "%s, turn %d: %v; repair it", name, len(d.messages)+1, err)
-}
-
-// checkSpans checks a message's spans, and puts them in bytes and in order. With fromActs, the acts
-// complete them.
-func (p *parser) checkSpans(m *message, fromActs bool) error {
-	notes := m.notes
-	if slices.ContainsFunc(notes.Spans, func(s episodes.Span) bool { return s.Start < 0 || s.End < 0 }) {
-		return errors.New("a span's start or end is missing, or is not a whole number from 0 up")
-	}
-	if err := cmp.Or(checkLabels(notes), episodes.SpansToBytes(m.text, notes.Spans)); err != nil {
-		return err
-	}
-	// Of two spans that overlap, the one that starts first is kept, or else the longer.
-	spans := notes.Spans
-	slices.SortStableFunc(spans, func(a, b episodes.Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
-	notes.Spans = nil
-	for _, s := range spans {
-		switch last := len(notes.Spans) - 1; {
-		case s.Slot == "":
-			return errors.New(`a span has no "slot"`)
-		case s.Start >= s.End:
-			p.warn(m.line, "left out a span that holds no text")
-		case last >= 0 && s == notes.Spans[last]:
-		case last >= 0 && s.Start < notes.Spans[last].End:
-			p.warn(m.line, "left out a span that overlaps another")
-		default:
-			notes.Spans = append(notes.Spans, s)
-		}
-	}
-	if fromActs && len(m.text) <= maxTurnBytes {
-		notes.Spans = completed(notes.Spans, notes.Acts, m.text)
-	}
-	return checkLabels(notes)
-}
-
-func checkLabels(notes *episodes.Notes) error {
+func checkCount(notes *episodes.Notes) error {
 	if n := len(notes.Acts) + len(notes.Spans); n > maxLabels {
 		return fmt.Errorf("it has %d acts and spans, and the limit is %d", n, maxLabels)
 	}
 	return nil
 }
 
-// setBelief gives the last message the state that a corpus notes on the reply to it.
-func (d *draft) setBelief(state gjson.Result) {
-	if last := len(d.messages) - 1; last >= 0 && d.messages[last].notes != nil {
-		d.messages[last].notes.Belief = beliefOf(state)
+// ownNotes reads labels in the form that Write gives them.
+func ownNotes(v value) (*episodes.Notes, error) {
+	var own struct {
+		episodes.Notes
+		Spans []json.RawMessage `json:"spans"` // read below, where a missing offset is not 0
 	}
-}
-
-// beliefOf returns the filled slots of a state that is keyed by domain and then by slot. MultiWOZ
-// groups a domain's slots once more, and a bar parts the ways to say a value.
-func beliefOf(state gjson.Result) (belief []episodes.SlotValue) {
-	for _, domain := range members(state) {
-		for _, entry := range members(domain.value) {
-			slots := object{entry}
-			if entry.value.IsObject() {
-				slots = members(entry.value)
-			}
-			for _, slot := range slots {
-				if value := scalar(slot.value); value != "" && value != "not mentioned" && value != "none" {
-					belief = append(belief, episodes.SlotValue{Domain: strings.Clone(domain.key), Slot: strings.Clone(slot.key), Values: strings.Split(value, "|")})
-				}
-			}
-		}
+	if json.Unmarshal([]byte(v.Raw), &own) != nil {
+		return &own.Notes, errors.New(`the notes are not like {"acts": [{"intent": "inform"}], "spans": [{"start": 0, "end": 6, "slot": "day"}], "belief": [{"slot": "day", "values": ["Monday"]}]}`)
 	}
-	return belief
-}
-
-func scalars(list gjson.Result) (texts []string) {
-	for _, item := range elements(list) {
-		texts = append(texts, scalar(item))
+	for _, o := range v.members().get("spans").objects() {
+		span := episodes.Span{Start: offset(o.get("start")), End: offset(o.get("end")), Domain: o.name("domain"), Slot: o.name("slot"), Normal: o.get("normal").text()}
+		own.Notes.Spans = append(own.Notes.Spans, span)
 	}
-	return texts
+	return &own.Notes, nil
 }
 
 // offset returns a span's start or end, or -1, which no text has, if v is not a whole number.
-func offset(v gjson.Result) int {
-	if n, err := json.Number(strings.TrimSuffix(scalar(v), ".0")).Int64(); err == nil {
+func offset(v value) int {
+	if n, err := strconv.ParseInt(strings.TrimSuffix(v.text(), ".0"), 10, 64); err == nil {
 		return int(min(n, math.MaxInt32))
 	}
 	return -1
+}
+
+// checkSpans checks a message's spans, and puts them in bytes and in order.
+func (p *parser) checkSpans(m *message) error {
+	spans, kept := m.notes.Spans, []episodes.Span(nil)
+	if slices.ContainsFunc(spans, func(s episodes.Span) bool { return s.Start < 0 || s.End < 0 }) {
+		return errors.New("a span's start or end is missing, or is not a whole number from 0 up")
+	} else if err := cmp.Or(checkCount(m.notes), episodes.SpansToBytes(m.text, spans)); err != nil {
+		return err
+	}
+	// Of two spans that overlap, the one that starts first is kept, or else the longer.
+	slices.SortStableFunc(spans, func(a, b episodes.Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	for _, s := range spans {
+		switch last := len(kept) - 1; {
+		case s.Slot == "":
+			return errors.New(`a span has no "slot"`)
+		case s.Start >= s.End:
+			p.warn(m.line, "left out a span that holds no text")
+		case last < 0 || s.Start >= kept[last].End:
+			kept = append(kept, s)
+		case s != kept[last]:
+			p.warn(m.line, "left out a span that overlaps another")
+		}
+	}
+	m.notes.Spans = kept
+	return nil
+}
+
+var numberWords = strings.Fields("zero one two three four five six seven eight nine")
+
+// completed gives spans the normal forms that the acts have, and adds a span where the text has a
+// value that the corpus gave none, such as a categorical one. It leaves out the examples in a
+// question, as in "Thai or Greek?", since nobody chose them.
+func completed(given []episodes.Span, acts []episodes.Act, words string) (spans []episodes.Span) {
+	for _, s := range given {
+		i := slices.IndexFunc(acts, func(a episodes.Act) bool { return a.Slot == s.Slot && a.Value == words[s.Start:s.End] })
+		if i >= 0 {
+			s.Normal = cmp.Or(s.Normal, acts[i].Normal, acts[i].Value)
+		}
+		if i < 0 || !strings.EqualFold(acts[i].Intent, "request") {
+			spans = append(spans, s)
+		}
+	}
+	for _, act := range acts {
+		span := episodes.Span{Domain: act.Domain, Slot: act.Slot, Normal: cmp.Or(act.Normal, act.Value)}
+		if !statesValue(act) || slices.ContainsFunc(spans, func(s episodes.Span) bool { return s.Slot == span.Slot && s.Normal == span.Normal }) {
+			continue
+		}
+		forms := []string{act.Value}
+		if n, err := strconv.Atoi(act.Value); err == nil && n > 0 && n < len(numberWords) {
+			forms = append(forms, numberWords[n])
+		}
+		spans = withFirstOf(spans, words, span, forms...)
+	}
+	return spans
+}
+
+// unspoken are the values that the corpora have for a choice that a turn makes in other words.
+var unspoken = []string{"", "True", "False", "dontcare", "yes", "no", "none", "是", "否"}
+
+// statesValue reports whether an act has a value that the turn may say in so many words. The value
+// of CrossWOZ's 源领域 is a domain.
+func statesValue(a episodes.Act) bool {
+	return a.Slot != "" && a.Slot != "源领域" && !slices.Contains(unspoken, a.Value) && !strings.EqualFold(a.Intent, "request") && !namesIntent(a)
+}
+
+func namesIntent(a episodes.Act) bool { return strings.HasSuffix(strings.ToUpper(a.Intent), "_INTENT") }
+
+// withFirstOf adds span at the first place outside the others where one of the forms stands as whole
+// words, in either case.
+func withFirstOf(spans []episodes.Span, words string, span episodes.Span, forms ...string) []episodes.Span {
+	next := 0
+	for start := range words {
+		for next < len(spans) && spans[next].End <= start {
+			next++
+		}
+		for _, form := range forms {
+			end := start + len(form)
+			if form == "" || end > len(words) || next < len(spans) && spans[next].Start < end {
+				continue
+			}
+			if parted(words, start) && parted(words, end) && strings.EqualFold(words[start:end], form) {
+				span.Start, span.End = start, end
+				return slices.Insert(spans, next, span)
+			}
+		}
+	}
+	return spans
+}
+
+// parted reports whether a value may start or end at an offset: not inside a word, a number or a
+// time. Chinese has no spaces, so any of its characters may end a word.
+func parted(words string, at int) bool {
+	joins := func(r rune) bool {
+		return r == ':' || r == '_' || unicode.IsDigit(r) || unicode.IsLetter(r) && !unicode.Is(unicode.Han, r)
+	}
+	before, _ := utf8.DecodeLastRuneInString(words[:at])
+	after, _ := utf8.DecodeRuneInString(words[at:])
+	return !joins(before) || !joins(after)
 }

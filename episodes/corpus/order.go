@@ -3,11 +3,8 @@ package corpus
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 )
 
 // position is what a message says of its place among the others.
@@ -49,51 +46,53 @@ func (p *parser) placed(messages []message, o object) []message {
 
 // arrange puts the drafts' messages in the order in which they were said: by their links, or else
 // their numbers, or else their times. A draft that holds several threads is split.
-func (p *parser) arrange(drafts []*draft) (arranged []*draft, err error) {
+func (p *parser) arrange(drafts []*draft) (arranged []*draft) {
 	var timed []*draft
-	for _, whole := range drafts {
-		for _, d := range splitThreads(whole) {
-			threads, err := p.followLinks(d)
-			if err != nil {
-				return nil, err
-			}
-			if threads != nil {
-				arranged = append(arranged, threads...)
-				continue
-			}
-			if sorted, err := p.sortTurns(d); err != nil {
-				return nil, err
-			} else if !sorted {
-				timed = append(timed, d)
-			}
-			arranged = append(arranged, d)
+	for _, d := range slices.Concat(mapped(drafts, splitThreads)...) {
+		if branches := p.followLinks(d); branches != nil {
+			arranged = append(arranged, branches...)
+		} else if arranged = append(arranged, d); !p.followNumbers(d) {
+			timed = append(timed, d)
 		}
 	}
 	p.followTimes(timed)
-	return arranged, nil
+	return arranged
 }
 
-// sortTurns orders rows by their turn numbers if each has its own, or anything by the column that a
+// splitThreads makes a dialogue of each thread that the messages of an unnamed list belong to.
+func splitThreads(d *draft) []*draft {
+	if d.ID != "" || d.rows || !slices.ContainsFunc(d.messages, func(m message) bool { return m.thread != d.messages[0].thread }) {
+		return []*draft{d}
+	}
+	var threads groups
+	for _, m := range d.messages {
+		thread := threads.of(m.thread, m.line, d)
+		thread.messages = append(thread.messages, m)
+	}
+	return threads.drafts
+}
+
+// followNumbers orders rows by their turn numbers if each has its own, or anything by the column that a
 // flag names. It reports whether the order is settled.
-func (p *parser) sortTurns(d *draft) (bool, error) {
+func (p *parser) followNumbers(d *draft) bool {
 	chosen := p.options.OrderColumn
 	if chosen == "none" || chosen == "" && (len(d.messages) == 0 || d.messages[0].number == "") {
-		return chosen != "", nil
+		return chosen != ""
 	}
-	labels, numbers := make([]string, len(d.messages)), make([]float64, len(d.messages))
 	numeric, repeats, seen := true, false, map[float64]bool{}
-	for i, m := range d.messages {
+	numbers := mapped(d.messages, func(m message) float64 {
 		n, err := strconv.ParseFloat(m.number, 64)
-		numeric, repeats = numeric && err == nil && !math.IsNaN(n), repeats || seen[n] && !m.follows
-		labels[i], numbers[i], seen[n] = m.number, n, true
-	}
+		numeric, repeats, seen[n] = numeric && err == nil && !math.IsNaN(n), repeats || seen[n] && !m.follows, true
+		return n
+	})
 	switch {
 	case !numeric && chosen == "":
-		return false, nil
+		return false
 	case !numeric:
-		readings := readTimes(labels)
+		readings := readTimes(mapped(d.messages, func(m message) string { return m.number }))
 		if !agree(readings) {
-			return false, p.errorf(d.line, "--order-column %s needs a number or a time in every turn, with dates such as 2024-03-31", chosen)
+			p.fail(d.line, "--order-column %s needs a number or a time in every turn, with dates such as 2024-03-31", chosen)
+			return false
 		}
 		numbers = readings[0]
 	case chosen != "":
@@ -101,182 +100,105 @@ func (p *parser) sortTurns(d *draft) (bool, error) {
 		if !slices.IsSorted(numbers) && d.rows {
 			p.warn(d.line, "the turn numbers repeat within a dialogue, so its turns stay in the order of the rows")
 		}
-		return false, nil
+		return false
 	case !d.rows: // A list has an order of its own.
-		return slices.IsSorted(numbers), nil
+		return slices.IsSorted(numbers)
 	}
 	d.messages = inOrder(d.messages, numbers)
-	return true, nil
+	return true
 }
 
-// inOrder sorts messages by their numbers. The halves of an exchange share one, and stay together.
-func inOrder(messages []message, numbers []float64) (sorted []message) {
-	for _, i := range ascending(numbers) {
-		sorted = append(sorted, messages[i])
-	}
-	return sorted
+// node is a message in a tree of replies.
+type node struct {
+	*message
+	above   *node
+	replies []*node // the last first
+	height  int     // the most messages on one branch from here down; 0 if no root leads here
 }
 
-// ascending returns the indices that sort the numbers, with equal ones in the order they came.
-func ascending(numbers []float64) []int {
-	order := make([]int, len(numbers))
-	for i := range order {
-		order[i] = i
+// followLinks returns one branch of each tree in d, or nil if its messages are a plain list.
+func (p *parser) followLinks(d *draft) (branches []*draft) {
+	if !d.tree && p.options.OrderColumn != "" || !slices.ContainsFunc(d.messages, func(m message) bool { return m.parent != "" }) {
+		return nil
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(numbers[a], numbers[b]) })
-	return order
-}
-
-// followTimes sorts dialogues by their times where the file's order cannot be that of the talk: it
-// runs newest first, or the sides take turns more often by the times than by the file. Otherwise two
-// clocks may disagree, and the file's own order is the better witness.
-func (p *parser) followTimes(drafts []*draft) {
-	sorted, ways := make([][]message, len(drafts)), make([]direction, len(drafts))
-	gain, count := 0, map[direction]int{}
-	for i, d := range drafts {
-		if sorted[i], ways[i] = byTime(d.messages); sorted[i] != nil {
-			gain += changesOfSpeaker(sorted[i]) - changesOfSpeaker(d.messages)
-		}
-		count[ways[i]]++
-	}
-	shuffled := count[jumbled] > 0 && gain > 0
-	newestFirst := !shuffled && count[backwards] > count[forwards]
-	for i, d := range drafts {
-		switch way := ways[i]; {
-		case newestFirst && (way == backwards || way == level):
-			countdown := make([]float64, len(d.messages))
-			for j := 1; j < len(countdown); j++ {
-				if countdown[j] = countdown[j-1]; !d.messages[j].follows {
-					countdown[j]--
-				}
+	nodes, byID := make([]*node, len(d.messages)), map[string]*node{}
+	for i, m := range d.messages {
+		nodes[i] = &node{message: &d.messages[i]}
+		if byID[m.id] != nil {
+			if d.tree {
+				p.fail(d.line, "two messages have one id, so the replies cannot be followed; give each its own")
 			}
-			d.messages = inOrder(d.messages, countdown)
-			p.warn(d.line, "the times run newest first, so the turns were turned round; --order-column none keeps them as they are")
-		case way&backwards == 0:
-		case shuffled && sorted[i] != nil:
-			d.messages = sorted[i]
-			p.warn(d.line, "the turns were sorted by their times; --order-column none keeps them as they are")
-		default:
-			p.warn(d.line, "the times are out of order, and the turns were left as they are; --order-column sorts them")
+			return nil
+		} else if m.id != "" {
+			byID[m.id] = nodes[i]
 		}
 	}
+	for _, n := range slices.Backward(nodes) {
+		if above := byID[n.parent]; above != nil && above != n {
+			n.above, above.replies = above, append(above.replies, n)
+		}
+	}
+	roots := slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return n.above != nil })
+	height := measure(roots)
+	switch stranded := slices.IndexFunc(nodes, func(n *node) bool { return n.height == 0 }); {
+	case stranded >= 0:
+		p.fail(nodes[stranded].line, "the replies above message %.40q name each other in a cycle; repair the links", nodes[stranded].id)
+		return nil
+	case !d.tree && (slices.ContainsFunc(nodes, (*node).looselyLinked) || len(roots) > 1 && (height <= 2 || d.ID != "")):
+		return nil // Only some messages quote another, or each answer merely names its question.
+	case byID[d.current] != nil:
+		branches = append(branches, byID[d.current].branch(d, d.ID, d.line))
+	case len(roots) == 1:
+		branches = append(branches, roots[0].bestLeaf().branch(d, d.ID, roots[0].line))
+	default:
+		branches = mapped(roots, func(root *node) *draft { return root.bestLeaf().branch(d, root.id, root.line) })
+	}
+	left := len(d.messages)
+	for _, branch := range branches {
+		left -= len(branch.messages)
+	}
+	if left > 0 {
+		p.addWarning(warning{p.name, d.line, "left out a message on another branch of a tree of replies", left})
+	}
+	return branches
 }
 
-func changesOfSpeaker(messages []message) (n int) {
-	for i := 1; i < len(messages); i++ {
-		if messages[i].speaker != messages[i-1].speaker {
-			n++
+// measure sets the heights of some nodes and of all below them, and returns the greatest.
+func measure(nodes []*node) (height int) {
+	for _, n := range nodes {
+		n.height = 1 + measure(n.replies)
+		height = max(height, n.height)
+	}
+	return height
+}
+
+// looselyLinked reports whether a message stands alone, or beside a reply to which it is no alternative.
+func (n *node) looselyLinked() bool {
+	if n.above == nil {
+		return n.replies == nil
+	}
+	return len(n.above.replies) > 1 && (n.quotes || n.speaker != n.above.replies[0].speaker)
+}
+
+// bestLeaf goes down by the best-ranked reply each time, or else the one that goes on longest, or else the last.
+func (n *node) bestLeaf() *node {
+	rank := func(n *node) float64 {
+		if rank, err := strconv.ParseFloat(n.rank, 64); err == nil {
+			return rank
 		}
+		return maxItems
+	}
+	for n.replies != nil {
+		n = slices.MinFunc(n.replies, func(a, b *node) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), b.height-a.height) })
 	}
 	return n
 }
 
-type direction int
-
-const (
-	level direction = iota // all at one time, or at no known time
-	forwards
-	backwards
-	jumbled
-)
-
-// byTime returns which way the messages' times run, and the messages sorted by them if that is certain.
-func byTime(messages []message) (sorted []message, seen direction) {
-	var stamps []string
-	for _, m := range messages {
-		if m.time != "" {
-			stamps = append(stamps, m.time)
-		} else if m.leftOut == "" && !m.follows && m.text != "" {
-			return nil, level // A time that only some turns have may be one that they speak of.
-		}
+// branch returns the part of d that leads to n.
+func (n *node) branch(d *draft, id string, line int) *draft {
+	for d = d.part(id, line); n != nil; n = n.above {
+		d.messages = append(d.messages, *n.message)
 	}
-	if len(stamps) < 2 {
-		return nil, level
-	}
-	readings := readTimes(stamps)
-	for _, times := range readings {
-		way := level
-		for i, t := range times[1:] {
-			switch step := t - times[i]; {
-			case step > 0, step < -6*3600 && clockOnly.MatchString(stamps[0]): // past noon or midnight
-				way |= forwards
-			case step < 0:
-				way |= backwards
-			}
-		}
-		if way == forwards {
-			return nil, forwards // No reading of a doubtful date overrules the file.
-		}
-		seen |= way
-	}
-	if !agree(readings) || len(stamps) < len(messages) {
-		return nil, seen
-	}
-	return inOrder(messages, readings[0]), seen
-}
-
-// agree reports whether there is a reading of some times, and every other gives the same order.
-func agree(readings [][]float64) bool {
-	return len(readings) > 0 && slices.Equal(ascending(readings[0]), ascending(readings[len(readings)-1]))
-}
-
-var (
-	clockOnly = regexp.MustCompile(`^\d\d?:\d\d`)
-	// dateMarks makes one spelling of the many: "2024-03-05T09:10" and "2024/03/05, 09:10" are alike.
-	dateMarks = strings.NewReplacer("-", " ", "/", " ", ".", " ", ",", " ", "年", " ", "月", " ", "日", " ")
-	// stampParts are a date, a clock, a half of the day, and what follows, such as a zone.
-	stampParts = regexp.MustCompile(`(?i)^(.*?)[T ]?(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)[\s\p{Zs}]*([ap]m)?\s*(.*)$`)
-	// dateLayouts has the days first, then the months.
-	dateLayouts = [2][]string{{"2 1 2006", "2 1 06"}, {"1 2 2006", "1 2 06"}}
-	plainDates  = []string{"", "2006 1 2", "Jan 2 2006", "2 Jan 2006", "January 2 2006", "2 January 2006", "Mon Jan 2", "Mon 2 Jan 2006"}
-)
-
-// readTimes returns each way to read all the stamps as seconds: none, one, or two where a date may
-// have its day or its month first.
-func readTimes(stamps []string) (readings [][]float64) {
-	for _, layouts := range dateLayouts {
-		times, doubtful := make([]float64, 0, len(stamps)), false
-		for _, stamp := range stamps {
-			t, ok := readTime(stamp, plainDates)
-			if !ok {
-				if t, ok = readTime(stamp, layouts); !ok {
-					break
-				}
-				doubtful = true
-			}
-			times = append(times, t)
-		}
-		if len(times) == len(stamps) {
-			if readings = append(readings, times); !doubtful {
-				break
-			}
-		}
-	}
-	return readings
-}
-
-func readTime(stamp string, dates []string) (seconds float64, ok bool) {
-	if n, err := strconv.ParseFloat(stamp, 64); err == nil {
-		// A count since 1970 in any unit, or a spreadsheet's days since 1900. Others may be durations.
-		return n, n > 1e8 || n > 36_500 && n < 73_000 && strings.Contains(stamp, ".")
-	}
-	for _, layout := range []string{time.RFC3339, time.RubyDate, time.RFC1123Z, "2006-01-02 15:04:05Z07:00", time.DateTime} {
-		if t, err := time.Parse(layout, stamp); err == nil {
-			return float64(t.UnixMicro()) / 1e6, true
-		}
-	}
-	date, clock, layout := stamp, "", ""
-	if m := stampParts.FindStringSubmatch(stamp[:min(len(stamp), 64)]); m != nil {
-		date, clock, layout = m[1], m[2]+strings.ToUpper(m[3]), "15:04:05"[:min(8, 2+3*strings.Count(m[2], ":"))]
-		if m[3] != "" {
-			layout = "3" + layout[2:] + "PM"
-		}
-	}
-	date = strings.Join(strings.Fields(dateMarks.Replace(date)), " ")
-	for _, dateLayout := range dates {
-		if t, err := time.Parse(dateLayout+"|"+layout, date+"|"+clock); err == nil && stamp != "" {
-			return float64(t.UnixMicro()) / 1e6, true
-		}
-	}
-	return 0, false
+	slices.Reverse(d.messages)
+	return d
 }

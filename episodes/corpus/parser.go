@@ -4,153 +4,143 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
-	"slices"
+	"path/filepath"
+	"regexp"
 	"strings"
-	"unicode"
 
-	"metatrain/episodes"
 	"metatrain/internal/text"
 )
 
 // parser turns one file into dialogues. Each format adds its methods in a file of its own.
+//
+// Like a bufio.Scanner, it keeps its first fault. Whatever it finds after that is thrown away, so only
+// the loops that may run long need to look.
 type parser struct {
-	parsed
+	result
+	err     error
 	name    string
+	depth   int // the number of archives around the file
 	options Options
 	// The turns are a history to reply to, so an answer or a verdict beside them does not count.
 	turnsOnly bool
-	drafted   int // the rows or lines so far that became messages
+
+	records             int    // the records and rows read so far, whether or not they were kept
+	exchanges, labelled int    // those with a question, and those with only a label for its answer
+	drafted             int    // the rows or lines so far that became messages
+	joined              groups // dialogues whose exchanges stand alone, one a record
+
+	document
+}
+
+// inner returns a parser for a file or a sheet inside this one.
+func (p *parser) inner(name string) *parser {
+	return &parser{name: name, depth: p.depth, options: p.options}
+}
+
+func (p *parser) warn(line int, message string) { p.addWarning(warning{p.name, line, message, 1}) }
+
+func (p *parser) fail(line int, format string, args ...any) {
+	if p.err == nil {
+		p.err = errorAt(p.name, line, format, args...)
+	}
+}
+
+// failForeign is fail for a file that may be in no known format.
+func (p *parser) failForeign(line int, cause string) {
+	p.err = cmp.Or(p.err, foreignAt(p.name, line, cause))
+}
+
+// within fails if n is above a limit, for which the message has a %d. It reports whether reading goes on.
+func (p *parser) within(n, limit, line int, message string) bool {
+	if n > limit {
+		p.fail(line, message, limit)
+	}
+	return p.err == nil
 }
 
 // readText decodes a text file and reads it in the format that it looks like.
-func (p *parser) readText(data []byte) error {
-	content, err := p.decode(data)
-	switch {
+func (p *parser) readText(data []byte) {
+	content, err := text.DecodeAs(data, cmp.Or(p.options.Encoding, "utf-8"))
+	switch content = strings.TrimSuffix(content, "\x1a"); { // DOS tools end a file with Ctrl-Z.
+	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		p.failForeign(0, "an old or password-protected Office file; save it as a plain xlsx or as CSV")
+	case bytes.HasPrefix(data, []byte("%PDF-")), bytes.HasPrefix(data, []byte(`{\rtf`)):
+		p.failForeign(0, "a PDF or rich-text document; save it as plain text")
+	case errors.Is(err, text.ErrBinary):
+		p.failForeign(0, "neither text nor a zip, gzip, tar, xlsx or Parquet file; UTF-16 without its mark needs --encoding utf-16le; "+formatsHint)
 	case err != nil:
-		return err
-	case strings.TrimSpace(content) == "":
-		return foreignAt(p.name, 0, "the file is empty")
+		p.fail(0, "%v; save the file as UTF-8, or name its encoding with --encoding: %s", err, text.Encodings)
+	case blank(content):
+		p.failForeign(0, "the file is empty")
+	case looksLikeJSON(unfence(content)):
+		p.readJSON(unfence(content))
+	default:
+		p.readPlain(unfence(content))
 	}
-	if content = unfence(content); looksLikeJSON(content) {
-		return p.readJSON(content)
-	}
-	return p.readPlain(content)
 }
 
 // unfence removes the Markdown fence around text that was copied from a chat, keeping its lines.
 func unfence(content string) string {
 	const fence = "```"
 	trimmed := strings.TrimSpace(content)
-	firstEnd := strings.IndexAny(trimmed, "\r\n")
-	if !strings.HasPrefix(trimmed, fence) || !strings.HasSuffix(trimmed, fence) || firstEnd < 0 || firstEnd > 20 {
+	opening := firstLine(trimmed)
+	if !strings.HasPrefix(trimmed, fence) || len(opening) > 20 || !strings.HasSuffix(trimmed[len(opening):], fence) {
 		return content
 	}
-	return content[:strings.Index(content, fence)] + strings.TrimSuffix(trimmed[firstEnd:], fence)
+	return content[:strings.Index(content, fence)] + strings.TrimSuffix(trimmed[len(opening):], fence)
 }
 
-func (p *parser) decode(data []byte) (string, error) {
-	if bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
-		return "", foreignAt(p.name, 0, "an old or password-protected Office file; save it as a plain xlsx or as CSV")
-	}
-	if bytes.HasPrefix(data, []byte("%PDF-")) || bytes.HasPrefix(data, []byte(`{\rtf`)) {
-		return "", foreignAt(p.name, 0, "a PDF or rich-text document; save it as plain text")
-	}
-	content, err := text.DecodeAs(data, cmp.Or(p.options.Encoding, "utf-8"))
-	if errors.Is(err, text.ErrBinary) {
-		return "", foreignAt(p.name, 0, "neither text nor a zip, gzip, tar, xlsx or Parquet file; UTF-16 without its mark needs --encoding utf-16le; %s", formatsHint)
-	} else if err != nil {
-		return "", p.errorf(0, "%v; save the file as UTF-8, or name its encoding with --encoding: %s", err, text.Encodings)
-	}
-	// DOS tools end a file with Ctrl-Z.
-	return strings.TrimSuffix(content, "\x1a"), nil
-}
+var (
+	// jsonStart does not match a transcript that opens with "[10:02] User:" or "[Chat 1]".
+	jsonStart  = regexp.MustCompile(`^(?:[\s\x{feff}]|(?://|#)[^\r\n]*[\r\n])*(\{|\[\s*([\[{\]"]|$))`)
+	tableLike  = regexp.MustCompile(`^"|^\w*[,;]"|\t`)
+	nestedYAML = regexp.MustCompile(`(?m)^[a-z_]+: *\n+ *- +(?:\w+:|- )`)
+	lineFeeds  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
 
-// add checks a finished dialogue, which starts on the given line, and keeps it.
-func (p *parser) add(d episodes.Dialogue, line int) error {
-	if len(p.found) == maxItems {
-		return p.errorf(line, "more than %d dialogues in one file, the limit; split it", maxItems)
+func looksLikeJSON(content string) bool { return jsonStart.MatchString(head(content, 4096)) }
+
+// readPlain reads text that is not JSON: a table if it has a header, or else lines of dialogue.
+func (p *parser) readPlain(content string) {
+	const notYAML = "YAML is not read, and Rasa's stories name intents and actions, not what was said; export the conversations as JSON"
+	content = lineFeeds.Replace(content)
+	if !p.within(strings.Count(content, "\n"), maxCells, 0, "more than %d lines, the limit; split the file") || p.readScript(content) {
+		return
 	}
-	if err := p.checkLength(len(d.Turns), line); err != nil {
-		return err
-	}
-	size := 0
-	for i, t := range d.Turns {
-		size += len(t.Text)
-		if len(t.Text) > maxTurnBytes {
-			return p.errorf(line, "turn %d of this dialogue has %d bytes and the limit is %d KiB; shorten or remove it", i+1, len(t.Text), maxTurnBytes>>10)
+	delimiter, named, hasUser := p.findDelimiter(content)
+	turns, _, fewNames := p.countLabels(content)
+	top := firstLine(strings.TrimSpace(content))
+	extension := strings.ToLower(filepath.Ext(strings.TrimSuffix(p.name, ".gz")))
+	switch {
+	case labelOf(top) == "" && p.opensString(top) && !tableLike.MatchString(top):
+		p.readStrings(content)
+	case named == 3, named == 2 && turns < 2:
+		p.readCSV(content, delimiter)
+	case turns < 2 && pairsTop.MatchString(head(content, 4096)):
+		p.readPairs(content)
+	case turns == 0 && listsQuestions(content):
+		p.readQuestions(content)
+	case turns > 0 && (turns > 1 || extension != ".csv"), fewNames && named == 0:
+		if p.readTranscript(p.splitAtGaps(content)); p.err != nil && nestedYAML.MatchString(content) {
+			p.err = foreignAt(p.name, 0, notYAML)
 		}
-		if d.Corpus == "" && strings.Contains(t.Text, "\ufffd") {
-			p.warn(line, "a turn holds U+FFFD, the mark of a character that was lost when the text was saved")
-		}
+	case named == 0 && nestedYAML.MatchString(content):
+		p.failForeign(0, notYAML)
+	case named > 0, extension == ".csv", extension == ".tsv", hasUser:
+		p.readCSV(content, delimiter)
+	default:
+		p.failForeign(0, `not JSON, a table with a header, or a transcript of "User: ..." lines; `+formatsHint)
 	}
-	if len(d.Turns) == 0 && d.Corpus == "" {
-		p.warn(line, "a dialogue has no turns")
+}
+
+func blank(s string) bool { return strings.TrimSpace(s) == "" }
+
+// head returns at most n bytes of s.
+func head(s string, n int) string { return s[:min(len(s), n)] }
+
+func firstLine(s string) string {
+	if end := strings.IndexAny(s, "\r\n"); end >= 0 {
+		return s[:end]
 	}
-	if s := p.options.Support; s != nil && inSplit(d, p.options.DataSplit) && (s.turns.Add(int64(len(d.Turns))) > maxSupportTurns || s.bytes.Add(int64(size)) > maxSupportBytes) {
-		return p.supportError(line)
-	}
-	p.found = append(p.found, &found{d, p.name, line})
-	return nil
-}
-
-// oneOrMany gives a dialogue's domains or tasks as one name, and as a list if there are several.
-func oneOrMany(names []string) (string, []string) {
-	names = slices.DeleteFunc(names, func(s string) bool { return s == "" })
-	slices.Sort(names)
-	if names = slices.Compact(names); len(names) > 1 {
-		return strings.Join(names, "+"), names
-	}
-	return strings.Join(names, ""), nil
-}
-
-// fold reduces a header, a key or a role to what tells it apart: "Dialogue ID " is "dialogueid".
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == '\ufeff' || r == '\u200b' || unicode.IsSpace(r) {
-			return -1
-		}
-		return unicode.ToLower(narrow(r))
-	}, name)
-}
-
-// narrow turns the full-width letters and digits of Chinese keyboards into ASCII.
-func narrow(r rune) rune {
-	if '！' <= r && r <= '～' {
-		return r - '！' + '!'
-	}
-	return r
-}
-
-func (p *parser) warn(line int, message string) { p.warnAt(p.name, line, message) }
-
-func (p *parser) errorf(line int, format string, args ...any) error {
-	return errorAt(p.name, line, format, args...)
-}
-
-// fileError is a fault at a place in a file.
-type fileError struct {
-	name    string
-	line    int // 0 for the file as a whole
-	cause   string
-	foreign bool // The file is in no known format, which is no fault inside a folder.
-	wrapped error
-}
-
-func errorAt(name string, line int, format string, args ...any) error {
-	return &fileError{name: name, line: line, cause: fmt.Sprintf(format, args...)}
-}
-
-func foreignAt(name string, line int, format string, args ...any) error {
-	return &fileError{name: name, line: line, cause: fmt.Sprintf(format, args...), foreign: true}
-}
-
-func (e *fileError) Error() string { return text.OneLine(place(e.name, e.line) + ": " + e.cause) }
-func (e *fileError) Unwrap() error { return e.wrapped }
-
-func place(name string, line int) string {
-	if line == 0 {
-		return name
-	}
-	return fmt.Sprintf("%s:%d", name, line)
+	return s
 }

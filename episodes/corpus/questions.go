@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"metatrain/episodes"
 	"metatrain/internal/text"
 )
@@ -24,7 +22,7 @@ var (
 )
 
 // readPairs reads an exchange a line. A dialogue starts at the number 1, or after episode_done.
-func (p *parser) readPairs(content string) error {
+func (p *parser) readPairs(content string) {
 	var drafts []*draft
 	done := true
 	for line, words := range text.Lines(content) {
@@ -43,7 +41,8 @@ func (p *parser) readPairs(content string) error {
 			drafts = append(drafts, &draft{line: line})
 		}
 		if done = fields[2] != ""; fields[0]+fields[1] == "" {
-			return p.errorf(line, "%.40q is not a text, a tab and its reply, like the lines above; repair it", words)
+			p.fail(line, "%.40q is not a text, a tab and its reply, like the lines above; repair it", words)
+			return
 		} else if fields[1] == "" {
 			p.warn(line, "left out a line that has no reply, as a fact that nobody said")
 			continue
@@ -56,7 +55,7 @@ func (p *parser) readPairs(content string) error {
 			side = side.Other()
 		}
 	}
-	return p.addDrafts(drafts...)
+	p.addDrafts(drafts...)
 }
 
 var (
@@ -73,7 +72,7 @@ func cutSide(line string) (side role, words string) {
 		return userRole, m[1] + m[2]
 	}
 	name, rest := splitLabel(line)
-	if name = strings.TrimRight(fold(name), "0123456789."); slices.Contains(questionField.ranks[0], name) {
+	if name = strings.TrimRight(fold(name), "0123456789."); questionField.leads(name) {
 		return userRole, rest
 	} else if answerField.has(name) {
 		return systemRole, rest
@@ -86,11 +85,10 @@ func cutSide(line string) (side role, words string) {
 func listsQuestions(content string) bool {
 	var sides []role
 	headings := 0
-	for _, line := range text.Lines(content[:min(len(content), 64<<10)]) {
+	for _, line := range text.Lines(head(content, 64<<10)) {
 		if m := questionHeading.FindStringSubmatch(line); m != nil {
 			headings += 1 + len(m[1])
-		} else if name, _ := splitLabel(line); name != "" && len(sides) < 2 {
-			side, _ := cutSide(line)
+		} else if side, _ := cutSide(line); labelOf(line) != "" && len(sides) < 2 {
 			sides = append(sides, side)
 		}
 	}
@@ -98,7 +96,7 @@ func listsQuestions(content string) bool {
 }
 
 // readQuestions reads each question with the answer below it as a dialogue.
-func (p *parser) readQuestions(content string) error {
+func (p *parser) readQuestions(content string) {
 	type exchange struct {
 		line           int
 		headed, marked bool // The question is a heading, and one with a mark before it.
@@ -118,24 +116,18 @@ func (p *parser) readQuestions(content string) error {
 			last.sides = append(last.sides, []string{words})
 		case last.sides != nil && (!last.headed || last.marked || !strings.HasPrefix(line, "#")):
 			last.sides[len(last.sides)-1] = append(last.sides[len(last.sides)-1], line)
-		case strings.TrimSpace(line) != "":
+		case !blank(line):
 			last = &exchange{}
-			p.warn(number, "left out a line above a dialogue, as a title")
+			p.warn(number, titleLeftOut)
 		}
 	}
-	doc := &document{parser: p}
 	for _, e := range all {
 		questions, answer := []string{strings.Join(e.sides[0], "\n")}, strings.Join(append(e.sides, nil)[1], "\n")
 		if m := fencedAnswer.FindStringSubmatch(answer); m != nil && e.marked {
 			answer, questions = m[2], slices.Concat(questions, listItem.Split(m[1], -1)[1:])
 		}
-		for _, question := range questions {
-			doc.fixedLine = e.line
-			r := record{question: member{"q", "q", stringValue(question)}, answer: member{"a", "a", stringValue(answer)}}
-			if err := doc.readRecord(r, gjson.Result{}, "", e.line); err != nil {
-				return err
-			}
+		for i := 0; i < len(questions) && p.err == nil; i++ {
+			p.addExchange(&draft{line: e.line}, record{question: textValue("q", questions[i]), answer: textValue("a", answer)})
 		}
 	}
-	return nil
 }

@@ -2,97 +2,102 @@ package corpus
 
 import (
 	"cmp"
-	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"metatrain/episodes"
 )
+
+// This file recognises shapes, and reads nothing.
 
 // record is a JSON object or a table's row that holds a dialogue. The dialogue is its turns, then
 // its question, then its answer; each may be missing.
 type record struct {
 	fields                  object
-	turns, question, answer member
-	byRole                  bool // The keys name the two sides, as "customer" and "agent" do.
-	labelled                bool // The answer is only a label.
-	embedded                bool // Some fields were taken out of strings.
-	passedOver              bool // Another field holds turns too.
-	ambiguity               error
+	turns, question, answer value
+	byRole                  bool   // The keys name the two sides, as "customer" and "agent" do.
+	labelled                bool   // The answer is only a label.
+	embedded                bool   // Some fields were taken out of strings.
+	passedOver              bool   // Another field holds turns too.
+	ambiguity               string // why it cannot be read without a flag
 }
 
+func (r record) complete() bool { return r.question.Exists() && r.answer.Exists() }
+
+var (
+	fileName    = regexp.MustCompile(`^[\w~./\\-]*(?:\.[a-z]\w*|[a-z][/\\][\w.-]*)$`)
+	rejectedKey = regexp.MustCompile(`rejected|^(?:non|dis|un)preferred|^(?:bad|worse|negative|losing)(?:$|response|answer|conversation)`)
+)
+
+// rejected reports whether a field holds the worse of two replies.
+func rejected(m value) bool { return rejectedKey.MatchString(m.folded) }
+
 // findRecord returns the fields of o that hold a dialogue, if any do.
-func (doc *document) findRecord(o object, line int) (r record, ok bool) {
+func (p *parser) findRecord(o object) (r record, ok bool) {
 	if o == nil {
 		return r, false
-	}
-	if texts := o.find(textKeys...); firstElement(texts.value).Type == gjson.String && speakerList(o) != nil {
+	} else if texts := o.get(textKeys...); texts.first().isText() && speakerList(o) != nil {
 		return record{fields: o, turns: texts}, true
 	}
-	chosen, list := o.find(doc.keys(turnsField, nil)...), doc.namedList(o)
-	flagged := doc.options.QuestionColumn+doc.options.AnswerColumn != ""
-	if filled(list.value) && !chosen.exists() && !flagged && !o.has(answerField.keys...) {
+	chosen, list := o.get(p.keys(turnsField, nil)...), p.namedList(o)
+	flagged := p.options.QuestionColumn+p.options.AnswerColumn != ""
+	if list.filled() && !chosen.Exists() && !flagged && !o.has(answerField.keys...) {
 		return record{fields: o, turns: list}, true
 	}
-	if expanded := doc.expand(o); expanded != nil && !filled(list.value) {
-		r, ok = doc.findRecord(expanded, line)
+	if expanded := p.expand(o); expanded != nil && !list.filled() {
+		r, ok = p.findRecord(expanded)
 		r.embedded = true
 		return r, ok
 	}
-	switch r = doc.findExchange(o, line); {
-	case chosen.exists():
-		return doc.withTurns(r, object{chosen}, line), true
+	switch r = p.findExchange(o); {
+	case chosen.Exists():
+		return r.withTurns(chosen), true
 	case flagged && r.complete():
 		return r, true
-	case filled(list.value):
-		return doc.withTurns(r, object{list}, line), true
+	case list.filled():
+		return r.withTurns(list), true
 	}
-	free := o.filter(func(m member) bool {
+	lists := o.filter(func(m value) bool {
 		taken := r.complete() && (m.key == r.question.key || m.key == r.turns.key || answerField.has(m.folded))
-		return !taken && !rejectedKey.MatchString(m.folded)
+		return !taken && m.isNested() && !rejected(m) && p.namesSpeakers(m)
 	})
-	lists := free.filter(doc.namesSpeakers)
-	if named := doc.candidates(lists, turnsField, anyMember); named != nil {
+	if named := p.candidates(lists, turnsField, value.Exists); named != nil {
 		lists, r.passedOver = named, len(named) < len(lists)
 	}
 	switch {
 	case len(lists) == 1, len(lists) > 1 && (o.has(idKeys...) || o.has("winner", "preference", "questionid")):
-		return doc.withTurns(r, lists, line), true
-	case len(lists) > 1, doc.isMessage(o): // dialogues keyed by their ids; one turn
+		return r.withTurns(lists...), true
+	case len(lists) > 1, p.isMessage(o): // dialogues keyed by their ids; one turn
 		return r, false
-	case r.question.folded == "input" && fileName.MatchString(r.question.value.Str) && fileName.MatchString(r.answer.value.Str):
+	case r.question.folded == "input" && fileName.MatchString(r.question.Str) && fileName.MatchString(r.answer.Str):
 		return r, false // a program's settings
 	case r.complete() && !r.byRole && !r.labelled:
 		return r, true
 	}
-	if texts := o.filter(func(m member) bool { return !rejectedKey.MatchString(m.folded) && doc.holdsDialogue(m) }); texts != nil {
-		if named := doc.candidates(texts, turnsField, anyMember); named != nil {
-			texts = named
-		}
-		return doc.withTurns(r, texts, line), true
-	}
-	if r.complete() {
+	texts := o.filter(func(m value) bool { return p.holdsDialogue(m) && !rejected(m) })
+	switch named := p.candidates(texts, turnsField, value.Exists); {
+	case named != nil:
+		return r.withTurns(named...), true
+	case texts != nil:
+		return r.withTurns(texts...), true
+	case r.complete():
 		return r, true
 	}
-	lists = append(doc.candidates(o, turnsField, doc.listsTexts), list)
-	return doc.withTurns(r, lists[:1], line), lists[0].exists()
+	list = append(p.candidates(o, turnsField, p.listsTexts), list)[0]
+	return r.withTurns(list), list.Exists()
 }
 
 // expand returns o with the lists of turns that its strings spell, or nil if there are none.
-func (doc *document) expand(o object) (expanded object) {
+func (p *parser) expand(o object) (expanded object) {
 	for i, m := range o {
-		if m.value.Type != gjson.String {
-			continue
-		}
-		if m.value = structured(m.value); m.value.Type != gjson.JSON || doc.isMessage(o) {
+		if m = m.structured(); !o[i].isText() || m.isText() || p.isMessage(o) {
 			continue
 		}
 		promised := turnsField.promises(m.folded) || historyField.has(m.folded) ||
-			listsParaphrases(m) || m.folded == "answers" || m.folded == "responses" || slices.Contains(doc.keys(turnsField, nil), m.folded)
-		if fields := members(m.value); promised || doc.namesSpeakers(m) || doc.isMessage(fields) || doc.namedList(fields).exists() {
+			listsParaphrases(m) || m.folded == "answers" || m.folded == "responses" || slices.Contains(p.keys(turnsField, nil), m.folded)
+		if fields := m.members(); promised || p.namesSpeakers(m) || p.isMessage(fields) || p.namedList(fields).Exists() {
 			if expanded == nil {
 				expanded = slices.Clone(o)
 			}
@@ -102,121 +107,179 @@ func (doc *document) expand(o object) (expanded object) {
 	return expanded
 }
 
-var fileName = regexp.MustCompile(`^[\w~./\\-]*(?:\.[a-z]\w*|[a-z][/\\][\w.-]*)$`)
-
-var rejectedKey = regexp.MustCompile(`rejected|^(?:non|dis|un)preferred|^(?:bad|worse|negative|losing)(?:$|response|answer|conversation)`)
-
-func anyMember(member) bool { return true }
-
-func (r record) complete() bool { return r.question.exists() && r.answer.exists() }
-
-// withTurns makes a record of the field that holds the turns. Beside those, only an answer by that
-// name was said, and a question only if they are its history.
-func (doc *document) withTurns(r record, turns object, line int) record {
+// withTurns makes a record of the field that holds the turns, if only one may. Beside those, only an
+// answer by that name was said, and a question only if they are its history.
+func (r record) withTurns(turns ...value) record {
 	with := record{fields: r.fields, turns: turns[0], passedOver: r.passedOver}
 	if len(turns) > 1 {
-		with.ambiguity = doc.choiceError(turnsField, line, turns[0], turns[1])
+		with.ambiguity = ambiguity(turnsField, turns[0], turns[1])
 	}
-	if r.byRole {
-		return with
-	}
-	if historyField.has(with.turns.folded) && r.question.key != with.turns.key && questionField.has(r.question.folded) {
+	if !r.byRole && historyField.has(with.turns.folded) && r.question.key != with.turns.key && questionField.has(r.question.folded) {
 		with.question = r.question
 	}
-	if !r.labelled && r.answer.key != with.turns.key {
+	if !r.byRole && !r.labelled && r.answer.key != with.turns.key {
 		with.answer = r.answer
 	}
 	return with
 }
 
-// readRecord reads the dialogue of a record that starts on the given line. id is the key above it.
-func (doc *document) readRecord(r record, v gjson.Result, id string, line int) error {
-	if r.ambiguity != nil {
-		return r.ambiguity
-	}
-	if verdict := r.fields.find(verdictField.keys...); fold(scalar(verdict.value)) == "false" && verdict.key != r.answer.key && !doc.turnsOnly {
-		doc.warn(line, "left out a record whose label is false, which marks an unwanted reply")
-		return nil
-	}
-	if doc.turnsOnly && r.question.exists() {
-		r.answer = member{}
-	}
-	d := &draft{Dialogue: describe(r.fields, id), line: line, current: r.fields.name(currentField.keys...)}
-	if r.embedded {
-		defer func(before int) { doc.fixedLine = before }(doc.fixedLine)
-		doc.fixedLine = line
-	}
-	if r.passedOver {
-		doc.warn(line, "left out a further field that may hold turns; --turns-column reads it")
-	}
-	if r.answer.folded == "system" {
-		d.Instruction = ""
-	}
-	describeAnnotated(&d.Dialogue, r.fields, doc.name)
-	if r.turns.exists() {
-		if err := doc.readTurns(d, r, r.turns); err != nil {
-			return err
-		}
-	}
-	if r.question.exists() {
-		return doc.readExchange(d, r)
-	}
-	restoreOwn(d, v, r.fields)
-	var last message
-	if n := len(d.messages); n > 0 {
-		last = d.messages[n-1]
-	}
-	switch side := doc.roleIn(last); {
-	case !r.answer.exists(), doc.turnsOnly:
-	case last.text == "" || side != systemRole && (d.chat || side != systemWord):
-		if err := doc.readSide(d, r, r.answer, systemRole); err != nil {
-			return err
-		}
-	case isScalar(r.answer) && r.answer.value.Str != last.text:
-		doc.warn(line, "left out an answer beside turns that already end with the system's")
-	}
-	return doc.addDrafts(d)
+func ambiguity(f *field, a, b value) string {
+	return fmt.Sprintf("%.40q and %.40q could both be the %s; choose one with --%[3]s-column", a.key, b.key, f.what)
 }
 
-// describe returns what a record says of its dialogue, short of the turns.
-func describe(o object, id string) episodes.Dialogue {
-	d := episodes.Dialogue{
-		ID:     cmp.Or(o.name(idKeys...), strings.Clone(id)),
-		Domain: o.name(domainField.keys...),
-		Task:   o.name(taskField.keys...),
-		Part:   o.name("datasplit"),
-	}
-	d.Instruction = scalar(o.get("system", "systemprompt"))
-	if d.Domain == "" {
-		var domains []string
-		for _, domain := range elements(o.get("domains", "services")) {
-			domains = append(domains, scalar(domain))
+// findExchange returns the fields of o that may be a question, its answer and their history.
+func (p *parser) findExchange(o object) record {
+	r := record{fields: o}
+	pick := func(f *field, found object) value {
+		if other := found.filter(func(m value) bool { return m.String() != found[0].String() }); other != nil {
+			r.ambiguity = cmp.Or(r.ambiguity, ambiguity(f, found[0], other[0]))
 		}
-		d.Domain, d.Domains = oneOrMany(domains)
+		return found.first()
 	}
-	// A public corpus keeps its splits and its licence when it comes in another format.
-	if name := o.name("corpus", "dataset"); slices.Contains(Names(), name) {
-		d.Corpus = name
+	side := func(r role) object {
+		return o.filter(func(m value) bool { return p.sideOf(m.folded) == r && p.saysSomething(m) })
 	}
-	if d.Corpus == metalwoz {
-		d.Corpus = cmp.Or(episodes.MetaLWOzCorpus(d.Domain), metalwoz)
+	questions, answers := p.candidates(o, questionField, p.saysSomething), p.candidates(o, answerField, p.saysSomething)
+	if answers == nil && p.options.AnswerColumn == "" {
+		if answers = side(systemRole); answers == nil && questions == nil {
+			answers = side(systemWord)
+		}
+		// With no key for the user, one such as "agent" or "model" holds a name.
+		if key := answers.first().folded; side(userRole) == nil && key != "assistant" && key != "bot" && p.knows(key) {
+			answers = nil
+		}
+		if r.byRole = answers != nil; !r.byRole && !p.mayBeTurn(o) {
+			answers = p.candidates(o, labelField, value.isScalar)
+			r.labelled = answers != nil
+		}
 	}
-	return d
+	if questions == nil && p.options.QuestionColumn == "" {
+		if questions = side(userRole); questions == nil || !r.byRole && o.has(textField.keys...) {
+			questions = p.candidates(o, textField, value.isScalar)
+		}
+		if questions == nil && r.byRole {
+			questions = o.filter(func(m value) bool { return m.folded == "transcript" && m.isScalar() })
+		}
+	}
+	r.question, r.answer = pick(questionField, questions), pick(answerField, answers)
+	switch history := o.get(historyField.keys...); {
+	case history.key == r.question.key, !history.IsArray() && !p.holdsDialogue(history):
+	case history.folded != "context" || p.namesSpeakers(history):
+		r.turns = history
+	default: // Texts under that name may as well be passages to answer from.
+		r.passedOver = history.first().filled()
+	}
+	return r
 }
 
-// restoreOwn brings back the further fields of a line that Write wrote. In a record of another
-// shape, or with other types, fields of those names are the user's own business.
-func restoreOwn(d *draft, v gjson.Result, o object) {
-	if len(o.filter(func(m member) bool { return slices.Contains([]string{"id", "domain", "task", "turns"}, m.key) })) < 4 {
-		return
-	}
-	var own episodes.Dialogue
-	if json.Unmarshal([]byte(v.Raw), &own) != nil || len(own.Turns) != len(d.messages) {
-		return
-	}
-	own.Part = cmp.Or(own.Part, d.Part)
-	d.Dialogue, d.verbatim = own, true
-	for i, t := range own.Turns {
-		d.messages[i].notes = cmp.Or(d.messages[i].notes, t.Notes)
-	}
+// mayBeTurn reports whether a labelled text names a dialogue or a role, and so is no question,
+// or has what may be its answer beside it.
+func (p *parser) mayBeTurn(o object) bool {
+	return o.has(p.keys(dialogueField, joiningKeys)...) || slices.ContainsFunc(o, func(m value) bool {
+		return answerField.has(m.folded) || strings.HasPrefix(m.folded, "response") || strings.HasPrefix(m.folded, "answer") ||
+			!labelField.has(m.folded) && !textField.has(m.folded) && !questionField.has(m.folded) && len(m.Str) < 40 && p.knows(m.Str)
+	})
 }
+
+// sideOf returns the role in a key such as "customer", "user_message" or "system_transcript".
+func (p *parser) sideOf(key string) role {
+	for _, suffix := range []string{"text", "message", "msg", "utterance", "transcript", "input", "output", "response", "reply", "answer"} {
+		if name, ok := strings.CutSuffix(key, suffix); ok {
+			return p.roleOf(name)
+		}
+	}
+	return p.roleOf(key)
+}
+
+// saysSomething reports whether a field can be a question or an answer: a text, or messages.
+func (p *parser) saysSomething(m value) bool {
+	if o := m.members(); o != nil {
+		return wordsOf(o).Exists() || p.isMessage(o) || p.namedList(o).Exists()
+	}
+	return m.isScalar() || m.first().isText() || p.namesSpeakers(m)
+}
+
+// wordsOf returns the text in an object that stands for one side's words.
+func wordsOf(o object) gjson.Result {
+	if words := o.get(slices.Concat(textKeys, []string{"transcript", "sent"})...); words.isText() || words.first().isText() {
+		return words.Result
+	}
+	return gjson.Result{}
+}
+
+// listsParaphrases reports whether a field lists ways to ask one thing. Under the names that a
+// model's input has, a list is the turns so far.
+func listsParaphrases(m value) bool {
+	input := strings.HasPrefix(m.folded, "input") || m.folded == "prompt" || m.folded == "context"
+	return questionField.has(m.folded) && !input && m.first().isText()
+}
+
+// namedList returns the list under a usual key, such as "turns", unless it holds several dialogues.
+func (p *parser) namedList(o object) (empty value) {
+	for _, key := range turnsField.ranks[0] {
+		list := o.get(key)
+		first := list.first()
+		switch fields := first.members(); {
+		case !list.IsArray():
+		case first.IsArray() && !p.listsPairs(list, o.has(idKeys...)), p.holdsDialogue(first):
+		case fields.get(turnsField.ranks[0]...).IsArray(), fields.get(turnsField.ranks[1]...).isNested() && !p.isMessage(fields):
+		case p.namesDialogue(fields) && !o.has(idKeys...): // the turns of many
+		case first.Exists():
+			return list
+		default:
+			empty = list
+		}
+	}
+	return empty
+}
+
+// listsPairs tells one dialogue's exchanges, or its pairs of a speaker and a text, from a list of
+// dialogues.
+func (p *parser) listsPairs(list value, identified bool) bool {
+	plural := list.folded == "conversations" || list.folded == "messages"
+	return p.isLabelledPair(list.first()) || (identified || !plural) &&
+		!slices.ContainsFunc(list.items(), func(pair value) bool { return !pair.IsArray() || len(pair.items()) > 2 })
+}
+
+func (p *parser) isLabelledPair(v value) bool {
+	first := v.first()
+	return first.isText() && len(first.Str) < 100 && p.knows(first.Str) && len(v.items()) == 2
+}
+
+// namesSpeakers reports whether a field holds one dialogue's messages with their speakers, in a
+// list or a tree.
+func (p *parser) namesSpeakers(m value) (is bool) {
+	if !m.IsArray() {
+		return m.IsObject() && (turnsField.has(m.folded) && isMapping(m) || m.Get("replies").IsArray() && p.isMessage(m.members()))
+	}
+	m.ForEach(func(_, item gjson.Result) bool {
+		o := p.messageFields(value{Result: item})
+		is = p.isMessage(o) && !p.namesDialogue(o) || p.isLabelledPair(value{Result: item})
+		return !is && !p.namesDialogue(o) && o.has(kindField.keys...) // Events may come first.
+	})
+	return is
+}
+
+// isMapping reports whether v keys the messages of a tree by their ids.
+func isMapping(v value) bool {
+	return slices.ContainsFunc(v.at("*").members(), func(m value) bool { return parentField.has(m.folded) })
+}
+
+// listsTexts reports whether a field lists turns that name no speaker.
+func (p *parser) listsTexts(m value) bool {
+	first := m.first()
+	if first.isText() {
+		return !p.holdsDialogue(first)
+	} else if !slices.Contains(turnsField.ranks[1], m.folded) && !historyField.has(m.folded) {
+		return false
+	}
+	o := first.members()
+	return first.first().isText() && p.listsPairs(m, true) || !p.namesDialogue(o) && (o.has(textKeys...) || p.findExchange(o).complete())
+}
+
+func (p *parser) namesDialogue(message object) bool {
+	return message.has(p.keys(dialogueField, groupKeys)...)
+}
+
+// speakerList returns the speakers of a record that lists them apart from the texts.
+func speakerList(o object) []string { return o.get("speaker", "speakers", "role", "roles").texts() }

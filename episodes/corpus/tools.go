@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"metatrain/episodes"
 )
 
@@ -20,8 +18,8 @@ type toolUse struct {
 // parseTool reads a call or a result. Every vendor has a name, an id and a value, at most one
 // object down.
 func parseTool(o object, isResult bool) toolUse {
-	if inner := structured(o.get("function", "functioncall", "tooluse", "functionresponse", "toolresult")); inner.IsObject() {
-		o = append(members(inner), o...)
+	if inner := o.get("function", "functioncall", "tooluse", "functionresponse", "toolresult").structured(); inner.IsObject() {
+		o = append(inner.members(), o...)
 	}
 	t := toolUse{isResult: isResult, id: o.name("toolcallid", "tooluseid", "callid", "id"), name: o.name("name", "toolname", "method")}
 	if isResult {
@@ -33,11 +31,28 @@ func parseTool(o object, isResult bool) toolUse {
 }
 
 // parseCalls reads a call or a list of calls, which may be written inside a string.
-func parseCalls(v gjson.Result) (calls []toolUse) {
-	for _, call := range oneOrAll(structured(v)) {
-		calls = append(calls, parseTool(members(call), false))
+func parseCalls(v value) []toolUse {
+	return mapped(v.structured().oneOrAll(), func(call value) toolUse { return parseTool(call.members(), false) })
+}
+
+// readToolMessage reads a message whose speaker is a tool, or a call to one.
+func (p *parser) readToolMessage(m *message, o object, content value) {
+	for _, part := range content.items() {
+		uses, _ := toolPart(part.members())
+		m.tools = append(m.tools, uses...)
 	}
-	return calls
+	if m.tools == nil {
+		_, m.tools = cutToolTags(m.text)
+	}
+	isResult := p.roleOf(m.speaker) == resultRole
+	if m.text = ""; m.tools == nil && !isResult {
+		m.tools = parseCalls(content)
+	}
+	if m.tools == nil {
+		if m.tools = []toolUse{parseTool(o, isResult)}; isResult {
+			m.tools[0].value = toolValue(content)
+		}
+	}
 }
 
 // toolPart reads a part of a message, or an item with no speaker, if it is a call or a result.
@@ -65,8 +80,8 @@ func cutToolTags(words string) (string, []toolUse) {
 	var uses []toolUse
 	rest := toolTag.ReplaceAllStringFunc(words, func(tagged string) string {
 		m := toolTag.FindStringSubmatch(tagged)
-		inside := stringValue(strings.TrimSpace(m[2]))
-		t := parseTool(members(structured(inside)), m[1] == "tool_response")
+		inside := textValue("", strings.TrimSpace(m[2]))
+		t := parseTool(inside.structured().members(), m[1] == "tool_response")
 		if t.isResult && strings.HasSuffix(tagged, "</tool_response>") && (t.name == "" || t.value == nil) {
 			t = toolUse{isResult: true, value: toolValue(inside)}
 		} else if t.name == "" {
@@ -83,24 +98,21 @@ func cutToolTags(words string) (string, []toolUse) {
 
 // toolValue returns arguments or a result as JSON, taken out of the string or the one part that
 // holds it. Plain text becomes a JSON string.
-func toolValue(v gjson.Result) json.RawMessage {
-	if parts := elements(v); len(parts) == 1 {
-		if part := members(parts[0]); len(part) == 1 && part.has("json", "text") || part.name("type") == "text" {
+func toolValue(v value) json.RawMessage {
+	if parts := v.items(); len(parts) == 1 {
+		if part := parts[0].members(); len(part) == 1 && part.has("json", "text") || part.name("type") == "text" {
 			v = part.get("json", "text", "value")
 		}
 	}
-	if v = structured(v); v.Type == gjson.JSON && !shallow(v.Raw) {
-		v = stringValue(v.Raw)
+	if v = v.structured(); v.isNested() && !shallow(v.Raw) {
+		v = textValue("", v.Raw)
 	}
-	if v.Type != gjson.String {
-		return compact(v)
+	if !v.isText() {
+		return v.compact()
 	}
 	quoted, _ := json.Marshal(v.Str) // A string always encodes.
 	return quoted
 }
-
-// openCalls are a dialogue's calls that may still get a result, as indices of its Lookups.
-type openCalls map[callKey][]int
 
 // callKey is what a result knows of its call: its id, or else the tool's name, or nothing.
 type callKey struct{ id, name string }
@@ -128,7 +140,7 @@ func (p *parser) addToolUse(d *draft, t toolUse, line int) {
 		l.Result = t.value
 	default:
 		if l.Constraints = t.value; d.open == nil {
-			d.open = openCalls{}
+			d.open = map[callKey][]int{}
 		}
 		for _, key := range keys {
 			d.open[key] = append(d.open[key], len(d.Lookups))

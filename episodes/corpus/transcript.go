@@ -28,15 +28,39 @@ var (
 	stageDirection = regexp.MustCompile(`(?i)\[(?:typing|(?:delay|attachment\w*|suggestions|conversationupdate) *=[^\]]*|\w+card\s+\w+=[^\]]*)\]`)
 	// rule is a line such as "-----", which parts dialogues as an empty line does.
 	rule = regexp.MustCompile(`^\s*([-=*_#~]\s*){3,}$`)
+	// heading is a line such as "Dialogue 3" or "# Returns", above a dialogue.
+	heading = regexp.MustCompile(`(?i)^\W*(dialog(ue)?|conversation|chat|call|session|transcript|对话|会话)\W*\d+|^#+ `)
+	// titleField matches the labels that exports put above the first turn.
+	titleField = regexp.MustCompile(`(?i)^(title|date|time|subject|topic|source|created|generated|export|transcript|chat|report|标题|日期|时间)`)
+	// datedLine is how a messenger opens a message: "[04/05/2024, 10:01:02] " or "4/5/24, 9:01 PM - ".
+	datedLine = regexp.MustCompile(`^\x{200e}?[\[(]?(\d{1,4}[-./]\d\d?[-./]\d{1,4},?[\p{Zs}T](?:\pL{1,3}\.? ?)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\p{Zs}?(?i:[ap]\.? ?m\.?))?)[\])]?(?:\p{Zs}-)?[\s\p{Zs}]+`)
+	// placeholder is what WhatsApp on Android writes for a message that it left out. On iOS, those and
+	// its notices start with a left-to-right mark, in any language.
+	placeholder = regexp.MustCompile(`^\s*(?:\x{200e}|(?:<[\pL ]+ (?:omitted|omitido|omis|ausgeschlossen|weggelaten|omessi|oculta)>|<attached: .*>|\S+ \(file attached\)|` +
+		`(?:image|video|audio|sticker|GIF|document) omitted|(?:This message was deleted|You deleted this message)\.?|Missed (?:voice|video) call)\s*$|Messages and calls are end-to-end encrypted)`)
 )
+
+// cutDate returns the date and time that a line starts with and what follows, or nothing.
+func cutDate(line string) (date, after string) {
+	if strings.ContainsAny(head(line, 1), "0123456789[(") || strings.HasPrefix(line, "\u200e") {
+		if m := datedLine.FindStringSubmatch(head(line, 60)); m != nil {
+			return m[1], line[len(m[0]):]
+		}
+	}
+	return "", ""
+}
+
+func labelOf(line string) string {
+	name, _ := splitLabel(line)
+	return name
+}
 
 // splitLabel returns the name that a line starts with, or "", and the rest of the line.
 func splitLabel(line string) (name, rest string) {
-	head := line[:min(len(line), 200)]
-	if !strings.ContainsAny(head, ":：") {
+	if !strings.ContainsAny(head(line, 200), ":：") {
 		return "", line
 	}
-	m := labelledLine.FindStringSubmatchIndex(head)
+	m := labelledLine.FindStringSubmatchIndex(head(line, 200))
 	if _, after := cutDate(line); after != "" && (m == nil || m[2] < len(line)-len(after) || !strings.ContainsFunc(line[m[2]:m[3]], unicode.IsLetter)) {
 		// After a date, a name may be anything: a telephone number, or an emoji.
 		if name, rest, ok := strings.Cut(strings.ReplaceAll(after, ":\u00a0", ": "), ": "); ok && len(name) <= 60 && !strings.ContainsAny(name, `"“`) {
@@ -59,12 +83,10 @@ func splitLabel(line string) (name, rest string) {
 func (p *parser) countLabels(content string) (known, labelled int, fewNames bool) {
 	lines, dated, names := 0, 0, map[string]bool{}
 	for _, line := range text.Lines(content) {
-		if strings.TrimSpace(line) == "" {
+		if blank(line) {
 			continue
-		}
-		if name, _ := splitLabel(line); name != "" {
-			labelled, names[fold(name)] = labelled+1, true
-			if p.roleOf(name) != unknownRole {
+		} else if name := labelOf(line); name != "" {
+			if labelled, names[fold(name)] = labelled+1, true; p.knows(name) {
 				known++
 			}
 			if stamp, _ := cutDate(line); stamp != "" {
@@ -78,131 +100,121 @@ func (p *parser) countLabels(content string) (known, labelled int, fewNames bool
 	return known, labelled, len(names) > 1 && (len(names) < labelled && 4*labelled >= 3*lines || dated == labelled || 2*dated > lines)
 }
 
-// readTranscript reads "User: ..." lines, with an empty line between dialogues. A script, which
-// opens by naming its sides, is one dialogue whatever its empty lines.
-func (p *parser) readTranscript(content string, script bool) error {
-	blocks := p.splitBlocks(content)
-	if script {
-		blocks = []block{{1, strings.Split(content, "\n")}}
-	}
-	var drafts []*draft
-	for _, block := range blocks {
-		d, err := p.readBlock(block, len(drafts) == 0)
-		if err != nil {
-			return err
-		}
-		if len(d.messages) > 0 {
-			drafts = append(drafts, d)
-		}
-	}
-	return p.addDrafts(p.joinSpaced(drafts)...)
-}
-
-// takeAliases gives the sides the names that a script's header declares. It returns the script with
-// empty lines for that header, or "" if there is none.
-func (p *parser) takeAliases(content string) string {
-	header, declared := scriptHeader.FindString(content[:min(len(content), 4096)]), false
-	for line := range strings.Lines(header) {
-		key, names, _ := strings.Cut(line, "=")
-		side := map[role]*[]string{userRole: &p.options.UserRoles, systemRole: &p.options.SystemRoles}[p.roleOf(strings.TrimSuffix(key, "s"))]
-		if side != nil {
-			*side, declared = slices.Concat(*side, strings.Split(names, ",")), true
-		}
-	}
-	if !declared {
-		return ""
-	}
-	return strings.Repeat("\n", strings.Count(header, "\n")) + content[len(header):]
-}
-
-// block is a run of lines with no empty one among them.
+// block is some lines of a text, from the one with this number.
 type block struct {
 	line  int
 	lines []string
 }
 
-// splitBlocks cuts a transcript at its empty lines. Where messages are dated, as a messenger's are, an
-// empty line before undated text is inside a message.
-func (p *parser) splitBlocks(content string) []block {
-	var blocks []block
-	var gap []string
-	dated := false
+func (b block) text() string { return strings.Join(b.lines, "\n") }
+
+// splitBefore cuts a text before each line that opens a block. The first block is the lines before any does.
+func splitBefore(content string, opens func(line string) bool) []block {
+	blocks := []block{{line: 1}}
 	for number, line := range text.Lines(content) {
-		if strings.TrimSpace(line) == "" || len(line) < 200 && rule.MatchString(line) {
-			gap = append(gap, line)
-			continue
+		if opens(line) {
+			blocks = append(blocks, block{line: number})
 		}
-		date, _ := cutDate(line)
-		inside := gap == nil
-		if !inside && dated && date == "" {
-			name, _ := splitLabel(line)
-			inside = p.roleOf(name) == unknownRole && !heading.MatchString(line)
-		}
-		if blocks != nil && inside {
-			last := &blocks[len(blocks)-1]
-			last.lines = append(append(last.lines, gap...), line)
-		} else {
-			blocks, dated = append(blocks, block{number, []string{line}}), false
-		}
-		gap, dated = nil, dated || date != ""
+		blocks[len(blocks)-1].lines = append(blocks[len(blocks)-1].lines, line)
 	}
 	return blocks
 }
 
-// heading is a line such as "Dialogue 3" or "# Returns", above a dialogue.
-var heading = regexp.MustCompile(`(?i)^\W*(dialog(ue)?|conversation|chat|call|session|transcript|对话|会话)\W*\d+|^#+ `)
+func isGap(line string) bool { return blank(line) || len(line) < 200 && rule.MatchString(line) }
+
+// splitAtGaps cuts a transcript at its empty lines. Where messages are dated, as a messenger's are, an
+// empty line before undated text is inside a message.
+func (p *parser) splitAtGaps(content string) []block {
+	afterGap, dated := true, false
+	blocks := splitBefore(content, func(line string) bool {
+		gap := isGap(line)
+		date, _ := cutDate(line)
+		opens := afterGap && !gap && (!dated || date != "" || p.knows(labelOf(line)) || heading.MatchString(line))
+		afterGap, dated = gap, dated && !opens || date != ""
+		return opens
+	})[1:]
+	for i := range blocks {
+		for b := &blocks[i]; isGap(b.lines[len(b.lines)-1]); {
+			b.lines = b.lines[:len(b.lines)-1]
+		}
+	}
+	return blocks
+}
+
+// readScript reads a transcript if its header declares the names of its sides, and reports whether it does.
+// Such a script is one dialogue whatever its empty lines.
+func (p *parser) readScript(content string) (declared bool) {
+	header := scriptHeader.FindString(head(content, 4096))
+	for line := range strings.Lines(header) {
+		key, names, _ := strings.Cut(line, "=")
+		if side := map[role]*[]string{userRole: &p.options.UserRoles, systemRole: &p.options.SystemRoles}[p.roleOf(strings.TrimSuffix(key, "s"))]; side != nil {
+			*side, declared = slices.Concat(*side, strings.Split(names, ",")), true
+		}
+	}
+	if declared {
+		p.readTranscript([]block{{1, append(make([]string, strings.Count(header, "\n")), strings.Split(content[len(header):], "\n")...)}})
+	}
+	return declared
+}
+
+// readTranscript reads "User: ..." lines, with a dialogue in each block.
+func (p *parser) readTranscript(blocks []block) {
+	var drafts []*draft
+	for _, b := range blocks {
+		if d := p.readBlock(b, drafts == nil); d.messages != nil {
+			drafts = append(drafts, d)
+		}
+	}
+	p.addDrafts(p.joinSpaced(drafts)...)
+}
 
 // readBlock reads one dialogue. A line with no name continues the turn above, and so does an
 // indented one whose name is no speaker's. Only the top of the file may have a free title.
-func (p *parser) readBlock(b block, top bool) (*draft, error) {
+func (p *parser) readBlock(b block, top bool) *draft {
 	d := &draft{line: b.line}
 	var texts [][]string
-	for i, line := range b.lines {
+	for i := 0; i < len(b.lines) && p.err == nil; i++ {
+		line, number, begun := b.lines[i], b.line+i, texts != nil
 		name, rest := splitLabel(line)
-		known := p.roleOf(name) != unknownRole
 		date, after := cutDate(line)
-		m := message{speaker: name, line: b.line + i, position: position{time: date}}
-		indented := strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t")
-		inDated := len(texts) > 0 && d.messages[len(texts)-1].time != ""
-		if date != "" && (name != "" && placeholder.MatchString(rest) || name == "" && after != "" && (inDated || len(texts) == 0)) {
+		indented, inDated := strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t"), d.last().time != ""
+		m := message{speaker: name, line: number, position: position{time: date}}
+		if date != "" && (name != "" && placeholder.MatchString(rest) || name == "" && after != "" && (inDated || !begun)) {
 			m.leftOut = noticeLeftOut
 		}
-		switch {
-		case known, m.leftOut != "":
+		switch undated := inDated && date == ""; {
+		case p.knows(name), m.leftOut != "":
 			d.messages, texts = append(d.messages, m), append(texts, []string{strings.TrimSpace(rest)})
-			if err := p.checkDraft(d); err != nil {
-				return nil, err
-			}
-		case date != "" && name != "" && !indented && (inDated || len(texts) == 0 && !titleField.MatchString(name)):
-			return nil, p.unknownSpeaker(b.line+i, name)
-		case inDated && date == "":
+			p.checkDraft(d)
+		case date != "" && name != "" && !indented && (inDated || !begun && !titleField.MatchString(name)):
+			p.fail(number, whoIs, name)
+		case undated, begun && (name == "" || indented || blank(rest) || strings.Count(name, " ") > 1):
 			texts[len(texts)-1] = append(texts[len(texts)-1], strings.TrimSpace(line))
-			if name != "" && !indented {
-				p.warn(b.line+i, "a line has no date and no known speaker, so it continues the turn above")
+			if undated && !indented && name != "" {
+				p.warn(number, "a line has no date and no known speaker, so it continues the turn above")
+			} else if !undated && !indented && line != "" {
+				p.warn(number, "a line names no speaker, so it continues the turn above")
 			}
-		case len(texts) > 0 && (name == "" || indented || strings.TrimSpace(rest) == "" || strings.Count(name, " ") > 1):
-			texts[len(texts)-1] = append(texts[len(texts)-1], strings.TrimSpace(line))
-			if !indented && line != "" {
-				p.warn(b.line+i, "a line names no speaker, so it continues the turn above")
-			}
-		case strings.TrimSpace(line) == "":
-		case len(texts) == 0 && (heading.MatchString(line) || top && (name == "" || titleField.MatchString(name))):
-			p.warn(b.line+i, "left out a line above a dialogue, as a title")
+		case blank(line):
+		case !begun && (heading.MatchString(line) || top && (name == "" || titleField.MatchString(name))):
+			p.warn(number, titleLeftOut)
 		case name != "":
-			return nil, p.errorf(b.line+i, "who is %.40q? Say so with --user-role, --system-role or --skip-role, or indent the line if it continues the turn above", name)
+			p.fail(number, whoIs+", or indent the line if it continues the turn above", name)
 		default:
-			return nil, p.errorf(b.line+i, "%.40q follows an empty line but names no speaker; remove the empty line if it continues the turn above, or start it with \"# \" if it is a title", line)
+			p.fail(number, `%.40q follows an empty line but names no speaker; remove the empty line if it continues the turn above, or start it with "# " if it is a title`, line)
 		}
 	}
 	for i, lines := range texts {
 		p.finishTurn(&d.messages[i], lines)
 	}
-	return d, nil
+	return d
 }
+
+const titleLeftOut = "left out a line above a dialogue, as a title"
 
 // finishTurn joins a turn's lines, without what a messenger or a script adds to them.
 func (p *parser) finishTurn(m *message, lines []string) {
-	if m.leftOut != "" && len(lines) > 1 && p.roleOf(m.speaker) != unknownRole {
+	if m.leftOut != "" && len(lines) > 1 && p.knows(m.speaker) {
 		p.warn(m.line, "left out an attachment, and kept its caption")
 		m.leftOut, lines = "", lines[1:]
 	}
@@ -216,9 +228,6 @@ func (p *parser) finishTurn(m *message, lines []string) {
 		}
 	}
 }
-
-// titleField matches the labels that exports put above the first turn.
-var titleField = regexp.MustCompile(`(?i)^(title|date|time|subject|topic|source|created|generated|export|transcript|chat|report|标题|日期|时间)`)
 
 // joinSpaced handles a file with an empty line after every turn, where empty lines cannot be what
 // parts the dialogues: longer gaps do, or nothing does.

@@ -34,7 +34,7 @@ func Worded(d episodes.Dialogue) episodes.Dialogue {
 		for _, act := range actsOf(turn, "OFFER") {
 			offered[act.Slot] = cmp.Or(act.Normal, act.Value)
 		}
-		items := elements(gjson.ParseBytes(last.Result))
+		items := value{Result: gjson.ParseBytes(last.Result)}.items()
 		if !called && (len(offered) == 0 || items == nil) {
 			continue
 		}
@@ -46,7 +46,7 @@ func Worded(d episodes.Dialogue) episodes.Dialogue {
 			result = append(result, count.Slot, count.Value)
 		}
 		if items != nil {
-			at := slices.IndexFunc(items, func(item gjson.Result) bool {
+			at := slices.IndexFunc(items, func(item value) bool {
 				for slot, normal := range offered {
 					if item.Get(gjson.Escape(slot)).Str != normal {
 						return false
@@ -56,18 +56,16 @@ func Worded(d episodes.Dialogue) episodes.Dialogue {
 			})
 			result = append(result, inWords(items[max(at, 0)], d.Turns[:i], d.Turns[i:])...)
 		}
-		arguments := inWords(gjson.ParseBytes(last.Constraints), d.Turns[:i], nil)
+		arguments := inWords(value{Result: gjson.ParseBytes(last.Constraints)}, d.Turns[:i], nil)
 		d.Lookups = append(d.Lookups, episodes.Lookup{Before: i, API: last.API, Constraints: flatObject(arguments), Result: flatObject(result), Total: -1})
 	}
 	return d
 }
 
 func actsOf(turn episodes.Turn, intent string) (acts []episodes.Act) {
-	if turn.Notes != nil {
-		for _, act := range turn.Notes.Acts {
-			if strings.EqualFold(act.Intent, intent) {
-				acts = append(acts, act)
-			}
+	for _, act := range cmp.Or(turn.Notes, new(episodes.Notes)).Acts {
+		if strings.EqualFold(act.Intent, intent) {
+			acts = append(acts, act)
 		}
 	}
 	return acts
@@ -75,29 +73,28 @@ func actsOf(turn episodes.Turn, intent string) (acts []episodes.Act) {
 
 // inWords returns an object's keys and values in turn. A value is as the system will next say it, or
 // else as it was last said, or else as it is.
-func inWords(fields gjson.Result, before, after []episodes.Turn) (pairs []string) {
-	for _, field := range members(fields) {
-		normal, earlier, later := scalar(field.value), "", ""
+func inWords(fields value, before, after []episodes.Turn) (pairs []string) {
+	for _, field := range fields.members() {
+		normal := field.text()
+		said := normal
 		for _, turn := range before {
-			earlier = cmp.Or(wording(turn, field.key, normal), earlier)
+			said = cmp.Or(wording(turn, field.key, normal), said)
 		}
-		for _, turn := range after {
-			if later == "" && turn.Speaker == episodes.System {
-				later = wording(turn, field.key, normal)
+		for _, turn := range slices.Backward(after) {
+			if turn.Speaker == episodes.System {
+				said = cmp.Or(wording(turn, field.key, normal), said)
 			}
 		}
-		pairs = append(pairs, field.key, cmp.Or(later, earlier, normal))
+		pairs = append(pairs, field.key, said)
 	}
 	return pairs
 }
 
 // wording returns how a turn says a slot's value, or "".
 func wording(turn episodes.Turn, slot, normal string) (said string) {
-	if turn.Notes != nil {
-		for _, act := range turn.Notes.Acts {
-			if act.Slot == slot && act.Normal == normal && !namesIntent(act) {
-				said = act.Value
-			}
+	for _, act := range cmp.Or(turn.Notes, new(episodes.Notes)).Acts {
+		if act.Slot == slot && act.Normal == normal && !namesIntent(act) {
+			said = act.Value
 		}
 	}
 	return said

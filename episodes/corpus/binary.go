@@ -1,0 +1,235 @@
+package corpus
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+	"github.com/xuri/excelize/v2"
+
+	"metatrain/internal/text"
+)
+
+// Libraries read the tables that are not text, xlsx and Parquet. They trust their input, so it is checked first.
+
+// recoverDamage turns a library's panic on a damaged file into an error.
+func (p *parser) recoverDamage(kind string, err *error) {
+	if cause := recover(); cause != nil {
+		*err = p.damaged(kind, fmt.Errorf("%v", cause))
+	}
+}
+
+// readWorkbook reads every sheet of an xlsx file that has a table of turns, or the chosen one.
+func (p *parser) readWorkbook(data []byte, archive *zip.Reader) (err error) {
+	for _, f := range archive.File {
+		if err := p.charge(int64(f.UncompressedSize64)); err != nil {
+			return err
+		} else if err := checkEntry(f); err != nil {
+			return p.damaged("workbook", err)
+		}
+	}
+	defer p.recoverDamage("workbook", &err)
+	// With the two limits equal, excelize keeps everything in memory and writes no temporary file.
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: p.maxBytes(), UnzipXMLSizeLimit: p.maxBytes()})
+	if err != nil {
+		return p.damaged("workbook", err)
+	}
+	defer book.Close()
+	sheets := book.GetSheetList()
+	if chosen := p.options.Sheet; chosen != "" {
+		i := slices.IndexFunc(sheets, func(s string) bool { return fold(s) == fold(chosen) })
+		if i < 0 {
+			return errorAt(p.name, 0, "no sheet %q among %s; choose one with --sheet", chosen, text.Some(sheets, 10))
+		}
+		sheets = sheets[i : i+1]
+	}
+	var firstErr error
+	for _, name := range sheets {
+		sheet := p.inner(p.name + "[" + name + "]")
+		rows, err := sheet.sheetRows(book, name)
+		if err != nil {
+			return err
+		} else if sheet.readSheet(rows); sheet.err == nil {
+			p.merge(sheet.result)
+		} else if _, named := sheet.findHeader(rows); named >= 2 || sheet.findRecords(rows) >= 0 {
+			return sheet.err
+		} else { // notes or a summary, unless no sheet turns out to have dialogues
+			firstErr, p.skipped = cmp.Or(firstErr, sheet.err), append(p.skipped, sheet.name)
+		}
+	}
+	if len(p.found) == 0 {
+		return cmp.Or(firstErr, foreignAt(p.name, 0, "the workbook is empty"))
+	}
+	return nil
+}
+
+// checkEntry verifies a part's checksum and, if it is a sheet, its XML: excelize's row iterator
+// takes a fault in a sheet for its end.
+func checkEntry(f *zip.File) error {
+	in, err := f.Open()
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	if !strings.HasPrefix(f.Name, "xl/worksheets/") || !strings.HasSuffix(f.Name, ".xml") {
+		_, err := io.Copy(io.Discard, in)
+		return err
+	}
+	decoder := xml.NewDecoder(&lineGuard{Reader: in})
+	for depth := 0; depth <= maxNesting; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		switch token.(type) {
+		case xml.StartElement:
+			depth++
+		case xml.EndElement:
+			depth--
+		}
+	}
+	return fmt.Errorf("XML nested more than %d deep", maxNesting)
+}
+
+// sheetRows returns the cells as the spreadsheet shows them.
+func (p *parser) sheetRows(book *excelize.File, sheet string) (rows []row, _ error) {
+	iterator, err := book.Rows(sheet)
+	if err != nil {
+		return nil, p.damaged("sheet", err)
+	}
+	defer iterator.Close()
+	for count, size := 0, int64(0); p.err == nil && iterator.Next(); {
+		cells, err := iterator.Columns()
+		if err != nil {
+			return nil, p.damaged("sheet", err)
+		}
+		for _, cell := range cells {
+			if size += int64(len(cell)); size > p.maxBytes() { // Cells share their texts, so a small file may hold much.
+				return nil, p.charge(size)
+			}
+		}
+		count += len(cells)
+		p.checkTable(len(rows), count, len(rows)+1)
+		rows = append(rows, row{len(rows) + 1, cells})
+	}
+	if err := iterator.Error(); err != nil {
+		return nil, p.damaged("sheet", err)
+	}
+	return rows, p.err
+}
+
+// readSheet reads a table, or a transcript that was pasted into the first column.
+func (p *parser) readSheet(rows []row) {
+	if slices.ContainsFunc(rows, func(r row) bool { return r.width() > 1 }) || p.findRecords(rows) >= 0 {
+		p.readTable(rows, 0)
+	} else if slices.ContainsFunc(rows, row.filled) {
+		p.readPlain(strings.Join(mapped(rows, func(r row) string { return r.cell(0) }), "\n"))
+	}
+}
+
+// readParquet reads each row as if it were a line of JSON, so that every shape of record works
+// here too, and a line number in a message is a row number.
+func (p *parser) readParquet(data []byte) (err error) {
+	defer p.recoverDamage("Parquet file", &err)
+	f, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return p.damaged("Parquet file", err)
+	} else if err := p.checkPages(f, data); err != nil {
+		return err
+	}
+	var lines bytes.Buffer
+	rows := parquet.NewReader(f)
+	defer rows.Close()
+	for number := 1; p.checkTable(number-1, 0, number); number++ {
+		record := map[string]any{}
+		if err := rows.Read(&record); errors.Is(err, io.EOF) {
+			p.readJSON(lines.String())
+			break
+		} else if err != nil {
+			return p.damaged("Parquet file", err)
+		}
+		// A dictionary lets a small file repeat one long text without end, so count as we go.
+		size := int64(lines.Len())
+		if forJSON(record, &size); size > p.maxBytes() {
+			return p.charge(size)
+		} else if err := json.NewEncoder(&lines).Encode(record); err != nil {
+			p.fail(number, "this row cannot be read: %v", err)
+		}
+	}
+	return p.err
+}
+
+// checkPages holds what the pages' headers claim against the limits, because the library allocates
+// by those claims.
+func (p *parser) checkPages(f *parquet.File, data []byte) error {
+	var size, values int64
+	for _, group := range f.Metadata().RowGroups {
+		for _, chunk := range group.Columns {
+			start := cmp.Or(chunk.MetaData.DictionaryPageOffset, chunk.MetaData.DataPageOffset)
+			if start < 0 || start > int64(len(data)) || chunk.MetaData.TotalCompressedSize < 0 {
+				return p.damaged("Parquet file", errors.New("a column lies outside the file"))
+			}
+			pages := data[start:][:min(chunk.MetaData.TotalCompressedSize, int64(len(data))-start)]
+			for len(pages) > 0 {
+				var h format.PageHeader
+				in := new(thrift.CompactProtocol).NewReaderFromBytes(pages)
+				if err := thrift.NewDecoder(in).Decode(&h); err != nil {
+					return p.damaged("Parquet file", err)
+				}
+				if size += int64(uint32(h.UncompressedPageSize)) + int64(in.BytesRead()); size > p.maxBytes() {
+					return p.charge(size)
+				}
+				values += int64(max(h.DataPageHeader.V.NumValues, h.DataPageHeaderV2.V.NumValues, h.DictionaryPageHeader.V.NumValues, 0))
+				if pages = pages[in.BytesRead():]; h.CompressedPageSize < 0 || int(h.CompressedPageSize) > len(pages) {
+					return p.damaged("Parquet file", errors.New("a page lies outside its column"))
+				}
+				pages = pages[h.CompressedPageSize:]
+			}
+		}
+	}
+	p.checkTable(0, int(min(values, maxCells+1)), 0)
+	return p.charge(size)
+}
+
+// forJSON replaces what JSON would refuse or disguise: NaN, and text stored as plain bytes. It adds
+// the bytes of text to size.
+func forJSON(v any, size *int64) any {
+	switch v := v.(type) {
+	case map[string]any:
+		for key, item := range v {
+			v[key] = forJSON(item, size)
+		}
+	case []any:
+		for i, item := range v {
+			v[i] = forJSON(item, size)
+		}
+	case string:
+		*size += int64(len(v))
+	case []byte:
+		if *size += int64(len(v)); !utf8.Valid(v) {
+			return nil
+		}
+		return string(v)
+	case float32:
+		return forJSON(float64(v), size)
+	case float64:
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return nil
+		}
+	}
+	return v
+}
