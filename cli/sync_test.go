@@ -28,6 +28,9 @@ func TestSyncAndReportCommands(t *testing.T) {
 	expectCall(t, 1, "no run is recorded", "sync", root)
 	run := trainMicro(t)
 	expectCall(t, 1, "set MLFLOW_TRACKING_URI or WANDB_API_KEY", "sync", run)
+	if _, log, status := callVerb(t, "", "sync", run, "../experiment/internal/track/testdata"); status != 1 || strings.Count(log, "no tracker") != 1 {
+		t.Errorf("want it said once for two runs, but got exit %d and %s", status, log)
+	}
 	expectCall(t, 2, `--track: unknown key "nme"`, "sync", run, "--track", "nme=x")
 	expectCall(t, 2, "cannot hold a password", "sync", run, "--track", "mlflow.uri=http://me:secret@localhost")
 

@@ -78,7 +78,7 @@ func (r Runner) Sync(ctx context.Context, dirs []string, sent func(line string),
 	if len(records) == 0 {
 		return cmp.Or(unreadable, fmt.Errorf("no run is recorded under %s: give the --out folder of a train, adapt or eval", strings.Join(dirs, ", ")))
 	}
-	missed := 0
+	missed, untracked := 0, 0
 	for _, record := range records {
 		s := record.Settings
 		if os.Getenv("MLFLOW_TRACKING_URI") != "" { // from here, the run's server may have another address
@@ -99,14 +99,21 @@ func (r Runner) Sync(ctx context.Context, dirs []string, sent func(line string),
 		for _, link := range links {
 			orIgnore(sent)(fmt.Sprintf("%s (%s, %s): %s", record.Name, record.Kind, record.Status, link))
 		}
-		if err != nil && (len(records) == 1 || ctx.Err() != nil) {
+		if errors.Is(err, track.ErrNoTracker) {
+			untracked++
+		} else if err != nil && (len(records) == 1 || ctx.Err() != nil) {
 			return errors.Join(unreadable, err)
 		} else if err != nil {
 			missed++
 			r.notef("%s: %v", filepath.Dir(record.Dir), err)
 		}
 	}
-	if missed > 0 {
+	if untracked == len(records) {
+		return errors.Join(unreadable, track.ErrNoTracker)
+	} else if untracked > 0 {
+		r.notef("for %d runs, %v", untracked, track.ErrNoTracker)
+	}
+	if missed += untracked; missed > 0 {
 		return errors.Join(unreadable, fmt.Errorf("%d of %d runs were not sent in full", missed, len(records)))
 	}
 	return unreadable

@@ -3,11 +3,9 @@
 package chat
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -64,7 +62,7 @@ func (c *Client) FindModel(ctx context.Context) error {
 	if c.Model != "" {
 		return nil
 	}
-	answer, err := c.call(ctx, http.MethodGet, "models", nil)
+	answer, err := c.call(ctx, "models", nil)
 	if err != nil {
 		return fmt.Errorf("listing the server's models, since --against-model names none: %w", err)
 	}
@@ -76,18 +74,10 @@ func (c *Client) FindModel(ctx context.Context) error {
 	return nil
 }
 
-func (c *Client) call(ctx context.Context, method, route string, body []byte) (answer gjson.Result, err error) {
+func (c *Client) call(ctx context.Context, route string, in any) (answer gjson.Result, err error) {
 	err = c.retries.Do(ctx, func() error {
-		ctx, cancel := context.WithTimeout(ctx, cmp.Or(c.Timeout, time.Hour))
-		defer cancel()
-		raw, err := c.Send(ctx, method, strings.TrimSuffix("/"+route+"?"+c.Query, "?"), bytes.NewReader(body), nil)
-		if err != nil {
-			return err
-		}
-		if answer = gjson.ParseBytes(raw); !json.Valid(raw) || !answer.IsObject() {
-			return errors.New("the answer is not that of a chat-completions server: check the address")
-		}
-		return c.failureIn(answer)
+		answer, err = c.Call(ctx, cmp.Or(c.Timeout, time.Hour), "chat-completions", strings.TrimSuffix("/"+route+"?"+c.Query, "?"), in)
+		return cmp.Or(err, c.failureIn(answer))
 	})
 	return answer, err
 }
@@ -174,11 +164,7 @@ func (c *Client) Complete(ctx context.Context, r Request) (Completion, error) {
 			parameters[name] = value
 		}
 	}
-	body, err := json.Marshal(parameters)
-	if err != nil {
-		return Completion{}, err
-	}
-	answer, err := c.call(ctx, http.MethodPost, "chat/completions", body)
+	answer, err := c.call(ctx, "chat/completions", parameters)
 	if refused := rest.RefusalOf(err); refused.Status == http.StatusBadRequest || refused.Status == http.StatusUnprocessableEntity {
 		for name := range r.Optional {
 			if _, sent := parameters[name]; sent && strings.Contains(refused.Message, name) {
@@ -198,10 +184,17 @@ func (c *Client) Complete(ctx context.Context, r Request) (Completion, error) {
 	if f := message.Get("tool_calls.0.function"); f.IsObject() {
 		call = &Call{f.Get("name").Str, f.Get("arguments").String(), message.Get("tool_calls.0")}
 	}
+	var parts string
+	for _, part := range message.Get("content").Array() {
+		if kind := part.Get("type").Str; kind != "reasoning" && kind != "thinking" {
+			parts += part.Get("text").Str
+		}
+	}
+	said := reasoning.ReplaceAllString(cmp.Or(message.Get("content").Str, parts, message.Get("refusal").Str), "")
 	// A shorter key is a stand-in such as "none", which local servers are given, and may be a word of the reply.
 	const shortestKey = 6
 	return Completion{
-		Text:         c.Hide(withoutReasoning(cmp.Or(message.Get("content").Str, textParts(message), message.Get("refusal").Str)), shortestKey),
+		Text:         c.Hide(strings.TrimSpace(said), shortestKey),
 		Call:         call,
 		Truncated:    answer.Get("choices.0.finish_reason").Str == "length",
 		PromptTokens: int(answer.Get("usage.prompt_tokens").Int()), CompletionTokens: int(answer.Get("usage.completion_tokens").Int()),
@@ -214,19 +207,6 @@ func (c *Client) Refuses(parameter string) bool {
 	return refused
 }
 
-func textParts(message gjson.Result) (text string) {
-	for _, part := range message.Get("content").Array() {
-		if kind := part.Get("type").Str; kind != "reasoning" && kind != "thinking" {
-			text += part.Get("text").Str
-		}
-	}
-	return text
-}
-
 // reasoning matches the block that comes before a reasoning model's reply. Its opening tag is missing
 // where the chat template wrote it, and its closing one where the tokens ran out.
 var reasoning = regexp.MustCompile(`(?is)^.*(</think(ing)?>|\[/think\])|^\s*(<think(ing)?>|\[think\]).*`)
-
-func withoutReasoning(text string) string {
-	return strings.TrimSpace(reasoning.ReplaceAllString(text, ""))
-}

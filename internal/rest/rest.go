@@ -2,6 +2,7 @@
 package rest
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/base64"
@@ -13,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/tidwall/gjson"
@@ -93,6 +95,24 @@ func (s *Server) Send(ctx context.Context, method, path string, body io.Reader, 
 		return nil, s.Refused(resp, answer)
 	}
 	return answer, nil
+}
+
+// Call is Send for JSON: it posts in, or makes a GET if that is nil. kind says what server is expected.
+func (s *Server) Call(ctx context.Context, timeout time.Duration, kind, path string, in any) (_ gjson.Result, err error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	method, body := http.MethodGet, []byte(nil)
+	if in != nil {
+		method = http.MethodPost
+		body, err = json.Marshal(in)
+	}
+	if err == nil {
+		body, err = s.Send(ctx, method, path, bytes.NewReader(body), nil)
+	}
+	if len(body) > 0 && !json.Valid(body) {
+		err = fmt.Errorf("the answer is not that of a %s server: check the address", kind)
+	}
+	return gjson.ParseBytes(body), err
 }
 
 // Refusal is an answer other than a success.

@@ -38,7 +38,7 @@ func walk(v reflect.Value, key string, visit func(string, reflect.Value)) {
 		walk(v.Elem(), key, visit)
 	case kind == reflect.Struct:
 		for _, f := range fieldsOf(v.Type()) {
-			walk(v.FieldByIndex(f.index), join(key, f.name), visit)
+			walk(v.FieldByIndex(f.Index), join(key, f.Name), visit)
 		}
 	case kind == reflect.Map && v.Len() > 0:
 		byName := func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) }
@@ -91,24 +91,18 @@ func join(key, name string) string {
 	return key + "." + name
 }
 
-type field struct {
-	name  string
-	index []int
-	typ   reflect.Type
-}
-
 // fieldsOf lists a struct's keys by the YAML library's rules: the tag or else the name in
 // lower case, without "-", and with the keys of ",inline" structs.
-func fieldsOf(t reflect.Type) (fields []field) {
+func fieldsOf(t reflect.Type) (fields []reflect.StructField) {
 	for f := range t.Fields() {
 		name, options, _ := strings.Cut(f.Tag.Get("yaml"), ",")
-		switch {
-		case strings.Contains(options, "inline") && f.Type.Kind() == reflect.Struct:
+		if strings.Contains(options, "inline") && f.Type.Kind() == reflect.Struct {
 			for _, inner := range fieldsOf(f.Type) {
-				fields = append(fields, field{inner.name, slices.Concat(f.Index, inner.index), inner.typ})
+				inner.Index = slices.Concat(f.Index, inner.Index)
+				fields = append(fields, inner)
 			}
-		case f.IsExported() && name != "-":
-			fields = append(fields, field{cmp.Or(name, strings.ToLower(f.Name)), f.Index, f.Type})
+		} else if f.Name = cmp.Or(name, strings.ToLower(f.Name)); f.IsExported() && name != "-" {
+			fields = append(fields, f)
 		}
 	}
 	return fields
@@ -122,29 +116,51 @@ func (w walker) suggest(t reflect.Type, key, name string) string {
 	if len(fields) == 0 {
 		return ""
 	}
-	distance := func(f field) int { return levenshtein.ComputeDistance(name, f.name) }
-	nearest := slices.MinFunc(fields, func(a, b field) int { return distance(a) - distance(b) })
-	if distance(nearest) > max(1, len(name)/3) {
-		if elsewhere := keysNamed(name, w.root, ""); len(elsewhere) > 0 {
-			if strings.Contains(name, ".") {
-				return ": in a file, put each part on its own line, indented under the one before"
-			}
-			return ": did you mean " + strings.Join(elsewhere, " or ") + "?"
-		}
+	distance := func(f reflect.StructField) int { return levenshtein.ComputeDistance(name, f.Name) }
+	nearest := slices.MinFunc(fields, func(a, b reflect.StructField) int { return distance(a) - distance(b) })
+	elsewhere := keysNamed(name, w.root, "")
+	if distance(nearest) <= max(1, len(name)/3) || len(elsewhere) == 0 {
+		return ": the nearest known key is " + join(key, nearest.Name)
+	} else if strings.Contains(name, ".") {
+		return ": in a file, put each part on its own line, indented under the one before"
 	}
-	return ": the nearest known key is " + join(key, nearest.name)
+	return ": did you mean " + strings.Join(elsewhere, " or ") + "?"
 }
 
 // keysNamed returns the dotted keys under t that end in name.
 func keysNamed(name string, t reflect.Type, key string) (keys []string) {
 	for _, f := range fieldsOf(t) {
-		inner := join(key, f.name)
+		inner := join(key, f.Name)
 		if strings.HasSuffix("."+inner, "."+name) {
 			keys = append(keys, inner)
 		}
-		if f.typ.Kind() == reflect.Struct {
-			keys = append(keys, keysNamed(name, f.typ, inner)...)
+		if f.Type.Kind() == reflect.Struct {
+			keys = append(keys, keysNamed(name, f.Type, inner)...)
 		}
 	}
 	return keys
+}
+
+// Identity is everything that decides the outcome of a job, by key. A job may resume another's work
+// only if their identities agree.
+type Identity map[string]string
+
+// Changes says in one line how now differs from the identity that a job stored, and is "" if it may
+// resume. A stored identity lacks the keys that are newer than it, and implied gives their values then.
+func (id Identity) Changes(now, implied Identity) string {
+	whole := Identity{}
+	for key, value := range implied {
+		if _, current := now[key]; current {
+			whole[key] = value
+		}
+	}
+	maps.Copy(whole, id)
+	return strings.Join(Diff(whole, now), "; ")
+}
+
+// Where returns the part of an identity whose keys pass a test.
+func (id Identity) Where(keep func(key string) bool) Identity {
+	part := maps.Clone(id)
+	maps.DeleteFunc(part, func(key, _ string) bool { return !keep(key) })
+	return part
 }

@@ -1,12 +1,13 @@
-// Load starts a server, tries it with many clients, stops it with SIGTERM, and reports. It fails on a
-// wrong answer, on memory that grows, and on a server that does not exit with 0. It reads the
-// server's memory from /proc, and so needs Linux.
+// Load starts a server, tries it with many clients, some of them ill-behaved, stops it with SIGTERM, and
+// reports. It fails on a wrong answer, on memory that grows, and on a server that does not exit with 0.
+// It reads the server's memory from /proc, and so needs Linux.
 //
 //	go run ./interop/load metatrain serve --model checkpoints/bot
 package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -15,11 +16,8 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
-
-	"metatrain/internal/load"
 )
 
 const (
@@ -36,57 +34,47 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: load [-clients N] [-duration D] metatrain serve --model DIR...")
 		os.Exit(2)
 	}
-	if err := run(flag.Args(), *clients, *duration); err != nil {
+	if err := withServer(flag.Args(), func(base string, pid int) error { return measure(base, pid, *clients, *duration) }); err != nil {
 		fmt.Fprintln(os.Stderr, "load:", err)
 		os.Exit(1)
 	}
 }
 
-func run(command []string, clients int, duration time.Duration) (err error) {
+// withServer gives work the base address and the process of a server that a command starts.
+func withServer(command []string, work func(base string, pid int) error) error {
 	server := exec.Command(command[0], append(command[1:], "--listen", "127.0.0.1:0")...)
 	server.Stderr, server.Env = os.Stderr, append(os.Environ(), "METATRAIN_API_KEY=")
 	out, err := server.StdoutPipe()
-	if err != nil {
+	if err := cmp.Or(err, server.Start()); err != nil {
 		return err
 	}
-	if err := server.Start(); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, server.Process.Signal(syscall.SIGTERM), server.Wait()) }()
-	base, err := bufio.NewReader(out).ReadString('\n')
-	if err != nil {
-		return errors.New("the server printed no address")
-	}
-	requests := max(clients, 16) // so that one client and eight ask the same
-	trial, err := load.Prepare(context.Background(), strings.TrimSpace(base), requests)
-	if err != nil {
-		return err
-	}
-	fmt.Printf("%d different requests, with %d different answers\n", requests, trial.Distinct())
-
-	start, memory := time.Now(), make(chan []float64, 1)
-	go func() { memory <- watchMemory(server.Process.Pid, duration) }()
-	result, err := trial.Run(context.Background(), clients, func(int) bool { return time.Since(start) < duration })
-	if err != nil {
-		return err
-	}
-	return report(result, time.Since(start), <-memory)
+	base, _ := bufio.NewReader(out).ReadString('\n') // work says so if it is no address
+	return errors.Join(work(base, server.Process.Pid), server.Process.Signal(syscall.SIGTERM), server.Wait())
 }
 
-func report(r load.Result, took time.Duration, peaks []float64) error {
-	for _, name := range slices.Sorted(maps.Keys(r.Counts)) {
-		fmt.Printf("%-13s %6d\n", name, r.Counts[name])
+func measure(base string, pid, clients int, duration time.Duration) error {
+	t, err := prepare(context.Background(), base, max(clients, 16)) // so that one client and eight ask the same
+	if err != nil {
+		return err
 	}
+	fmt.Printf("%d different requests, with %d different answers\n", len(t.probes), len(t.distinct))
+	start, memory := time.Now(), make(chan []float64, 1)
+	go func() { memory <- watchMemory(pid, duration) }()
+	counts, waits, err := t.run(context.Background(), clients, func(int) bool { return time.Since(start) < duration })
+	if err != nil || len(waits) == 0 {
+		return cmp.Or(err, errors.New("the server turned every request away"))
+	}
+	took, peaks := time.Since(start).Seconds(), <-memory
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		fmt.Printf("%-13s %6d\n", name, counts[name])
+	}
+	slices.Sort(waits)
 	fmt.Printf("%d replies in %.1f s, each equal to the idle server's: %.1f a second, median %v, 99th percentile %v\n",
-		len(r.Latencies), took.Seconds(), float64(len(r.Latencies))/took.Seconds(),
-		r.Percentile(0.5).Round(time.Millisecond), r.Percentile(0.99).Round(time.Millisecond))
+		len(waits), took, float64(len(waits))/took, waits[len(waits)/2].Round(time.Millisecond), waits[len(waits)*99/100].Round(time.Millisecond))
 	fmt.Printf("peak resident MiB in each of %d periods: %.0f\n", periods, peaks)
-	switch {
-	case len(r.Latencies) == 0:
-		return errors.New("the server turned every request away")
-	case slices.Contains(peaks, 0):
+	if slices.Contains(peaks, 0) {
 		return errors.New("the server's memory could not be read from /proc")
-	case peaks[periods-1] > allowedGrowth*peaks[1]:
+	} else if peaks[periods-1] > allowedGrowth*peaks[1] {
 		return errors.New("the server's memory grew")
 	}
 	return nil

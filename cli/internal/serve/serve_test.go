@@ -19,7 +19,6 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/load"
 	"metatrain/model"
 )
 
@@ -252,39 +251,5 @@ func TestAPanicIsAJSONErrorAndFreesTheQueue(t *testing.T) {
 	wantError(t, send(s, "POST", chatPath, chat("")), 500, "log")
 	if s.queue.length() != 0 {
 		t.Error("the request kept its place")
-	}
-}
-
-func TestSixtyFourClients(t *testing.T) {
-	const clients, requests = 64, 3 // between them they show every behaviour
-	s := newServer(t, Options{Parallel: 8, Queue: 4 * clients})
-	address, stop := start(t, s)
-	trial, err := load.Prepare(t.Context(), "http://"+address+"/v1", 16)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if n := trial.Distinct(); n < 8 {
-		t.Fatalf("only %d of the replies differ, so a mix-up might not show", n)
-	}
-	result, err := trial.Run(t.Context(), clients, func(sent int) bool { return sent < requests })
-	if err != nil || len(result.Counts) != 5 || result.Counts[load.Busy] > 0 {
-		t.Errorf("got %v, %v", result.Counts, err)
-	}
-	if err := stop(); err != nil || s.queue.length() != 0 {
-		t.Errorf("stopped with %v and %d requests left", err, s.queue.length())
-	}
-}
-
-func TestTheLoadTrialSeesAMixUp(t *testing.T) {
-	s := newServer(t, Options{})
-	server := httptest.NewServer(s)
-	defer server.Close()
-	trial, err := load.Prepare(t.Context(), server.URL+"/v1", 2)
-	if err != nil {
-		t.Fatal(err)
-	}
-	s.models["bot"], s.models["customer"] = s.models["customer"], s.models["bot"]
-	if _, err := trial.Run(t.Context(), 1, func(sent int) bool { return sent < 1 }); err == nil || !strings.Contains(err.Error(), "on the idle server") {
-		t.Errorf("got %v", err)
 	}
 }

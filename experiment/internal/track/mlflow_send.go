@@ -91,42 +91,31 @@ func (m *mlflow) catchUp(ctx context.Context, r *Record) error {
 // sendMetrics first asks how far the server is, since a receipt lags when an answer is lost or
 // another process sends too, and MLflow's file store keeps a point as often as it gets it.
 func (m *mlflow) sendMetrics(ctx context.Context, r *Record) error {
-	var latest map[string]int // each metric's last step there
-	var batch []mlflowMetric
-	end := m.sent.Offset
-	flush := func() error {
-		if err := logBatches(ctx, m, "metrics", batch, mlflowMetricsPerBatch); err != nil {
-			return err
-		}
-		batch, m.sent.Offset = nil, end
-		m.sent.save()
-		return nil
-	}
-	err := r.scan(end, func(row Row) error {
-		if latest == nil {
-			run, err := m.get(ctx)
-			if err != nil {
-				return err
-			}
-			latest = map[string]int{}
-			for _, point := range run.Get("data.metrics").Array() {
-				latest[point.Get("key").Str] = int(point.Get("step").Int())
-			}
-		}
-		for key, v := range row.Values {
-			if step, known := latest[mlflowKey(key)]; !known || row.Step > step { // a metric's steps only go forward
-				batch = append(batch, mlflowMetric{mlflowKey(key), v, row.Time, row.Step})
-			}
-		}
-		if end = row.end; len(batch)+len(row.Values) > mlflowMetricsPerBatch { // so another such row would not fit
-			return flush()
-		}
-		return nil
-	})
-	if err != nil || end == m.sent.Offset {
+	rows, err := r.rows(m.sent.Offset)
+	if err != nil || len(rows) == 0 {
 		return err
 	}
-	return flush()
+	run, err := m.get(ctx)
+	if err != nil {
+		return err
+	}
+	latest := map[string]int{} // each metric's last step there
+	for _, point := range run.Get("data.metrics").Array() {
+		latest[point.Get("key").Str] = int(point.Get("step").Int())
+	}
+	var points []mlflowMetric
+	for _, row := range rows {
+		for key, v := range row.Values {
+			if step, known := latest[mlflowKey(key)]; !known || row.Step > step { // a metric's steps only go forward
+				points = append(points, mlflowMetric{mlflowKey(key), v, row.Time, row.Step})
+			}
+		}
+	}
+	if err = logBatches(ctx, m, "metrics", points, mlflowMetricsPerBatch); err == nil {
+		m.sent.Offset = rows[len(rows)-1].end
+		m.sent.save()
+	}
+	return err
 }
 
 const mlflowArtifactAPI = "/api/2.0/mlflow-artifacts/artifacts"
@@ -141,12 +130,10 @@ func (m *mlflow) sendArtifacts(ctx context.Context, r *Record) error {
 		place, _, _ := strings.Cut(m.artifacts, "://") // the rest may hold a password
 		return filesOmitted(fmt.Sprintf("this experiment keeps them outside the server (%s)", m.Quote(place)))
 	}
-	if m.sent.Files == nil {
-		m.sent.Files = map[string]string{}
-	}
 	var tooLarge []string
 	for _, file := range files {
-		if m.sent.Files[file.name] == file.stamp {
+		stamp := fmt.Sprint(file.Size(), file.ModTime().UnixMilli())
+		if m.sent.Files[file.name] == stamp {
 			continue
 		}
 		switch err := store.put(ctx, file); {
@@ -157,7 +144,7 @@ func (m *mlflow) sendArtifacts(ctx context.Context, r *Record) error {
 		case err != nil:
 			return fmt.Errorf("uploading %s: %w", file.name, err)
 		default:
-			m.sent.Files[file.name] = file.stamp
+			m.sent.Files[file.name] = stamp
 			m.sent.save()
 		}
 	}
@@ -198,19 +185,17 @@ func (m *mlflow) artifactServer() *server {
 	return &server{&store}
 }
 
-func (s server) put(ctx context.Context, file upload) error {
-	f, err := os.Open(file.path)
+func (s server) put(ctx context.Context, upload file) error {
+	f, err := os.Open(upload.path)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return err
-	}
-	target := (&url.URL{Path: "/" + file.name}).EscapedPath()
-	_, err = patiently(ctx, 6*checkpointWait, func(ctx context.Context) ([]byte, error) {
-		return s.Send(ctx, http.MethodPut, target, io.NewSectionReader(f, 0, info.Size()), http.Header{"Content-Type": {"application/octet-stream"}})
+	ctx, cancel := context.WithTimeout(ctx, 6*checkpointWait)
+	defer cancel()
+	target := (&url.URL{Path: "/" + upload.name}).EscapedPath()
+	_, err = patiently(ctx, func() ([]byte, error) {
+		return s.Send(ctx, http.MethodPut, target, io.NewSectionReader(f, 0, upload.Size()), http.Header{"Content-Type": {"application/octet-stream"}})
 	})
 	return err
 }

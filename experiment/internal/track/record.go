@@ -2,18 +2,22 @@
 //
 // The folder is the only source: a run writes to it and to nothing else, and each tracker reads
 // it back from where it left off. Live logging and a later sync are therefore the same code, and
-// an outage costs no memory.
+// nothing piles up in memory during an outage.
 package track
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v4"
@@ -97,12 +101,12 @@ func Open(dir string) (*Record, error) {
 	// Where the file system cannot tell, the run gets the benefit of the doubt.
 	alive := output.Held(filepath.Join(dir, lockFile))
 	r, err := readRecord(dir)
-	if err == nil && r.Status == Running && !alive {
-		r.Status, r.Ended = Killed, r.Started
-		err = r.scan(0, func(row Row) error {
-			r.Ended = time.UnixMilli(row.Time).UTC()
-			return nil
-		})
+	if err != nil || r.Status != Running || alive {
+		return r, err
+	}
+	rows, err := r.rows(0)
+	if r.Status, r.Ended = Killed, r.Started; len(rows) > 0 {
+		r.Ended = time.UnixMilli(rows[len(rows)-1].Time).UTC()
 	}
 	return r, err
 }
@@ -150,7 +154,7 @@ func Find(dirs ...string) ([]*Record, error) {
 
 // isRecordFolder keeps another program's run.json from being taken for ours.
 func isRecordFolder(dir string) bool {
-	dir = absolute(dir)
+	dir = output.Absolute(dir)
 	return filepath.Base(dir) == Folder || filepath.Base(filepath.Dir(dir)) == earlierDir
 }
 
@@ -160,28 +164,21 @@ func (r *Record) same(other *Record) bool { return r.ID == other.ID }
 func (r *Record) Replaced() bool { return filepath.Base(filepath.Dir(r.Dir)) == earlierDir }
 
 // Config returns the run's resolved configuration.
-func (r *Record) Config() (map[string]any, error) {
+func (r *Record) Config() (config map[string]any, _ error) {
 	path := filepath.Join(r.Dir, configFile)
 	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var config map[string]any
 	if err := yaml.Unmarshal(data, &config); err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
 	}
-	return config, nil
+	return config, err
 }
 
 // Params returns the configuration with dotted keys, and the seed.
 func (r *Record) Params() (map[string]string, error) {
 	config, err := r.Config()
-	if err != nil {
-		return nil, err
-	}
 	params := settings.Flatten(config)
 	params["seed"] = fmt.Sprint(r.Seed)
-	return params, nil
+	return params, err
 }
 
 // facts is what a dashboard shows about a run besides its configuration.
@@ -198,9 +195,65 @@ func (r *Record) facts() map[string]string {
 
 func (r *Record) save() error { return output.WriteJSON(filepath.Join(r.Dir, runFile), r) }
 
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
+// Row is one line of metrics.jsonl.
+type Row struct {
+	Step   int              `json:"step"`
+	Time   int64            `json:"time"` // milliseconds since 1970
+	Values map[string]Value `json:"values"`
+
+	end int64 // the offset in the file of the line after it
+}
+
+// Value is a measurement. JSON has no number for a loss that has diverged, so those are written
+// as the strings "NaN", "Infinity" and "-Infinity", which is also how MLflow wants them.
+type Value float64
+
+// MarshalJSON implements json.Marshaler.
+func (v Value) MarshalJSON() ([]byte, error) {
+	if f := float64(v); math.IsNaN(f) || math.IsInf(f, 0) {
+		return json.Marshal(strings.NewReplacer("+", "", "Inf", "Infinity").Replace(fmt.Sprint(f)))
 	}
-	return path
+	return json.Marshal(float64(v))
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Value) UnmarshalJSON(data []byte) error {
+	f, err := strconv.ParseFloat(strings.Trim(string(data), `"`), 64)
+	*v = Value(f)
+	return err
+}
+
+// Point is a metric's value at one step.
+type Point struct {
+	Step  int
+	Value float64
+}
+
+// Curves returns the points of every metric, in the order of their steps.
+func (r *Record) Curves() (map[string][]Point, error) {
+	curves := map[string][]Point{}
+	rows, err := r.rows(0)
+	for _, row := range rows {
+		for key, v := range row.Values {
+			curves[key] = append(curves[key], Point{row.Step, float64(v)})
+		}
+	}
+	return curves, err
+}
+
+// rows returns the rows from a byte offset on. A last line without its newline is being written, or
+// was cut off by a crash, and is not a row.
+func (r *Record) rows(offset int64) (rows []Row, _ error) {
+	path := filepath.Join(r.Dir, metricsFile)
+	data, err := os.ReadFile(path)
+	data = data[:bytes.LastIndexByte(data, '\n')+1]
+	for line := range bytes.Lines(data[min(offset, int64(len(data))):]) {
+		offset += int64(len(line))
+		next := Row{end: offset}
+		if err := json.Unmarshal(line, &next); err != nil {
+			return rows, fmt.Errorf("%s:%d is damaged (%w): delete that line", path, bytes.Count(data[:offset], []byte("\n")), err)
+		}
+		rows = append(rows, next)
+	}
+	return rows, err
 }

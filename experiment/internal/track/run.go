@@ -48,7 +48,7 @@ type Run struct {
 	metrics *os.File
 	size    int64          // of the whole lines in metrics
 	last    map[string]int // each metric's latest step
-	events  *eventWriter
+	events  *os.File
 	warned  bool
 }
 
@@ -59,15 +59,16 @@ func Start(spec Spec, notify func(message string)) (*Run, error) {
 	if err := spec.Tracking.Validate(); err != nil {
 		return nil, err
 	}
-	dir := filepath.Join(absolute(spec.Dir), Folder)
+	dir := filepath.Join(output.Absolute(spec.Dir), Folder)
 	unlock, err := output.LockBy(spec.Dir, filepath.Join(dir, lockFile), 500*time.Millisecond) // which tells readers that the run is alive
 	if err != nil {
 		return nil, err
 	}
 	run := &Run{Dir: spec.Dir, notify: notify, unlock: unlock, last: map[string]int{}}
 	if err := run.open(dir, spec); err != nil {
-		defer unlock()
-		return nil, errors.Join(fmt.Errorf("cannot start the run's record: %w", err), run.closeFiles())
+		_, _ = run.metrics.Close(), run.events.Close() // if they are open
+		unlock()
+		return nil, fmt.Errorf("cannot start the run's record: %w", err)
 	}
 	run.sendRest = run.startSending(spec.Tracking)
 	return run, nil
@@ -95,13 +96,20 @@ func (run *Run) open(dir string, spec Spec) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(dir, configFile), config, 0o666); err != nil {
+	if run.metrics, err = os.OpenFile(filepath.Join(dir, metricsFile), os.O_RDWR|os.O_CREATE, 0o666); err != nil {
 		return err
 	}
-	if err := run.openMetrics(); err != nil {
+	if run.events, err = createEvents(filepath.Join(dir, eventsDir), r.Started); err != nil {
 		return err
 	}
-	return r.save()
+	rows, err := r.rows(0)
+	for _, row := range rows {
+		err = cmp.Or(err, run.recorded(row))
+	}
+	if err := cmp.Or(err, os.WriteFile(filepath.Join(dir, configFile), config, 0o666)); err != nil {
+		return err
+	}
+	return cmp.Or(run.metrics.Truncate(run.size), r.save()) // a crash may have left half a line
 }
 
 func (run *Run) newRecord(dir string, spec Spec) *Record {
@@ -144,27 +152,13 @@ func setAside(dir string, old *Record) error {
 	return err
 }
 
-// openMetrics readies metrics.jsonl for appending, and replays what it holds into the event file.
-func (run *Run) openMetrics() (err error) {
-	r := run.record
-	if run.metrics, err = os.OpenFile(filepath.Join(r.Dir, metricsFile), os.O_RDWR|os.O_CREATE, 0o666); err != nil {
-		return err
-	}
-	if run.events, err = createEvents(filepath.Join(r.Dir, eventsDir), r.Started); err != nil {
-		return err
-	}
-	if err := r.scan(0, run.recorded); err != nil {
-		return err
-	}
-	return run.metrics.Truncate(run.size) // a crash may have left half a line
-}
-
 func (run *Run) recorded(row Row) error {
 	for key := range row.Values {
 		run.last[key] = row.Step
 	}
 	run.size = row.end
-	return run.events.write(row)
+	_, err := run.events.Write(row.event())
+	return err
 }
 
 // Log records values at a step. A metric's steps only go forward: when a resumed run repeats the
@@ -178,24 +172,17 @@ func (run *Run) Log(step int, values map[string]float64) {
 			row.Values[key] = Value(v)
 		}
 	}
-	if len(row.Values) > 0 {
-		run.warnOnce(run.append(row))
+	if len(row.Values) == 0 {
+		return
 	}
-}
-
-// append writes straight to the file, so a point logged before a checkpoint survives a kill.
-func (run *Run) append(row Row) error {
-	line, err := json.Marshal(row)
-	if err != nil {
-		return err
-	}
-	// Half a line, left by a full disk, is overwritten by the next one.
+	// It goes straight to the file, so a point logged before a checkpoint survives a kill. Half a line,
+	// left by a full disk, is overwritten by the next one.
+	line, _ := json.Marshal(row) // every Value encodes
 	n, err := run.metrics.WriteAt(append(line, '\n'), run.size)
-	if err != nil {
-		return err
+	if row.end = run.size + int64(n); err == nil {
+		err = run.recorded(row)
 	}
-	row.end = run.size + int64(n)
-	return run.recorded(row)
+	run.warnOnce(err)
 }
 
 // Artifact adds a file or folder inside the output folder to the record, to be sent when the run
@@ -204,7 +191,7 @@ func (run *Run) Artifact(name, path string, holds ...Content) {
 	run.mu.Lock()
 	defer run.mu.Unlock()
 	r := run.record
-	rel, err := filepath.Rel(r.Dir, absolute(path))
+	rel, err := filepath.Rel(r.Dir, output.Absolute(path))
 	if err != nil || !filepath.IsLocal(filepath.Join(Folder, rel)) {
 		run.notify(fmt.Sprintf("warning: %s is outside the run's folder, and is left out of its record", path))
 		return
@@ -225,7 +212,7 @@ func (run *Run) Finish(err error, ended func(*Record)) {
 	} else if err != nil {
 		r.Status, r.Error = Failed, err.Error()
 	}
-	run.warnOnce(errors.Join(run.metrics.Sync(), run.closeFiles(), r.save()))
+	run.warnOnce(errors.Join(run.metrics.Sync(), run.metrics.Close(), run.events.Close(), r.save()))
 	run.mu.Unlock()
 
 	if ended != nil {
@@ -233,13 +220,6 @@ func (run *Run) Finish(err error, ended func(*Record)) {
 	}
 	run.sendRest()
 	run.unlock()
-}
-
-func (run *Run) closeFiles() error {
-	if run.events == nil {
-		return nil
-	}
-	return errors.Join(run.metrics.Close(), run.events.file.Close())
 }
 
 // snapshot returns the record as it stands, with its metrics safely on disk: a point that reached

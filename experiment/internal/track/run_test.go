@@ -258,10 +258,15 @@ func TestEventFile(t *testing.T) {
 	r, dir := open(t, "testdata/format1"), t.TempDir()
 	w, err := createEvents(dir, r.Started)
 	must(err)
-	must(r.scan(0, w.write))
-	must(w.file.Close())
-	got, _ := os.ReadFile(w.file.Name())
-	want, err := os.ReadFile(filepath.Join(r.Dir, eventsDir, filepath.Base(w.file.Name())))
+	rows, err := r.rows(0)
+	must(err)
+	for _, row := range rows {
+		_, err = w.Write(row.event())
+		must(err)
+	}
+	must(w.Close())
+	got, _ := os.ReadFile(w.Name())
+	want, err := os.ReadFile(filepath.Join(r.Dir, eventsDir, filepath.Base(w.Name())))
 	must(err)
 	equal(t, "bytes", got, want)
 }

@@ -3,16 +3,23 @@ package track
 import (
 	"context"
 	"crypto/sha256"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
+	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"metatrain/configs"
 	"metatrain/internal/output"
+	"metatrain/internal/rest"
 	"metatrain/internal/retry"
 )
 
@@ -53,14 +60,15 @@ var (
 	checkpointWait = 10 * time.Minute
 )
 
-var errNoTracker = errors.New("no tracker is set up: set MLFLOW_TRACKING_URI or WANDB_API_KEY")
+// ErrNoTracker says that neither a run's settings nor the environment name a dashboard.
+var ErrNoTracker = errors.New("no tracker is set up: set MLFLOW_TRACKING_URI or WANDB_API_KEY")
 
 // Sync sends what the dashboards lack of a record, and returns the links of those that have all
 // that they will take. What they will not is told to warn.
 func Sync(ctx context.Context, r *Record, s configs.Tracking, warn func(string)) (links []string, err error) {
 	found, errs := trackers(s, false)
 	if len(found)+len(errs) == 0 {
-		return nil, errNoTracker
+		return nil, ErrNoTracker
 	}
 	for _, t := range found {
 		d := delivery{tracker: t, announce: func(string) {}}
@@ -91,7 +99,7 @@ func (run *Run) startSending(s configs.Tracking) (finish func()) {
 			d := &delivery{tracker: t, announce: run.notify}
 			run.follow(ctx, d, ended)
 			if err := d.complete(ctx, run.snapshot(), func(omitted string) { run.notify("warning: " + omitted) }); err != nil {
-				run.notify(fmt.Sprintf("warning: %v; send the rest with: metatrain sync %s", err, absolute(run.Dir)))
+				run.notify(fmt.Sprintf("warning: %v; send the rest with: metatrain sync %s", err, output.Absolute(run.Dir)))
 			}
 		})
 	}
@@ -177,14 +185,58 @@ type receipt struct {
 
 func loadReceipt(recordDir, kind, destination string) *receipt {
 	name := fmt.Sprintf("%s-%.6x.json", kind, sha256.Sum256([]byte(destination)))
-	c := &receipt{path: filepath.Join(recordDir, sentDir, name)}
-	if data, err := os.ReadFile(c.path); err != nil || json.Unmarshal(data, c) != nil || c.Offset < 0 {
+	c := &receipt{path: filepath.Join(recordDir, sentDir, name), Files: map[string]string{}}
+	if data, err := os.ReadFile(c.path); err != nil || json.Unmarshal(data, c) != nil || c.Offset < 0 || c.Files == nil {
 		c.reset("")
 	}
 	return c
 }
 
-func (c *receipt) reset(run string) { *c = receipt{path: c.path, Run: run} }
+func (c *receipt) reset(run string) { *c = receipt{path: c.path, Run: run, Files: map[string]string{}} }
 
 // save ignores errors, so that a record on a read-only disk can still be sent.
 func (c *receipt) save() { _ = output.WriteJSON(c.path, c) }
+
+const (
+	connectTimeout = 5 * time.Second
+	answerTimeout  = 15 * time.Second // from the end of a request to the start of its answer
+	rateLimitTries = 8
+)
+
+// server is a tracker's.
+type server struct{ *rest.Server }
+
+func newServer(address string, tlsConfig *tls.Config) (server, error) {
+	s, err := rest.New(address, "http://localhost:5000", &http.Transport{
+		Proxy:                 http.ProxyFromEnvironment,
+		DialContext:           (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		TLSClientConfig:       tlsConfig,
+		TLSHandshakeTimeout:   connectTimeout,
+		ResponseHeaderTimeout: answerTimeout,
+		IdleConnTimeout:       4 * time.Second, // uvicorn hangs up after 5
+	})
+	return server{s}, err
+}
+
+// call sends in as JSON, or makes a GET if in is nil.
+func (s server) call(ctx context.Context, path string, in any) (gjson.Result, error) {
+	return patiently(ctx, func() (gjson.Result, error) { return s.Call(ctx, 4*answerTimeout, "tracking", path, in) })
+}
+
+// patiently waits out a rate limit, under which the server has done nothing. After any other failure it
+// may have acted, so the caller must look before it repeats a request.
+func patiently[T any](ctx context.Context, send func() (T, error)) (answer T, err error) {
+	limited := retry.Policy{Attempts: rateLimitTries, Pause: retryPause}.Do(ctx, func() error {
+		if answer, err = send(); rest.RefusalOf(err).Status == http.StatusTooManyRequests {
+			return err
+		}
+		return nil
+	})
+	if limited != nil {
+		err = errors.New(limited.Error()) // which is no longer temporary
+	}
+	return answer, err
+}
+
+// clip cuts text to at most n bytes, between characters.
+func clip(text string, n int) string { return strings.ToValidUTF8(text[:min(n, len(text))], "") }

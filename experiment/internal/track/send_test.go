@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"log"
 	"maps"
 	"math"
@@ -201,16 +200,18 @@ func TestWrongKeysAreReportedAndNeverShown(t *testing.T) {
 	in.await(t, "check WANDB_API_KEY")
 	run.Finish(nil, nil)
 	everything := in.String()
-	must(walkFiles(filepath.Join(dir, Folder), func(name string, _ fs.FileInfo) error {
-		data, err := os.ReadFile(filepath.Join(dir, Folder, name))
+	files, err := filesAt(filepath.Join(dir, Folder), "")
+	must(err)
+	for _, f := range files {
+		data, err := os.ReadFile(f.path)
+		must(err)
 		everything += string(data)
-		return err
-	}))
+	}
 	mentions(t, everything, `"format"`)
 	equal(t, "a leak", strings.Contains(everything, secret), false)
 	equal(t, "an escape for the terminal", strings.Contains(in.String(), "\x1b"), false) // the event file is binary, and may hold any byte
 
-	_, err := Start(Spec{Dir: dir, Tracking: configs.Tracking{MLflow: configs.MLflowSettings{URI: os.Getenv("MLFLOW_TRACKING_URI")}}}, nil)
+	_, err = Start(Spec{Dir: dir, Tracking: configs.Tracking{MLflow: configs.MLflowSettings{URI: os.Getenv("MLFLOW_TRACKING_URI")}}}, nil)
 	mentions(t, err, "cannot hold a password")
 }
 
@@ -237,7 +238,7 @@ func TestWrongAddresses(t *testing.T) {
 	_, err := Sync(t.Context(), r, configs.Tracking{WandB: configs.WandBSettings{Project: "p"}}, noWarning(t))
 	mentions(t, err, "set WANDB_API_KEY")
 	_, err = Sync(t.Context(), r, configs.Tracking{}, noWarning(t))
-	equal(t, "with nothing set", err, errNoTracker)
+	equal(t, "with nothing set", err, ErrNoTracker)
 }
 
 func TestMLflowsVariables(t *testing.T) {

@@ -1,6 +1,7 @@
 package track
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -14,11 +15,8 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
-// eventWriter writes a TensorBoard event file: Event messages in TFRecord framing. TensorFlow's
-// generated types would bring in a hundred messages for these seven fields.
-type eventWriter struct{ file *os.File }
-
-// Field numbers in TensorBoard's event.proto and summary.proto.
+// A TensorBoard event file holds Event messages in TFRecord framing. These are the numbers of seven fields in
+// event.proto and summary.proto, for which TensorFlow's generated types would bring in a hundred messages.
 const (
 	eventWallTime    = 1
 	eventStep        = 2
@@ -31,19 +29,16 @@ const (
 
 // createEvents starts the run's one event file afresh. A resumed run writes the same bytes again
 // up to where it stopped, so a TensorBoard that is watching reads on without noticing.
-func createEvents(dir string, started time.Time) (*eventWriter, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+func createEvents(dir string, started time.Time) (*os.File, error) {
+	path := filepath.Join(dir, fmt.Sprintf("events.out.tfevents.%d.metatrain", started.Unix()))
+	header := frame(appendBytes(newEvent(started.UnixMilli()), eventFileVersion, []byte("brain.Event:2")))
+	if err := cmp.Or(os.MkdirAll(dir, 0o777), os.WriteFile(path, header, 0o666)); err != nil {
 		return nil, err
 	}
-	f, err := os.Create(filepath.Join(dir, fmt.Sprintf("events.out.tfevents.%d.metatrain", started.Unix())))
-	if err != nil {
-		return nil, err
-	}
-	w := &eventWriter{f}
-	return w, w.frame(appendBytes(newEvent(started.UnixMilli()), eventFileVersion, []byte("brain.Event:2")))
+	return os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 }
 
-func (w *eventWriter) write(row Row) error {
+func (row Row) event() []byte {
 	var summary []byte
 	for _, key := range slices.Sorted(maps.Keys(row.Values)) {
 		value := appendBytes(nil, valueTag, []byte(key))
@@ -53,7 +48,7 @@ func (w *eventWriter) write(row Row) error {
 	}
 	event := protowire.AppendTag(newEvent(row.Time), eventStep, protowire.VarintType)
 	event = protowire.AppendVarint(event, uint64(row.Step))
-	return w.frame(appendBytes(event, eventSummary, summary))
+	return frame(appendBytes(event, eventSummary, summary))
 }
 
 func newEvent(millis int64) []byte {
@@ -65,13 +60,11 @@ func appendBytes(b []byte, field protowire.Number, value []byte) []byte {
 	return protowire.AppendBytes(protowire.AppendTag(b, field, protowire.BytesType), value)
 }
 
-// frame writes the length and then the event, each followed by its checksum.
-func (w *eventWriter) frame(event []byte) error {
+// frame gives the length and then the event, each followed by its checksum.
+func frame(event []byte) []byte {
 	b := binary.LittleEndian.AppendUint64(nil, uint64(len(event)))
 	b = binary.LittleEndian.AppendUint32(b, maskedCRC(b))
-	b = binary.LittleEndian.AppendUint32(append(b, event...), maskedCRC(event))
-	_, err := w.file.Write(b)
-	return err
+	return binary.LittleEndian.AppendUint32(append(b, event...), maskedCRC(event))
 }
 
 func maskedCRC(data []byte) uint32 {

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"gopkg.in/ini.v1"
+
 	"metatrain/configs"
 )
 
@@ -46,8 +48,11 @@ func openWandB(settings configs.Tracking, live bool) (tracker, error) {
 	if err != nil {
 		return nil, err
 	}
-	if sends, err := wandbSends(saved["mode"], live); !sends {
-		return nil, err
+	sends, known := map[string]bool{"": true, "online": true, "run": true, "shared": true, "offline": !live, "dryrun": !live, "disabled": false}[saved["mode"]]
+	if !known {
+		return nil, fmt.Errorf("WANDB_MODE, or the mode in W&B's settings file, is %.20q, but must be online, offline or disabled", saved["mode"])
+	} else if !sends {
+		return nil, nil
 	}
 	project := cmp.Or(settings.WandB.Project, saved["project"], "metatrain")
 	if key == "" {
@@ -179,47 +184,34 @@ func (w *wandb) catchUp(ctx context.Context, r *Record) error {
 // sendHistory sends the rows that are unsent. W&B has one line a step, so the rows of a step are
 // merged, and a live run's latest step waits in case it gets more.
 func (w *wandb) sendHistory(ctx context.Context, r *Record) error {
+	rows, err := r.rows(min(w.summarised, w.sent.Offset))
 	var steps []Row
-	err := r.scan(min(w.summarised, w.sent.Offset), func(row Row) error {
+	for _, row := range rows {
 		maps.Copy(w.summary, row.Values)
-		if w.summarised = row.end; row.end <= w.sent.Offset {
-			return nil
+		w.summarised = row.end
+		if last := len(steps) - 1; last >= 0 && steps[last].Step == row.Step {
+			maps.Copy(steps[last].Values, row.Values)
+			steps[last].end = row.end
+		} else if row.end > w.sent.Offset {
+			steps = append(steps, Row{row.Step, row.Time, maps.Collect(maps.All(row.Values)), row.end})
 		}
-		if len(steps) == 0 || steps[len(steps)-1].Step != row.Step {
-			steps = append(steps, Row{Step: row.Step, Time: row.Time, Values: map[string]Value{}})
-		}
-		maps.Copy(steps[len(steps)-1].Values, row.Values)
-		if steps[len(steps)-1].end = row.end; len(steps) <= wandbLinesPerBatch {
-			return nil
-		}
-		full := steps[:wandbLinesPerBatch]
-		steps = steps[wandbLinesPerBatch:]
-		return w.sendSteps(ctx, r, full)
-	})
+	}
 	if r.Status == Running {
 		steps = steps[:max(0, len(steps)-1)]
 	}
-	if err != nil || len(steps) == 0 {
-		return err
+	for batch := range slices.Chunk(steps, wandbLinesPerBatch) {
+		history, latest := wandbChunk{Offset: w.sent.Lines}, batch[len(batch)-1]
+		for _, row := range batch {
+			history.Content = append(history.Content, wandbLine(row, r.Started))
+		}
+		summary := wandbChunk{Content: []string{wandbLine(Row{Step: latest.Step, Time: latest.Time, Values: w.summary}, r.Started)}}
+		if err := w.stream(ctx, map[string]any{"files": map[string]wandbChunk{"wandb-history.jsonl": history, "wandb-summary.json": summary}}); err != nil {
+			return err
+		}
+		w.sent.Offset, w.sent.Lines = latest.end, w.sent.Lines+len(batch)
+		w.sent.save()
 	}
-	return w.sendSteps(ctx, r, steps)
-}
-
-func (w *wandb) sendSteps(ctx context.Context, r *Record, steps []Row) error {
-	history := wandbChunk{Offset: w.sent.Lines}
-	for _, row := range steps {
-		history.Content = append(history.Content, wandbLine(row, r.Started))
-	}
-	latest := steps[len(steps)-1]
-	latest.Values = w.summary
-	summary := wandbChunk{Content: []string{wandbLine(latest, r.Started)}}
-	files := map[string]wandbChunk{"wandb-history.jsonl": history, "wandb-summary.json": summary}
-	if err := w.stream(ctx, map[string]any{"files": files}); err != nil {
-		return err
-	}
-	w.sent.Offset, w.sent.Lines = latest.end, w.sent.Lines+len(steps)
-	w.sent.save()
-	return nil
+	return err
 }
 
 func (w *wandb) stream(ctx context.Context, request map[string]any) error {
@@ -241,4 +233,34 @@ func wandbLine(row Row, started time.Time) string {
 		fmt.Fprintf(&line, ",%s:%s", name, bytes.Trim(value, `"`))
 	}
 	return line.String() + "}"
+}
+
+// wandbSettings returns what W&B's own client would go by. Its commands (wandb offline, disabled,
+// init, login --host) write to the user's settings file or the working folder's, and a variable
+// wins over both. A file that cannot be read is an error, since it may forbid the upload.
+func wandbSettings() (map[string]string, error) {
+	home, _ := os.UserHomeDir() // without one there is no such file
+	folders := []string{cmp.Or(os.Getenv("WANDB_CONFIG_DIR"), "~/.config/wandb"), "wandb", ".wandb"}
+	if root := os.Getenv("WANDB_DIR"); root != "" {
+		folders = append(folders, filepath.Join(root, "wandb"), filepath.Join(root, ".wandb"))
+	}
+	settings := map[string]string{}
+	for _, folder := range folders {
+		if rest, ok := strings.CutPrefix(filepath.ToSlash(folder), "~/"); ok {
+			folder = filepath.Join(home, rest)
+		}
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			continue
+		}
+		path := filepath.Join(folder, "settings")
+		file, err := ini.LoadSources(ini.LoadOptions{Loose: true, InsensitiveKeys: true, IgnoreInlineComment: true}, path)
+		if err != nil { // which quotes the line, and that may hold a key
+			return nil, fmt.Errorf("%s is not a readable settings file of Weights & Biases: mend or delete it", path)
+		}
+		maps.Copy(settings, file.Section("default").KeysHash())
+	}
+	for _, key := range []string{"mode", "base_url", "entity", "project"} {
+		settings[key] = cmp.Or(os.Getenv("WANDB_"+strings.ToUpper(key)), settings[key])
+	}
+	return settings, nil
 }
