@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"metatrain/episodes"
+	"metatrain/internal/settings"
 	"metatrain/model"
 	"metatrain/model/matcher"
 	"metatrain/retrieval"
@@ -27,10 +29,10 @@ type Agent struct {
 	support   *support
 	base      *base                                 // what it was loaded from, if that is known
 	device    model.Device                          // for its sentence encoder
-	encoded   encoded                               // of an agent that is an encoder alone, whose model is nil
+	table     encoder                               // of an agent that is an encoder alone, with the vectors of its table
 	cache     *sync.Map                             // of its encoders' vectors, after Caching
 	downloads []func(model.Download)                // who hears of an encoder that is fetched later
-	stated    []string                              // keys of reply.* that Set has changed
+	stated    []string                              // keys of reply that Set has changed
 	indexes   map[episodes.Speaker]*retrieval.Index // all that its replies draw on
 }
 
@@ -65,33 +67,51 @@ func (s Settings) clone() Settings {
 	return s
 }
 
+// ErrOnlyRetrieves is returned for what takes a language model, by an agent that is a sentence encoder alone.
+var ErrOnlyRetrieves = errors.New("this model is a sentence encoder, which only retrieves: choose a language model, such as HuggingFaceTB/SmolLM2-135M")
+
 // With returns the same agent with other settings.
 func (a *Agent) With(s Settings) (*Agent, error) {
-	changed, err := a.with(s)
-	if err != nil {
+	if err := a.check(s); err != nil {
 		return nil, err
+	}
+	changed, was := *a, a.settings
+	if changed.settings = s.clone(); s.Adapt.Reading() != was.Adapt.Reading() || s.Adapt.Matcher != was.Adapt.Matcher || s.Reply.Prompt != was.Reply.Prompt {
+		changed.support = &support{dialogues: a.Support(), corrections: a.support.corrections}
 	}
 	return changed.built(context.Background())
 }
 
-// with returns an agent that has yet to be built.
-func (a *Agent) with(s Settings) (*Agent, error) {
-	if err := s.Validate(); err != nil {
-		return nil, err
+// check refuses settings that the agent cannot follow.
+func (a *Agent) check(s Settings) error {
+	switch err := s.Validate(); {
+	case err != nil:
+		return err
+	case a.model == nil && s.Adapt.Steps > 0:
+		return fmt.Errorf("adapt.steps must be 0, since %w", ErrOnlyRetrieves)
+	case a.model == nil && s.Reply.Choice == "head":
+		return fmt.Errorf("reply.choice cannot be head, since %w", ErrOnlyRetrieves)
+	case s.Reply.Choice == "head" && s.Loss.Choice == 0 && a.settings.Reply.Choice != "head" && a.settings.Reply.Choice != "":
+		return errors.New("reply.choice cannot be head, since this model has not trained that head (loss.choice is 0): choose consensus")
 	}
-	if a.model == nil {
-		if err := checkAlone(s); err != nil {
+	return nil
+}
+
+// Set is With for assignments such as "reply.samples=8". They are the user's word, which is last:
+// adapting to a foreign script changes some keys of reply, but never one that was set here.
+func (a *Agent) Set(assignments ...string) (*Agent, error) {
+	s, changed := a.Settings(), *a
+	for _, assignment := range assignments {
+		if err := settings.Set(&s, assignment); err != nil {
 			return nil, err
+		} else if key, _, _ := strings.Cut(strings.TrimSpace(assignment), "="); strings.HasPrefix(key, "reply.") {
+			changed.stated = append(slices.Clip(changed.stated), strings.TrimSpace(key))
 		}
-	} else if s.Reply.Choice == "head" && s.Loss.Choice == 0 && a.settings.Reply.Choice != "head" && a.settings.Reply.Choice != "" {
-		return nil, errors.New("reply.choice cannot be head, since this model has not trained that head (loss.choice is 0): choose consensus")
 	}
-	changed := *a
-	changed.settings = s.clone()
-	if s.Adapt.Reading() != a.settings.Adapt.Reading() || s.Adapt.Matcher != a.settings.Adapt.Matcher || s.Reply.Prompt != a.settings.Reply.Prompt {
-		changed.support = &support{dialogues: a.Support(), corrections: a.support.corrections}
+	if r := s.Reply; a.model == nil && s.Speaker == episodes.System && r.IsBot() && r.Sources == "" && r.Precedents > 0 && slices.Contains(changed.stated, "reply.precedents") {
+		return nil, errors.New("a bot's matcher weighs all support replies, and hears reply.precedents only with reply.sources=precedents")
 	}
-	return &changed, nil
+	return changed.With(s)
 }
 
 // Model returns the agent's model, which must not be changed while the agent is in use. It is nil
@@ -112,41 +132,32 @@ func (a *Agent) Support() []episodes.Dialogue { return a.support.dialogues }
 // Adapt returns a new agent that is fine-tuned on the dialogues and holds them as its support set,
 // in place of any earlier one. The owner's marks stay. Observers hear of each step.
 func (a *Agent) Adapt(ctx context.Context, dialogues []episodes.Dialogue, observers ...func(train.Report)) (*Agent, error) {
-	a, dialogues = a.retiring(dialogues), slices.Clone(dialogues)
-	makeIDsUnique(dialogues)
-	for i, d := range dialogues {
-		dialogues[i].Turns = slices.Clone(d.Turns)
-		if err := checkTurns(d.Turns...); err != nil {
-			return nil, fmt.Errorf("dialogue %q: %w", d.ID, err)
-		}
+	adapted := *a
+	adapted.origin, adapted.support = a.origin.retiring(a.Support(), dialogues).with(dialogues), &support{corrections: corrections{Verdicts: a.support.Verdicts}}
+	err := adapted.support.hold(dialogues...)
+	if err == nil {
+		err = adapted.chooseEncoder(ctx)
 	}
-	adapted, err := a.choosingEncoder(ctx, dialogues)
-	if err != nil {
-		return nil, err
-	}
-	adapted.origin, adapted.support = adapted.origin.with(dialogues), &support{dialogues: dialogues}
-	adapted.support.Verdicts = a.support.Verdicts
 	switch {
+	case err != nil:
 	case a.model == nil && len(dialogues) == 0:
 		err = errors.New("there are no dialogues to adapt to")
 	case a.model == nil:
-		adapted.encoded, err = adapted.encodeTable(ctx)
+		adapted.table, _, err = adapted.encodeTable(ctx)
 	default:
-		adapted.model, err = train.Adapt(ctx, a.model, dialogues, a.settings.Recipe(), observeAll(observers))
+		adapted.model, err = train.Adapt(ctx, a.model, adapted.Support(), a.settings.Recipe(), observeAll(observers))
 		if observers = nil; err == nil && adapted.model.Config().Vocabulary > a.model.Config().Vocabulary {
-			adapted.settings.Reply = a.keepStated(adapted.settings.Reply, withoutSamples(adapted.settings.Reply))
+			own := settings.Flatten(adapted.settings)
+			adapted.settings.Reply = withoutSamples(adapted.settings.Reply)
+			for _, key := range a.stated {
+				_ = settings.Set(&adapted.settings, key+"="+own[key]) // Set has taken this key before
+			}
 		}
-	}
-	if err == nil {
-		adapted, err = adapted.built(ctx, observers...)
-	}
-	if err == nil {
-		err = adapted.keepWithheld(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return adapted, nil
+	return adapted.keepingWithheld(ctx, observers...)
 }
 
 // withoutSamples returns the settings for a model that has had only its support set to learn a script from.

@@ -13,6 +13,7 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/internal/checkpoint"
 	"metatrain/model"
 )
 
@@ -55,6 +56,13 @@ func newAgent() (*agent.Agent, []episodes.Dialogue) {
 	return must(agent.New(m, c.Agent(), all[:20])), all[len(all)-4:]
 }
 
+// saved returns what Save writes.
+func saved(t *testing.T, a *agent.Agent) checkpoint.Contents {
+	dir := t.TempDir()
+	check(t, a.Save(dir))
+	return must(checkpoint.Read(dir))
+}
+
 func TestASavedAgentIsTheSameAgent(t *testing.T) {
 	base, dialogues := newAgent()
 	dialogues[0].Corpus = ""
@@ -66,10 +74,10 @@ func TestASavedAgentIsTheSameAgent(t *testing.T) {
 	if got, want := must(loaded.Respond(t.Context(), history)), must(adapted.Respond(t.Context(), history)); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if !reflect.DeepEqual(must(loaded.Contents()), must(adapted.Contents())) {
+	if !reflect.DeepEqual(saved(t, loaded), saved(t, adapted)) {
 		t.Error("saving again would write something else")
 	}
-	if licences := string(must(loaded.Contents()).Files["LICENCES.txt"]); !strings.Contains(licences, corpus.Licence("demo")) || !strings.Contains(licences, "own terms") {
+	if licences := string(saved(t, loaded).Files["LICENCES.txt"]); !strings.Contains(licences, corpus.Licence("demo")) || !strings.Contains(licences, "own terms") {
 		t.Errorf("want both licences in %q", licences)
 	}
 	if !loaded.Saw(corpus.Demo()[21]) || loaded.Saw(dialogues[3]) {

@@ -2,8 +2,12 @@ package agent
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -76,15 +80,29 @@ func (a *Agent) Correct(c Correction) (_ *Agent, tunedOn []string, err error) {
 		return nil, nil, err
 	}
 	corrected := *a
-	if len(tunedOn) > 0 {
-		corrected = *a.retiring(s.dialogues)
+	if corrected.support, corrected.origin = s, a.origin.with(s.dialogues); len(tunedOn) > 0 {
+		corrected.origin = corrected.origin.retiring(old.dialogues, s.dialogues)
 	}
-	corrected.support, corrected.origin = s, corrected.origin.with(s.dialogues)
-	if err := corrected.keepWithheld(context.Background()); err != nil {
-		return nil, nil, err
-	}
-	a, err = corrected.built(context.Background())
+	a, err = corrected.keepingWithheld(context.Background())
 	return a, tunedOn, err
+}
+
+// KeepingMarks returns the agent with the owner's marks from the bot in a folder that it is to replace.
+func (a *Agent) KeepingMarks(dir string) (*Agent, error) {
+	file, err := os.ReadFile(filepath.Join(dir, correctedFile)) // even if the rest is damaged
+	if errors.Is(err, fs.ErrNotExist) {
+		return a, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var made corrections
+	if err := json.Unmarshal(file, &made); err != nil {
+		return nil, fmt.Errorf("%s holds the owner's marks, and cannot be read: mend it or remove it (%w)", filepath.Join(dir, correctedFile), err)
+	}
+	marked, own := *a, a.support.Verdicts
+	marked.support = &support{dialogues: a.Support(), cachePath: a.support.cachePath}
+	marked.support.Verdicts = retrieval.Verdicts{Public: union(own.Public, made.Public), Private: union(own.Private, made.Private), Kept: union(own.Kept, made.Kept)}
+	return marked.built(context.Background())
 }
 
 func each[T any](all []T, apply func(T) error) error {
@@ -116,21 +134,28 @@ func (s *support) replace(d episodes.Dialogue) error {
 	return s.add(d)
 }
 
-func (s *support) add(dialogues ...episodes.Dialogue) error {
+// hold appends copies of dialogues.
+func (s *support) hold(dialogues ...episodes.Dialogue) error {
 	for _, d := range dialogues {
-		if !slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return strings.TrimSpace(t.Text) != "" }) {
-			return fmt.Errorf("dialogue %q is empty", d.ID)
-		} else if err := checkTurns(d.Turns...); err != nil {
+		if err := checkTurns(d.Turns...); err != nil {
 			return fmt.Errorf("dialogue %q: %w", d.ID, err)
 		}
 		d.Turns = slices.Clone(d.Turns)
 		s.dialogues = append(s.dialogues, d)
 	}
 	makeIDsUnique(s.dialogues)
-	for _, d := range s.dialogues[len(s.dialogues)-len(dialogues):] {
-		s.Untuned = append(s.Untuned, d.ID)
-	}
 	return nil
+}
+
+func (s *support) add(dialogues ...episodes.Dialogue) error {
+	before := len(s.dialogues)
+	err := s.hold(dialogues...)
+	for i, d := range s.dialogues[before:] {
+		if s.Untuned = append(s.Untuned, d.ID); !slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return strings.TrimSpace(t.Text) != "" }) {
+			return fmt.Errorf("dialogue %q is empty", dialogues[i].ID)
+		}
+	}
+	return err
 }
 
 // makeIDsUnique numbers each dialogue whose id an earlier one has. A reply cites its dialogue, and the guards go by that.
@@ -255,15 +280,4 @@ func (a *Agent) checkVocabulary(kept []episodes.Dialogue) error {
 		}
 	}
 	return nil
-}
-
-// written returns the answers that the owner has added with a question. Before format 4 they were not marked public.
-func (s *support) written() (answers []string) {
-	for _, d := range s.dialogues {
-		if strings.HasPrefix(d.ID, "answer") && len(d.Turns) == 2 && slices.Contains(s.Untuned, d.ID) &&
-			!slices.ContainsFunc(slices.Concat(s.Public, s.Private), func(mark string) bool { return same(mark, d.Turns[1].Text) }) {
-			answers = append(answers, d.Turns[1].Text)
-		}
-	}
-	return answers
 }

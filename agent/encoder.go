@@ -3,59 +3,22 @@ package agent
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
-	"slices"
 	"sync"
 
-	"metatrain/internal/checkpoint"
-	"metatrain/internal/output"
+	"metatrain/episodes"
 	"metatrain/model"
 	"metatrain/model/matcher"
 	"metatrain/retrieval"
+	"metatrain/train"
 )
 
-// ErrOnlyRetrieves is returned for what takes a language model, by an agent that is a sentence encoder alone.
-var ErrOnlyRetrieves = errors.New("this model is a sentence encoder, which only retrieves: choose a language model, such as HuggingFaceTB/SmolLM2-135M")
-
-// vectorsFile spares a table's bot from encoding all its questions whenever it is loaded.
-const vectorsFile = "vectors.safetensors"
-
-// openAlone returns an agent with an encoder and no language model. With no name, Adapt chooses the encoder.
-func openAlone(ctx context.Context, name string, s Settings, device model.Device, observers ...func(model.Download)) (*Agent, error) {
-	a := &Agent{support: new(support), device: device}
-	if a.origin = originOf(nil); name != "" {
-		encoder, err := a.openEncoder(ctx, name, observers...)
-		if err != nil {
-			return nil, err
-		}
-		a.origin, name = a.origin.and(origin{licences: encoder.Source().Licences}), encoder.Source().Name
-	}
-	s.Reply, s.Adapt.Steps = s.Reply.ForBot(), 0
-	s.Reply.Encoder, s.Reply.Precedents, s.Reply.Coverage = name, 0, matcher.UsualCoverage // in place of a language model's
-	return a.With(s)
-}
-
-// checkAlone refuses settings that an agent without a language model cannot follow.
-func checkAlone(s Settings) error {
-	switch {
-	case s.Adapt.Steps > 0:
-		return fmt.Errorf("adapt.steps must be 0, since %w", ErrOnlyRetrieves)
-	case s.Reply.Choice == "head":
-		return fmt.Errorf("reply.choice cannot be head, since %w", ErrOnlyRetrieves)
-	}
-	return nil
-}
-
-// encoded is an encoder with the vectors of some texts, which it does not compute again.
-type encoded struct {
+// encoder is a sentence encoder with its matcher, and with the vectors of some texts, which it does not compute again.
+type encoder struct {
 	*model.Encoder
-	vectors map[string][]float32 // which never change
-	cache   *sync.Map            // by cacheKey; if there is one, it gets every new vector
+	builtIn func() (*matcher.Matcher, error) // which gives nil, if none was trained on it
+	vectors map[string][]float32             // which never change
+	cache   *sync.Map                        // by cacheKey; if there is one, it gets every new vector
 }
 
 type cacheKey struct {
@@ -63,7 +26,41 @@ type cacheKey struct {
 	text    string
 }
 
-func (e encoded) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+// opened are the encoders that the process has opened. They never change, so all its agents share them.
+var opened = struct {
+	sync.Mutex
+	encoders map[encoderKey]encoder
+}{encoders: map[encoderKey]encoder{}}
+
+type encoderKey struct {
+	name, prompt string
+	device       model.Device
+}
+
+// encoder opens one, with the vectors that the agent holds if they are its own.
+func (a *Agent) encoder(ctx context.Context, name string) (encoder, error) {
+	opened.Lock()
+	defer opened.Unlock()
+	key := encoderKey{name, a.settings.Reply.Prompt, a.device.ForEncoder()}
+	e, open := opened.encoders[key]
+	if !open {
+		network, err := model.OpenEncoder(ctx, name, key.device, a.downloads...)
+		if err == nil && key.prompt != "" {
+			err = network.SetPrompt(key.prompt)
+		}
+		if err != nil {
+			return e, fmt.Errorf("the sentence encoder (reply.encoder): %w", err)
+		}
+		e = encoder{Encoder: network, builtIn: sync.OnceValues(func() (*matcher.Matcher, error) { return matcher.BuiltIn(network) })}
+		opened.encoders[key], opened.encoders[encoderKey{e.Source().Name, key.prompt, key.device}] = e, e
+	}
+	if e.cache = a.cache; e.Encoder == a.table.Encoder {
+		e.vectors = a.table.vectors
+	}
+	return e, nil
+}
+
+func (e encoder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	all, cache := make([][]float32, len(texts)), cmp.Or(e.cache, new(sync.Map))
 	var unknown []string
 	for i, text := range texts {
@@ -94,102 +91,111 @@ func (a *Agent) Caching() *Agent {
 	return &caching
 }
 
-// encoder opens one, with the vectors that the agent holds if they are its own.
-func (a *Agent) encoder(ctx context.Context, name string) (encoded, error) {
-	e, err := a.openEncoder(ctx, name)
-	if e == a.encoded.Encoder {
-		return encoded{e, a.encoded.vectors, a.cache}, err
-	}
-	return encoded{e, nil, a.cache}, err
-}
-
 // tableTexts returns the distinct questions and answers, sorted, if the support set is a table.
-func (a *Agent) tableTexts() []string {
-	texts := map[string]bool{}
+func (a *Agent) tableTexts() (texts []string) {
 	if (retrieval.Settings{}).ForBot().ReadsAsTable(a.Support()) {
 		for _, d := range a.Support() {
-			texts[d.Turns[0].Text], texts[d.Turns[1].Text] = true, true
+			texts = append(texts, d.Turns[0].Text, d.Turns[1].Text)
 		}
 	}
-	return slices.Sorted(maps.Keys(texts))
+	return union(texts)
 }
 
-// encodeTable returns the agent's encoder with the vectors of its table, and of nothing else.
-func (a *Agent) encodeTable(ctx context.Context) (encoded, error) {
-	e, err := a.encoder(ctx, a.settings.Reply.Encoder)
-	if err != nil {
-		return e, err
-	}
+// encodeTable returns the agent's encoder with the vectors of its table and of nothing else, and those in the order of tableTexts.
+func (a *Agent) encodeTable(ctx context.Context) (e encoder, vectors [][]float32, err error) {
 	texts := a.tableTexts()
-	vectors, err := e.Embed(ctx, texts)
+	if e, err = a.encoder(ctx, a.settings.Reply.Encoder); err == nil {
+		vectors, err = e.Embed(ctx, texts)
+	}
 	e.vectors = make(map[string][]float32, len(texts))
 	for i, vector := range vectors {
 		e.vectors[texts[i]] = vector
 	}
-	return e, err
+	return e, vectors, err
 }
 
-// contentsAlone always points to the encoder, whose name it returns. dir is where it will be saved, or "".
-func (a *Agent) contentsAlone(dir string) (c checkpoint.Contents, baseName string, err error) {
-	e, err := a.encodeTable(context.Background()) // which encodes only what corrections have added
+// matcherFor returns an encoder, by default the English one, with the agent's own matcher or else its built-in one.
+// If it has neither, the matcher is nil or, if one is needed, both are those that suit the support set.
+func (a *Agent) matcherFor(ctx context.Context, name string, needed bool) (encoder, *matcher.Matcher, error) {
+	e, err := a.encoder(ctx, cmp.Or(name, matcher.English))
 	if err != nil {
-		return c, "", err
+		return e, nil, err
+	} else if a.matcher != nil && a.matcher.Encoder() == e.Encoder {
+		return e, a.matcher, nil
+	} else if m, err := e.builtIn(); m != nil || err != nil || !needed {
+		return e, m, err
+	} else if name, err = a.suitedEncoder(ctx); err != nil {
+		return e, nil, err
 	}
-	c = checkpoint.Contents{Files: map[string][]byte{}, Tensors: map[string][]checkpoint.Tensor{}}
-	if texts := a.tableTexts(); len(texts) > 0 {
-		t := checkpoint.Tensor{Name: "vectors", Shape: []int{len(texts), e.Width()}}
-		for _, text := range texts {
-			t.Data = append(t.Data, e.vectors[text]...)
-		}
-		c.Tensors[vectorsFile] = []checkpoint.Tensor{t}
-	}
-	if a.matcher != nil {
-		c.Tensors[matcherFile] = a.matcher.Weights()
-	}
-	source := e.Source()
-	to := link{Pretrained: source.Name, Digest: source.Digest}
-	if dir != "" {
-		to.Relative = relativeTo(dir, source.Name)
-	}
-	if c.Files[baseFile], err = json.MarshalIndent(to, "", "  "); err != nil {
-		return c, "", err
-	}
-	c, err = a.describe(c, model.Config{Family: model.FamilyBERT})
-	return c, source.Name, err
+	return a.matcherFor(ctx, name, false)
 }
 
-// restoreEncoder is the reverse of contentsAlone, for an agent that has all else.
-func (a *Agent) restoreEncoder(ctx context.Context, dir string, c checkpoint.Contents) error {
-	var to link
-	if err := json.Unmarshal(c.Files[baseFile], &to); err != nil {
-		return fmt.Errorf("%s: %w", baseFile, err)
+func (a *Agent) suitedEncoder(ctx context.Context) (string, error) {
+	return matcher.EncoderFor(a.Support(), func() (*model.Encoder, error) {
+		e, err := a.encoder(ctx, matcher.English)
+		return e.Encoder, err
+	})
+}
+
+// isBot reports whether the agent plays the system as one.
+func (a *Agent) isBot() bool {
+	return a.settings.Reply.IsBot() && a.settings.Speaker.Includes(episodes.System)
+}
+
+// chooseEncoder has a new agent's settings name the encoder that it needs, if any, in a way that holds
+// from any folder. A bot that has been given none takes the one that suits its support set.
+func (a *Agent) chooseEncoder(ctx context.Context) (err error) {
+	name := a.settings.Reply.Encoder
+	if name == "" && (a.isBot() || a.model == nil) {
+		name, err = a.suitedEncoder(ctx)
 	}
-	if _, err := os.Stat(to.Pretrained); err != nil && to.Relative != "" { // both folders may have moved
-		moved := filepath.Join(output.Resolve(dir), filepath.FromSlash(to.Relative))
-		if _, err := os.Stat(moved); err == nil && a.settings.Reply.Encoder == to.Pretrained {
-			to.Pretrained, a.settings.Reply.Encoder = moved, moved
-		}
+	if name == "" || err != nil {
+		return err
 	}
-	e, err := a.openEncoder(ctx, to.Pretrained)
+	e, err := a.encoder(ctx, name)
 	if err != nil {
 		return err
-	} else if e.Source().Digest != to.Digest {
-		return changed(to.Pretrained)
 	}
-	a.encoded = encoded{Encoder: e, vectors: map[string][]float32{}}
-	if weights := c.Tensors[matcherFile]; weights != nil {
-		if a.matcher, err = matcher.Restore(e, weights); err != nil {
-			return fmt.Errorf("%s: %w", matcherFile, err)
-		}
+	if a.settings.Reply.Encoder = e.Source().Name; a.model == nil {
+		a.origin = a.origin.under(e.Source().Licences...)
 	}
-	for _, t := range c.Tensors[vectorsFile] {
-		texts := a.tableTexts()
-		if !slices.Equal(t.Shape, []int{len(texts), e.Width()}) {
-			return fmt.Errorf("%s does not fit %s", vectorsFile, supportFile)
-		}
-		for i, text := range texts {
-			a.encoded.vectors[text] = t.Data[i*e.Width():][:e.Width()]
-		}
+	if a.isBot() && a.matcher == nil && !a.settings.Reply.ReadsAsTable(a.Support()) {
+		a.origin = a.origin.under(matcher.Licence())
 	}
 	return nil
+}
+
+// Matcher returns the agent's trained matcher, or else the built-in one of its encoder.
+func (a *Agent) Matcher(ctx context.Context) (*matcher.Matcher, error) {
+	_, m, err := a.matcherFor(ctx, a.settings.Reply.Encoder, false)
+	if m == nil && err == nil {
+		err = fmt.Errorf("%s has no matcher: choose %s, %s or a run of the preset matcher", cmp.Or(a.settings.Reply.Encoder, matcher.English), matcher.English, matcher.Multilingual)
+	}
+	return m, err
+}
+
+// ReadLabelled returns annotated dialogues as the matcher reads them, once it has learned from their
+// labels: all of it by adapt.labels, and then its heads by adapt.matcher.
+func (a *Agent) ReadLabelled(ctx context.Context, support []episodes.Dialogue) (*matcher.Support, error) {
+	m, err := a.Matcher(ctx)
+	if err == nil {
+		m, err = a.settings.Adapt.Labels.Tune(ctx, m, support, a.settings.Seed, (*matcher.Matcher).LabelGradient)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return train.AdaptMatcher(ctx, m, support, a.settings.Recipe(), nil)
+}
+
+// MatcherEncoder returns the name of the encoder whose matcher answers, or "" if none does. It differs
+// from reply.encoder where that has no matcher, and the support set is no table.
+func (a *Agent) MatcherEncoder(ctx context.Context) (string, error) {
+	if !a.isBot() || a.settings.Reply.ReadsAsTable(a.Support()) {
+		return "", nil
+	}
+	e, _, err := a.matcherFor(ctx, a.settings.Reply.Encoder, true)
+	if err != nil {
+		return "", err
+	}
+	return e.Source().Name, nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"metatrain/episodes"
 	"metatrain/retrieval"
 	"metatrain/train"
 )
@@ -22,7 +23,7 @@ var formerStages = strings.Fields(`by_state by_words by_distance openings edits 
 	slots_given slots_known stance takes_up topics_met topics_shared unasked`)
 
 // migrated returns the reply settings of a checkpoint's configFile as they are today.
-func migrated(s retrieval.Settings, config []byte) retrieval.Settings {
+func migrated(s retrieval.Settings, config []byte, support []episodes.Dialogue) retrieval.Settings {
 	stored := gjson.GetBytes(config, "settings.reply")
 	for _, retriever := range []string{"by_words", "by_distance", "by_meaning", "openings"} {
 		if s.Choice != "head" { // which retrieves by distance itself
@@ -31,6 +32,9 @@ func migrated(s retrieval.Settings, config []byte) retrieval.Settings {
 	}
 	if stored.Get("precedent_weight").Float() >= 400 { // what adapting to a foreign script set, to outvote the samples
 		s = withoutSamples(s)
+	}
+	if stored.Get("improvise").Bool() && !s.ReadsAsTable(support) { // a table never heeded it
+		s.Sources = strings.Trim("precedents,samples,"+s.Sources, ",")
 	}
 	for _, list := range []*string{&s.Sources, &s.Features, &s.Without} {
 		entries := strings.Fields(strings.ReplaceAll(*list, ",", " "))
@@ -43,4 +47,15 @@ func migrated(s retrieval.Settings, config []byte) retrieval.Settings {
 		}
 	}
 	return s
+}
+
+// written returns the answers that the owner has added with a question. Before format 4 they were not marked public.
+func (s *support) written() (answers []string) {
+	for _, d := range s.dialogues {
+		if strings.HasPrefix(d.ID, "answer") && len(d.Turns) == 2 && slices.Contains(s.Untuned, d.ID) &&
+			!slices.ContainsFunc(slices.Concat(s.Public, s.Private), func(mark string) bool { return same(mark, d.Turns[1].Text) }) {
+			answers = append(answers, d.Turns[1].Text)
+		}
+	}
+	return answers
 }

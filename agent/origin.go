@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,13 +14,13 @@ import (
 	"metatrain/episodes/corpus"
 )
 
-// origin is what a model has learned from.
+// origin is what a model has learned from. Each list is sorted.
 type origin struct {
-	domains  map[string][]string // meta-trained on, by corpus, sorted
-	own      []string            // hashes of the dialogues among them that are from no public corpus, sorted
-	ids      map[string][]string // of the dialogues, sorted, for a corpus that was split by its own benchmark
-	earlier  []string            // digests of the support sets before the present one, sorted
-	licences []string            // of those and of every support set, sorted
+	Domains  map[string][]string `json:"trained_on"`                // meta-trained on, by corpus
+	Own      []string            `json:"own_dialogues,omitempty"`   // hashes of the dialogues among them that are from no public corpus
+	IDs      map[string][]string `json:"trained_on_ids,omitempty"`  // of the dialogues, for a corpus that was split by its own benchmark
+	Earlier  []string            `json:"adapted_earlier,omitempty"` // digests of the support sets before the present one
+	licences []string            // of those and of every support set
 }
 
 const (
@@ -28,42 +29,60 @@ const (
 )
 
 func originOf(trainedOn []episodes.Dialogue) origin {
-	o := origin{domains: map[string][]string{}}
+	o, split := origin{Domains: map[string][]string{}, IDs: map[string][]string{}}, map[string]bool{}
 	for _, d := range trainedOn {
 		name := cmp.Or(d.Corpus, ownCorpus)
-		if d.Corpus == "" {
-			o.own = append(o.own, hashOf(d))
+		id, _, _ := strings.Cut(d.ID, "#") // What follows numbers the examples that a task makes of one dialogue.
+		if o.Domains[name], o.IDs[name] = append(o.Domains[name], domainsOf(d)...), append(o.IDs[name], id); d.Corpus == "" {
+			o.Own = append(o.Own, hashOf(d))
+		} else if d.Corpus != "sgd" && d.Part == string(episodes.Train) { // it is split within its domains
+			split[name] = true
 		}
-		for _, domain := range domainsOf(d) {
-			if at, found := slices.BinarySearch(o.domains[name], domain); !found {
-				o.domains[name] = slices.Insert(o.domains[name], at, domain)
+	}
+	maps.DeleteFunc(o.IDs, func(name string, _ []string) bool { return !split[name] })
+	return origin{}.and(o).with(trainedOn)
+}
+
+// and returns the origin of a model that has learned from both.
+func (o origin) and(other origin) origin {
+	both := origin{map[string][]string{}, union(o.Own, other.Own), map[string][]string{}, union(o.Earlier, other.Earlier), union(o.licences, other.licences)}
+	for _, part := range []origin{o, other} {
+		for name := range part.Domains {
+			both.Domains[name] = union(o.Domains[name], other.Domains[name])
+			if (o.IDs[name] != nil || o.Domains[name] == nil) && (other.IDs[name] != nil || other.Domains[name] == nil) { // each lists all that it had of the corpus
+				both.IDs[name] = union(o.IDs[name], other.IDs[name])
 			}
 		}
 	}
-	slices.Sort(o.own)
-	o.ids = benchmarkIDs(trainedOn)
-	return o.with(trainedOn)
+	return both
 }
 
-// benchmarkIDs lists the dialogues of each public corpus that is split within its domains. What
-// follows a # in an id numbers the examples that a task makes of one dialogue.
-func benchmarkIDs(trainedOn []episodes.Dialogue) map[string][]string {
-	ids := map[string][]string{}
-	for _, d := range trainedOn {
-		if d.Corpus != "" && d.Corpus != "sgd" && d.Part == string(episodes.Train) {
-			ids[d.Corpus] = []string{}
-		}
-	}
-	for _, d := range trainedOn {
-		if id, _, _ := strings.Cut(d.ID, "#"); ids[d.Corpus] != nil {
-			ids[d.Corpus] = append(ids[d.Corpus], id)
-		}
-	}
-	for name, list := range ids {
-		ids[name] = slices.Compact(slices.Sorted(slices.Values(list)))
-	}
-	return ids
+// under adds licences.
+func (o origin) under(licences ...string) origin {
+	o.licences = union(o.licences, licences)
+	return o
 }
+
+// with adds the licences of the dialogues.
+func (o origin) with(dialogues []episodes.Dialogue) origin {
+	for i, d := range dialogues {
+		if i == 0 || d.Corpus != dialogues[i-1].Corpus {
+			o = o.under(cmp.Or(corpus.Licence(d.Corpus), ownLicence))
+		}
+	}
+	return o
+}
+
+// retiring keeps the digests of the dialogues that leave a support set, since the weights keep what they learned from them.
+func (o origin) retiring(old, next []episodes.Dialogue) origin {
+	if len(old) > 0 {
+		kept := digestsOf(next)
+		o.Earlier = union(o.Earlier, slices.DeleteFunc(digestsOf(old), func(digest string) bool { return has(kept, digest) }))
+	}
+	return o
+}
+
+func (o origin) licenceText() []byte { return []byte(strings.Join(o.licences, "\n") + "\n") }
 
 func hashOf(d episodes.Dialogue) string {
 	hash := sha256.New()
@@ -77,63 +96,6 @@ func writeTurns(w io.Writer, turns []episodes.Turn) {
 	}
 }
 
-// with adds the licences of the dialogues.
-func (o origin) with(dialogues []episodes.Dialogue) origin {
-	corpora := map[string]bool{}
-	for _, d := range dialogues {
-		corpora[d.Corpus] = true
-	}
-	o.licences = slices.Clone(o.licences)
-	for name := range corpora {
-		o.licences = append(o.licences, cmp.Or(corpus.Licence(name), ownLicence))
-	}
-	slices.Sort(o.licences)
-	o.licences = slices.Compact(o.licences)
-	return o
-}
-
-func (o origin) licenceText() []byte { return []byte(strings.Join(o.licences, "\n") + "\n") }
-
-func domainsOf(d episodes.Dialogue) []string {
-	if len(d.Domains) > 0 {
-		return d.Domains
-	}
-	return []string{d.Domain}
-}
-
-// Saw reports whether the model was meta-trained on d, or on a named domain that d belongs to.
-// DSTC8's MultiWOZ is drawn from all of that corpus.
-func (a *Agent) Saw(d episodes.Dialogue) bool {
-	_, found := slices.BinarySearch(a.origin.own, hashOf(d))
-	return found || d.Part == "multiwoz" && a.origin.domains[d.Part] != nil || slices.ContainsFunc(domainsOf(d), func(domain string) bool {
-		return domain != "" && slices.Contains(a.origin.domains[cmp.Or(d.Corpus, ownCorpus)], domain)
-	})
-}
-
-// TrainedOn is Saw, but by id where the model was trained on one of a corpus's own benchmark splits.
-func (a *Agent) TrainedOn(d episodes.Dialogue) bool {
-	ids, split := a.origin.ids[d.Corpus]
-	if !split {
-		return a.Saw(d)
-	}
-	_, found := slices.BinarySearch(ids, d.ID)
-	return found
-}
-
-// retiring returns the agent as it goes into an adaptation. Its weights keep what they learned from
-// the support set that is replaced, so it keeps their digests.
-func (a *Agent) retiring(next []episodes.Dialogue) *Agent {
-	if len(a.Support()) == 0 {
-		return a
-	}
-	retired, kept := *a, digestsOf(next)
-	retired.origin.earlier = union(a.origin.earlier, slices.DeleteFunc(digestsOf(a.Support()), func(digest string) bool {
-		_, found := slices.BinarySearch(kept, digest)
-		return found
-	}))
-	return &retired
-}
-
 func digestsOf(dialogues []episodes.Dialogue) (sorted []string) {
 	for _, d := range dialogues {
 		sorted = append(sorted, d.Digest())
@@ -142,6 +104,38 @@ func digestsOf(dialogues []episodes.Dialogue) (sorted []string) {
 	return sorted
 }
 
+func domainsOf(d episodes.Dialogue) []string {
+	if len(d.Domains) > 0 {
+		return d.Domains
+	}
+	return []string{d.Domain}
+}
+
+func union(lists ...[]string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+}
+
+func has(sorted []string, member string) bool {
+	_, found := slices.BinarySearch(sorted, member)
+	return found
+}
+
+// Saw reports whether the model was meta-trained on d, or on a named domain that d belongs to.
+// DSTC8's MultiWOZ is drawn from all of that corpus.
+func (a *Agent) Saw(d episodes.Dialogue) bool {
+	return has(a.origin.Own, hashOf(d)) || d.Part == "multiwoz" && a.origin.Domains[d.Part] != nil || slices.ContainsFunc(domainsOf(d), func(domain string) bool {
+		return domain != "" && slices.Contains(a.origin.Domains[cmp.Or(d.Corpus, ownCorpus)], domain)
+	})
+}
+
+// TrainedOn is Saw, but by id where the model was trained on one of a corpus's own benchmark splits.
+func (a *Agent) TrainedOn(d episodes.Dialogue) bool {
+	if ids, split := a.origin.IDs[d.Corpus]; split {
+		return has(ids, d.ID)
+	}
+	return a.Saw(d)
+}
+
 // AdaptedTo returns the sorted digests of all dialogues that the agent was ever adapted to: see
 // episodes.Dialogue.Digest.
-func (a *Agent) AdaptedTo() []string { return union(a.origin.earlier, digestsOf(a.Support())) }
+func (a *Agent) AdaptedTo() []string { return union(a.origin.Earlier, digestsOf(a.Support())) }

@@ -50,7 +50,7 @@ func TestAnExportOpensAsThePretrainedModelThatItWas(t *testing.T) {
 	if !reflect.DeepEqual(back.Model().Contents(), again.Model().Contents()) {
 		t.Error("the same files and seed gave other weights")
 	}
-	licences, old := string(must(back.Contents()).Files["LICENCES.txt"]), string(must(adapted.Contents()).Files["LICENCES.txt"])
+	licences, old := string(saved(t, back).Files["LICENCES.txt"]), string(saved(t, adapted).Files["LICENCES.txt"])
 	if !strings.Contains(licences, `"gpt"`) || !strings.Contains(licences, old) {
 		t.Errorf("the licences are %q", licences)
 	}

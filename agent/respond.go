@@ -13,31 +13,13 @@ import (
 	"metatrain/retrieval"
 )
 
-// Reply is an agent's next turn, or a call that must come before it.
-type Reply struct {
-	Speaker    episodes.Speaker
-	Text       string
-	Source     string                // retrieval.Generated, retrieval.Retrieved or another of those
-	Candidates []retrieval.Candidate // all that were considered, this reply first
-	// Confidence runs from 0 to 1, as in [retrieval.Choice]. With the fallback, it is that of the
-	// reply that was too unsure.
-	Confidence float64
-	From       *Citation // the support turn that it was made from, if one is known
-	Call       *Call     // in place of a text: run it, and ask again with its result among the Lookups
-	Handover   bool      // the bot gives up, and a person should take the dialogue over
-	// State has the values that a bot holds to be in force, by slot, and Spans those in the user's last turn.
-	State map[string]string
-	Spans []episodes.Span
-}
-
-// Request asks for a next turn.
-type Request = retrieval.Request
-
-// Citation names the support turn that a reply came from.
-type Citation = retrieval.Citation
-
-// Call is a tool's name, with the arguments to call it with.
-type Call = retrieval.Call
+// The types of a request and its reply.
+type (
+	Request  = retrieval.Request
+	Reply    = retrieval.Reply
+	Citation = retrieval.Citation
+	Call     = retrieval.Call
+)
 
 // Errors that a request itself causes. They are returned wrapped.
 var (
@@ -67,34 +49,26 @@ func (a *Agent) Answer(ctx context.Context, r Request) (Reply, error) {
 			r.Speaker = r.History[len(r.History)-1].Speaker.Other()
 		}
 	}
-	if err := cmp.Or(ctx.Err(), checkTurns(r.History...), checkTurns(episodes.Turn{Speaker: r.Speaker})); err != nil {
+	if err := checkRequest(ctx, r.Speaker, r.History); err != nil {
 		return Reply{}, err
-	}
-	index := a.indexes[r.Speaker]
-	if index == nil {
+	} else if a.indexes[r.Speaker] == nil {
 		return Reply{}, fmt.Errorf("the agent speaks as the %s, and not as the %s: set its speaker to both", a.settings.Speaker, r.Speaker)
 	}
 	hash := fnv.New64a()
 	writeTurns(hash, r.History)
-	choice, err := index.Answer(ctx, r, a.settings.Reply, rand.New(rand.NewPCG(a.settings.Seed, hash.Sum64())))
-	if err != nil {
-		return Reply{}, err
-	}
-	best := choice.Candidates[0]
-	return Reply{
-		Speaker: r.Speaker, Text: best.Text, Source: best.Source, Candidates: choice.Candidates, Confidence: choice.Confidence,
-		From: best.From, Call: best.Call, Handover: choice.Handover, State: choice.State, Spans: choice.Spans,
-	}, nil
+	return a.indexes[r.Speaker].Answer(ctx, r, a.settings.Reply, rand.New(rand.NewPCG(a.settings.Seed, hash.Sum64())))
+}
+
+func checkRequest(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) error {
+	return cmp.Or(ctx.Err(), checkTurns(history...), checkTurns(episodes.Turn{Speaker: speaker}))
 }
 
 // Tools returns the names of the tools that the support set has taught the agent to call.
 func (a *Agent) Tools() []string {
-	if !a.settings.Reply.IsBot() {
+	if !a.isBot() {
 		return nil
 	}
-	s := a.support
-	s.listTools.Do(func() { s.tools = retrieval.ToolsOf(s.dialogues) })
-	return slices.Clone(s.tools)
+	return a.indexes[episodes.System].Tools()
 }
 
 // Likelihood is how surprising a reply is.
@@ -132,7 +106,7 @@ func (a *Agent) Likelihoods(ctx context.Context, speaker episodes.Speaker, histo
 
 // memoryFor checks a request, and returns the support set as the model reads it.
 func (a *Agent) memoryFor(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn) (*model.Memory, error) {
-	if err := cmp.Or(ctx.Err(), checkTurns(history...), checkTurns(episodes.Turn{Speaker: speaker})); err != nil {
+	if err := checkRequest(ctx, speaker, history); err != nil {
 		return nil, err
 	}
 	if a.model == nil {
@@ -147,7 +121,7 @@ func (a *Agent) memoryFor(ctx context.Context, speaker episodes.Speaker, history
 // A model of the Llama family that has not trained that head (loss.choice is 0) gives the mean log₂
 // probability of a reply's tokens.
 func (a *Agent) Rank(ctx context.Context, speaker episodes.Speaker, history []episodes.Turn, replies []string) ([]float64, error) {
-	if err := cmp.Or(ctx.Err(), checkTurns(history...), checkTurns(episodes.Turn{Speaker: speaker})); err != nil {
+	if err := checkRequest(ctx, speaker, history); err != nil {
 		return nil, err
 	}
 	if a.model != nil && (a.model.Config().Family != model.FamilyLlama || a.settings.Loss.Choice > 0) {
@@ -159,4 +133,49 @@ func (a *Agent) Rank(ctx context.Context, speaker episodes.Speaker, history []ep
 		scores[i] = -l.Bits / float64(l.Tokens)
 	}
 	return scores, err
+}
+
+// Values lists the names, amounts, dates and the like in the support set's replies, and says which are
+// taken for customers'. [Agent.Correct] changes a verdict.
+func (a *Agent) Values(ctx context.Context) ([]retrieval.Value, error) {
+	index, err := a.index(ctx, episodes.System)
+	if err != nil {
+		return nil, err
+	}
+	return index.Values(), nil
+}
+
+// Withheld lists the support set's statements that are not shown to be general, and so are told to no one.
+func (a *Agent) Withheld(ctx context.Context) ([]retrieval.Withheld, error) {
+	index, err := a.index(ctx, episodes.System)
+	if err != nil {
+		return nil, err
+	}
+	return index.Withheld(), nil
+}
+
+// LeaveOut answers a bot's own support dialogues, each from the others. [retrieval.Threshold]
+// makes a threshold of the trials.
+func (a *Agent) LeaveOut(ctx context.Context) ([]retrieval.Trial, error) {
+	index, err := a.asBot().index(ctx, episodes.System)
+	if err != nil {
+		return nil, err
+	}
+	return index.LeaveOut(ctx, a.settings.Reply)
+}
+
+// Try answers the system's turns of dialogues as a bot, with no threshold, and judges the replies. A dialogue
+// without such a turn is a question that is out of scope.
+func (a *Agent) Try(ctx context.Context, dialogues []episodes.Dialogue) ([]retrieval.Trial, error) {
+	index, err := a.asBot().index(ctx, episodes.System)
+	if err != nil {
+		return nil, err
+	}
+	return index.Try(ctx, dialogues, a.settings.Reply)
+}
+
+func (a *Agent) asBot() *Agent {
+	bot := *a
+	bot.settings.Reply = a.settings.Reply.ForBot()
+	return &bot
 }

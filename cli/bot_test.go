@@ -91,7 +91,7 @@ func TestAnOwnersMarksOutliveAnOverwrite(t *testing.T) {
 	if after := succeed(t, asked, "respond", "--model", bot, "--json"); !strings.Contains(before, "Larch") || strings.Contains(after, "Larch") {
 		t.Errorf("it said %s, and says %s", before, after)
 	}
-	refuse(t, 1, "reply.improvise", "respond", "--model", bot, "--set", "reply.precedents=3")
+	refuse(t, 1, "reply.sources=precedents", "respond", "--model", bot, "--set", "reply.precedents=3")
 }
 
 func TestAnInterruptedReviewStops(t *testing.T) {

@@ -19,7 +19,7 @@ import (
 	"metatrain/internal/chat"
 	"metatrain/internal/limits"
 	"metatrain/model"
-	"metatrain/retrieval"
+	"metatrain/model/matcher"
 	"metatrain/tasks"
 	"metatrain/tasks/crosswoz"
 )
@@ -127,7 +127,7 @@ func (c *simulateCall) play() error {
 		}
 	}
 	if c.series.Seed = settings.Seed; c.goals != "" {
-		return c.playGoals(users, system, cmp.Or(settings.Reply.Encoder, retrieval.DefaultEncoder))
+		return c.playGoals(users, system, cmp.Or(settings.Reply.Encoder, matcher.English))
 	}
 	if c.Announce(a); len(a.Support()) == 0 {
 		c.Note("warning: " + c.model + " is not adapted, so it cannot tell when it is done, and every conversation runs to --max-turns")

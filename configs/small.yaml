@@ -100,8 +100,7 @@ reply:
   only_support: false # never say anything but a reply from the support set
   encoder: "" # the sentence encoder; "" for the MiniLM that suits the support set, where one is needed
   prompt: "" # to put before each text that the encoder reads, in place of its own default; the E5 models expect "query: "
-  improvise: false # have a bot weigh the model's samples and the replies above too
-  sources: "" # more sources, by the names that a program has registered
+  sources: "" # more sources: samples and precedents for a bot to weigh too, or those that a program has registered
   guards: "" # more guards; the system's side has values, repeats, consent and lookups
   features: "" # weights, as in likelihood=0.5
   without: "" # sources, guards and features to switch off

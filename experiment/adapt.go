@@ -88,7 +88,7 @@ func (r Runner) Adapt(ctx context.Context, a Adaptation) (adapted *agent.Agent, 
 // AdaptTo is agent.Adapt with the notes that a user needs. It refuses a model that fine-tuning has ruined.
 func (r Runner) AdaptTo(ctx context.Context, base *agent.Agent, support []episodes.Dialogue, observers ...func(train.Report)) (*agent.Agent, error) {
 	r, settings := r.complete(), base.Settings()
-	if !settings.Reply.IsBot() || settings.Speaker != episodes.System || settings.Reply.Improvise { // else nothing reads the prefix
+	if !settings.Reply.IsBot() || settings.Speaker != episodes.System || settings.Reply.Sources != "" { // else nothing reads the prefix
 		r.notePrefix(base, support)
 	}
 	adapted, err := base.Adapt(ctx, support, append(slices.Clip(observers), func(step train.Report) {

@@ -10,20 +10,8 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/internal/meaning"
+	"metatrain/model/matcher"
 )
-
-// Choice is the outcome of looking for a reply.
-type Choice struct {
-	Candidates []Candidate // distinct, the best first; there is at least one, and all have passed the guards
-	// Confidence runs from 0 to 1. From a bot, it is the chance that the best reply is better than the
-	// fallback. Otherwise it is that reply's agreement with the voters, as a share of its agreement with itself.
-	Confidence float64
-	// Handover says that a person should take over: the user has asked for one, or the bot has failed twice in a row.
-	Handover bool
-	// State has the values that a bot holds to be in force, and Spans those that it found in the user's last turn.
-	State map[string]string
-	Spans []episodes.Span
-}
 
 // Query is a request on its way through the stages.
 type Query struct {
@@ -32,81 +20,95 @@ type Query struct {
 	Rand     *rand.Rand
 
 	index *Index
-	space *meaning.Space // nil without an encoder
-	state *dialogueState // nil unless the support set is a bot's dialogues
+	space *meaning.Space
+	stock sentences
 	told  string         // see ownWords
+	state *dialogueState // nil unless the support set is a bot's dialogues
+
+	ranked     []Proposal // the distinct ones that may be said, the best first
+	confidence float64    // in that one
 }
 
 // Support returns the support set, which must not be changed.
 func (q *Query) Support() []episodes.Dialogue { return q.index.parts.Support }
 
 // Likeness returns the cosine between two texts' meanings, or 0 if the index has no encoder.
-func (q *Query) Likeness(a, b string) float64 {
-	if q.space == nil {
-		return 0
+func (q *Query) Likeness(a, b string) float64 { return q.space.Likeness(a, b) }
+
+// Proposal is a candidate as its source offers it.
+type Proposal struct {
+	Candidate
+	// Votes is its weight in the agreement that the others are scored by. A sample has 1.
+	Votes float64
+
+	number      int               // among a request's proposals
+	backsItself bool              // in a consensus
+	match       *matcher.Proposal // nil unless the matcher made it
+	refined     *refined          // nil unless a generator has worded it from the matcher's drafts
+	standsIn    bool              // it is a stock sentence in place of that
+}
+
+func (p Proposal) key() string {
+	if p.Call != nil {
+		return p.Call.Name + string(p.Call.Arguments)
 	}
-	return q.space.Likeness(a, b)
+	return p.Text
+}
+
+func propose(text, source string, votes float64) Proposal {
+	return Proposal{Candidate: Candidate{Text: text, Source: source}, Votes: votes}
+}
+
+func standIn(sentence string) Proposal {
+	return Proposal{Candidate: Candidate{Text: sentence, Source: Fallback}, standsIn: true}
 }
 
 // Answer passes a request through the stages that the settings name: propose, guard, rank.
-func (x *Index) Answer(ctx context.Context, r Request, s Settings, rng *rand.Rand) (Choice, error) {
-	q, err := x.query(ctx, r, s, rng)
-	if err != nil {
-		return Choice{}, err
-	}
-	ranked, err := q.choose(ctx)
-	if err == nil && q.state != nil && len(ranked.proposals) > 0 {
-		err = q.complete(ctx, &ranked)
+func (x *Index) Answer(ctx context.Context, r Request, s Settings, rng *rand.Rand) (Reply, error) {
+	q, err := x.choose(ctx, r, s, rng)
+	if err == nil && q.state != nil && len(q.ranked) > 0 {
+		err = q.complete(ctx)
 	}
 	if err != nil {
-		return Choice{}, err
+		return Reply{}, err
 	}
-	if q.stateFacts(&ranked); q.space != nil && q.space.Err() != nil {
-		return Choice{}, q.space.Err()
-	}
-	return q.conclude(ctx, ranked)
-}
-
-func (x *Index) query(ctx context.Context, r Request, s Settings, rng *rand.Rand) (q *Query, err error) {
-	q = &Query{Request: r, Settings: s, Rand: rng, index: x}
-	if x.parts.Encoder != nil {
-		q.space = meaning.New(ctx, x.parts.Encoder)
-	}
-	if r.Speaker == episodes.System && (s.IsBot() || s.on("values")) {
-		err = r.check()
-	}
-	if err == nil && x.dialogues != nil {
-		q.state, err = q.track(ctx)
-	}
-	return q, err
+	q.stateFacts()
+	return q.conclude(ctx)
 }
 
 // choose runs the sources, the guards and the ranker. The guards may leave nothing.
-func (q *Query) choose(ctx context.Context) (ranking, error) {
-	proposals, err := q.propose(ctx)
-	allowed := q.guard(proposals)
-	switch {
-	case err != nil:
-		return ranking{}, err
-	case len(allowed) == 0 && q.MustCall:
-		return ranking{}, fmt.Errorf("%w to %s: the support set must show it, and the dialogue must give its arguments and any yes that it waits for", ErrNoCall, cmp.Or(strings.Join(q.Tools, " or "), "any tool"))
-	case q.Settings.OnlySupport && !q.index.isBot() && !slices.ContainsFunc(proposals, func(p Proposal) bool { return p.Source == Retrieved }):
-		return ranking{}, fmt.Errorf("reply.only_support is set, but the support set has no turn of the %s to reply with: adapt the model first", q.Speaker)
-	case len(allowed) == 0:
-		return ranking{}, nil
+func (x *Index) choose(ctx context.Context, r Request, s Settings, rng *rand.Rand) (q *Query, err error) {
+	if r.Speaker == episodes.System && (s.IsBot() || s.on("values")) {
+		if err := r.check(); err != nil {
+			return nil, err
+		}
 	}
-	return q.rank(ctx, allowed, proposals)
+	q = &Query{Request: r, Settings: s, Rand: rng, index: x, space: meaning.New(ctx, x.parts.Encoder), stock: x.language.under(s), told: r.ownWords()}
+	if x.dialogues != nil {
+		if q.state, err = q.track(ctx, r.History); err != nil {
+			return nil, err
+		}
+	}
+	proposals, err := q.propose(ctx)
+	switch allowed := q.guard(proposals); {
+	case err != nil:
+	case len(allowed) == 0 && q.MustCall:
+		err = fmt.Errorf("%w to %s: the support set must show it, and the dialogue must give its arguments and any yes that it waits for", ErrNoCall, cmp.Or(strings.Join(q.Tools, " or "), "any tool"))
+	case s.OnlySupport && !x.isBot() && !slices.ContainsFunc(proposals, func(p Proposal) bool { return p.Source == Retrieved }):
+		err = fmt.Errorf("reply.only_support is set, but the support set has no turn of the %s to reply with: adapt the model first", q.Speaker)
+	case len(allowed) > 0:
+		err = q.rank(ctx, allowed, proposals)
+	}
+	return q, cmp.Or(err, q.space.Err())
 }
 
 // propose returns what the sources offer: those that suit the index, and then those of reply.sources.
 func (q *Query) propose(ctx context.Context) (proposals []Proposal, err error) {
-	s, sources := q.Settings, []string{"precedents", "samples", "by_meaning"}
-	if q.index.table != nil {
-		sources = []string{answersSource}
-	} else if q.state != nil && !s.Improvise {
-		sources = []string{"by_meaning"}
+	sources := "precedents samples by_meaning "
+	if q.index.isBot() {
+		sources = "answers by_meaning "
 	}
-	for name, source := range enabled[Source](s, append(sources, names(s.Sources)...)) {
+	for name, source := range enabled[Source](q.Settings, names(sources+q.Settings.Sources)) {
 		some, err := source(ctx, q)
 		if err != nil {
 			return nil, err
@@ -139,4 +141,11 @@ func one(is bool) float64 {
 		return 1
 	}
 	return 0
+}
+
+func each[T, U any](all []T, of func(T) U) (results []U) {
+	for _, v := range all {
+		results = append(results, of(v))
+	}
+	return results
 }

@@ -19,11 +19,10 @@ func TestCandidates(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	index := indexWith(t, m, support, episodes.User)
 	history := []episodes.Turn{greeting}
 	find := func(s Settings) []Candidate {
 		s.Temperature, s.TopP, s.MaxTokens = 1, 1, 4
-		choice, err := index.Answer(t.Context(), Request{History: history, Speaker: episodes.User}, s, rand.New(rand.NewPCG(1, 1)))
+		choice, err := indexWith(t, m, support, episodes.User, s).Answer(t.Context(), Request{History: history, Speaker: episodes.User}, s, rand.New(rand.NewPCG(1, 1)))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -43,7 +42,7 @@ func TestCandidates(t *testing.T) {
 		t.Errorf("by the head: %+v, which it scores %v (%v)", two, scores, err)
 	}
 
-	index = indexWith(t, m, nil, episodes.User)
+	support = nil
 	if only := find(Settings{Choice: byHead}); len(only) != 1 || only[0].Source != Generated {
 		t.Errorf("with nothing sampled or retrieved: %+v, want the greedy reply", only)
 	}
@@ -61,8 +60,8 @@ func TestACloseEnoughPrecedentOutvotesTheRest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	index := indexWith(t, m, support, episodes.System)
-	choose := func(question string, precedents int) Choice {
+	index := indexWith(t, m, support, episodes.System, Settings{Precedents: 1})
+	choose := func(question string, precedents int) Reply {
 		s := Settings{Choice: byConsensus, Samples: 8, Temperature: 1, TopP: 1, MaxTokens: 4, ByState: 4, Precedents: precedents}
 		choice, err := index.Answer(t.Context(), Request{History: []episodes.Turn{{Speaker: episodes.User, Text: question}}, Speaker: episodes.System}, s.Unguarded(), rand.New(rand.NewPCG(1, 1)))
 		if err != nil {
@@ -79,12 +78,12 @@ func TestACloseEnoughPrecedentOutvotesTheRest(t *testing.T) {
 	}
 }
 
-func indexWith(t *testing.T, m *model.Model, support []episodes.Dialogue, speaker episodes.Speaker) *Index {
+func indexWith(t *testing.T, m *model.Model, support []episodes.Dialogue, speaker episodes.Speaker, s Settings) *Index {
 	memory, err := m.Remember(t.Context(), support)
 	if err != nil {
 		t.Fatal(err)
 	}
-	index, err := Build(t.Context(), Parts{Speaker: speaker, Model: m, Memory: memory, Support: support}, Settings{Precedents: 1})
+	index, err := Build(t.Context(), Parts{Speaker: speaker, Model: m, Memory: memory, Support: support}, s)
 	if err != nil {
 		t.Fatal(err)
 	}

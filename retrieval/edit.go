@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"metatrain/episodes/schema"
+	"metatrain/internal/text"
 	"metatrain/internal/tools"
 	"metatrain/model/matcher"
 )
@@ -21,13 +22,13 @@ const nearlyAsLikely = 3
 // edits proposes the support set's turns and calls as the matcher fills and scores them. Where one cannot
 // be made, a stock sentence stands in for it, so that the bot does not say something else instead.
 func (q *Query) edits() (proposals []Proposal, err error) {
-	last, lookups, asked := q.state.Last(), q.Settings.on("lookups"), q.state.support.Untold(q.state.State, new(matcher.Example))
+	last, lookups, asked := q.state.Last(), q.Settings.on("lookups"), q.index.dialogues.Untold(q.state.State, new(matcher.Example))
 	mayFollow := func(e *matcher.Example) bool {
 		then := e.Before.Last()
 		return !lookups || (then.Role == matcher.Result) == (last.Role == matcher.Result) && then.Tool == last.Tool
 	}
-	q.state.matches, err = q.state.support.Propose(q.state.State, func(e *matcher.Example) bool {
-		return (q.index.leftOut == nil || !q.index.leftOut(e.Dialogue)) && (mayFollow(e) || len(asked) > 0 && e.TellsOnly(asked))
+	q.state.matches, err = q.index.dialogues.Propose(q.state.State, func(e *matcher.Example) bool {
+		return !q.index.leftOut(e.Dialogue) && (mayFollow(e) || len(asked) > 0 && e.TellsOnly(asked))
 	})
 	matches := slices.DeleteFunc(slices.Clone(q.state.matches), func(m matcher.Proposal) bool { return !mayFollow(m.Example) })
 	if q.state.answer == doubt && !q.state.Stale && slices.ContainsFunc(matches, func(m matcher.Proposal) bool { return m.Pinned() && m.Score > matches[0].Score-nearlyAsLikely }) {
@@ -37,10 +38,12 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 	if q.Settings.OnlySupport {
 		q.chooseBranch(matches)
 	}
-	stock, calls := q.sentences(), map[string]Proposal{}
+	calls := map[string]Proposal{}
 	for i := range matches {
 		m := &matches[i]
 		p := propose(m.Filled.Text, Edited, 0)
+		// A withheld question or goodbye needs no stand-in, since another wording will do.
+		tells := !leadsWith(m.Turn, matcher.Request, matcher.Confirm, matcher.More, matcher.Goodbye, matcher.Greet)
 		switch {
 		case m.Role == matcher.Call:
 			if _, made := calls[m.Tool]; !made { // all examples of one tool are filled alike
@@ -49,24 +52,24 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 				}
 			}
 			p = calls[m.Tool]
-		case q.Settings.on("values") && tells(m.Example) && q.index.privacy.withholds(q.citation(m.Example)), m.Filled.Unlooked > 0 && last.Role != matcher.Result && len(q.Tools) == 0:
-			p = standIn(stock.unknown)
+		case q.Settings.on("values") && tells && q.index.privacy.withholds(*q.index.citation(m.Example)), m.Filled.Unlooked > 0 && last.Role != matcher.Result && len(q.Tools) == 0:
+			p = standIn(q.stock.unknown)
 		case m.Filled.Text == m.Text:
 			p.Source = Retrieved
 		}
 		if p.match = m; !p.standsIn {
-			p.From = new(q.citation(m.Example))
+			p.From = q.index.citation(m.Example)
 		}
 		proposals = append(proposals, p)
 	}
 	// These have no votes, and win only where the guards leave nothing else.
 	switch answer := q.state.answer; {
 	case last.Role == matcher.Result:
-		proposals = append(proposals, standIn(stock.apology))
+		proposals = append(proposals, standIn(q.stock.apology))
 	case answer == refusal && len(q.state.Open.Mentions) > 1:
-		proposals = append(proposals, standIn(stock.clarify))
+		proposals = append(proposals, standIn(q.stock.clarify))
 	case answer == refusal || answer == withdrawal:
-		proposals = append(proposals, standIn(stock.dropped))
+		proposals = append(proposals, standIn(q.stock.dropped))
 	}
 	return proposals, err
 }
@@ -110,44 +113,32 @@ func (q *Query) chooseBranch(matches []matcher.Proposal) {
 	}
 }
 
-// tells reports whether a turn gives information. A withheld question or goodbye needs no stand-in, since another wording will do.
-func tells(e *matcher.Example) bool {
-	return !slices.Contains([]matcher.Act{matcher.Request, matcher.Confirm, matcher.More, matcher.Goodbye, matcher.Greet}, e.Acts.Lead())
-}
-
-func standIn(sentence string) Proposal {
-	p := propose(sentence, Fallback, 0)
-	p.standsIn = true
-	return p
-}
-
-func (q *Query) citation(e *matcher.Example) Citation {
-	return Citation{q.Support()[e.Dialogue].ID, e.Index}
+func (x *Index) citation(e *matcher.Example) *Citation {
+	return &Citation{x.parts.Support[e.Dialogue].ID, e.Index}
 }
 
 // call returns a call whose arguments have their tool's types, or else the question that must come first.
-func (q *Query) call(m *matcher.Proposal) (_ Proposal, err error) {
-	stock, arguments := q.sentences(), map[string]any{}
-	var parameters *tools.Schema
+func (q *Query) call(m *matcher.Proposal) (Proposal, error) {
 	if !slices.Contains(q.Tools, m.Tool) {
-		return standIn(stock.unknown), nil
-	} else if raw := q.Schemas[m.Tool]; raw != nil {
-		if parameters, err = tools.Compile(raw); err != nil {
-			return Proposal{}, fmt.Errorf("the tool %s: %w", m.Tool, err)
-		}
+		return standIn(q.stock.unknown), nil
 	}
+	parameters, err := tools.Compile(q.Schemas[m.Tool])
+	if err != nil {
+		return Proposal{}, fmt.Errorf("the tool %s: %w", m.Tool, err)
+	}
+	arguments, names := map[string]any{}, parameters.Names()
 	for _, a := range m.Filled.Arguments {
 		path := strings.Split(a.Name, ".")
-		if parameters != nil && len(parameters.Names()) > 0 && !slices.Contains(parameters.Names(), path[0]) {
+		if len(names) > 0 && !slices.Contains(names, path[0]) {
 			continue
 		}
-		value, readBack, ok := tools.Convert(parameters, a.Name, a.Value, q.examplesOf(m.Tool, a.Name), time.Now())
+		value, readBack, ok := tools.Convert(parameters, a.Name, a.Value, q.index.examplesOf(m.Tool, a.Name), time.Now())
 		if !ok {
-			return standIn(fmt.Sprintf(stock.reword, a.Value)), nil
+			return standIn(fmt.Sprintf(q.stock.reword, a.Value)), nil
 		} else if readBack != "" && !slices.Contains(q.state.agreed, readBack) {
-			return standIn(fmt.Sprintf(stock.check, readBack)), nil
+			return standIn(fmt.Sprintf(q.stock.check, readBack)), nil
 		} else if q.Settings.on("consent") && q.index.consent.unconfirmed(q.state, m.Tool, a) {
-			return standIn(fmt.Sprintf(stock.check, a.Value)), nil
+			return standIn(fmt.Sprintf(q.stock.check, a.Value)), nil
 		}
 		within := arguments
 		for _, key := range path[:len(path)-1] {
@@ -158,31 +149,18 @@ func (q *Query) call(m *matcher.Proposal) (_ Proposal, err error) {
 		}
 		within[path[len(path)-1]] = value
 	}
-	var encoded strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(arguments); err != nil {
-		return Proposal{}, err
+	encoded, err := text.JSON(arguments)
+	if err != nil || parameters.Validate(encoded) != nil {
+		return standIn(q.stock.unknown), err
 	}
-	call := &Call{Name: m.Tool, Arguments: json.RawMessage(strings.TrimSpace(encoded.String()))}
-	if valid := parameters == nil || parameters.Validate(call.Arguments) == nil; !valid {
-		return standIn(stock.unknown), nil
-	}
-	return Proposal{Candidate: Candidate{Source: Called, Call: call}}, nil
+	return Proposal{Candidate: Candidate{Source: Called, Call: &Call{m.Tool, encoded}}}, nil
 }
 
-// examplesOf returns the support set's first values of an argument, which show its type.
-func (q *Query) examplesOf(tool, argument string) (values []json.RawMessage) {
-	const enough = 32
-	for _, d := range q.Support() {
-		for _, l := range d.Lookups {
-			if l.API != tool {
-				continue
-			} else if value := gjson.GetBytes(l.Constraints, argument); value.Exists() {
-				if values = append(values, json.RawMessage(value.Raw)); len(values) == enough {
-					return values
-				}
-			}
+// examplesOf returns the support set's first 32 values of an argument, which show its type.
+func (x *Index) examplesOf(tool, argument string) (values []json.RawMessage) {
+	for calls := x.calls[tool]; len(calls) > 0 && len(values) < 32; calls = calls[1:] {
+		if value := gjson.GetBytes(calls[0], argument); value.Exists() {
+			values = append(values, json.RawMessage(value.Raw))
 		}
 	}
 	return values

@@ -10,13 +10,6 @@ import (
 // matcher values and consent go by structure alone, and the others pass all.
 var botGuards = []string{"values", "repeats", "consent", "lookups"}
 
-func init() {
-	RegisterGuard("values", ownValues)
-	RegisterGuard("repeats", movesOn)
-	RegisterGuard("consent", hasConsent)
-	RegisterGuard("lookups", grounded)
-}
-
 // asRequested holds a proposal to what no setting can switch off.
 func asRequested(q *Query, p Proposal) bool {
 	if p.match != nil && p.match.Role == matcher.Call && p.match.Filled.Lacking > 0 {
@@ -48,9 +41,63 @@ func movesOn(q *Query, p Proposal) bool {
 	} else if acts := &q.state.Last().Acts; p.match.Acts.Lead() == matcher.Goodbye && !acts.Has(matcher.Goodbye) && q.state.Last().Role == matcher.User {
 		return !q.state.Changed && (!acts.Has(matcher.Greet) || acts.Has(matcher.Thanks))
 	}
-	if q.state.support.OtherRequest(q.state.State, p.match.Example) {
+	if q.index.dialogues.OtherRequest(q.state.State, p.match.Example) {
 		return false
 	}
 	asks := p.match.Asks()
 	return p.match.Acts.Lead() != matcher.Request || len(asks) == 0 || slices.ContainsFunc(asks, func(slot int) bool { return !q.state.JustGave(slot) })
+}
+
+// hasConsent allows a step that waits for a yes only after one. After any other answer to a confirmation, it
+// allows only what takes that answer up.
+func hasConsent(q *Query, p Proposal) bool {
+	if q.state == nil {
+		return q.index.table != nil || q.index.plainConsent.permits(q, p.Text)
+	}
+	c, answer := q.index.consent, q.state.answer
+	if p.refined != nil {
+		return p.refined.hasConsent(q.state)
+	} else if p.match == nil { // no telling whether free text goes ahead
+		return p.standsIn || (answer == other || answer == assent) && q.index.plainConsent.permits(q, p.Text)
+	}
+	e := p.match.Example
+	if step := c.steps[actionOf(e)]; step != nil {
+		return answer == assent && c.isFor(step, q.state.Open)
+	}
+	if next := c.leadsTo[e]; next != nil && slices.ContainsFunc(c.steps[actionOf(next)].needs, func(slot int) bool { return q.state.Value(slot) == nil }) {
+		return false // a confirmation that comes too early
+	}
+	then, lead := e.Before.User, e.Acts.Lead()
+	switch {
+	case answer == assent || answer == other:
+		drops := (lead == matcher.Acknowledge || lead == matcher.Failure) && e.Before.Last() == then && declines(then)
+		return !drops || declines(q.state.User) // "Then I won't book it" needs a no
+	case e.Role == matcher.Call:
+		return answer == doubt && (q.state.Stale || q.state.User.Acts.Has(matcher.Request))
+	case answer == withdrawal:
+		return lead == matcher.Acknowledge
+	case answer == refusal:
+		// Where several values were read back, a bare no asks for a change, unless the support set's agent let it end there.
+		refused := e.Before.Open != nil && e.Before.Open.Acts.Has(matcher.Confirm) && max(then.Acts[matcher.No], then.Acts[matcher.Abandon]) > 0.5 && !e.Before.Changed
+		return refused && !e.Pinned() && lead != matcher.Confirm && (!then.Acts.Has(matcher.Abandon) || len(q.state.Open.Mentions) < 2)
+	}
+	return !leadsWith(e.Turn, matcher.Success, matcher.Acknowledge, matcher.Goodbye, matcher.More)
+}
+
+// grounded allows a turn that followed a result only after a result with the same outcome, and nothing
+// else there. Nor does a bot report a failure that nothing has told it of.
+func grounded(q *Query, p Proposal) bool {
+	if q.state == nil {
+		return true
+	}
+	now := q.state.Last()
+	switch {
+	case p.refined != nil:
+		return p.refined.grounded(q.state)
+	case p.match == nil:
+		return p.standsIn || now.Role != matcher.Result || p.Source != Generated && p.Source != Retrieved
+	case now.Role != matcher.Result:
+		return !p.match.Acts.Has(matcher.Failure) || !followsYes(p.match.Example)
+	}
+	return q.index.dialogues.SameOutcome(now, p.match.Example)
 }

@@ -1,18 +1,25 @@
+// Package retrieval indexes a support set, and chooses a reply in three stages. Sources propose
+// candidates, guards remove what must not be said, and a ranker scores what is left. A confidence
+// then decides between the winner and the fallback.
+//
+// [Settings] choose the stages by name, and a program can add its own with [RegisterSource],
+// [RegisterGuard] and [RegisterFeature].
 package retrieval
 
 import (
 	"context"
+	"encoding/json"
+	"maps"
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/internal/meaning"
 	"metatrain/model"
 	"metatrain/model/matcher"
 )
 
 // Encoder returns a unit vector for each text, as [model.Encoder] does.
-type Encoder interface {
-	Embed(ctx context.Context, texts []string) ([][]float32, error)
-}
+type Encoder = meaning.Encoder
 
 // Parts are what an index is built from.
 type Parts struct {
@@ -25,6 +32,7 @@ type Parts struct {
 	// Generator, if a bot has one, has learned to read a [matcher.Prompt].
 	Generator *model.Model
 	// Read returns some of the support set as the matcher reads it: all of it, or those rows of a table that it must judge.
+	// It is nil unless the index is to be a bot's.
 	Read func([]episodes.Dialogue) (*matcher.Support, error)
 	// Replies is the support set as the matcher's reply scorer reads it, where there is neither a bot nor a language model.
 	Replies *matcher.Replies
@@ -35,48 +43,61 @@ type Parts struct {
 // Index is a support set with all that one speaker's replies draw on. It never changes, and is safe for concurrent use.
 type Index struct {
 	parts    Parts
-	language *sentences
+	language sentences
 
-	table      *table           // a bot has either this
-	dialogues  *matcher.Support // or this
-	precedents []*Lexical       // for each of precedentSpans, if the settings ask for any
+	table     *table                       // a bot has either this
+	dialogues *matcher.Support             // or this
+	calls     map[string][]json.RawMessage // the arguments of each, by tool
+
+	precedents []*Lexical     // for each of precedentSpans, if the settings ask for any
+	states     []contextState // under GRTr's rule
 
 	privacy      *privacy // this and the next two are the guards'
 	consent      consent
 	plainConsent plainConsent
 
-	leftOut func(dialogue int) bool // nil, or the dialogues that a trial may not draw on
+	leftOut func(dialogue int) bool // those that a trial may not draw on
 }
 
-// Build returns an index for requests under some settings, or under others that have the same [Settings.Needs].
+// Build returns an index for requests under some settings, or under others that are the same when [Settings.Indexed].
 func Build(ctx context.Context, p Parts, s Settings) (x *Index, err error) {
-	x = &Index{parts: p, language: &languages[0]}
+	x = &Index{parts: p, language: languages[0], calls: map[string][]json.RawMessage{}, leftOut: func(int) bool { return false }}
 	var verdicts map[string]verdict
-	if p.Encoder != nil && s.ReadsAsTable(p.Support) {
+	switch {
+	case p.Read != nil && s.ReadsAsTable(p.Support):
 		verdicts, err = x.readTable(ctx)
-	} else if p.Matcher != nil {
+	case p.Read != nil:
 		if x.dialogues, err = p.Read(p.Support); err == nil {
-			x.consent = consentOf(x.dialogues)
+			x.consent = consentOf(x.dialogues.Examples())
 		}
+	case p.Model != nil && s.Choice == byHead:
+		x.states, err = statesOf(ctx, p)
 	}
 	if err != nil {
 		return nil, err
 	}
-	needs := s.Needs(p.Speaker)
-	if needs.Guards {
-		x.language, x.privacy = languageOf(p.Support), privacyOf(p, x.dialogues, verdicts)
+	for _, d := range p.Support {
+		for _, l := range d.Lookups {
+			x.calls[l.API] = append(x.calls[l.API], l.Constraints)
+		}
 	}
-	if needs.Guards && (needs.FreeText || p.Model != nil || p.Generator != nil || !x.isBot()) {
-		x.privacy.secret()
-		x.plainConsent = plainConsentOf(p.Support)
+	free := !x.isBot() || s.Sources != "" // a reply may be other than a support turn as the matcher has filled it
+	if p.Speaker == episodes.System || s.Guards != "" {
+		if x.language, x.privacy = languageOf(p.Support), privacyOf(p, x.statements(verdicts)); free || p.Generator != nil {
+			x.privacy.secret()
+			x.plainConsent = plainConsentOf(p.Support)
+		}
 	}
 	for _, span := range precedentSpans {
-		if needs.Precedents && p.Replies == nil {
+		if free && s.Precedents > 0 && p.Replies == nil {
 			x.precedents = append(x.precedents, (&LexicalPool{turns: span.turns}).index(p.Support, p.Speaker))
 		}
 	}
 	return x, nil
 }
+
+// Tools returns the names of those that the support set calls, sorted.
+func (x *Index) Tools() []string { return slices.Sorted(maps.Keys(x.calls)) }
 
 func (x *Index) isBot() bool { return x.table != nil || x.dialogues != nil }
 

@@ -1,8 +1,10 @@
 package retrieval
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -20,104 +22,74 @@ type Verdicts struct {
 	Kept []string `json:"kept,omitempty"`
 }
 
-// digest identifies in [Verdicts.Kept] a statement, a word that it echoes, or with no statement a secret run, without holding them.
-func digest(statement, part string) string { return digestOfKeys(text.Key(statement), text.Key(part)) }
-
-func digestOfKeys(statement, part string) string {
-	sum := sha256.Sum256([]byte(statement + "\n" + part))
+// digest identifies in [Verdicts.Kept] a statement by its key, a word that it echoes, or with no key a secret run, without holding them.
+func digest(key, part string) string {
+	sum := sha256.Sum256([]byte(key + "\n" + text.Key(part)))
 	return hex.EncodeToString(sum[:8])
 }
 
 // privacy decides what of the support set a stranger may be told.
 type privacy struct {
 	Verdicts
-	kept            map[string]bool
-	public, private map[string]bool // the marks' keys
-	texts           map[string]bool // of the withheld statements
-	statements      map[Citation]statement
-	withheld        map[Citation]string // the reason
+	kept       map[string]bool
+	texts      map[string]bool // of the withheld statements
+	statements map[Citation]statement
 	// secret has the words of one dialogue alone, and the words and runs of three of withheld statements, that no sayable statement has.
 	secret func() map[string]bool
 }
 
-func (p *privacy) withholds(c Citation) bool { return p.withheld[c] != "" }
+func (p *privacy) withholds(c Citation) bool { return p.statements[c].withheld != "" }
 
-// privacyOf judges the statements. verdicts, if not nil, are a head's on a table's answers.
-func privacyOf(parts Parts, dialogues *matcher.Support, verdicts map[string]verdict) *privacy {
-	var statements []statement
-	if dialogues != nil {
-		statements = matchedStatements(dialogues, parts.Support)
-	} else {
-		statements = plainStatements(parts.Support, verdicts)
+func setOf(members []string) map[string]bool {
+	set := map[string]bool{}
+	for _, member := range members {
+		set[member] = true
 	}
-	p := &privacy{Verdicts: parts.Verdicts, statements: map[Citation]statement{}, withheld: map[Citation]string{}, kept: map[string]bool{}, texts: map[string]bool{}}
-	for _, digest := range p.Kept {
-		p.kept[digest] = true
+	return set
+}
+
+// privacyOf judges the statements.
+func privacyOf(parts Parts, statements []statement) *privacy {
+	p := &privacy{Verdicts: parts.Verdicts, kept: setOf(parts.Kept), texts: map[string]bool{}, statements: map[Citation]statement{}}
+	p.secret = sync.OnceValue(func() map[string]bool { return p.secrets(parts.Support) })
+	public, private := setOf(each(p.Public, text.Key)), setOf(each(p.Private, text.Key))
+	inPublic := func(words string) bool {
+		return slices.ContainsFunc(p.Public, func(mark string) bool { return text.Holds(mark, words) })
 	}
-	p.public, p.private = keysOf(p.Public), keysOf(p.Private)
 	first, repeated, doubted := map[string]string{}, map[string]bool{}, map[string]bool{}
 	for _, s := range statements {
 		for _, words := range []string{s.kept, s.text} {
-			if customer, told := first[words]; !told {
-				first[words] = s.customer
-			} else if customer != s.customer {
-				repeated[words] = true
-			}
-			doubted[words] = doubted[words] || !s.personal
+			first[words] = cmp.Or(first[words], s.customer)
+			repeated[words], doubted[words] = repeated[words] || first[words] != s.customer, doubted[words] || !s.personal
 		}
 	}
 	for _, s := range statements {
 		key := text.Key(s.text)
 		for word := range strings.SplitSeq(key, " ") {
-			if len(p.kept) > 0 && word != "" && p.kept[digestOfKeys(key, text.Key(word))] && !text.Holds(strings.Join(s.echoes, " "), word) {
+			if len(p.kept) > 0 && word != "" && p.kept[digest(key, word)] && !text.Holds(strings.Join(s.echoes, " "), word) {
 				s.echoes = append(s.echoes, word)
 			}
 		}
-		s.echoes = slices.DeleteFunc(s.echoes, func(word string) bool { return p.isPublic(s.text) || p.inPublic(word) })
-		if p.statements[s.Citation] = s; !p.isPublic(s.text) {
-			p.withheld[s.Citation] = p.reason(s, repeated[s.kept] && doubted[s.kept] || repeated[s.text] && doubted[s.text])
-			released := len(s.own) > 0 && !slices.ContainsFunc(s.own, func(value string) bool { return !p.inPublic(value) })
-			if !p.withholds(s.Citation) && p.kept[digestOfKeys(key, "")] && !released {
-				p.withheld[s.Citation] = "withheld before an edit"
-			}
-			p.texts[s.text] = p.texts[s.text] || p.withholds(s.Citation)
+		s.public = public[key]
+		s.echoes = slices.DeleteFunc(s.echoes, func(word string) bool { return s.public || inPublic(word) })
+		// Two customers were told it, and a head was not sure each time that it is personal.
+		shared := repeated[s.kept] && doubted[s.kept] || repeated[s.text] && doubted[s.text]
+		switch holds := slices.ContainsFunc(s.own, func(value string) bool { return !inPublic(value) }); {
+		case s.public:
+		case private[key]:
+			s.withheld = "marked private"
+		case !shared && holds:
+			s.withheld = "holds a value that only its own customer was told"
+		case !shared && !s.words && !s.general && s.personal:
+			s.withheld = "judged to be personal"
+		case !shared && !s.words && !s.general:
+			s.withheld = "not shown to be general"
+		case p.kept[digest(key, "")] && (holds || len(s.own) == 0): // unless the owner has released its values
+			s.withheld = "withheld before an edit"
 		}
+		p.statements[s.Citation], p.texts[s.text] = s, p.texts[s.text] || s.withheld != ""
 	}
-	p.secret = sync.OnceValue(func() map[string]bool { return p.secrets(parts.Support) })
 	return p
-}
-
-func keysOf(marks []string) map[string]bool {
-	keys := map[string]bool{}
-	for _, mark := range marks {
-		keys[text.Key(mark)] = true
-	}
-	return keys
-}
-
-func (p *privacy) isPublic(words string) bool { return len(p.public) > 0 && p.public[text.Key(words)] }
-
-// inPublic reports whether some words are part of what the owner has marked public.
-func (p *privacy) inPublic(words string) bool {
-	return slices.ContainsFunc(p.Public, func(mark string) bool { return text.Holds(mark, words) })
-}
-
-// reason returns why a statement is withheld, or "" if it is not. repeated says that two customers were
-// told it, and that a head was not sure each time that it is personal.
-func (p *privacy) reason(s statement, repeated bool) string {
-	switch {
-	case len(p.private) > 0 && p.private[text.Key(s.text)]:
-		return "marked private"
-	case repeated:
-		return ""
-	case slices.ContainsFunc(s.own, func(value string) bool { return !p.inPublic(value) }):
-		return "holds a value that only its own customer was told"
-	case s.words || s.general:
-		return ""
-	case s.personal:
-		return "judged to be personal"
-	}
-	return "not shown to be general"
 }
 
 // runsOf returns a text's words, and its runs of three.
@@ -130,24 +102,19 @@ func runsOf(s string) []string {
 }
 
 func (p *privacy) secrets(support []episodes.Dialogue) map[string]bool {
-	secret, askers := map[string]bool{}, map[string]int{}
+	secret, askers := map[string]bool{}, holdersOf(each(support, usersPart))
 	for word, n := range holdersOf(support) {
 		secret[word] = n == 1
 	}
-	for _, d := range support {
-		for _, word := range distinct(text.Folded(contentOf(episodes.Dialogue{Turns: userTurns(d.Turns)}))) {
-			askers[word]++
-		}
-	}
-	for c, s := range p.statements {
+	for _, s := range p.statements {
 		for _, run := range runsOf(s.text) {
-			secret[run] = secret[run] || p.withholds(c) && askers[run] < 2
+			secret[run] = secret[run] || s.withheld != "" && askers[run] < 2
 		}
 	}
-	for c, s := range p.statements {
+	for _, s := range p.statements {
 		for _, run := range runsOf(s.text) {
 			// A matched statement's values are replaced before it is said, so they are not public.
-			if !p.withholds(c) && (p.isPublic(s.text) || !slices.ContainsFunc(s.echoes, func(echo string) bool { return text.Holds(run, echo) }) && text.Holds(s.kept, run)) {
+			if s.withheld == "" && (s.public || !slices.ContainsFunc(s.echoes, func(echo string) bool { return text.Holds(run, echo) }) && text.Holds(s.kept, run)) {
 				secret[run] = false
 			}
 		}
@@ -158,7 +125,7 @@ func (p *privacy) secrets(support []episodes.Dialogue) map[string]bool {
 // allows reports whether a proposal tells nothing of another customer's. A customer's own words may always be said back.
 func (p *privacy) allows(q *Query, proposal Proposal) bool {
 	said := proposal.key()
-	untold := func(words string) bool { return !strings.Contains(q.ownWords(), " "+text.Key(words)+" ") }
+	untold := func(words string) bool { return !strings.Contains(q.told, " "+text.Key(words)+" ") }
 	if slices.ContainsFunc(p.Private, func(mark string) bool { return text.Holds(said, mark) && untold(mark) }) {
 		return false
 	}
@@ -176,10 +143,69 @@ func (p *privacy) allows(q *Query, proposal Proposal) bool {
 	})
 }
 
-// ownWords returns all that the request's own user, tools and facts have said.
-func (q *Query) ownWords() string {
-	if q.told == "" {
-		q.told = " " + text.Key(contentOf(episodes.Dialogue{Turns: userTurns(q.History), Lookups: q.Lookups})+q.Facts) + " "
+// Withheld is a statement of the support set that a bot tells to no one.
+type Withheld struct {
+	Text   string   `json:"text"`
+	Reason string   `json:"reason"`
+	From   Citation `json:"from"`
+}
+
+// Withheld lists them in the support set's order, each once.
+func (x *Index) Withheld() (all []Withheld) {
+	for _, d := range x.parts.Support {
+		for i, turn := range d.Turns {
+			if s := x.privacy.statements[Citation{d.ID, i}]; s.withheld != "" || len(s.echoes) > 0 {
+				all = append(all, Withheld{turn.Text, cmp.Or(s.withheld, fmt.Sprintf("told only to a customer who has said %q", strings.Join(s.echoes, " "))), s.Citation})
+			}
+		}
 	}
-	return q.told
+	return firstOfEach(all, func(w Withheld) string { return w.Text })
+}
+
+// Keeping returns the verdicts under which all that is withheld now stays so. With secrets they also bar the words
+// of it, for a model that was fine-tuned on a dialogue that is to go.
+func (x *Index) Keeping(secrets bool) Verdicts {
+	p, kept := x.privacy, slices.Clone(x.privacy.Kept)
+	for _, s := range p.statements {
+		if s.withheld != "" {
+			kept = append(kept, digest(text.Key(s.text), ""))
+		}
+		for _, word := range s.echoes {
+			kept = append(kept, digest(text.Key(s.text), word))
+		}
+	}
+	if secrets {
+		for run, secret := range p.secret() {
+			if secret {
+				kept = append(kept, digest("", run))
+			}
+		}
+	}
+	return Verdicts{p.Public, p.Private, distinct(kept)}
+}
+
+// Value is a name, an amount, a date or the like that the support set mentions.
+type Value struct {
+	Text    string `json:"text"`
+	Kind    string `json:"kind"`    // its slot
+	Private bool   `json:"private"` // it is taken for a customer's, and is told to no other
+}
+
+// Values lists those that the owner has marked private, and then those that the matcher has found in the system's turns, by slot.
+func (x *Index) Values() []Value {
+	values := each(x.privacy.Private, func(mark string) Value { return Value{mark, "marked", true} })
+	if x.dialogues == nil {
+		return values
+	}
+	marked, listed := len(values), setOf(each(x.privacy.Private, text.Key))
+	for _, e := range x.dialogues.Examples() {
+		for _, place := range e.Places {
+			if key := text.Key(place.Text); e.Role == matcher.System && !listed[key] && place.Slot >= 0 {
+				private := !slices.Contains(e.Own(), place.Text) || x.privacy.withholds(*x.citation(e))
+				values, listed[key] = append(values, Value{place.Text, x.dialogues.SlotName(place.Slot), private}), true
+			}
+		}
+	}
+	slices.SortStableFunc(values[marked:], func(a, b Value) int { return strings.Compare(a.Kind, b.Kind) })
+	return values
 }

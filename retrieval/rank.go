@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"metatrain/internal/loglinear"
+	"metatrain/internal/ngram"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
 )
@@ -24,30 +25,23 @@ const (
 	mostCandidates = 10
 )
 
-// ranking is the distinct proposals that may be said, the best first, and the confidence in that one.
-type ranking struct {
-	proposals  []Proposal
-	confidence float64
-}
-
 // rank scores the allowed proposals. Those that the guards have removed still have their votes in a consensus.
-func (q *Query) rank(ctx context.Context, allowed, all []Proposal) (r ranking, err error) {
+func (q *Query) rank(ctx context.Context, allowed, all []Proposal) error {
 	features, err := q.features(ctx, allowed)
-	if err != nil {
-		return r, err
-	}
 	var scores []float64
 	switch m := q.index.parts.Model; {
+	case err != nil:
 	case q.state != nil:
 		scores, features = q.vote(allowed, features), make([]float64, len(allowed))
 	case q.index.table != nil || q.index.parts.Replies != nil: // whose sources have scored them
 		scores = each(allowed, func(p Proposal) float64 { return p.Votes })
 	case q.Settings.Choice == byHead && m != nil:
-		if scores, err = m.Rank(q.History, q.Speaker, each(allowed, Proposal.key)); err != nil {
-			return r, err
-		}
+		scores, err = m.Rank(q.History, q.Speaker, each(allowed, Proposal.key))
 	default:
 		scores = consensus(allowed, all, q.Settings.Coverage)
+	}
+	if err != nil {
+		return err
 	}
 	for i, p := range allowed {
 		allowed[i].Score = scores[i] + features[i]
@@ -56,29 +50,54 @@ func (q *Query) rank(ctx context.Context, allowed, all []Proposal) (r ranking, e
 		}
 	}
 	slices.SortStableFunc(allowed, func(a, b Proposal) int { return cmp.Compare(b.Score, a.Score) })
-	r.confidence = q.confidence(allowed, all)
+	q.confidence = q.confidenceIn(allowed, all)
+	if q.ranked = firstOfEach(allowed, Proposal.key); q.state != nil {
+		q.ranked = q.ranked[:min(len(q.ranked), mostCandidates)]
+	}
+	return nil
+}
+
+// firstOfEach returns, in their order, those whose key no earlier one has.
+func firstOfEach[T any](all []T, key func(T) string) (first []T) {
 	seen := map[string]bool{}
-	for _, p := range allowed {
-		if !seen[p.key()] && (q.state == nil || len(seen) < mostCandidates) {
-			r.proposals, seen[p.key()] = append(r.proposals, p), true
+	for _, v := range all {
+		if k := key(v); !seen[k] {
+			first, seen[k] = append(first, v), true
 		}
 	}
-	return r, nil
+	return first
 }
 
-func each[T any](proposals []Proposal, of func(Proposal) T) (all []T) {
-	for _, p := range proposals {
-		all = append(all, of(p))
-	}
-	return all
+// usualCoverage makes a word of the voter that a candidate lacks cost more than a word too many.
+// The lower it is, the shorter the replies that win.
+const usualCoverage = 1.5
+
+// Consensus returns each candidate's mean agreement in words with the voters; the highest is the choice of minimum
+// Bayes risk. A candidate that equals the voter at its own index is that voter, and does not vote for itself.
+func Consensus(candidates, voters []string) []float64 {
+	return consensus(proposeAll(candidates, ""), proposeAll(voters, ""), usualCoverage)
 }
 
-func (p Proposal) key() string {
-	if p.Call != nil {
-		return p.Call.Name + string(p.Call.Arguments)
+func consensus(candidates, voters []Proposal, coverage float64) []float64 {
+	grams, scores := make([]ngram.Grams, len(voters)), make([]float64, len(candidates))
+	for j, v := range voters {
+		grams[j] = ngram.GramsOf(v.Text)
 	}
-	return p.Text
+	for i, c := range candidates {
+		own, total := ngram.GramsOf(c.Text), 0.0
+		for j, v := range voters {
+			if v.number != c.number || v.Text != c.Text || v.backsItself {
+				scores[i] += v.Votes * own.Agreement(&grams[j], cmp.Or(coverage, usualCoverage))
+				total += v.Votes
+			}
+		}
+		scores[i] /= max(total, 1)
+	}
+	return scores
 }
+
+// What a logit gains for answering the very same question, and for going ahead with what the user has just agreed to.
+const knownLogit, agreedLogit = 20, 5
 
 // vote has a bot's proposals back those that make the same move. The features add to the logarithms of their votes.
 func (q *Query) vote(proposals []Proposal, features []float64) []float64 {
@@ -114,45 +133,19 @@ func (q *Query) vote(proposals []Proposal, features []float64) []float64 {
 
 func sameMove(a, b Proposal) float64 {
 	switch {
-	case a.match == nil || b.match == nil:
-		return agreement(a.Text, b.Text)
+	case a.match == nil || b.match == nil: // 1 for the same words in the same order, and 0 for none in common
+		g, h := ngram.GramsOf(a.Text), ngram.GramsOf(b.Text)
+		return g.Agreement(&h, 1) / 2
 	case a.standsIn || b.standsIn || a.match.Pinned() || b.match.Pinned(): // two facts on one subject may contradict each other
 		return 0
 	}
 	return float64(a.match.SameMove(b.match.Turn))
 }
 
-// confidence returns that in the first of some proposals. A matcher's own gives way to 1 where the dialogue
-// leaves no doubt that the bot should go on.
-func (q *Query) confidence(ranked, all []Proposal) float64 {
-	switch p := ranked[0]; {
-	case q.index.table != nil:
-		return q.index.table.confidence(ranked)
-	case q.index.parts.Replies != nil:
-		return min(1, p.Votes)
-	case q.state == nil:
-		itself := consensus(ranked[:1], []Proposal{{Candidate: p.Candidate, Votes: 1, backsItself: true}}, q.Settings.Coverage)
-		return min(1, consensus(ranked[:1], all, q.Settings.Coverage)[0]/max(1e-9, itself[0]))
-	case p.match == nil && !p.standsIn:
-		return p.Score
-	case p.match == nil, q.known(p), q.state.Last().Role == matcher.Result:
-		return 1
-	case q.state.answer != other && !p.match.Pinned() && (q.state.answer != doubt || p.match.Acts.Lead() == matcher.Confirm):
-		return 1
-	}
-	return ranked[0].match.InScope
-}
-
-// knownLogit is what a logit gains for answering the very same question.
-const knownLogit = 20
-
-// agreedLogit is what one gains for going ahead with what the user has just agreed to.
-const agreedLogit = 5
-
 // agreedTo reports whether a proposal waits for a yes, and the user has said one to a confirmation, or to
 // an alternative after a failure. The guards have seen to it that the yes was for this action.
 func (q *Query) agreedTo(p Proposal) bool {
-	return q.state.answer == assent && q.index.consent.askers[actionOf(p.match.Example)] != nil && p.match.Role == matcher.Call &&
+	return q.state.answer == assent && q.index.consent.steps[actionOf(p.match.Example)] != nil && p.match.Role == matcher.Call &&
 		(q.state.Open.Acts.Has(matcher.Confirm) || q.state.Open.Acts.Has(matcher.Failure))
 }
 
@@ -187,6 +180,27 @@ func (q *Query) preferFullest(proposals []Proposal, scores []float64) {
 	scores[best] = math.Nextafter(scores[winner], 2)
 }
 
+// confidenceIn returns that in the first of some proposals. A matcher's own gives way to 1 where the dialogue
+// leaves no doubt that the bot should go on.
+func (q *Query) confidenceIn(ranked, all []Proposal) float64 {
+	switch p := ranked[0]; {
+	case q.index.table != nil:
+		return q.index.table.confidence(ranked)
+	case q.index.parts.Replies != nil:
+		return min(1, p.Votes)
+	case q.state == nil:
+		itself := consensus(ranked[:1], []Proposal{{Candidate: p.Candidate, Votes: 1, backsItself: true}}, q.Settings.Coverage)
+		return min(1, consensus(ranked[:1], all, q.Settings.Coverage)[0]/max(1e-9, itself[0]))
+	case p.match == nil && !p.standsIn:
+		return p.Score
+	case p.match == nil, q.known(p), q.state.Last().Role == matcher.Result:
+		return 1
+	case q.state.answer != other && !p.match.Pinned() && (q.state.answer != doubt || p.match.Acts.Lead() == matcher.Confirm):
+		return 1
+	}
+	return ranked[0].match.InScope
+}
+
 // features returns the weighted sum of those that reply.features names.
 func (q *Query) features(ctx context.Context, proposals []Proposal) ([]float64, error) {
 	weights, err := q.Settings.weights()
@@ -204,8 +218,6 @@ func (q *Query) features(ctx context.Context, proposals []Proposal) ([]float64, 
 	}
 	return sums, err
 }
-
-func init() { RegisterFeature("likelihood", likelihood) }
 
 // likelihood is the model's mean log probability of a proposal's tokens. A call gets the others' mean.
 func likelihood(_ context.Context, q *Query, proposals []Proposal) ([]float64, error) {

@@ -31,22 +31,22 @@ const sameKindMargin, otherKindMargin = 0.5, 2
 // refine asks the generator where the best reply leaves out something that is due, or is the stock apology. Its
 // replies pass the guards, and the one with most merit goes first if it has more than the best one. Of equals, it is
 // the one that the others agree with most.
-func (q *Query) refine(ctx context.Context, r *ranking) error {
-	best, afterResult := r.proposals[0], q.state.Last().Role == matcher.Result
+func (q *Query) refine(ctx context.Context) error {
+	best, afterResult := q.ranked[0], q.state.Last().Role == matcher.Result
 	if q.index.parts.Generator == nil || !q.Settings.on("refine") || q.Settings.OnlySupport || q.MustCall || q.known(best) {
 		return nil
-	} else if best.Call != nil && r.confidence >= q.threshold() && (afterResult || q.state.answer == assent || !q.repeats(best.Call)) ||
-		afterResult && !q.state.support.Plain(q.state.Last()) {
+	} else if best.Call != nil && q.confidence >= q.threshold() && (afterResult || q.state.answer == assent || !q.repeats(best.Call)) ||
+		afterResult && !q.index.dialogues.Plain(q.state.Last()) {
 		return nil // In place of a new call it would tell an old result, such as another account's balance.
 	}
 	kind := matcher.Fallback
-	if best.match != nil && best.Call == nil && !best.standsIn && r.confidence >= q.threshold() {
+	if best.match != nil && best.Call == nil && !best.standsIn && q.confidence >= q.threshold() {
 		kind = best.match.Acts.Lead()
 	}
 	if kind == matcher.Fact {
 		return nil
 	}
-	prompt, err := q.state.support.Prompt(q.state.State, q.mayShow)
+	prompt, err := q.index.dialogues.Prompt(q.state.State, q.mayShow)
 	if err != nil || prompt.Confirms && kind != matcher.Confirm {
 		return err
 	}
@@ -76,8 +76,8 @@ func (q *Query) refine(ctx context.Context, r *ranking) error {
 			winner = i
 		}
 	}
-	if r.proposals = slices.Insert(r.proposals, 0, allowed[winner]); !prompt.Confirms && !afterResult {
-		r.confidence = max(r.confidence, float64(q.state.User.Acts[matcher.Request]))
+	if q.ranked = slices.Insert(q.ranked, 0, allowed[winner]); !prompt.Confirms && !afterResult {
+		q.confidence = max(q.confidence, float64(q.state.User.Acts[matcher.Request]))
 	}
 	return nil
 }
@@ -105,20 +105,18 @@ func (q *Query) generate(ctx context.Context, prompt matcher.Prompt) (proposals 
 		if reply == "" {
 			continue
 		}
-		later, turn := *q, episodes.Turn{Speaker: episodes.System, Text: reply}
-		later.History = append(slices.Clip(q.History), turn)
-		after, err := later.track(ctx)
+		turn, err := q.readReply(ctx, reply)
 		if err != nil {
 			return nil, err
 		}
-		alone, err := q.state.support.Track(ctx, episodes.Dialogue{Turns: []episodes.Turn{turn}})
+		alone, err := q.index.dialogues.Track(ctx, episodes.Dialogue{Turns: []episodes.Turn{{Speaker: episodes.System, Text: reply}}})
 		if err != nil {
 			return nil, err
 		}
 		proposals = append(proposals, Proposal{
 			Candidate: Candidate{Text: reply, Source: Generated, Score: prompt.Merit(reply, told)},
 			Votes:     1, number: len(proposals),
-			refined: &refined{after.Last(), alone.Last().Acts, prompt, len(told)},
+			refined: &refined{turn, alone.Last().Acts, prompt, len(told)},
 		})
 	}
 	return proposals, nil
@@ -126,12 +124,12 @@ func (q *Query) generate(ctx context.Context, prompt matcher.Prompt) (proposals 
 
 // mayShow reports whether a generator may read an example.
 func (q *Query) mayShow(e *matcher.Example) bool {
-	return q.index.privacy.allows(q, Proposal{Candidate: Candidate{From: new(q.citation(e))}, match: &matcher.Proposal{Example: e}})
+	return q.index.privacy.allows(q, Proposal{Candidate: Candidate{From: q.index.citation(e)}, match: &matcher.Proposal{Example: e}})
 }
 
 // invents reports whether the matcher finds a value in the reply that neither the dialogue nor a draft has.
 func (r *refined) invents(q *Query) bool {
-	given := q.ownWords() + contentOf(episodes.Dialogue{Turns: r.prompt.Turns})
+	given := q.told + contentOf(episodes.Dialogue{Turns: r.prompt.Turns})
 	return slices.ContainsFunc(r.Mentions, func(m *matcher.Mention) bool { return !text.Holds(given, m.Text) })
 }
 

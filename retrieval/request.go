@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"metatrain/episodes"
+	"metatrain/internal/text"
 	"metatrain/internal/tools"
 	"metatrain/model/matcher"
 )
@@ -70,11 +72,66 @@ func (r Request) check() error {
 }
 
 // question returns the user's last turn.
-func (r Request) question() string {
-	for i := len(r.History) - 1; i >= 0; i-- {
-		if r.History[i].Speaker == episodes.User {
-			return r.History[i].Text
+func (r Request) question() string { return r.lastOf(episodes.User) }
+
+func (r Request) lastOf(speaker episodes.Speaker) string {
+	for _, turn := range slices.Backward(r.History) {
+		if turn.Speaker == speaker {
+			return turn.Text
 		}
 	}
 	return ""
+}
+
+// ownWords returns all that the request's own user, tools and facts have said.
+func (r Request) ownWords() string {
+	return " " + text.Key(contentOf(usersPart(episodes.Dialogue{Turns: r.History}))+contentOf(episodes.Dialogue{Lookups: r.Lookups})+r.Facts) + " "
+}
+
+// Reply is a speaker's next turn, or a call that must come before it.
+type Reply struct {
+	Speaker      episodes.Speaker
+	Text, Source string // those of the first candidate, as are the next two
+	From         *Citation
+	Call         *Call       // in place of a text: run it, and ask again with its result among the Lookups
+	Candidates   []Candidate // distinct, this reply first; all have passed the guards
+	// Confidence runs from 0 to 1. From a bot, it is the chance that the best reply is better than the fallback, also
+	// where that is said in its place. Otherwise it is that reply's agreement with the voters, as a share of its agreement with itself.
+	Confidence float64
+	// Handover says that a person should take over: the user has asked for one, or the bot has failed twice in a row.
+	Handover bool
+	// State has the values that a bot holds to be in force, by slot, and Spans those in the user's last turn.
+	State map[string]string
+	Spans []episodes.Span
+}
+
+// Where a reply can come from. A registered source's candidates bear its name.
+const (
+	Generated = "generated"
+	Retrieved = "retrieved" // word for word from the support set
+	Edited    = "edited"    // a support reply with this dialogue's values
+	Called    = "call"      // no words, but a call to a tool
+	Stated    = "facts"     // a sentence of the request's facts
+	Fallback  = "fallback"  // one of the settings' own sentences
+)
+
+// Candidate is a reply that was considered.
+type Candidate struct {
+	Text   string    `json:"text"`
+	Source string    `json:"source"`
+	Score  float64   `json:"score"`          // its agreement with the others, or the next-utterance head's logit
+	From   *Citation `json:"from,omitempty"` // the support turn that it was made from
+	Call   *Call     `json:"call,omitempty"` // in place of a text
+}
+
+// Citation names a turn of the support set.
+type Citation struct {
+	Dialogue string `json:"dialogue"`
+	Turn     int    `json:"turn"` // counted from 0; of a call, the turn that came after it
+}
+
+// Call asks the application to run a tool.
+type Call struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"` // an object
 }

@@ -2,17 +2,18 @@ package retrieval
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"metatrain/episodes"
 	"metatrain/internal/limits"
-	"metatrain/model/matcher"
+	"metatrain/internal/registry"
 )
 
 // Settings say how a reply is found. Their keys are explained in the preset small.
@@ -26,9 +27,8 @@ type Settings struct {
 	Precedents  int     `yaml:"precedents" json:"precedents"`
 	Coverage    float64 `yaml:"coverage" json:"coverage"` // 0 for 1.5
 	OnlySupport bool    `yaml:"only_support" json:"only_support"`
-	Improvise   bool    `yaml:"improvise" json:"improvise,omitempty"`
 
-	Encoder string `yaml:"encoder" json:"encoder,omitempty"` // "" for DefaultEncoder
+	Encoder string `yaml:"encoder" json:"encoder,omitempty"` // "" for that of a built-in matcher
 	Prompt  string `yaml:"prompt" json:"prompt,omitempty"`   // before each text that the encoder embeds
 
 	// Stages by name, parted by commas or spaces. A feature is name=weight.
@@ -48,9 +48,6 @@ type Settings struct {
 // Calibrated is the threshold that stands for a bot's own. Other models then have none.
 const Calibrated = -1
 
-// DefaultEncoder is that of the built-in English matcher.
-const DefaultEncoder = matcher.English
-
 const (
 	byConsensus = "consensus"
 	byHead      = "head"
@@ -66,18 +63,13 @@ func (s Settings) ForBot() Settings {
 // IsBot reports whether the settings are those of [Settings.ForBot].
 func (s Settings) IsBot() bool { return s.Choice == byRanker }
 
-// Needs is what of the settings an index depends on.
-type Needs struct {
-	Guards     bool // some may run
-	FreeText   bool // a reply may be other than a support turn as the matcher has filled it
-	Precedents bool
-}
-
-// Needs returns those of a speaker's replies.
-func (s Settings) Needs(speaker episodes.Speaker) Needs {
-	system := speaker == episodes.System
-	free := !system || !s.IsBot() || s.Improvise || s.Sources != ""
-	return Needs{system || s.Guards != "", free, free && s.Precedents > 0}
+// Indexed returns those of the settings that an index depends on.
+func (s Settings) Indexed() Settings {
+	indexed := Settings{Choice: s.Choice, Precedents: min(s.Precedents, 1), Sources: s.Sources, Guards: s.Guards, Features: s.Features, Encoder: s.Encoder}
+	if !s.on("answers") {
+		indexed.Without = "answers"
+	}
+	return indexed
 }
 
 // Unguarded returns the settings under which the best reply is said, however unsure and whatever it holds.
@@ -89,6 +81,9 @@ func (s Settings) Unguarded() Settings {
 
 // on reports whether reply.without leaves a stage on.
 func (s Settings) on(stage string) bool { return !slices.Contains(names(s.Without), stage) }
+
+// names splits a setting's list at commas and spaces.
+func names(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
 
 // weights parses reply.features.
 func (s Settings) weights() (map[string]float64, error) {
@@ -128,4 +123,67 @@ func (s Settings) Validate() error {
 		limits.Within("reply.coverage", s.Coverage, 0, 100),
 		limits.Within("reply.threshold", s.Threshold*one(s.Threshold != Calibrated), 0, 1),
 	)
+}
+
+// A Source proposes replies.
+type Source func(ctx context.Context, q *Query) ([]Proposal, error)
+
+// A Guard reports whether a proposal may be said.
+type Guard func(q *Query, p Proposal) bool
+
+// A Feature returns one number for each proposal, which the ranker adds in with the weight that
+// reply.features gives it.
+type Feature func(ctx context.Context, q *Query, proposals []Proposal) ([]float64, error)
+
+// RegisterSource makes a source available to reply.sources. Like the other two, it is meant for an
+// init function, and panics if the name is taken or is not a single word.
+func RegisterSource(name string, s Source) { register(name, s) }
+
+// RegisterGuard makes a guard available to reply.guards.
+func RegisterGuard(name string, g Guard) { register(name, g) }
+
+// RegisterFeature makes a feature available to reply.features.
+func RegisterFeature(name string, f Feature) { register(name, f) }
+
+// stages holds each Source, Guard and Feature. They share one set of names, so that reply.without can name any.
+var stages = registry.Registry[any]{Kind: "stage"}
+
+func init() {
+	for name, stage := range map[string]any{
+		"by_meaning": Source(fromMatcher), "answers": Source(fromTable), "samples": Source(fromModel), "precedents": Source(precedents),
+		"values": Guard(ownValues), "repeats": Guard(movesOn), "consent": Guard(hasConsent), "lookups": Guard(grounded),
+		"likelihood": Feature(likelihood),
+		"greedy":     true, "exact": true, "facts": true, "agreement": true, "refine": true, // parts of those, which can only be switched off
+	} {
+		register(name, stage)
+	}
+}
+
+func register(name string, stage any) {
+	if strings.ContainsAny(name, " \t\n,=") {
+		panic(fmt.Sprintf("retrieval: %q is no name for a stage", name))
+	} else if err := stages.Add(name, stage); err != nil {
+		panic(err)
+	}
+}
+
+// enabled yields, once each, those of the named stages that are a T and that reply.without leaves on.
+func enabled[T any](s Settings, list []string) iter.Seq2[string, T] {
+	return func(yield func(string, T) bool) {
+		for i, name := range list {
+			stage, _ := stages.Get(name) // What is not there is no T.
+			if value, ok := stage.(T); ok && s.on(name) && !slices.Contains(list[:i], name) && !yield(name, value) {
+				return
+			}
+		}
+	}
+}
+
+// checkNames returns an error unless each name is that of a T.
+func checkNames[T any](key string, list []string) error {
+	known := slices.Sorted(maps.Keys(maps.Collect(enabled[T](Settings{}, stages.Names()))))
+	if i := slices.IndexFunc(list, func(name string) bool { return !slices.Contains(known, name) }); i >= 0 {
+		return fmt.Errorf("%s names %q, but this program has only %s", key, list[i], strings.Join(known, ", "))
+	}
+	return nil
 }

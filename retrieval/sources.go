@@ -3,32 +3,12 @@ package retrieval
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
+	"metatrain/episodes"
 	"metatrain/model"
 )
-
-func init() {
-	RegisterSource("by_meaning", fromMatcher)
-	RegisterSource(answersSource, fromTable)
-	RegisterSource("samples", fromModel)
-	RegisterSource("precedents", precedents)
-	for _, name := range []string{"greedy", "exact", "facts", "agreement", "refine"} {
-		register(name, part{})
-	}
-}
-
-func propose(text, source string, votes float64) Proposal {
-	return Proposal{Candidate: Candidate{Text: text, Source: source}, Votes: votes}
-}
-
-func proposeAll(texts []string, source string) (all []Proposal) {
-	for i, text := range texts {
-		all = append(all, propose(text, source, 1))
-		all[i].number = i
-	}
-	return all
-}
 
 // fromMatcher proposes the support set's turns as the matcher fills and scores them: a bot's by their slots, and any others by the reply scorer.
 func fromMatcher(ctx context.Context, q *Query) (proposals []Proposal, _ error) {
@@ -46,6 +26,13 @@ func fromMatcher(ctx context.Context, q *Query) (proposals []Proposal, _ error) 
 		proposals = append(proposals, p)
 	}
 	return proposals, err
+}
+
+func proposeAll(texts []string, source string) (all []Proposal) {
+	for i, text := range texts {
+		all = append(all, Proposal{Candidate: Candidate{Text: text, Source: source}, Votes: 1, number: i})
+	}
+	return all
 }
 
 // fromModel proposes the support replies whose contexts have the nearest states in the language model, and its samples.
@@ -73,6 +60,48 @@ func fromModel(ctx context.Context, q *Query) (_ []Proposal, err error) {
 		proposals = append(proposals, propose(found.Greedy, Generated, 0))
 	}
 	return proposals, err
+}
+
+// contextState is a support reply, with the language model's final state before it.
+type contextState struct {
+	indexedReply
+	state []float32
+}
+
+func statesOf(ctx context.Context, p Parts) (all []contextState, _ error) {
+	var contexts [][]episodes.Turn
+	for _, d := range p.Support {
+		for i, turn := range d.Turns {
+			if turn.Speaker == p.Speaker {
+				all, contexts = append(all, contextState{indexedReply: indexedReply{text: turn.Text, turn: i}}), append(contexts, d.Turns[:i])
+			}
+		}
+	}
+	states, err := p.Model.States(ctx, contexts, p.Speaker)
+	for i, state := range states {
+		all[i].state = state
+	}
+	return all, err
+}
+
+// retrieveAsGRTr adds the reply that GRTr retrieves: of those within two turns of the place to be filled, the one
+// whose context's final state is nearest to the history's. With reply.choice=head, this baseline is GRTr's rule.
+func (q *Query) retrieveAsGRTr(ctx context.Context, texts []string) ([]string, error) {
+	own, err := q.index.parts.Model.States(ctx, [][]episodes.Turn{q.History}, q.Speaker)
+	if err != nil {
+		return nil, err
+	}
+	nearest, least := []string(nil), float32(math.Inf(1))
+	for _, c := range q.index.states {
+		var distance float32
+		for j, x := range own[0] {
+			distance += (x - c.state[j]) * (x - c.state[j])
+		}
+		if c.gap(len(q.History)) <= 2 && distance < least {
+			nearest, least = []string{c.text}, distance
+		}
+	}
+	return append(texts, nearest...), nil
 }
 
 // precedentSpans are the spans of turns whose TF-IDF cosines make up the likeness of two contexts. The last turn says

@@ -42,7 +42,7 @@ type chat struct {
 	*testing.T
 	retrieval.Request
 	retrieval.Settings
-	last retrieval.Choice
+	last retrieval.Reply
 }
 
 func newChat(t *testing.T, history ...string) *chat {

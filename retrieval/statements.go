@@ -20,15 +20,13 @@ type statement struct {
 	own      []string // values that came from the system itself
 	verdict
 	words bool // a result, which another dialogue's own result must then fill
+
+	public   bool   // by the owner's mark
+	withheld string // the reason, if it is
 }
 
 // verdict is a learned head's, and may be neither. With no head, only a question in common words is general.
 type verdict struct{ general, personal bool }
-
-// customerOf is a digest of a dialogue's user turns.
-func customerOf(d episodes.Dialogue) string {
-	return episodes.Dialogue{Turns: userTurns(d.Turns)}.Digest()
-}
 
 // The chance of being personal up to which a statement is general: at first; once the customer has given a value, or where it
 // holds one; and if it then has a name or a number too. From surelyPersonal on, even one that two customers were told is personal.
@@ -58,39 +56,31 @@ func isUnfilledName(e *matcher.Example, w text.Word) bool {
 	return text.LooksNamed(e.Text, w) && !slices.ContainsFunc(e.Places, func(p matcher.Place) bool { return p.Grounded() && p.Start <= w.Start && w.End <= p.End })
 }
 
-func matchedStatements(support *matcher.Support, dialogues []episodes.Dialogue) (all []statement) {
-	customers := make([]string, len(dialogues))
-	for i, d := range dialogues {
-		customers[i] = customerOf(d)
+// statements returns the system's. verdicts, if not nil, are a head's on a table's answers.
+func (x *Index) statements(verdicts map[string]verdict) (all []statement) {
+	if x.dialogues == nil {
+		return plainStatements(x.parts.Support, verdicts)
 	}
-	type readBack struct {
-		*matcher.Example
-		kept string
-	}
-	const mostReadBacks = 16
-	var readBacks []readBack
-	for _, e := range support.Examples() {
+	customers := each(each(x.parts.Support, usersPart), episodes.Dialogue.Digest)
+	var readBacks []*matcher.Example // the first 16 wordings
+	for _, e := range x.dialogues.Examples() {
 		if e.Role != matcher.System {
 			continue
 		}
-		d, chance, lead := dialogues[e.Dialogue], e.Acts[matcher.Personal], e.Acts.Lead()
-		s := statement{Citation: Citation{d.ID, e.Index}, text: e.Text, customer: customers[e.Dialogue], echoes: support.Echoes(e)}
-		s.kept = e.Template() + "\n" + text.Key(strings.Join(e.Own(), " "))
-		if lead == matcher.Confirm || lead == matcher.Offer {
-			// The tagger may find a value in one use of a wording and not in another.
-			if i := slices.IndexFunc(readBacks, func(r readBack) bool {
-				return len(e.Own()) == 0 && holdsWording(e, r.Example) && holdsWording(r.Example, e)
-			}); i >= 0 {
-				s.kept = readBacks[i].kept
-			} else if len(readBacks) < mostReadBacks && len(e.Own()) == 0 {
-				readBacks = append(readBacks, readBack{e, s.kept})
+		worded := e // The tagger may find a value in one use of a wording and not in another.
+		if leadsWith(e.Turn, matcher.Confirm, matcher.Offer) && len(e.Own()) == 0 {
+			if i := slices.IndexFunc(readBacks, func(r *matcher.Example) bool { return holdsWording(e, r) && holdsWording(r, e) }); i >= 0 {
+				worded = readBacks[i]
+			} else if len(readBacks) < 16 {
+				readBacks = append(readBacks, e)
 			}
 		}
-		s.words = e.WordsResult()
+		s := statement{Citation: *x.citation(e), text: e.Text, customer: customers[e.Dialogue], echoes: x.dialogues.Echoes(e), words: e.WordsResult()}
+		s.kept = worded.Template() + "\n" + text.Key(strings.Join(e.Own(), " "))
 		// A question or a confirmation states nothing, and its values are this dialogue's.
-		s.general = general(e) || (lead == matcher.Request || lead == matcher.Confirm) && len(text.Sentences(e.Text)) == 1 && len(e.Own()) == 0
-		s.personal = chance > surelyPersonal && !s.words && lead != matcher.Success && e.Before.Last().Role != matcher.Result
-		if !e.Pinned() && lead != matcher.Request || !s.general { // a price or a list of choices is the business's own
+		s.general = general(e) || leadsWith(e.Turn, matcher.Request, matcher.Confirm) && len(text.Sentences(e.Text)) == 1 && len(e.Own()) == 0
+		s.personal = e.Acts[matcher.Personal] > surelyPersonal && !s.words && e.Acts.Lead() != matcher.Success && e.Before.Last().Role != matcher.Result
+		if !e.Pinned() && e.Acts.Lead() != matcher.Request || !s.general { // a price or a list of choices is the business's own
 			s.own = e.Own()
 		}
 		all = append(all, s)
@@ -107,7 +97,7 @@ func holdsWording(e, other *matcher.Example) bool {
 func plainStatements(support []episodes.Dialogue, verdicts map[string]verdict) (all []statement) {
 	holders := holdersOf(support)
 	for _, d := range support {
-		customer, given := customerOf(d), map[string]bool{}
+		customer, given := usersPart(d).Digest(), map[string]bool{}
 		for i, turn := range d.Turns {
 			if turn.Speaker == episodes.User {
 				for _, word := range text.Folded(turn.Text) {
@@ -144,8 +134,9 @@ func holdersOf(support []episodes.Dialogue) map[string]int {
 	return holders
 }
 
-func userTurns(turns []episodes.Turn) []episodes.Turn {
-	return slices.DeleteFunc(slices.Clone(turns), func(t episodes.Turn) bool { return t.Speaker != episodes.User })
+// usersPart returns a dialogue of the user's turns alone.
+func usersPart(d episodes.Dialogue) episodes.Dialogue {
+	return episodes.Dialogue{Turns: slices.DeleteFunc(slices.Clone(d.Turns), func(t episodes.Turn) bool { return t.Speaker != episodes.User })}
 }
 
 func contentOf(d episodes.Dialogue) string {

@@ -7,20 +7,21 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/blas/blas32"
+
 	"metatrain/episodes"
+	"metatrain/episodes/corpus/written"
 	"metatrain/internal/meaning"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
 	"metatrain/retrieval/internal/classify"
 )
 
-const answersSource = "answers"
-
 // ReadsAsTable reports whether a bot takes the support set for a table of questions and answers: each
 // dialogue is one exchange, with no look-up. The answers are then the business's own, and are given
 // word for word to the last question alone. reply.without=answers has them read as dialogues.
 func (s Settings) ReadsAsTable(support []episodes.Dialogue) bool {
-	return s.IsBot() && s.on(answersSource) && len(support) > 0 && !slices.ContainsFunc(support, func(d episodes.Dialogue) bool {
+	return s.IsBot() && s.on("answers") && len(support) > 0 && !slices.ContainsFunc(support, func(d episodes.Dialogue) bool {
 		return len(d.Turns) != 2 || len(d.Lookups) > 0 || d.Turns[0].Speaker != episodes.User || d.Turns[1].Speaker != episodes.System
 	})
 }
@@ -44,8 +45,30 @@ func (x *Index) readTable(ctx context.Context) (_ map[string]verdict, err error)
 	if x.table = x.tableIn(meaning.New(ctx, x.parts.Encoder)); x.table.space.Err() != nil {
 		return nil, x.table.space.Err()
 	}
-	return x.judgeAnswers(ctx)
+	// Each answer is judged by its first row, since a file of past tickets looks just like a table.
+	verdicts, rows := map[string]verdict{}, []episodes.Dialogue(nil)
+	for _, d := range firstOfEach(x.parts.Support, func(d episodes.Dialogue) string { return d.Turns[1].Text }) {
+		if verdicts[d.Turns[1].Text] = (verdict{general: label.MatchString(d.Turns[1].Text)}); !verdicts[d.Turns[1].Text].general {
+			rows = append(rows, matcher.Unlabelled(d))
+		}
+	}
+	if len(rows) == 0 {
+		return verdicts, nil
+	} else if x.parts.Matcher == nil {
+		return verdicts, judgeByReference(ctx, x.parts.Encoder, rows, verdicts)
+	}
+	read, err := x.parts.Read(rows)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range read.Examples() {
+		verdicts[e.Text] = verdict{general(e), e.Acts[matcher.Personal] > surelyPersonal}
+	}
+	return verdicts, nil
 }
+
+// label matches an answer such as card_arrival, which states nothing.
+var label = regexp.MustCompile(`^[A-Za-z]+(_[A-Za-z]+)+\??$`)
 
 // tableIn returns the table of the rows that are not left out. It adds their texts to the space.
 func (x *Index) tableIn(space *meaning.Space) *table {
@@ -58,7 +81,7 @@ func (x *Index) tableIn(space *meaning.Space) *table {
 		}
 	}
 	for row, d := range x.parts.Support {
-		if x.leftOut != nil && x.leftOut(row) {
+		if x.leftOut(row) {
 			continue
 		}
 		question, answer := d.Turns[0].Text, d.Turns[1].Text
@@ -80,40 +103,12 @@ func (x *Index) tableIn(space *meaning.Space) *table {
 	return t
 }
 
-// label matches an answer such as card_arrival, which states nothing.
-var label = regexp.MustCompile(`^[A-Za-z]+(_[A-Za-z]+)+\??$`)
-
-// judgeAnswers returns a verdict on each answer, by its first row. A file of past tickets looks just like a table.
-func (x *Index) judgeAnswers(ctx context.Context) (map[string]verdict, error) {
-	verdicts := map[string]verdict{}
-	var rows []episodes.Dialogue
-	var exchanges []string
-	for _, d := range x.parts.Support {
-		answer := d.Turns[1].Text
-		if _, met := verdicts[answer]; met {
-			continue
-		}
-		if verdicts[answer] = (verdict{general: label.MatchString(answer)}); !verdicts[answer].general {
-			rows, exchanges = append(rows, matcher.Unlabelled(d)), append(exchanges, d.Turns[0].Text+" "+answer)
-		}
+// spelledOut makes words of a label such as card_arrival.
+func spelledOut(answer string) string {
+	if strings.Contains(answer, " ") {
+		return answer
 	}
-	if len(rows) == 0 {
-		return verdicts, nil
-	} else if x.parts.Matcher == nil {
-		personal, err := judgeByReference(ctx, x.parts.Encoder, exchanges)
-		for i, is := range personal {
-			verdicts[rows[i].Turns[1].Text] = verdict{general: !is}
-		}
-		return verdicts, err
-	}
-	read, err := x.parts.Read(rows)
-	if err != nil {
-		return nil, err
-	}
-	for _, e := range read.Examples() {
-		verdicts[e.Text] = verdict{general(e), e.Acts[matcher.Personal] > surelyPersonal}
-	}
-	return verdicts, nil
+	return strings.ReplaceAll(answer, "_", " ")
 }
 
 // Conflicts returns the pairs of a table's rows that give one question two answers. The later one is said.
@@ -127,14 +122,6 @@ func Conflicts(table []episodes.Dialogue) (pairs [][2]episodes.Dialogue) {
 		latest[key] = d
 	}
 	return pairs
-}
-
-// spelledOut makes words of a label such as card_arrival.
-func spelledOut(answer string) string {
-	if strings.Contains(answer, " ") {
-		return answer
-	}
-	return strings.ReplaceAll(answer, "_", " ")
 }
 
 const (
@@ -154,7 +141,7 @@ func fromTable(_ context.Context, q *Query) (proposals []Proposal, _ error) {
 		d := q.Support()[row]
 		p := propose(d.Turns[1].Text, Retrieved, score)
 		if p.From = (&Citation{d.ID, 1}); q.Settings.on("values") && q.index.privacy.withholds(*p.From) {
-			p = standIn(q.sentences().unknown)
+			p = standIn(q.stock.unknown)
 			p.Votes = score
 		}
 		proposals = append(proposals, p)
@@ -194,4 +181,65 @@ func (t *table) confidence(ranked []Proposal) float64 {
 		questions = t.Size(class)
 	}
 	return classify.Confidence(winner.Votes, rival, questions)
+}
+
+// An encoder that has no matcher is measured on exchanges that were written for the project: so many to
+// find its scale, and so many to tell general answers from personal ones.
+const scaleExchanges, privacyExchanges = 24, 200
+
+// centred is an encoder whose vectors have lost what unrelated texts share. Some encoders put any two
+// texts at a cosine of 0.7, and no threshold would hold for them and for MiniLM alike.
+type centred struct {
+	Encoder
+	mean []float32
+}
+
+func centre(ctx context.Context, e Encoder) (Encoder, error) {
+	general, _ := written.Statements()
+	var texts []string
+	for i := range scaleExchanges {
+		texts = append(texts, general[i*len(general)/scaleExchanges][:]...)
+	}
+	vectors, err := e.Embed(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	mean := make([]float32, len(vectors[0]))
+	for _, v := range vectors {
+		blas32.Implementation().Saxpy(len(v), 1/float32(len(vectors)), v, 1, mean, 1)
+	}
+	return centred{e, mean}, nil
+}
+
+func (c centred) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	vectors, err := c.Encoder.Embed(ctx, texts)
+	return each(vectors, func(v []float32) []float32 {
+		v, blas := slices.Clone(v), blas32.Implementation()
+		blas.Saxpy(len(v), -1, c.mean, 1, v, 1)
+		blas.Sscal(len(v), 1/max(blas.Snrm2(len(v), v, 1), 1e-9), v, 1)
+		return v
+	}), err
+}
+
+// judgeByReference gives each row's answer the verdict of the written exchanges that are nearest to the row.
+func judgeByReference(ctx context.Context, e Encoder, rows []episodes.Dialogue, verdicts map[string]verdict) error {
+	general, personal := written.Statements()
+	var texts []string
+	for i := range privacyExchanges {
+		texts = append(texts, strings.Join(general[i*len(general)/privacyExchanges][:], " "), strings.Join(personal[i*len(personal)/privacyExchanges][:], " "))
+	}
+	vectors, err := e.Embed(ctx, append(texts, each(rows, func(d episodes.Dialogue) string { return d.Turns[0].Text + " " + d.Turns[1].Text })...))
+	if err != nil {
+		return err
+	}
+	examples := make([]classify.Example, len(texts))
+	for i := range examples {
+		examples[i] = classify.Example{Vector: vectors[i], Class: i % 2, Hint: true}
+	}
+	classifier := classify.New(examples)
+	for i, d := range rows {
+		guesses := classifier.Guesses(vectors[len(texts)+i])
+		verdicts[d.Turns[1].Text] = verdict{general: len(guesses) > 0 && guesses[0].Class == 0}
+	}
+	return nil
 }

@@ -42,6 +42,9 @@ type indexedReply struct {
 	length  float64 // of the context's vector
 }
 
+// gap returns how many turns a reply stands from a place.
+func (r indexedReply) gap(place int) int { return max(r.turn-place, place-r.turn) }
+
 // NewLexical indexes the turns that speaker says in the support dialogues.
 func NewLexical(support []episodes.Dialogue, speaker episodes.Speaker) *Lexical {
 	return new(LexicalPool).index(support, speaker)
@@ -151,7 +154,7 @@ func (l *Lexical) best(scores []float64, place, k int) []int {
 	for i := range order {
 		order[i] = i
 	}
-	gap := func(i int) int { return max(l.replies[i].turn-place, place-l.replies[i].turn) }
+	gap := func(i int) int { return l.replies[i].gap(place) }
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), gap(a)-gap(b), a-b) })
 	return order[:max(0, min(k, len(order)))]
 }

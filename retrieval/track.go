@@ -17,82 +17,72 @@ import (
 // dialogueState is the matcher's state, with what the bot's own stock sentences add to it.
 type dialogueState struct {
 	matcher.State
-	support *matcher.Support
-	consent consent
-	// digressed says that the last turn comes after an exchange which the matcher was not shown.
-	digressed bool
-	answer    answer
-	matches   []matcher.Proposal // all that the matcher has proposed
-	agreed    []string           // the converted dates and the values that were checked, and that the user has said yes to
+	answer  answer
+	matches []matcher.Proposal // all that the matcher has proposed
+	agreed  []string           // the converted dates and the values that were checked, and that the user has said yes to
 }
 
-// track reads the dialogue. The matcher has met no stock sentence, so it is not shown an exchange that ended
-// in the fallback, nor a value that was checked and agreed to. The dialogue goes on from before those.
-func (q *Query) track(ctx context.Context) (*dialogueState, error) {
-	s, stock := &dialogueState{support: q.index.dialogues, consent: q.index.consent}, q.sentences()
+// track reads a dialogue with the request's look-ups. The matcher has met no stock sentence, so it is not shown an
+// exchange that ended in the fallback, nor a value that was checked and agreed to. The dialogue goes on from before those.
+func (q *Query) track(ctx context.Context, history []episodes.Turn) (s *dialogueState, err error) {
 	var d episodes.Dialogue
-	for i := 0; i <= len(q.History); i++ {
-		d.Lookups = append(d.Lookups, lookupsBefore(q.Lookups, i, len(d.Turns))...)
-		if i == len(q.History) {
+	s, digressed := new(dialogueState), false // the last turn comes after an exchange that is not shown
+	for i := 0; ; i++ {
+		kept := len(d.Turns)
+		for _, l := range q.Lookups {
+			if l.Before == i {
+				l.Before = kept
+				d.Lookups = append(d.Lookups, l)
+			}
+		}
+		if i == len(history) {
 			break
 		}
-		turn, kept := episodes.Turn{Speaker: q.History[i].Speaker, Text: q.History[i].Text}, len(d.Turns)
+		turn := episodes.Turn{Speaker: history[i].Speaker, Text: history[i].Text}
 		if turn.Speaker == episodes.System {
-			s.digressed = false
+			digressed = (turn.Text == q.stock.fallback || turn.Text == q.stock.handover) && kept > 0 && d.Turns[kept-1].Speaker == episodes.User &&
+				!slices.ContainsFunc(d.Lookups, func(l episodes.Lookup) bool { return l.Before == kept })
+			if digressed {
+				d.Turns = d.Turns[:kept-1]
+				continue
+			}
 		}
-		if turn.Speaker == episodes.System && (turn.Text == stock.fallback || turn.Text == stock.handover) && kept > 0 && d.Turns[kept-1].Speaker == episodes.User &&
-			!slices.ContainsFunc(d.Lookups, func(l episodes.Lookup) bool { return l.Before == kept }) {
-			d.Turns, s.digressed = d.Turns[:kept-1], true
-			continue
-		}
-		if value := q.checked(turn, d); value != "" && i+1 < len(q.History) {
-			exchange, err := s.support.Track(ctx, episodes.Dialogue{Turns: []episodes.Turn{turn, {Speaker: episodes.User, Text: q.History[i+1].Text}}})
+		if value := q.checked(turn, d); value != "" && i+1 < len(history) {
+			heard, err := q.hearAlone(ctx, turn.Text, history[i+1].Text)
 			if err != nil {
 				return nil, err
-			}
-			changes := slices.ContainsFunc(exchange.User.Mentions, func(m *matcher.Mention) bool { return !text.Holds(value, m.Text) })
-			if saysYes(exchange.User) && !changes {
+			} else if saysYes(heard) && !slices.ContainsFunc(heard.Mentions, func(m *matcher.Mention) bool { return !text.Holds(value, m.Text) }) {
 				s.agreed, i = append(s.agreed, value), i+1
 				continue
 			}
 		}
 		d.Turns = append(d.Turns, turn)
 	}
-	var err error
-	if s.State, err = s.support.Track(ctx, d); err != nil {
-		return nil, err
+	if s.State, err = q.index.dialogues.Track(ctx, d); err == nil {
+		s.answer, err = q.hear(ctx, s.State, digressed)
 	}
-	if s.answer = s.hear(false); s.answer == assent && s.User.Acts[matcher.Yes] < surestYes {
-		hedged, err := s.hedges(ctx)
-		s.answer = s.hear(hedged)
-		return s, err
-	}
-	return s, nil
+	return s, err
 }
 
-// hedges reports whether a clause of a yes, heard alone, is a refusal or a doubt. A friendly beginning
-// can outweigh the rest when the turn is heard whole, as in "Lovely, I will let you know".
-func (s *dialogueState) hedges(ctx context.Context) (bool, error) {
-	clauses := strings.FieldsFunc(s.User.Text, func(r rune) bool { return unicode.Is(unicode.Terminal_Punctuation, r) })
-	for _, clause := range clauses {
-		if len(clauses) == 1 || len(text.Folded(clause)) < 2 {
-			continue
-		}
-		heard, err := s.support.Track(ctx, episodes.Dialogue{Turns: []episodes.Turn{{Speaker: episodes.System, Text: s.Open.Text}, {Speaker: episodes.User, Text: strings.TrimSpace(clause)}}})
-		if err != nil {
-			return false, err
-		}
-		if against(heard.User) > sureHedge && !heard.User.Acts.Has(matcher.Request) {
-			return true, nil
-		}
+// readReply returns a reply of the system's as the matcher reads it after the request's history.
+func (q *Query) readReply(ctx context.Context, reply string) (*matcher.Turn, error) {
+	s, err := q.track(ctx, append(slices.Clip(q.History), episodes.Turn{Speaker: episodes.System, Text: reply}))
+	if err != nil {
+		return nil, err
 	}
-	return false, nil
+	return s.Last(), nil
+}
+
+// hearAlone returns a user's answer as the matcher reads it after the question, with nothing before that.
+func (q *Query) hearAlone(ctx context.Context, question, answer string) (*matcher.Turn, error) {
+	s, err := q.index.dialogues.Track(ctx, episodes.Dialogue{Turns: []episodes.Turn{{Speaker: episodes.System, Text: question}, {Speaker: episodes.User, Text: answer}}})
+	return s.User, err
 }
 
 // checked returns the value that a turn asks about, if that is the stock question: a date with its year, or
 // words of the dialogue so far. An agent's own confirmation may be worded alike.
 func (q *Query) checked(turn episodes.Turn, d episodes.Dialogue) string {
-	before, after, _ := strings.Cut(q.sentences().check, "%s")
+	before, after, _ := strings.Cut(q.stock.check, "%s")
 	value, begins := strings.CutPrefix(turn.Text, before)
 	value, ends := strings.CutSuffix(value, after)
 	if turn.Speaker != episodes.System || !begins || !ends || len(d.Turns) == 0 {
@@ -104,26 +94,85 @@ func (q *Query) checked(turn episodes.Turn, d episodes.Dialogue) string {
 	return ""
 }
 
-// lookupsBefore returns those that come before a turn, as they stand before another.
-func lookupsBefore(all []episodes.Lookup, turn, other int) (some []episodes.Lookup) {
-	for _, l := range all {
-		if l.Before == turn {
-			l.Before = other
-			some = append(some, l)
+// A yes is clear from the chance clearYes on, if little speaks against it. It has at most longestYes bytes.
+const (
+	clearYes    = 0.75
+	leastYes    = 0.5  // of that, after a confirmation. The rest may be the acceptance of an offer, which is lightly given
+	surestYes   = 0.95 // below which each clause is heard alone too
+	mostAgainst = 0.3
+	sureHedge   = 0.45 // against it, in one of those clauses
+	longestYes  = 240
+)
+
+func saysYes(t *matcher.Turn) bool {
+	return t.Acts[matcher.Yes]+t.Acts[matcher.Accept] > clearYes && against(t) < mostAgainst && len(t.Text) <= longestYes
+}
+
+// against sums the chances of the acts that are no yes.
+func against(t *matcher.Turn) float32 {
+	return t.Acts[matcher.No] + t.Acts[matcher.Unclear] + t.Acts[matcher.Abandon] + t.Acts[matcher.Decline]
+}
+
+func declines(t *matcher.Turn) bool {
+	return t != nil && t.Acts[matcher.No]+t.Acts[matcher.Abandon]+t.Acts[matcher.Decline] > 0.5
+}
+
+// answer is what a user's turn does to the question that is open.
+type answer int
+
+const (
+	other      answer = iota
+	assent            // a clear yes, with no value changed
+	refusal           // a no to a confirmation, with no new value
+	withdrawal        // gives up the request
+	doubt             // anything else after a confirmation
+)
+
+func (q *Query) hear(ctx context.Context, s matcher.State, digressed bool) (_ answer, err error) {
+	user, open := s.User, s.Open
+	if s.Last() != user || open == nil {
+		return other, nil
+	}
+	confirms := open.Acts.Has(matcher.Confirm)
+	if saysYes(user) && (!confirms || user.Acts[matcher.Yes] > leastYes) && !s.Stale && !digressed && (s.System == open || q.index.consent.takesUp(user.Text, open.Text)) {
+		if hedged, err := q.hedges(ctx, open, user); !hedged {
+			return assent, err
 		}
 	}
-	return some
+	switch {
+	case user.Acts.Has(matcher.Abandon) && !s.Changed && (confirms || open.Acts.Has(matcher.Request)):
+		return withdrawal, nil
+	case confirms && user.Acts.Has(matcher.No) && !s.Stale:
+		return refusal, nil
+	case confirms:
+		return doubt, nil
+	}
+	return other, nil
+}
+
+// hedges reports whether a clause of a yes that is less than sure, heard alone, is a refusal or a doubt. A friendly
+// beginning can outweigh the rest when the turn is heard whole, as in "Lovely, I will let you know".
+func (q *Query) hedges(ctx context.Context, open, yes *matcher.Turn) (bool, error) {
+	clauses := strings.FieldsFunc(yes.Text, func(r rune) bool { return unicode.Is(unicode.Terminal_Punctuation, r) })
+	for _, clause := range clauses {
+		if yes.Acts[matcher.Yes] >= surestYes || len(clauses) == 1 || len(text.Folded(clause)) < 2 {
+			continue
+		} else if heard, err := q.hearAlone(ctx, open.Text, strings.TrimSpace(clause)); err != nil || against(heard) > sureHedge && !heard.Acts.Has(matcher.Request) {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // describe returns the values in force by their slots' names, and the spans of the user's last turn.
-func (s *dialogueState) describe(last string) (values map[string]string, spans []episodes.Span) {
+func (q *Query) describe() (values map[string]string, spans []episodes.Span) {
 	values = map[string]string{}
-	for _, m := range s.Values {
-		values[s.support.SlotName(m.Slot)] = m.Text
+	for _, m := range q.state.Values {
+		values[q.index.dialogues.SlotName(m.Slot)] = m.Text
 	}
-	for _, m := range s.User.Mentions {
-		if m.Slot >= 0 && s.User.Text == last {
-			spans = append(spans, episodes.Span{Start: m.Start, End: m.End, Slot: s.support.SlotName(m.Slot)})
+	for _, m := range q.state.User.Mentions {
+		if m.Slot >= 0 && q.state.User.Text == q.question() {
+			spans = append(spans, episodes.Span{Start: m.Start, End: m.End, Slot: q.index.dialogues.SlotName(m.Slot)})
 		}
 	}
 	return values, spans

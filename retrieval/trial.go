@@ -3,7 +3,6 @@ package retrieval
 import (
 	"cmp"
 	"context"
-	"iter"
 	"math/rand/v2"
 	"slices"
 
@@ -20,88 +19,57 @@ type Trial struct {
 	Right      bool    `json:"right"` // it does what the expected one does, in whatever words
 }
 
-// exam is a request with what the system did next: a reply, a call, or nothing if it is out of scope.
-type exam struct {
-	Request
-	reply string
-	call  *episodes.Lookup
-}
-
-// examsOf yields each place where a dialogue's system acts.
-func examsOf(d episodes.Dialogue, tools []string) iter.Seq[exam] {
-	return func(yield func(exam) bool) {
-		r := Request{History: d.Turns, Speaker: episodes.System, Tools: tools}
-		if !slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return t.Speaker == episodes.System }) {
-			yield(exam{Request: r})
-			return
+// Try answers each of the system's turns and calls in the dialogues, with no threshold. A dialogue without
+// such a turn is a question that is out of scope.
+func (x *Index) Try(ctx context.Context, dialogues []episodes.Dialogue, s Settings) (trials []Trial, err error) {
+	for _, d := range dialogues {
+		r := Request{History: d.Turns, Speaker: episodes.System, Tools: x.Tools()}
+		try := func(tool, expected string) {
+			if err = cmp.Or(err, ctx.Err()); err == nil {
+				var t Trial
+				t, err = x.try(ctx, r, s.ForBot(), tool, expected)
+				trials = append(trials, t)
+			}
+		}
+		if len(usersPart(d).Turns) == len(d.Turns) {
+			try("", "")
+			continue
 		}
 		for i, turn := range d.Turns {
 			r.History = d.Turns[:i]
-			for _, lookup := range d.Lookups {
-				if lookup.Before == i {
-					if !yield(exam{Request: r, call: &lookup}) {
-						return
-					}
-					r.Lookups = append(slices.Clip(r.Lookups), lookup)
+			for _, l := range d.Lookups {
+				if l.Before == i {
+					try(l.API, l.API+string(l.Constraints))
+					r.Lookups = append(r.Lookups, l)
 				}
 			}
-			if i > 0 && turn.Speaker == episodes.System && !yield(exam{Request: r, reply: turn.Text}) {
-				return
+			if i > 0 && turn.Speaker == episodes.System {
+				try("", turn.Text)
 			}
 		}
 	}
+	return trials, err
 }
 
-// ToolsOf returns the names of the tools that the dialogues call, sorted.
-func ToolsOf(dialogues []episodes.Dialogue) (tools []string) {
-	for _, d := range dialogues {
-		for _, lookup := range d.Lookups {
-			tools = append(tools, lookup.API)
-		}
+// try answers a request after which the system called a tool, or else said what is expected.
+func (x *Index) try(ctx context.Context, r Request, s Settings, tool, expected string) (Trial, error) {
+	q, err := x.choose(ctx, r, s, rand.New(rand.NewPCG(0, 0)))
+	if err != nil {
+		return Trial{}, err
 	}
-	return distinct(tools)
-}
-
-// judge reports whether a proposal does what the exam's system did.
-func (q *Query) judge(ctx context.Context, e exam, p Proposal) (bool, error) {
-	switch {
-	case e.call != nil || p.Call != nil:
-		return e.call != nil && p.Call != nil && p.Call.Name == e.call.API, nil
-	case e.reply == "" || p.match == nil || text.Key(p.Text) == text.Key(e.reply):
-		return e.reply != "" && text.Key(p.Text) == text.Key(e.reply), nil
+	t := Trial{Question: q.question(), Reply: q.stock.fallback, Expected: expected, Confidence: q.confidence}
+	if len(q.ranked) == 0 {
+		return t, nil
 	}
-	later := *q
-	later.History = append(slices.Clip(q.History), episodes.Turn{Speaker: episodes.System, Text: e.reply})
-	state, err := later.track(ctx)
-	return err == nil && !p.match.Pinned() && p.match.SameMove(state.Last()) > 0.5, err
-}
-
-// Try answers each of the system's turns in the dialogues, with no threshold. A dialogue without
-// one is a question that is out of scope.
-func (x *Index) Try(ctx context.Context, dialogues []episodes.Dialogue, s Settings) (trials []Trial, err error) {
-	tools := ToolsOf(x.parts.Support)
-	for _, d := range dialogues {
-		for e := range examsOf(d, tools) {
-			q, err := x.query(ctx, e.Request, s.ForBot(), rand.New(rand.NewPCG(0, 0)))
-			if err := cmp.Or(err, ctx.Err()); err != nil {
-				return nil, err
-			}
-			ranked, err := q.choose(ctx)
-			t := Trial{Question: q.question(), Reply: q.sentences().fallback, Expected: e.reply, Confidence: ranked.confidence}
-			if e.call != nil {
-				t.Expected = e.call.API + string(e.call.Constraints)
-			}
-			if len(ranked.proposals) > 0 {
-				t.Reply = ranked.proposals[0].key()
-				t.Right, err = q.judge(ctx, e, ranked.proposals[0])
-			}
-			if err := cmp.Or(err, q.space.Err()); err != nil {
-				return nil, err
-			}
-			trials = append(trials, t)
-		}
+	p := q.ranked[0]
+	if t.Reply = p.key(); tool != "" || p.Call != nil {
+		t.Right = p.Call != nil && p.Call.Name == tool
+	} else if t.Right = expected != "" && text.Key(p.Text) == text.Key(expected); !t.Right && expected != "" && p.match != nil {
+		truth, err := q.readReply(ctx, expected)
+		t.Right = err == nil && !p.match.Pinned() && p.match.SameMove(truth) > 0.5
+		return t, err
 	}
-	return trials, nil
+	return t, nil
 }
 
 // LeaveOut tries so many of the support set's dialogues at most, a fold at a time.
@@ -111,7 +79,7 @@ const folds, mostLeftOut = 5, 100
 // The matcher's inner loop has seen all of it, so the trials are a little kinder than strangers will be.
 func (x *Index) LeaveOut(ctx context.Context, s Settings) (trials []Trial, err error) {
 	support := x.parts.Support
-	s.Improvise, s.Sources = false, ""
+	s.Sources = ""
 	n := max(min(folds, len(support)), len(support)/mostLeftOut)
 	for fold := 0; fold < n && n > 1 && fold*len(support) < n*mostLeftOut; fold++ {
 		rest := *x

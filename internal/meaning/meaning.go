@@ -4,7 +4,6 @@ package meaning
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/blas/blas32"
@@ -34,12 +33,10 @@ func (s *Space) Err() error { return s.err }
 
 // Add encodes texts in one batch, which is faster than leaving them to be met one by one.
 func (s *Space) Add(texts ...string) {
-	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" || s.vectors[text] != nil })
+	texts = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(texts))), func(text string) bool { return text == "" || s.vectors[text] != nil })
 	if len(texts) == 0 || s.err != nil {
 		return
 	}
-	slices.Sort(texts)
-	texts = slices.Compact(texts)
 	vectors, err := s.encoder.Embed(s.ctx, texts)
 	if err == nil && len(vectors) != len(texts) {
 		err = fmt.Errorf("the encoder gave %d vectors for %d texts", len(vectors), len(texts))
@@ -57,12 +54,12 @@ func (s *Space) Vector(text string) []float32 {
 	return s.vectors[text]
 }
 
-// Likeness returns the cosine between two texts. The empty text is like itself alone.
+// Likeness returns the cosine between two texts. The empty text is like itself alone. With no encoder, nothing is alike.
 func (s *Space) Likeness(a, b string) float64 {
-	if a == b {
-		return 1
-	} else if a == "" || b == "" {
+	if s.encoder == nil || (a == "") != (b == "") {
 		return 0
+	} else if a == b {
+		return 1
 	}
 	s.Add(a, b)
 	return Cosine(s.vectors[a], s.vectors[b])
@@ -70,21 +67,5 @@ func (s *Space) Likeness(a, b string) float64 {
 
 // Cosine compares two of a space's vectors. Nil is like nothing.
 func Cosine(u, v []float32) float64 {
-	n := min(len(u), len(v))
-	return float64(blas32.Dot(blas32.Vector{N: n, Inc: 1, Data: u}, blas32.Vector{N: n, Inc: 1, Data: v}))
-}
-
-// Mean returns the unit vector in the direction of the sum of some, or nil if they have none.
-func Mean(vectors [][]float32) (sum []float32) {
-	for _, v := range vectors {
-		sum = append(sum, make([]float32, max(0, len(v)-len(sum)))...)
-		for i, x := range v {
-			sum[i] += x
-		}
-	}
-	length := float32(math.Sqrt(Cosine(sum, sum)))
-	for i := range sum {
-		sum[i] /= max(length, 1e-9)
-	}
-	return sum
+	return float64(blas32.Implementation().Sdot(min(len(u), len(v)), u, 1, v, 1))
 }

@@ -12,8 +12,9 @@ import (
 	"slices"
 	"sort"
 
-	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/mat"
+
+	"metatrain/internal/meaning"
 )
 
 const (
@@ -82,7 +83,7 @@ func (c *Classifier) regress(query []float32) (guesses []Guess) {
 	var near []int // the nearest first
 	cosines := make([]float64, len(c.examples))
 	for i, e := range c.examples {
-		if cosines[i] = cosine(query, e.Vector); len(near) < neighbours || cosines[i] > cosines[near[neighbours-1]] {
+		if cosines[i] = meaning.Cosine(query, e.Vector); len(near) < neighbours || cosines[i] > cosines[near[neighbours-1]] {
 			at := sort.Search(len(near), func(k int) bool { return cosines[near[k]] < cosines[i] })
 			near = slices.Insert(near[:min(len(near), neighbours-1)], at, i)
 		}
@@ -95,7 +96,7 @@ func (c *Classifier) regress(query []float32) (guesses []Guess) {
 		weights.SetVec(i, kernel(cosines[a]))
 		gram.SetSym(i, i, 1+ridge)
 		for j, b := range near[:i] {
-			gram.SetSym(j, i, kernel(cosine(c.examples[a].Vector, c.examples[b].Vector)))
+			gram.SetSym(j, i, kernel(meaning.Cosine(c.examples[a].Vector, c.examples[b].Vector)))
 		}
 	}
 	var factors mat.Cholesky
@@ -115,7 +116,68 @@ func (c *Classifier) regress(query []float32) (guesses []Guess) {
 	return guesses
 }
 
-func cosine(a, b []float32) float64 {
-	n := min(len(a), len(b))
-	return float64(blas32.Implementation().Sdot(n, a, 1, b, 1))
+const (
+	twinsDiffer = 2 // in at most so many words: one that is replaced, or two that are added
+	wordOdds    = 2 // what a word or a pair of words in common with the query does to a twin's odds
+)
+
+// settleTwins shares out anew the scores of the best guess and of those whose nearest examples have
+// nearly its words, as in "with a permit" and "without a permit". An encoder hardly tells these apart.
+// The words that all of them have cancel out. Words count nowhere else, since a rewording need share none.
+func (c *Classifier) settleTwins(guesses []Guess, query []string) {
+	var twins []*Guess
+	var shared []int
+	asked := withPairs(query)
+	for i, g := range guesses {
+		if words := c.examples[g.Nearest].Words; g.Score > 0 && areTwins(words, c.examples[guesses[0].Nearest].Words) {
+			twins, shared = append(twins, &guesses[i]), append(shared, common(withPairs(words), asked))
+		}
+	}
+	var before, after float64
+	for i, g := range twins {
+		before += g.Score
+		g.Score *= math.Pow(wordOdds, float64(shared[i]-slices.Max(shared)))
+		after += g.Score
+	}
+	for _, g := range twins {
+		g.Score *= before / after
+	}
+}
+
+func areTwins(a, b []string) bool {
+	a, b = set(a), set(b)
+	same := common(a, b)
+	return len(a)+len(b)-2*same <= min(twinsDiffer, same)
+}
+
+// withPairs returns the set of the words and of adjacent pairs, which show their order and what is left out.
+func withPairs(words []string) []string {
+	all := slices.Clone(words)
+	for i := 1; i < len(words); i++ {
+		all = append(all, words[i-1]+" "+words[i])
+	}
+	return set(all)
+}
+
+func set(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
+
+// common counts the members that two sets share.
+func common(a, b []string) (n int) {
+	for _, word := range a {
+		if _, found := slices.BinarySearch(b, word); found {
+			n++
+		}
+	}
+	return n
+}
+
+// Confidence returns the chance that a guess is right, given its score, its best rival's and the number
+// of its class's examples, where one query in five is of no known class.
+//
+// The weights are a logistic regression on tables of many sizes and shapes, made from Banking77's
+// training questions and the project's written facts. They are not fitted to each table: leaving its
+// examples out says nothing of the classes that have one, and too much where they are near copies.
+func Confidence(score, rival float64, examples int) float64 {
+	logit := -3.7 + 11.6*score - 7.1*max(rival, 0) + 1/float64(max(examples, 1))
+	return 1 / (1 + math.Exp(-logit))
 }

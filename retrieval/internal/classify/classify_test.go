@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"metatrain/internal/meaning"
 )
 
 func unit(v ...float32) []float32 {
-	length := float32(math.Sqrt(cosine(v, v)))
+	length := float32(math.Sqrt(meaning.Cosine(v, v)))
 	for i := range v {
 		v[i] /= length
 	}
