@@ -1,19 +1,21 @@
 package model
 
 import (
+	"maps"
 	"slices"
 
 	"metatrain/episodes"
 	"metatrain/internal/kernel"
 	"metatrain/internal/ops"
-	"metatrain/model/internal/engine"
+	"metatrain/model/internal/backbone"
 )
 
 // batch is what the graph reads in one run.
 type batch struct {
 	// Kept lists first the rows of the pairs, side by side, then the last row of every turn and rival
 	// in a choice.
-	engine.Rows
+	backbone.Input
+	pasts      []*past // that each tree follows
 	paired     []int32 // 0, 1, 2, ...: the former, as indices into Kept
 	predicting []int32 // those of them that have a weight
 	targets    ops.Tokens
@@ -32,9 +34,9 @@ type pair struct {
 	row, target      int32
 	weight           float32
 	dialogue, window int
+	rival            int  // of a branch, among its segment's
 	turn             int  // the index, on its side, of its turn's first pair
 	context          bool // of a segment that is only read, in a model that copies
-	opens            bool // the row is a speaker's mark
 }
 
 // side returns the part of the memory that a speaker writes to and reads.
@@ -56,96 +58,76 @@ func (b *batch) pack(windows []window, l layout) {
 			choices = append(choices, b.addTree(windows[i:i+1], i)...)
 		}
 	}
-	for _, pairs := range b.pairs {
-		for _, p := range pairs {
-			b.keepPair(p)
+	for i, p := range b.keptPairs() {
+		b.Kept, b.paired = append(b.Kept, p.row), append(b.paired, int32(i))
+		if p.weight > 0 {
+			b.predicting = append(b.predicting, int32(i))
+			b.targets.Targets, b.targets.Weights = append(b.targets.Targets, p.target), append(b.targets.Weights, p.weight)
 		}
 	}
+	b.memory.Targets = b.targets.Targets
 	for _, ends := range choices {
 		b.choices.Groups = append(b.choices.Groups, kernel.Span{Lo: len(b.Kept), Hi: len(b.Kept) + len(ends)})
 		b.Kept = append(b.Kept, ends...)
 	}
 }
 
-func (b *batch) keepPair(p pair) {
-	at := int32(len(b.Kept))
-	b.Kept, b.paired = append(b.Kept, p.row), append(b.paired, at)
-	if p.weight > 0 {
-		b.predicting = append(b.predicting, at)
-		b.targets.Targets, b.targets.Weights = append(b.targets.Targets, p.target), append(b.targets.Weights, p.weight)
-		b.memory.Targets = b.targets.Targets
-	}
-}
-
-// fork is a segment that has rivals, and a pair whose row is its speaker's mark.
-type fork struct {
-	Segment
-	mark pair
-}
+// keptPairs returns the pairs in the order of their states.
+func (b *batch) keptPairs() []pair { return slices.Concat(b.pairs[:]...) }
 
 // addTree appends windows, the first of which has that number, as one trunk and then its branches.
 // For each segment with rivals, it returns the last rows of the segment and of those.
 func (b *batch) addTree(windows []window, number int) (choices [][]int32) {
-	start := int32(b.Len())
+	type fork struct {
+		Segment
+		mark pair // whose row is the speaker's mark
+	}
 	var forks []fork
-	for i, w := range windows {
-		for _, token := range b.layout.header(i == 0) {
-			b.addToTrunk(token, episodes.System, start)
+	l, start := &b.layout, b.Len()
+	read := func(speaker episodes.Speaker, tokens ...int32) {
+		for _, token := range tokens {
+			before := b.Len() - start
+			b.Add(token, int32(l.after.length)+before, speakerIndex(speaker), before+1, -1)
 		}
+	}
+	for n, w := range windows {
+		read(episodes.System, l.header(n == 0)...)
 		for _, s := range w.tree {
-			mark := b.addSegment(s, start, pair{dialogue: w.dialogue, window: number + i})
+			read(s.Speaker, s.label...)
+			pairs := &b.pairs[l.side(s.Speaker)]
+			p := pair{row: b.Len(), weight: s.Weight, dialogue: w.dialogue, window: number + n, turn: len(*pairs), context: s.Weight == 0 && !s.Support}
 			if len(s.Rivals) > 0 {
-				forks = append(forks, fork{s, mark})
+				forks = append(forks, fork{s, p})
+			}
+			for i, token := range s.Tokens {
+				if p.row, p.target = b.Len()-1, token; (!p.context || l.Copy) && (i > 0 || s.continues) && p.row >= start {
+					*pairs = append(*pairs, p)
+				}
+				read(s.Speaker, token)
 			}
 		}
 	}
 	branches := b.Len()
 	for _, f := range forks {
 		ends := []int32{f.mark.row + int32(len(f.Tokens)) - 1}
-		for _, rival := range f.Rivals {
-			ends = append(ends, b.addBranch(f, rival, start))
+		for f.mark.rival = range f.Rivals {
+			ends = append(ends, b.addBranch(f.Segment, f.mark, start))
 		}
 		choices = append(choices, ends)
 	}
-	b.EndTree(int(start), branches, b.layout.after.Prefix)
+	b.EndTree(start, branches)
+	b.pasts = append(b.pasts, l.after)
 	return choices
 }
 
-// addToTrunk appends a token to the trunk that begins at the row start.
-func (b *batch) addToTrunk(token int32, speaker episodes.Speaker, start int32) (row int32) {
-	before := int32(b.Len()) - start
-	return b.Add(token, int32(b.layout.after.Len())+before, speakerIndex(speaker), before+1, -1)
-}
-
-// addSegment appends a segment to the trunk, with pairs that are like p, and returns such a pair for its first row.
-func (b *batch) addSegment(s Segment, start int32, p pair) (mark pair) {
-	for _, token := range s.label {
-		b.addToTrunk(token, s.Speaker, start)
-	}
-	pairs := &b.pairs[b.layout.side(s.Speaker)]
-	p.row, p.weight, p.turn, p.context = int32(b.Len()), s.Weight, len(*pairs), s.Weight == 0 && !s.Support
-	mark = p
-	for i, token := range s.Tokens {
-		row := b.addToTrunk(token, s.Speaker, start)
-		if (!p.context || b.layout.Copy) && (i > 0 || s.continues) && row > start {
-			p.row, p.target, p.opens = row-1, token, i == 1 && !s.continues
+// addBranch appends a segment's rival after its mark, in the trunk that begins at start. It returns the last row.
+func (b *batch) addBranch(s Segment, mark pair, start int32) int32 {
+	p, row, position, pairs := mark, int32(-1), b.Positions[mark.row], &b.pairs[b.layout.side(s.Speaker)]
+	for i, token := range clip(s.Rivals[mark.rival], min(b.layout.room/2, b.layout.Context-int(position)))[1:] {
+		if p.target, p.weight = token, 1; s.scoresRivals {
 			*pairs = append(*pairs, p)
 		}
-	}
-	return mark
-}
-
-// addBranch appends a rival of a segment in the trunk that begins at start, and returns its last row.
-func (b *batch) addBranch(f fork, rival []int32, start int32) int32 {
-	p, position, pairs := f.mark, b.Positions[f.mark.row], &b.pairs[b.layout.side(f.Speaker)]
-	row := int32(-1)
-	p.weight = 1
-	for i, token := range clip(rival, min(b.layout.room/2, b.layout.Context-int(position)))[1:] {
-		if f.scoresRivals {
-			p.target, p.opens = token, i == 0
-			*pairs = append(*pairs, p)
-		}
-		row = b.Add(token, position+1+int32(i), speakerIndex(f.Speaker), f.mark.row-start+1, row)
+		row = b.Add(token, position+1+int32(i), speakerIndex(s.Speaker), mark.row-start+1, row)
 		p.row = row
 	}
 	return row
@@ -157,4 +139,88 @@ func clip(tokens []int32, n int) []int32 {
 		return tokens
 	}
 	return append(slices.Clone(tokens[:n-1]), tokens[len(tokens)-1])
+}
+
+// attendToEachOther makes the batch its own memory: a row sees its side's pairs in the other
+// dialogues and, in a model that copies, those of its own dialogue's earlier turns. In a chain it
+// sees no later dialogue's, since their states have read its answers.
+func (b *batch) attendToEachOther() {
+	if b.layout.NoMemory {
+		b.attendToMemory()
+		return
+	}
+	first := 0
+	for _, pairs := range b.pairs {
+		dialogues := spans(pairs, func(p pair) int { return p.dialogue })
+		b.attend(pairs, ops.Group{Live: kernel.Span{Lo: first, Hi: first + len(pairs)}, Tokens: targets(pairs)}, func(p pair) kernel.Span {
+			own := dialogues[p.dialogue]
+			if b.layout.chained {
+				own.Hi = len(pairs)
+			}
+			if b.layout.Copy {
+				own.Lo = p.turn
+			}
+			return own
+		})
+		first += len(pairs)
+	}
+}
+
+// attendToMemory has each row see its side of the layout's memory and, in a model that copies, the
+// earlier turns of its own window.
+func (b *batch) attendToMemory() {
+	for side, pairs := range b.pairs {
+		bank := joined(b.layout.memory.sides[side], b.layout.after.own)
+		if !b.layout.Copy {
+			b.attend(pairs, bank, func(pair) kernel.Span { return kernel.Span{} })
+			continue
+		}
+		windows := spans(pairs, func(p pair) int { return p.window })
+		for _, number := range slices.Sorted(maps.Keys(windows)) {
+			own := windows[number]
+			live := kernel.Span{Lo: own.Lo, Hi: pairs[own.Hi-1].turn} // no row sees the last turn
+			g := joined(bank, ops.Group{Tokens: targets(pairs[live.Lo:live.Hi])})
+			g.Live = live
+			b.attend(pairs[own.Lo:own.Hi], g, func(p pair) kernel.Span {
+				return kernel.Span{Lo: len(bank.Tokens) + p.turn - live.Lo, Hi: len(g.Tokens)}
+			})
+		}
+	}
+}
+
+// attend gives a group's keys to those of the pairs that predict, but for some that are hidden from each.
+func (b *batch) attend(pairs []pair, g ops.Group, hidden func(pair) kernel.Span) {
+	g.Rows.Lo = len(b.memory.Hidden)
+	for _, p := range pairs {
+		if p.weight > 0 {
+			b.memory.Hidden, b.targets.Recalls = append(b.memory.Hidden, hidden(p)), append(b.targets.Recalls, hidden(p).Len() < len(g.Tokens))
+		}
+	}
+	if g.Rows.Hi = len(b.memory.Hidden); g.Rows.Len() > 0 {
+		b.memory.Groups = append(b.memory.Groups, g)
+	}
+}
+
+// joined returns the stored keys and the tokens of both groups.
+func joined(a, b ops.Group) ops.Group {
+	if len(b.Tokens) == 0 {
+		return a
+	}
+	return ops.Group{Stored: slices.Concat(a.Stored, b.Stored), Tokens: slices.Concat(a.Tokens, b.Tokens)}
+}
+
+// spans returns where the pairs lie that have each key. Those are neighbours.
+func spans(pairs []pair, key func(pair) int) map[int]kernel.Span {
+	runs := map[int]kernel.Span{}
+	for i, p := range pairs {
+		runs[key(p)] = kernel.Span{Lo: i - runs[key(p)].Len(), Hi: i + 1}
+	}
+	return runs
+}
+
+func targets(pairs []pair) (tokens []int32) {
+	for _, p := range pairs {
+		tokens = append(tokens, p.target)
+	}
+	return tokens
 }

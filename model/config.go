@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"metatrain/internal/hub"
 	"metatrain/internal/limits"
+	"metatrain/internal/ops"
+	"metatrain/model/internal/backbone"
 )
 
 // Config is a model's shape.
@@ -27,54 +31,37 @@ type Config struct {
 	NoMemory bool `yaml:"no_memory" json:"no_memory,omitempty"`
 	History  int  `yaml:"history" json:"history,omitempty"` // turns that a reply is given; 0 for all that fit
 
-	Family string `yaml:"family" json:"family,omitempty"` // FamilyLlama, or empty for GPT-2's
-	Llama  Llama  `yaml:"llama" json:"llama,omitzero"`
+	Family string      `yaml:"family" json:"family,omitempty"` // FamilyLlama, or empty for GPT-2's
+	Llama  hub.Details `yaml:"llama" json:"llama,omitzero"`    // what is 0 is as in Llama 2
 	// CPUPrecision is what the model computes in on a Device that names none: see Device.CPUPrecision.
 	CPUPrecision string `yaml:"cpu_precision" json:"cpu_precision,omitempty"`
 }
 
-// FamilyLlama is the family of Llama, SmolLM2 and Qwen2.
-const FamilyLlama = hub.Llama
-
-// FamilyMatcher has a run train the retrieval half on the encoder that Init names: see package matcher.
-const FamilyMatcher = "matcher"
-
-// Llama is the rest of a shape in that family. What is 0 is as in Llama 2.
-type Llama struct {
-	KeyValueHeads int `yaml:"key_value_heads" json:"key_value_heads"`
-	Hidden        int `yaml:"hidden" json:"hidden"` // the width within a block's MLP
-
-	// Only a pretrained model's files set the others.
-	HeadSize    int             `yaml:"-" json:"head_size"`
-	Epsilon     float32         `yaml:"-" json:"epsilon"`
-	RopeTheta   float64         `yaml:"-" json:"rope_theta"`
-	RopeScaling hub.RopeScaling `yaml:"-" json:"rope_scaling,omitzero"`
-	Biases      bool            `yaml:"-" json:"biases,omitempty"` // on the queries, keys and values
-	Untied      bool            `yaml:"-" json:"untied,omitempty"` // the output layer is not the embeddings
-	Begin       int             `yaml:"-" json:"begin"`            // the token that starts a text
-}
+// The families of models, beside GPT-2's.
+const (
+	FamilyLlama   = hub.Llama // that of Llama, SmolLM2 and Qwen2
+	FamilyBERT    = hub.BERT  // what FamilyOf returns for an encoder
+	FamilyMatcher = "matcher" // has a run train the retrieval half on the encoder that Init names: see package matcher
+)
 
 // shape returns the backbone's share of the configuration.
 func (c Config) shape() hub.Config {
 	s := hub.Config{Family: hub.GPT2, Layers: c.Layers, Width: c.Width, Heads: c.Heads, Context: c.Context, Vocabulary: c.Vocabulary}
-	if l := c.Llama; c.Family == FamilyLlama {
-		s.Family, s.Biases, s.Untied, s.Begin = FamilyLlama, l.Biases, l.Untied, l.Begin
-		s.KeyValueHeads, s.HeadSize = cmp.Or(l.KeyValueHeads, c.Heads), cmp.Or(l.HeadSize, c.Width/c.Heads)
-		s.Hidden, s.Epsilon = cmp.Or(l.Hidden, c.Width*8/3), cmp.Or(l.Epsilon, 1e-5)
-		s.RopeTheta, s.RopeScaling = cmp.Or(l.RopeTheta, 1e4), l.RopeScaling
+	if s.Hidden = 4 * c.Width; c.Family == FamilyLlama {
+		s.Family, s.Details = FamilyLlama, c.Llama
+		s.Hidden, s.Epsilon, s.RopeTheta = cmp.Or(s.Hidden, c.Width*8/3), cmp.Or(s.Epsilon, 1e-5), cmp.Or(s.RopeTheta, 1e4)
 	}
+	s.KeyValueHeads, s.HeadSize = cmp.Or(s.KeyValueHeads, c.Heads), cmp.Or(s.HeadSize, c.Width/c.Heads)
 	return s
 }
 
-// withShape is the reverse of shape.
-func (c Config) withShape(s hub.Config) Config {
+// withShape is the reverse of shape. The other settings must suit it.
+func (c Config) withShape(s hub.Config) (Config, error) {
 	c.Layers, c.Width, c.Heads, c.Context, c.Vocabulary = s.Layers, s.Width, s.Heads, s.Context, s.Vocabulary
-	if c.Family, c.Llama = "", (Llama{}); s.Family == FamilyLlama {
-		c.Family, c.Llama = FamilyLlama, Llama{
-			s.KeyValueHeads, s.Hidden, s.HeadSize, s.Epsilon, s.RopeTheta, s.RopeScaling, s.Biases, s.Untied, s.Begin,
-		}
+	if c.Family, c.Llama = "", (hub.Details{}); s.Family == FamilyLlama {
+		c.Family, c.Llama = FamilyLlama, s.Details
 	}
-	return c
+	return c, cmp.Or(c.Validate(), c.LoRA.check(c.Layers))
 }
 
 const maxContext = 65536
@@ -94,25 +81,56 @@ func (c Config) Validate() error {
 		limits.Within("model.llama.hidden", c.Llama.Hidden, 0, 1<<17),
 		limits.Within("the size of a head", c.Llama.HeadSize, 0, 1024),
 	)
-	if c.Family != "" && c.Family != FamilyLlama && c.Family != FamilyMatcher {
+	switch {
+	case c.Family != "" && c.Family != FamilyLlama && c.Family != FamilyMatcher:
 		return fmt.Errorf("model.family is %q, but must be %s, %s, or empty for GPT-2's", c.Family, FamilyLlama, FamilyMatcher)
-	}
-	if (Device{CPUPrecision: c.CPUPrecision}).Validate() != nil {
+	case !slices.Contains(cpuPrecisions, c.CPUPrecision):
 		return fmt.Errorf("model.cpu_precision is %q, but must be fp32, bf16 or int8", c.CPUPrecision)
+	case err != nil:
+		return err
 	}
-	if err == nil && c.Init == "" { // otherwise the layers are not known yet
-		err = c.LoRA.check(c.Layers)
-	}
-	if err == nil && c.Copy && (c.NoMemory || c.History > 0) {
+	switch s := c.shape(); {
+	case c.Copy && (c.NoMemory || c.History > 0):
 		return errors.New("model.copy needs the memory and the whole history: unset model.no_memory and model.history")
+	case c.Family == FamilyLlama && (s.Heads%s.KeyValueHeads != 0 || s.HeadSize%2 != 0):
+		return fmt.Errorf("model.heads (%d) must be a multiple of model.llama.key_value_heads (%d), and a head's size (%d) even", s.Heads, s.KeyValueHeads, s.HeadSize)
+	case c.Llama.HeadSize == 0 && c.Width%c.Heads != 0:
+		return fmt.Errorf("model.width (%d) must be a multiple of model.heads (%d)", c.Width, c.Heads)
+	case c.Init != "": // the layers are not known yet
+		return nil
 	}
-	if err == nil && c.Family == FamilyLlama {
-		if s := c.shape(); s.Heads%s.KeyValueHeads != 0 || s.HeadSize%2 != 0 {
-			return fmt.Errorf("model.heads (%d) must be a multiple of model.llama.key_value_heads (%d), and a head's size (%d) even", s.Heads, s.KeyValueHeads, s.HeadSize)
+	return c.LoRA.check(c.Layers)
+}
+
+// LoRA (Hu et al., 2021) freezes the transformer, and trains a product of two thin matrices beside
+// some of its linear layers. The speaker embeddings, the memory and the next-utterance head, which
+// are small, are still trained whole.
+type LoRA struct {
+	Rank int `yaml:"rank" json:"rank"` // 0 for no LoRA
+	// Targets are parts of layers' names, such as attn, mlp.c_fc or h.3. None means all layers.
+	Targets []string `yaml:"targets" json:"targets"`
+}
+
+// Validate returns an error, which calls the settings key, if they are impossible.
+func (l LoRA) Validate(key string) error { return limits.Within(key+".rank", l.Rank, 0, 1024) }
+
+func (l LoRA) covers(layer string) bool {
+	return l.Rank > 0 && (len(l.Targets) == 0 || slices.ContainsFunc(l.Targets, func(target string) bool {
+		return strings.Contains("."+layer+".", "."+strings.Trim(target, ".")+".")
+	}))
+}
+
+// check returns an error if a target names none of that many blocks' layers.
+func (l LoRA) check(blocks int) error {
+	for _, target := range l.Targets {
+		if !slices.ContainsFunc(backbone.ProjectionNames(blocks), LoRA{Rank: 1, Targets: []string{target}}.covers) {
+			return fmt.Errorf("the LoRA target %q names no layer; try attn, attn.c_attn, mlp or h.0", target)
 		}
 	}
-	if err == nil && c.Llama.HeadSize == 0 && c.Width%c.Heads != 0 {
-		return fmt.Errorf("model.width (%d) must be a multiple of model.heads (%d)", c.Width, c.Heads)
-	}
-	return err
+	return nil
+}
+
+// freezes reports whether there is LoRA, and the parameter is one that a pretrained model has.
+func (l LoRA) freezes(p *ops.Param) bool {
+	return l.Rank > 0 && (p.Role == ops.Minor || p.Role == ops.Table || p.Role == ops.Projection)
 }

@@ -21,16 +21,16 @@ func TestRequestsJoinABatchThatNeverEnds(t *testing.T) {
 		}
 	}
 	var together [requests][]float32
-	var j *job
+	var j *search
 	for i := range requests { // each comes when the one before is half done
 		j = must(m.enqueue(request(i, &together[i])))
 		if m.advance(t.Context(), j); len(together[i]) == 0 {
-			t.Fatalf("request %d waits behind %d rows", i, m.decoder.rows.Len())
+			t.Fatalf("request %d waits behind %d rows", i, len(m.decoder.forest.Sees))
 		}
 		for range tokens/2 - 1 {
 			m.advance(t.Context(), j)
 		}
-		if rows := m.decoder.rows.Len(); rows > spareRows+3*samples*tokens {
+		if rows := len(m.decoder.forest.Sees); rows > spareRows+3*samples*tokens {
 			t.Fatalf("after request %d the caches hold %d rows", i, rows)
 		}
 	}

@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -28,23 +27,24 @@ type Tuning struct {
 // ForTuning returns a copy to train. What LoRA freezes is not copied but shared with m, and must
 // not change while the copy is in use.
 func (m *Model) ForTuning(t Tuning) (*Model, error) {
-	c, rng := m.Config(), rand.New(rand.NewPCG(t.Seed, 1))
+	c := m.Config()
 	if err := cmp.Or(t.LoRA.Validate("LoRA"), t.LoRA.check(c.Layers)); err != nil {
 		return nil, err
 	}
-	fresh := t.LoRA.Rank > 0 && !t.LoRA.equal(c.LoRA)
+	fresh := t.LoRA.Rank > 0 && (t.LoRA.Rank != c.LoRA.Rank || !slices.Equal(t.LoRA.Targets, c.LoRA.Targets))
 	if fresh {
 		m, c.LoRA = m.Merged(), t.LoRA
 	}
 	vocabulary, spellings := m.extendedVocabulary(t.Dialogues, t.NewTokens)
 	c.Vocabulary = vocabulary.Size()
 	child := m.declare(c, vocabulary, c.LoRA.freezes)
-	if err := child.checkRoom(true); err != nil {
+	if err := checkRoom(child.params, true); err != nil {
 		return nil, err
 	}
 	child.inherit(m)
+	n := child.initialiser(t.Seed, 1)
 	if fresh {
-		child.network.initialiseLoRA(m.params.Device, rng)
+		n.lora()
 		child.rates = m.Rates() // but for those that were learned for other matrices
 		maps.DeleteFunc(child.rates, func(name string, _ float64) bool { return strings.Contains(name, ".lora_") })
 	}
@@ -53,8 +53,8 @@ func (m *Model) ForTuning(t Tuning) (*Model, error) {
 		p.Frozen = p.Borrowed() || t.Frozen != nil && t.Frozen(p.Name) || t.Adapting && named && rate == 0
 	}
 	if len(spellings) > 0 {
-		for _, table := range slices.Compact([]*ops.Param{child.network.Tokens, child.network.Output}) {
-			child.embedNewTokens(table.Value, spellings, rng)
+		for _, table := range slices.Compact([]*ops.Param{n.Tokens, n.Output}) {
+			n.embedNewTokens(table.Value, vocabulary, spellings)
 			table.Frozen = false // new tokens are of no use until they are learned
 		}
 	}
@@ -64,19 +64,39 @@ func (m *Model) ForTuning(t Tuning) (*Model, error) {
 // ForTraining returns a copy of m to start a new training run from. Its shape, context and
 // vocabulary are m's, and its other settings those of c. Any LoRA of m is merged.
 func (m *Model) ForTraining(c Config, seed uint64) (*Model, error) {
-	c = c.withShape(m.Config().shape())
-	if err := cmp.Or(c.Validate(), c.LoRA.check(c.Layers)); err != nil {
+	c, err := c.withShape(m.network.Config)
+	if err != nil {
 		return nil, err
 	}
 	m = m.Merged()
 	child := m.declare(c, m.tokenizer, func(p *ops.Param) bool { return m.network.Tokens.Compact() && c.LoRA.freezes(p) })
-	if err := child.checkRoom(true); err != nil {
+	if err := checkRoom(child.params, true); err != nil {
 		return nil, err
 	}
 	child.inherit(m)
-	child.network.initialiseLoRA(m.params.Device, rand.New(rand.NewPCG(seed, 0)))
+	child.initialiser(seed, 0).lora()
 	child.rates, child.learner = nil, nil // they were learned for the old weights
 	return child, nil
+}
+
+// Clone returns a copy that can be trained without changing m.
+func (m *Model) Clone() *Model { return m.declare(m.Config(), m.tokenizer, sharesNothing).inherit(m) }
+
+// Merged returns a model with no LoRA that computes the same: m itself, or else a new one.
+func (m *Model) Merged() *Model {
+	c := m.Config()
+	if c.LoRA.Rank == 0 {
+		return m
+	}
+	c.LoRA = LoRA{}
+	merged := m.declare(c, m.tokenizer, sharesNothing).inherit(m)
+	into := merged.network.Projections()
+	for i, p := range m.network.Projections() {
+		if w := into[i].Weight.Value; p.Down.Weight != nil {
+			m.params.Device.MatMul(w, p.Down.Weight.Value, p.Up.Weight.Value, nil, w.Buf)
+		}
+	}
+	return merged
 }
 
 // declareOn returns a model whose parameters are declared and not yet allocated.
@@ -100,7 +120,7 @@ func (m *Model) declare(c Config, t *tokenizer.Tokenizer, shares func(*ops.Param
 }
 
 // inherit allocates a declared model's weights, and sets them to its parent's, or to zeros where that has none.
-func (m *Model) inherit(parent *Model) {
+func (m *Model) inherit(parent *Model) *Model {
 	m.params.Allocate()
 	dev, theirs := m.params.Device, parent.byName()
 	for _, p := range m.own() {
@@ -113,12 +133,7 @@ func (m *Model) inherit(parent *Model) {
 			dev.Copy(p.Value.Buf[:len(from.Value.Buf)], from.Value.Buf)
 		}
 	}
-}
-
-func (m *Model) derive(c Config, t *tokenizer.Tokenizer, shares func(*ops.Param) bool) *Model {
-	child := m.declare(c, t, shares)
-	child.inherit(m)
-	return child
+	return m
 }
 
 func (m *Model) byName() map[string]*ops.Param {

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"metatrain/internal/kernel"
 	"metatrain/internal/kernel/cpu"
 	"metatrain/internal/kernel/cuda"
 	"metatrain/internal/limits"
+	"metatrain/internal/ops"
 )
 
 // Device says where a model computes. The zero value takes the first GPU if there is one that
@@ -26,19 +30,19 @@ type Device struct {
 	CPUPrecision string
 }
 
+var cpuPrecisions = []string{"", "fp32", "bf16", "int8"}
+
 // Validate returns an error if there can be no such device.
 func (d Device) Validate() error {
-	if d.Precision != "" && d.Precision != "bf16" && d.Precision != "fp32" {
+	switch {
+	case !slices.Contains([]string{"", "bf16", "fp32"}, d.Precision):
 		return fmt.Errorf("the precision is %q, but must be bf16 or fp32", d.Precision)
-	}
-	if !slices.Contains([]string{"", "fp32", "bf16", "int8"}, d.CPUPrecision) {
+	case !slices.Contains(cpuPrecisions, d.CPUPrecision):
 		return fmt.Errorf("the CPU's precision is %q, but must be fp32, bf16 or int8", d.CPUPrecision)
+	case !slices.Contains([]string{"", "auto", "cpu", "cuda"}, d.Kind):
+		return fmt.Errorf("the device is %q, but must be auto, cpu or cuda", d.Kind)
 	}
-	switch d.Kind {
-	case "", "auto", "cpu", "cuda":
-		return cmp.Or(limits.Within("the number of threads", d.Threads, 0, 4096), limits.Within("the GPU's number", d.GPU, 0, 1<<20))
-	}
-	return fmt.Errorf("the device is %q, but must be auto, cpu or cuda", d.Kind)
+	return cmp.Or(limits.Within("the number of threads", d.Threads, 0, 4096), limits.Within("the GPU's number", d.GPU, 0, 1<<20))
 }
 
 // For returns the device with a model's own CPU precision, unless it names another.
@@ -63,19 +67,14 @@ func (d Device) ForTraining(c Config) Device {
 
 // Describe names the device that a model would get and, if that is left to "auto", says why.
 func (d Device) Describe() (string, error) {
-	dev, why, err := d.choose()
+	dev, why, err := d.open()
 	if err != nil {
 		return "", err
 	}
 	return dev.Name() + why, nil
 }
 
-func (d Device) open() (kernel.Device, error) {
-	dev, _, err := d.choose()
-	return dev, err
-}
-
-func (d Device) choose() (dev kernel.Device, why string, err error) {
+func (d Device) open() (dev kernel.Device, why string, err error) {
 	if err := d.Validate(); err != nil {
 		return nil, "", err
 	}
@@ -95,4 +94,34 @@ func (d Device) choose() (dev kernel.Device, why string, err error) {
 	}
 	processor.SetPrecision(d.CPUPrecision)
 	return processor, why, nil
+}
+
+// checkRoom returns an error if declared parameters cannot fit in the machine's memory, since Go does
+// not survive running out. Those that are trained also need a gradient and two moments. A GPU refuses
+// an allocation by itself.
+func checkRoom(ps *ops.Params, trained bool) error {
+	device := ps.Device.Name()
+	have, err := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)() // the container's limit, or else all
+	if err != nil || !strings.HasPrefix(device, "cpu") {
+		return nil //nolint:nilerr // with no figure there is nothing to refuse
+	}
+	var need uint64
+	for _, p := range ps.List {
+		bytes := uint64(4)
+		if p.Compact() && strings.Contains(device, "int8") {
+			bytes = 1
+		} else if trained && !p.Frozen {
+			bytes = 16
+		}
+		need += bytes * uint64(p.Value.Rows) * uint64(p.Value.Cols)
+	}
+	if need <= have {
+		return nil
+	}
+	purpose, remedy := "", "--cpu-precision int8"
+	if trained {
+		purpose, remedy = " to train", "LoRA"
+	}
+	return fmt.Errorf("a model of %.1f billion parameters needs at least %.1f GB of memory%s, and this machine has %.1f GB: choose a smaller one, or %s",
+		float64(ps.Count())/1e9, float64(need)/1e9, purpose, float64(have)/1e9, remedy)
 }

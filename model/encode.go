@@ -8,23 +8,20 @@ import (
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/internal/kernel"
+	"metatrain/internal/ops"
 )
 
 // inferenceBudget is the number of rows in a run that takes no gradient.
 const inferenceBudget = 2048
 
-// encoding is what a model has computed for one tree.
-type encoding struct {
-	keys   [speakerCount][]float32 // by side, a row for each token
-	tokens [speakerCount][]int32
-	opens  []int     // for each turn, its first pair on its side
-	state  []float32 // of a prompt's last token
-}
+// encoding is what a model has computed for one tree: on each side, a row for each pair that is no mere context.
+type encoding [speakerCount][]float32
 
 // encodings keeps what the present weights have computed, since the official tests draw each
 // target's support set from the same few hundred dialogues. When it is full it starts afresh.
 type encodings struct {
-	byTree          map[[sha256.Size]byte]*encoding
+	byTree          map[digest]encoding
 	version, floats int
 	start           past // which is empty, and keeps the recent histories that follow no prefix
 }
@@ -34,103 +31,162 @@ const maxKeptFloats = 256 << 20
 // encodings returns what the present weights have computed. The caller holds m.mu.
 func (m *Model) encodings() *encodings {
 	if known := &m.known; known.byTree == nil || known.version != m.params.Version() || known.floats > maxKeptFloats {
-		*known = encodings{byTree: map[[sha256.Size]byte]*encoding{}, version: m.params.Version()}
+		*known = encodings{byTree: map[digest]encoding{}, version: m.params.Version()}
 	}
 	return &m.known
 }
 
-// readPairs takes the pairs of a run into the encodings of their dialogues.
-func (m *Model) readPairs(out outputs, into []*encoding) {
-	keys, width := out.keys.Read(nil), m.Config().Width
+// readPairs takes a run's rows into the encodings of their dialogues.
+func (m *Model) readPairs(result *ops.Node, into []encoding) {
+	rows, width := result.Read(nil), m.Config().Width
 	for side, pairs := range m.in.pairs {
 		for _, p := range pairs {
-			if e := into[p.dialogue]; !p.context {
-				e.keys[side], e.tokens[side] = append(e.keys[side], keys[:width]...), append(e.tokens[side], p.target)
+			if !p.context {
+				into[p.dialogue][side] = append(into[p.dialogue][side], rows[:width]...)
 			}
-			keys = keys[width:]
+			rows = rows[width:]
 		}
 	}
 }
 
 // States returns the model's final state as speaker is about to answer each of the histories. The
 // states must not be changed.
-func (m *Model) States(ctx context.Context, histories [][]episodes.Turn, speaker episodes.Speaker) ([][]float32, error) {
-	trees, width, l := make([]Tree, len(histories)), m.Config().Width, m.layout(nil)
+func (m *Model) States(ctx context.Context, histories [][]episodes.Turn, speaker episodes.Speaker) (states [][]float32, _ error) {
+	trees, l := make([]Tree, len(histories)), m.layout(nil)
 	for i, history := range histories {
-		turns, mark := l.prompt(m.Tree(history), Segment{Speaker: speaker}, l.room/2)
+		turns, mark := l.prompt(m.Tree(history), speaker, l.room/2)
 		mark.Tokens, mark.Weight = append(mark.Tokens, l.end), 1 // so that the mark's row is kept
 		trees[i] = append(turns, mark)
 	}
-	encoded, err := m.encode(ctx, "state", trees, func(out outputs, into []*encoding) {
-		states := out.states.Read(nil)
-		for _, pairs := range m.in.pairs {
-			for _, p := range pairs {
-				if p.weight > 0 {
-					into[p.dialogue].state = append([]float32(nil), states[:width]...)
-				}
-				states = states[width:]
-			}
-		}
-	})
-	states := make([][]float32, len(encoded))
-	for i, e := range encoded {
-		states[i] = e.state
+	encoded, err := m.encode(ctx, trees, func(out *program) *ops.Node { return out.states })
+	for _, e := range encoded {
+		states = append(states, e[l.side(speaker)])
 	}
 	return states, err
 }
 
-// encode returns one kind of encoding for each tree. It runs those that are new, and has read take
-// each run's results into the encodings that its pairs' dialogues index.
-func (m *Model) encode(ctx context.Context, kind string, trees []Tree, read func(out outputs, into []*encoding)) ([]*encoding, error) {
+// encode returns one of the network's results for each tree, and runs only those that are new. The
+// trees for keys have no weights and those for states have one, so the two share no digest.
+func (m *Model) encode(ctx context.Context, trees []Tree, result func(*program) *ops.Node) (all []encoding, _ error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	known, l := m.encodings(), m.layout(nil)
-	var all, fresh []*encoding
-	var unknown []Tree
-	added := map[[sha256.Size]byte]*encoding{} // known only once they are whole
-	for _, tree := range trees {
-		id := tree.digest(kind)
-		if known.byTree[id] == nil && added[id] == nil {
-			added[id] = newEncoding(tree, m.Config())
-			fresh, unknown = append(fresh, added[id]), append(unknown, tree)
+	known, l, unknown := m.encodings(), m.layout(nil), []Tree{}
+	ids, added := make([]digest, len(trees)), map[digest]int{}
+	for i, tree := range trees {
+		ids[i] = tree.digest()
+		_, old := known.byTree[ids[i]]
+		if _, repeated := added[ids[i]]; !old && !repeated {
+			added[ids[i]], unknown = len(unknown), append(unknown, tree)
 		}
-		all = append(all, cmp.Or(known.byTree[id], added[id]))
 	}
+	fresh := make([]encoding, len(unknown))
 	for _, run := range l.runs(unknown, inferenceBudget) {
 		m.in.pack(run, l)
 		out, err := m.run(remembering)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		read(out, fresh)
+		m.readPairs(result(out), fresh)
 	}
-	for id, e := range added {
-		known.byTree[id] = e
-		known.floats += cap(e.keys[0]) + cap(e.keys[1]) + len(e.state)
+	for id, i := range added {
+		known.byTree[id], known.floats = fresh[i], known.floats+cap(fresh[i][0])+cap(fresh[i][1])
+	}
+	for _, id := range ids {
+		all = append(all, known.byTree[id])
 	}
 	return all, nil
 }
 
-func newEncoding(t Tree, c Config) *encoding {
-	e := new(encoding)
-	var pairs [speakerCount]int
-	for _, s := range t {
-		side := c.side(s.Speaker)
-		e.opens = append(e.opens, pairs[side])
-		pairs[side] += len(s.Tokens) - 1
-	}
-	return e
-}
+// digest identifies a tree that has no rivals.
+type digest [sha256.Size]byte
 
-// digest identifies one kind of encoding of a tree that has no rivals.
-func (t Tree) digest(kind string) [sha256.Size]byte {
-	data := []byte(kind)
+func (t Tree) digest() digest {
+	var data []byte
 	for _, s := range t {
-		data = append(data, byte(speakerIndex(s.Speaker)), byte(s.Weight), byte(len(s.label)))
-		data = binary.LittleEndian.AppendUint32(data, uint32(len(s.Tokens)))
-		for _, token := range slices.Concat(s.label, s.Tokens) {
-			data = binary.LittleEndian.AppendUint32(data, uint32(token))
-		}
+		data, _ = binary.Append(data, binary.LittleEndian, slices.Concat( // integers always encode
+			[]int32{speakerIndex(s.Speaker), int32(s.Weight), int32(len(s.label)), int32(len(s.Tokens))}, s.label, s.Tokens))
 	}
 	return sha256.Sum256(data)
+}
+
+// past is what has been encoded before the rows of a run: nothing, a support set, or that and a history.
+// Its keys and values never change, so any number of trees can follow it, and a longer one shares them.
+type past struct {
+	layers map[int][]kernel.Past
+	length int       // in tokens, and so the position of the next
+	open   bool      // the dialogue at hand has begun
+	own    ops.Group // that dialogue's pairs, in a model that copies
+	turns  digest    // that it has beyond the past before it
+	recent []*past   // that go on from it, the newest first
+}
+
+// keptTokens bounds the histories that are kept beside the newest. Answering one takes several calls,
+// between which other clients' calls may come.
+const keptTokens = 1024
+
+// held returns the length of a past with the tokens of all the histories that it keeps.
+func (p *past) held() int {
+	n := p.length
+	for _, s := range p.recent {
+		n += s.held() - p.length
+	}
+	return n
+}
+
+// prefill runs windows as one trunk, and returns the past after it, and the keys of its pairs.
+func (m *Model) prefill(windows []window, l layout) (*past, *ops.Node, error) {
+	l.chained = true
+	m.in.pack(windows, l)
+	out, err := m.run(prefilling)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows := len(m.in.Tokens)
+	next := &past{layers: map[int][]kernel.Past{}, length: l.after.length + rows}
+	for i := range m.caches {
+		next.layers[i] = append(slices.Clip(l.after.layers[i]), m.caches[i].Seal(m.params.Device, kernel.Span{Hi: rows}))
+	}
+	clear(m.caches)
+	return next, out.keys, nil
+}
+
+// encodePrefix reads dialogues end to end, and takes the keys of their pairs into their encodings.
+func (m *Model) encodePrefix(dialogues []window, into []encoding) (*past, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	prefix, keys, err := m.prefill(dialogues, m.layout(nil))
+	if err == nil {
+		m.readPairs(keys, into)
+	}
+	return prefix, err
+}
+
+// extend returns the past after some turns that have no weight, which it encodes unless it lately has.
+// The caller holds m.mu.
+func (m *Model) extend(l layout, turns Tree) (*past, error) {
+	from, id, dev := l.after, turns.digest(), m.params.Device
+	if from.length == 0 {
+		from = &m.encodings().start
+	}
+	if len(turns) == 0 && len(l.header(true)) == 0 {
+		return l.after, nil
+	} else if at := slices.IndexFunc(from.recent, func(p *past) bool { return p.turns == id }); at >= 0 {
+		return from.recent[at], nil
+	}
+	next, result, err := m.prefill([]window{{tree: turns}}, l)
+	if err != nil {
+		return nil, err
+	}
+	next.open, next.turns = true, id
+	if keys := result.Mat(); l.Copy { // so there is only one side
+		own := kernel.NewMat(dev.Alloc(len(keys.Buf)), keys.Rows, keys.Cols)
+		dev.Copy(own.Buf, keys.Buf)
+		next.own = joined(from.own, ops.Group{Stored: []kernel.Mat{own.T()}, Tokens: targets(m.in.pairs[0])})
+	}
+	kept := 0
+	from.recent = slices.Insert(slices.DeleteFunc(from.recent, func(p *past) bool {
+		kept += p.held() - from.length
+		return kept > keptTokens
+	}), 0, next)
+	return next, nil
 }

@@ -16,15 +16,11 @@ import (
 	"metatrain/model/internal/backbone"
 )
 
-// FamilyBERT is what FamilyOf returns for an encoder.
-const FamilyBERT = hub.BERT
-
 // Encoder maps texts to vectors that lie close where their meanings do, as sentence-transformers
 // does (Reimers and Gurevych, 2019). It is safe for concurrent use.
 type Encoder struct {
 	source    Source
 	sentences *hub.Sentences
-	width     int
 	loaded    backbone.Pretrained
 
 	mu     sync.Mutex
@@ -36,50 +32,34 @@ type Encoder struct {
 
 // OpenEncoder returns the sentence encoder of the BERT family in a folder, or on the Hugging Face hub
 // as owner/model or owner/model@revision, which is downloaded unless it is in the cache.
-func OpenEncoder(ctx context.Context, name string, device Device, observers ...func(Download)) (*Encoder, error) {
+func OpenEncoder(ctx context.Context, name string, device Device, observers ...func(Download)) (_ *Encoder, err error) {
+	const example = "such as sentence-transformers/all-MiniLM-L6-v2"
 	if name == "" {
-		return nil, errors.New("name an encoder, such as " + someEncoder)
+		return nil, errors.New("name an encoder, " + example)
 	}
 	e := new(Encoder)
-	var err error
-	e.source, err = openPretrained(ctx, name, device, observers, declareEncoder, func(files *hub.Model, dev kernel.Device) error { return e.load(ctx, files, dev) })
+	declare := func(shape hub.Config, params *ops.Params) error {
+		if shape.Family != FamilyBERT {
+			return errors.New("it is a language model, not an encoder " + example)
+		}
+		e.loaded.BERT, e.loaded.Params = backbone.NewBERT(declarer{params: params, compact: true}, shape), params
+		return nil
+	}
+	e.source, err = openPretrained(ctx, name, device, observers, declare, func(files *hub.Model, dev kernel.Device) (err error) {
+		if err := e.loaded.Load(ctx, e.loaded.Params, files); err != nil {
+			return err
+		}
+		e.sentences, e.loaded.Tokenizer = files.Sentences, files.Sentences.Tokenizer
+		e.graph, err = ops.Build(ops.NewArena(dev), func(g *ops.Graph) *ops.Node {
+			e.states = e.loaded.States(backbone.Pass{Graph: g, In: &e.in}).Keep()
+			return nil
+		})
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
 	return e, nil
-}
-
-func declareEncoder(shape hub.Config, params *ops.Params) error {
-	if shape.Family != FamilyBERT {
-		return errors.New("it is a language model, not an encoder such as " + someEncoder)
-	}
-	backbone.NewBERT(declarer{params: params, compact: true}, shape)
-	return nil
-}
-
-const someEncoder = "sentence-transformers/all-MiniLM-L6-v2"
-
-func (e *Encoder) load(ctx context.Context, files *hub.Model, dev kernel.Device) error {
-	e.sentences, e.width = files.Sentences, files.Config.Width
-	weights, err := files.Weights()
-	if err != nil {
-		return err
-	}
-	params := &ops.Params{Device: dev}
-	network := backbone.NewBERT(declarer{params: params, compact: true}, files.Config)
-	if err := checkTensors(weights, network.Tensors()); err != nil {
-		return err
-	}
-	params.Allocate()
-	if err := readTensors(ctx, params, network.Tensors(), weights, files.Config.Vocabulary); err != nil {
-		return err
-	}
-	e.loaded = backbone.Pretrained{BERT: network, Params: params, Tokenizer: e.sentences.Tokenizer}
-	e.graph, err = ops.Build(ops.NewArena(dev), func(g *ops.Graph) *ops.Node {
-		e.states = network.States(backbone.Pass{Graph: g, In: &e.in}).Keep()
-		return nil
-	})
-	return err
 }
 
 // Source says where the encoder came from.
@@ -130,26 +110,24 @@ func (e *Encoder) run(texts [][]int32) (vectors [][]float32, err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	defer kernel.Recover(&err)
-	e.in = backbone.Input{Tokens: slices.Concat(texts...)}
-	in, forest := &e.in, &e.in.Forest
+	e.in = backbone.Input{}
 	for _, tokens := range texts {
-		start := len(in.Positions)
-		forest.Trees = append(forest.Trees, kernel.Tree{Start: start, Branches: start + len(tokens), End: start + len(tokens)})
-		for position := range tokens {
-			in.Positions, forest.Sees = append(in.Positions, int32(position)), append(forest.Sees, int32(len(tokens)))
+		for position, token := range tokens {
+			e.in.Add(token, int32(position), 0, int32(len(tokens)), -1)
 		}
+		e.in.EndTree(e.in.Len()-int32(len(tokens)), e.in.Len())
 	}
-	in.Speakers, forest.Prev = make([]int32, len(in.Tokens)), slices.Repeat([]int32{-1}, len(in.Tokens))
 	if err := e.graph.Run(); err != nil {
 		return nil, err
 	}
 	e.host = e.states.Read(e.host)
-	for _, t := range forest.Trees {
+	width := e.loaded.Width
+	for _, t := range e.in.Forest.Trees {
 		if e.sentences.First {
 			t.End = t.Start + 1
 		}
-		sum := blas32.Vector{N: e.Width(), Inc: 1, Data: make([]float32, e.width)}
-		for state := range slices.Chunk(e.host[t.Start*e.width:t.End*e.width], e.width) {
+		sum := blas32.Vector{N: e.Width(), Inc: 1, Data: make([]float32, width)}
+		for state := range slices.Chunk(e.host[t.Start*width:t.End*width], width) {
 			addScaled(sum.Data, 1, state)
 		}
 		blas32.Scal(1/max(blas32.Nrm2(sum), 1e-12), sum)

@@ -2,7 +2,10 @@ package model
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"metatrain/episodes"
@@ -29,7 +32,7 @@ type format struct {
 	end            int32
 
 	barred []int32 // never generated
-	ending []int32 // those that end a turn, sorted
+	ending []int32 // those that end a turn
 }
 
 func newFormat(t *tokenizer.Tokenizer, c Config) *format {
@@ -59,25 +62,14 @@ const lineBreaks = "\n\r\v\f\u0085\u2028\u2029"
 
 func breaksLine(r rune) bool { return strings.ContainsRune(lineBreaks, r) }
 
-// encode returns the tokens of what a turn says. As plain text it is kept to one line, so that it
+// Tokens returns a turn as a Segment holds it. As plain text it is kept to one line, so that it
 // cannot open another turn.
-func (f *format) encode(text string) []int32 {
-	if !f.plain {
-		return f.tokenizer.Encode(text)
+func (m *Model) Tokens(turn episodes.Turn) []int32 {
+	f, text := m.format, turn.Text
+	if f.plain {
+		text = strings.TrimSuffix(" "+strings.TrimSpace(strings.Join(strings.FieldsFunc(text, breaksLine), " ")), " ") // nothing, if it is empty
 	}
-	if text = strings.TrimSpace(strings.Join(strings.FieldsFunc(text, breaksLine), " ")); text == "" {
-		return nil
-	}
-	return f.tokenizer.Encode(" " + text)
-}
-
-func (f *format) turn(t episodes.Turn) []int32 {
-	return slices.Concat([]int32{f.marks[speakerIndex(t.Speaker)]}, f.encode(t.Text), []int32{f.end})
-}
-
-func (f *format) ends(token int32) bool {
-	_, found := slices.BinarySearch(f.ending, token)
-	return found
+	return slices.Concat([]int32{f.marks[speakerIndex(turn.Speaker)]}, f.tokenizer.Encode(text), []int32{f.end})
 }
 
 // decode returns the text of generated tokens.
@@ -103,9 +95,6 @@ func (f *format) bar(weights []float32, mayEnd bool) {
 
 // labelled returns the tree with its speakers' labels.
 func (f *format) labelled(t Tree) Tree {
-	if !f.plain {
-		return t
-	}
 	t = slices.Clone(t)
 	for i := range t {
 		if !t[i].continues {
@@ -113,4 +102,33 @@ func (f *format) labelled(t Tree) Tree {
 		}
 	}
 	return t
+}
+
+// chatTemplate is a format in Jinja, with only what llama.cpp's Jinja has too. Every role but the
+// user's is the system, a message's content may be a list of parts, and the prompt is for whoever
+// did not speak last.
+const chatTemplate = `{{ BEGIN }}{% for m in messages %}{{ USER if m['role'] == 'user' else SYSTEM }}` +
+	`{% set text = m['content'] if m['content'] is string else (m['content'] or []) | selectattr('text') | map(attribute='text') | join('\n') %}` +
+	`TEXT{{ END }}{% endfor %}` +
+	`{% if add_generation_prompt %}{{ USER if messages and messages[-1]['role'] != 'user' else SYSTEM }}{% endif %}`
+
+func (f *format) chatTemplate() string {
+	spell := func(tokens ...int32) (text string) {
+		for _, token := range tokens {
+			text += cmp.Or(string(f.tokenizer.Bytes(token)), f.tokenizer.Name(token))
+		}
+		return strconv.Quote(text)
+	}
+	opening := func(speaker int) string { return spell(append(slices.Clip(f.labels[speaker]), f.marks[speaker])...) }
+	text := "{{ text }}"
+	if f.plain { // as Model.Tokens does
+		lines := "text.strip()"
+		for _, r := range lineBreaks[1:] {
+			lines += strings.ReplaceAll(fmt.Sprintf(`.replace('%c', '\n')`, r), "\r", `\r`) // Jinja reads a bare return as a newline
+		}
+		text = `{% for line in ` + lines + `.split('\n') if line %}{{ ' ' + line }}{% endfor %}`
+	}
+	return strings.NewReplacer(
+		"BEGIN", spell(slices.Concat(f.begin, f.divider)...), "USER", opening(0), "SYSTEM", opening(1), "TEXT", text, "END", spell(f.end),
+	).Replace(chatTemplate)
 }

@@ -3,6 +3,8 @@ package model
 import (
 	"errors"
 	"slices"
+
+	"metatrain/internal/kernel"
 )
 
 // Objective says how the losses are weighed.
@@ -76,7 +78,10 @@ func (m *Model) Gradient(batch [][]Tree, o Objective, seed uint64) (Loss, error)
 	})
 	m.params.ZeroGrad()
 	m.arena.BeginBatch()
-	m.tally.begin(m.params.Device)
+	var loss Loss
+	var weights []float32
+	dev, tokens, choices := m.params.Device, &m.losses.tokens, &m.losses.choices
+	tokens.used, choices.used = 0, 0
 	for i, run := range runs {
 		if o.Parts > 1 && i%o.Parts != o.Part {
 			continue
@@ -89,16 +94,27 @@ func (m *Model) Gradient(batch [][]Tree, o Objective, seed uint64) (Loss, error)
 		for row := range b.targets.Weights {
 			b.targets.Weights[row] /= float32(whole.Weight)
 		}
-		if first := m.network.Blocks[0].AttentionNorm.Weight; len(m.tally.runs) == 0 && !first.Borrowed() { // the gradients are still zero
+		if first := m.network.Stack[0].AttentionNorm.Weight; loss.Tokens == 0 && !first.Borrowed() { // the gradients are still zero
 			m.arena.Lend(first.Onward(m.params.Grads))
 		}
 		out, err := m.run(training)
 		if err != nil {
 			return Loss{}, err
 		}
-		m.tally.add(b, out)
+		tokens.add(dev, out.tokens.Mat().Buf)
+		choices.add(dev, out.choices.Mat().Buf)
+		weights, loss.Tokens = append(weights, b.targets.Weights...), loss.Tokens+len(b.Tokens)
 	}
-	return m.tally.sum(whole.Weight), nil
+	terms := download(dev, tokens.terms[:tokens.used])
+	for i, weight := range weights {
+		loss.Mixed += whole.Weight * float64(weight*terms[2*i])
+		loss.LM += whole.Weight * float64(weight*terms[2*i+1])
+		loss.Weight += whole.Weight * float64(weight)
+	}
+	for _, term := range download(dev, choices.terms[:choices.used]) {
+		loss.Choice, loss.Choices = loss.Choice+float64(term), loss.Choices+1
+	}
+	return loss, nil
 }
 
 func (l *Loss) count(t Tree) {
@@ -109,4 +125,22 @@ func (l *Loss) count(t Tree) {
 		}
 		l.Choices += min(1, len(s.Rivals))
 	}
+}
+
+// tally gathers the losses of a batch's runs on the device, so that a GPU need not finish one run
+// before it is given the next.
+type tally struct {
+	terms kernel.Buf
+	used  int
+}
+
+func (t *tally) add(dev kernel.Device, terms kernel.Buf) {
+	end := t.used + len(terms)
+	if end > len(t.terms) {
+		larger := dev.Alloc(2 * end)
+		dev.Copy(larger[:t.used], t.terms[:t.used])
+		t.terms = larger
+	}
+	dev.Copy(t.terms[t.used:end], terms)
+	t.used = end
 }

@@ -13,24 +13,10 @@ import (
 // Memory is a support set as a model sees it: pairs of final state and next token, and perhaps an
 // encoded prefix. It is stale once the model's weights change. A nil Memory is empty.
 type Memory struct {
-	sides    [speakerCount]bank
+	sides    [speakerCount]ops.Group // their stored keys and their tokens
 	speakers [speakerCount]replies
 	prefix   *past
 }
-
-type bank struct {
-	keys   []kernel.Mat // each [width, keys]
-	tokens []int32
-}
-
-func (b bank) and(more bank) bank {
-	if len(more.tokens) == 0 {
-		return b
-	}
-	return bank{slices.Concat(b.keys, more.keys), slices.Concat(b.tokens, more.tokens)}
-}
-
-func (b bank) group() ops.Group { return ops.Group{Stored: b.keys, Tokens: b.tokens} }
 
 // replies are what one speaker says in the support set.
 type replies struct {
@@ -39,25 +25,25 @@ type replies struct {
 	longest int   // tokens in a long one, outliers aside
 }
 
-func (m *Memory) past() *past {
-	if m == nil {
-		return nil
+// nearest returns at most k replies by the attention that a context pays to theirs.
+func (r replies) nearest(attention []float32, k int) (texts []string) {
+	order := make([]int, len(r.opens))
+	for i := range order {
+		order[i] = i
 	}
-	return m.prefix
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(attention[r.opens[j]], attention[r.opens[i]]) })
+	for _, i := range order[:min(k, len(order))] {
+		texts = append(texts, r.texts[i])
+	}
+	return texts
 }
 
-func (m *Memory) side(i int32) bank {
-	if m == nil {
-		return bank{}
-	}
-	return m.sides[i]
-}
-
-func (m *Memory) replies(s episodes.Speaker) replies {
-	if m == nil {
-		return replies{}
-	}
-	return m.speakers[speakerIndex(s)]
+// Reading says how a model draws on a support set, beside any fine-tuning.
+type Reading struct {
+	// Prefix is how many tokens of support dialogues the model reads before the dialogue at hand.
+	// It is cut to three quarters of the context.
+	Prefix   int
+	NoMemory bool // keep them out of the memory
 }
 
 // Remember is RememberWith as the model's family does it by default: Llama reads as much of the
@@ -79,16 +65,21 @@ func (m *Model) RememberWith(ctx context.Context, support []episodes.Dialogue, r
 		return memory, nil
 	}
 	remembers := !c.NoMemory && !r.NoMemory
-	var chained, alone []Tree
+	var chained []window
+	var alone []Tree
 	var lengths [speakerCount][]int
 	for i, d := range support {
 		tree := m.Tree(d.Turns)
 		for j, s := range tree {
-			speaker := speakerIndex(s.Speaker)
+			speaker, side := speakerIndex(s.Speaker), &memory.sides[c.side(s.Speaker)]
 			tree[j].Support, lengths[speaker] = remembers, append(lengths[speaker], len(s.Tokens)-1)
+			if said := &memory.speakers[speaker]; remembers {
+				said.texts, said.opens = append(said.texts, d.Turns[j].Text), append(said.opens, len(side.Tokens))
+				side.Tokens = append(side.Tokens, s.Tokens[1:]...)
+			}
 		}
 		if slices.Contains(inPrefix, i) {
-			chained = append(chained, tree)
+			chained = append(chained, window{m.format.labelled(tree), len(chained)})
 		} else {
 			alone = append(alone, tree)
 		}
@@ -98,63 +89,89 @@ func (m *Model) RememberWith(ctx context.Context, support []episodes.Dialogue, r
 			memory.speakers[i].longest = lengths[i][len(lengths[i])*9/10]
 		}
 	}
-	var read []*encoding
+	read := make([]encoding, len(chained))
 	if len(chained) > 0 {
-		memory.prefix, read, err = m.encodePrefix(chained)
+		memory.prefix, err = m.encodePrefix(chained, read)
 	}
-	if err := cmp.Or(err, ctx.Err()); err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	} else if !remembers {
 		return memory, nil
 	}
-	encoded, err := m.encode(ctx, "pairs", alone, m.readPairs)
+	encoded, err := m.encode(ctx, alone, func(out *program) *ops.Node { return out.keys })
 	if err != nil {
 		return nil, err
 	}
 	for i, at := range inPrefix {
 		encoded = slices.Insert(encoded, at, read[i])
 	}
-	m.fill(memory, support, encoded)
+	for i, side := range memory.sides {
+		dev, at := m.params.Device, 0
+		keys := kernel.NewMat(dev.Alloc(len(side.Tokens)*c.Width), len(side.Tokens), c.Width)
+		for _, e := range encoded {
+			dev.Upload(keys.Buf[at:][:len(e[i])], e[i])
+			at += len(e[i])
+		}
+		memory.sides[i].Stored = []kernel.Mat{dev.Prepare(keys.T())}
+	}
 	return memory, nil
 }
 
-// fill puts the dialogues' pairs and replies in a memory.
-func (m *Model) fill(memory *Memory, support []episodes.Dialogue, encoded []*encoding) {
-	for i, e := range encoded {
-		for j, turn := range support[i].Turns {
-			r, before := &memory.speakers[speakerIndex(turn.Speaker)], len(memory.sides[m.Config().side(turn.Speaker)].tokens)
-			r.texts, r.opens = append(r.texts, turn.Text), append(r.opens, before+e.opens[j])
+// InPrefix returns the indices, in order, of the dialogues that a prefix of that many tokens holds.
+// If not all fit, they are a spread: each next one has the most of the support set's common words
+// that the others lack, for its length.
+func (m *Model) InPrefix(support []episodes.Dialogue, tokens int) (chosen []int) {
+	room := min(tokens, m.Config().Context*3/4) - len(m.format.begin)
+	if room <= 0 {
+		return nil
+	}
+	lengths, words := make([]int, len(support)), make([][]int32, len(support))
+	worth := map[int32]float64{} // how many dialogues have a token, halved whenever a chosen one does
+	for i, d := range support {
+		tree := m.format.labelled(m.Tree(d.Turns))
+		for _, s := range tree {
+			words[i] = append(words[i], s.Tokens...)
 		}
-		for side, tokens := range e.tokens {
-			memory.sides[side].tokens = append(memory.sides[side].tokens, tokens...)
+		lengths[i], words[i] = len(m.format.divider)+tree.trunk(), slices.Compact(slices.Sorted(slices.Values(words[i])))
+		for _, token := range words[i] {
+			worth[token]++
 		}
 	}
-	for i := range speakerCount {
-		memory.sides[i].keys = []kernel.Mat{m.uploadKeys(encoded, i, len(memory.sides[i].tokens))}
+	for {
+		best, most := -1, 0.0
+		for i, length := range lengths {
+			sum := 0.0
+			for _, token := range words[i] {
+				sum += worth[token]
+			}
+			if length <= room && sum/float64(length) > most {
+				best, most = i, sum/float64(length)
+			}
+		}
+		if best < 0 {
+			slices.Sort(chosen)
+			return chosen
+		}
+		for _, token := range words[best] {
+			worth[token] /= 2
+		}
+		chosen, room, words[best] = append(chosen, best), room-lengths[best], nil
 	}
 }
 
-// uploadKeys joins that many keys, which are all that the dialogues have on one side.
-func (m *Model) uploadKeys(encoded []*encoding, side, count int) kernel.Mat {
-	dev, width := m.params.Device, m.Config().Width
-	keys := kernel.NewMat(dev.Alloc(count*width), count, width)
-	rest := keys.Buf
-	for _, e := range encoded {
-		dev.Upload(rest[:len(e.keys[side])], e.keys[side])
-		rest = rest[len(e.keys[side]):]
+// WithFacts returns the memory with a text, such as a system prompt, that the model reads after the
+// prefix and before the dialogue at hand. Only the text is encoded, and it is cut to half the room
+// that the prefix leaves.
+func (m *Model) WithFacts(memory *Memory, text string) (_ *Memory, err error) {
+	defer kernel.Recover(&err)
+	if text == "" {
+		return memory, nil
 	}
-	return dev.Prepare(keys.T())
-}
-
-// nearest returns at most k replies by the attention that a context pays to theirs.
-func (r replies) nearest(attention []float32, k int) (texts []string) {
-	order := make([]int, len(r.opens))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(attention[r.opens[j]], attention[r.opens[i]]) })
-	for _, i := range order[:min(k, len(order))] {
-		texts = append(texts, r.texts[i])
-	}
-	return texts
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	l := m.layout(memory)
+	told, facts := *l.memory, Segment{Speaker: episodes.System, label: l.factsLabel}
+	facts.Tokens = clip(m.Tokens(episodes.Turn{Speaker: episodes.System, Text: text}), max(l.room/2-len(facts.label), 2))
+	told.prefix, err = m.extend(l, Tree{facts})
+	return &told, err
 }

@@ -63,7 +63,7 @@ func newVariant(t *testing.T, change func(*Config)) *Model {
 	change(&c)
 	m := must(New(c, testDialogues, Device{}, 1))
 	if c.Family == FamilyLlama { // as plain text, which is how a pretrained one reads
-		m = m.derive(m.Config(), must(tokenizer.ParsePlain(m.tokenizer.JSON())), sharesNothing)
+		m = m.declare(m.Config(), must(tokenizer.ParsePlain(m.tokenizer.JSON())), sharesNothing).inherit(m)
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, p := range m.params.List {
@@ -77,11 +77,7 @@ func newVariant(t *testing.T, change func(*Config)) *Model {
 }
 
 // onHost returns a copy of a buffer that may be on a GPU.
-func (m *Model) onHost(buf kernel.Buf) []float32 {
-	values := make([]float32, len(buf))
-	m.params.Device.Download(values, buf)
-	return values
-}
+func (m *Model) onHost(buf kernel.Buf) []float32 { return download(m.params.Device, buf) }
 
 func must[T any](value T, err error) T {
 	if err != nil {

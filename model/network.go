@@ -10,9 +10,8 @@ import (
 
 // network is a backbone with a next-utterance head and a gated support memory.
 type network struct {
-	config   Config
-	backbone backbone.Decoder
-	*backbone.Weights
+	config Config
+	backbone.Decoder
 
 	choice                           ops.Affine
 	key, gateState, gateFit, gateOut ops.Affine
@@ -61,8 +60,7 @@ func (d declarer) network(c Config) *network {
 		layer.Bias = d.Declare(name+".bias", ops.Added, out)
 		return layer
 	}
-	n := &network{config: c, backbone: backbone.NewDecoder(d, c.shape())}
-	n.Weights = n.backbone.Weights()
+	n := &network{config: c, Decoder: backbone.NewDecoder(d, c.shape())}
 	n.choice = weight("choice", c.Width, 1)
 	n.key = linear("memory.key", c.Width, c.Width)
 	n.gateState = linear("memory.gate.state", c.Width, gateWidth)
@@ -79,40 +77,40 @@ type pass struct {
 	in *batch
 }
 
-// states returns the final states of the rows that the batch keeps.
-func (p pass) states() *ops.Node { return p.backbone.States(p.Pass) }
-
 // keys maps states to the unit vectors that the memory compares: f(h) = normalise(h + W·h + b).
 func (p pass) keys(h *ops.Node) *ops.Node { return p.Normalize(p.Linear(h, p.key, h)) }
 
-// consulted is what the rows that predict a token have from the memory.
-type consulted struct {
-	h, gates, recalled *ops.Node // [predicting, width], [predicting, 1] and [predicting, 3]
-}
-
-// consult reads the memory. The gate weighs it by the state and by how well the memory fits.
-func (p pass) consult(states *ops.Node) (c consulted) {
-	c.h = p.Gather(states, &p.in.predicting)
+// consult reads the memory for the rows that predict a token. The gate weighs it by the state and by
+// how well the memory fits. The results are [predicting, width], [predicting, 1] and [predicting, 3].
+func (p pass) consult(states *ops.Node) (h, gates, recalled *ops.Node) {
+	h = p.Gather(states, &p.in.predicting)
 	keys := p.keys(states) // [pairs, width]
-	c.recalled = p.Recall(p.Gather(keys, &p.in.predicting), keys, p.logSharpness, &p.in.memory)
-	fit := p.Linear(p.Columns(c.recalled, kernel.RecallBest, 2), p.gateFit, nil) // [predicting, gateWidth]
-	c.gates = p.Linear(p.GELU(p.Linear(c.h, p.gateState, fit)), p.gateOut, nil)
-	return c
+	recalled = p.Recall(p.Gather(keys, &p.in.predicting), keys, p.logSharpness, &p.in.memory)
+	fit := p.Linear(p.Columns(recalled, kernel.RecallBest, 2), p.gateFit, nil) // [predicting, gateWidth]
+	return h, p.Linear(p.GELU(p.Linear(h, p.gateState, fit)), p.gateOut, nil), recalled
 }
 
-// losses adds both heads: the next token under the output layer and the memory, and the next
-// utterance among its rivals.
-func (p pass) losses() (out outputs) {
-	states := p.states()
-	c := p.consult(p.Gather(states, &p.in.paired))
-	out.tokens = p.TokenLoss(c.h, c.gates, c.recalled, p.Output, &p.in.targets)
-	out.scores = p.Linear(states, p.choice, nil).Keep() // [kept, 1]
-	out.choices = p.ChoiceLoss(out.scores, &p.in.choices)
-	return out
-}
-
-// predictions adds the sampling weights of the token after each predicting row.
-func (p pass) predictions() outputs {
-	c := p.consult(p.states())
-	return outputs{weights: p.Predict(c.h, c.gates, p.Output, &p.in.memory).Keep()}
+// build adds what a purpose needs to the graph, and returns the loss to differentiate, if it has one.
+func (p pass) build(why purpose, out *program) *ops.Node {
+	if why == training {
+		p.DropRate = p.config.Dropout
+	}
+	states := p.States(p.Pass) // [kept, width]
+	switch why {
+	case remembering, prefilling:
+		out.states, out.keys = states.Keep(), p.keys(states).Keep()
+	case decoding:
+		h, gates, _ := p.consult(states)
+		out.weights = p.Predict(h, gates, p.Output, &p.in.memory).Keep()
+	case scoring, training: // the next token under the output layer and the memory, and the next utterance among its rivals
+		h, gates, recalled := p.consult(p.Gather(states, &p.in.paired))
+		out.tokens = p.TokenLoss(h, gates, recalled, p.Output, &p.in.targets)
+		out.scores = p.Linear(states, p.choice, nil).Keep()
+		if out.choices = p.ChoiceLoss(out.scores, &p.in.choices); why == training {
+			return p.Total(out.tokens, out.choices)
+		}
+	case trainingStates:
+		return p.Total(p.HostLoss(states, func(_, dx []float32) { copy(dx, p.in.stateGradient) }))
+	}
+	return nil
 }

@@ -75,7 +75,7 @@ func TestAPrefixThatCannotHoldAllIsASpread(t *testing.T) {
 		}
 	}
 	memory := must(m.RememberWith(t.Context(), support, Reading{Prefix: two}))
-	if got := memory.replies(episodes.System).texts; len(got) != len(support) || got[2] != long.Turns[0].Text {
+	if got := memory.speakers[speakerIndex(episodes.System)].texts; len(got) != len(support) || got[2] != long.Turns[0].Text {
 		t.Errorf("the memory holds %.20q", got)
 	}
 }
@@ -101,12 +101,12 @@ func TestARequestGetsTheSameAloneAndInABatch(t *testing.T) {
 		}
 		const n = 6
 		var alone, together [n][]float32
-		var jobs []*job
+		var jobs []*search
 		for i := range n { // each joins those that are under way
 			jobs = append(jobs, must(m.enqueue(request(i, &together[i]))))
 			m.advance(t.Context(), jobs[i])
 		}
-		if len(m.decoder.active) < 2 {
+		if len(m.decoder.active()) < 2 {
 			t.Fatal("they are not in one batch")
 		}
 		var callers sync.WaitGroup
@@ -140,7 +140,7 @@ func TestACancelledOrFaultyRequestLeavesItsBatch(t *testing.T) {
 	}
 	for m.advance(t.Context(), other) {
 	}
-	if got := m.format.decode(other.search.Results[0]); got != want || len(m.decoder.active) > 0 {
+	if got := m.format.decode(other.results[0]); got != want || len(m.decoder.active()) > 0 {
 		t.Errorf("the other request got %q, want %q", got, want)
 	}
 }
@@ -151,7 +151,7 @@ func TestKeptHistoriesAreBounded(t *testing.T) {
 		told := must(m.WithFacts(nil, strconv.Itoa(i)))
 		m.bitsOfLast(dialogue(strings.Repeat("x", 150), "y").Turns, told)
 	}
-	if held := m.start(nil).held(); held < 300 || held > keptTokens+200 {
+	if held := m.encodings().start.held(); held < 300 || held > keptTokens+200 {
 		t.Errorf("it holds %d tokens", held)
 	}
 }

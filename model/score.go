@@ -1,6 +1,7 @@
 package model
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -14,16 +15,14 @@ func (m *Model) Surprise(trees []Tree, memory *Memory) (bits float64, tokens int
 	defer kernel.Recover(&err)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, run := range m.layout(m.start(memory)).runs(trees, inferenceBudget) {
+	for _, run := range m.layout(memory).runs(trees, inferenceBudget) {
 		out, err := m.score(run, memory)
 		if err != nil {
 			return 0, 0, err
 		}
-		terms := out.tokens.Read(nil)
-		for row := range len(terms) / 2 {
-			bits += float64(terms[2*row]) / math.Ln2
+		for term := range slices.Chunk(out.tokens.Read(nil), 2) {
+			bits, tokens = bits+float64(term[0])/math.Ln2, tokens+1
 		}
-		tokens += len(terms) / 2
 	}
 	return bits, tokens, nil
 }
@@ -34,22 +33,17 @@ func (m *Model) Surprises(history []episodes.Turn, speaker episodes.Speaker, rep
 	defer kernel.Recover(&err)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for some := range slices.Chunk(replies, 128) {
-		out, err := m.score(m.fork(history, speaker, some, memory, true), memory)
+	const atOnce = 128
+	bits, tokens = make([]float64, len(replies)), make([]int, len(replies))
+	for first := 0; first < len(replies); first += atOnce {
+		out, err := m.fork(history, speaker, replies[first:min(first+atOnce, len(replies))], memory, true)
 		if err != nil {
 			return nil, nil, err
 		}
-		terms := out.tokens.Read(nil)
-		for _, p := range m.in.pairs[m.Config().side(speaker)] {
-			if p.weight == 0 {
-				continue
-			}
-			if p.opens {
-				bits, tokens = append(bits, 0), append(tokens, 0)
-			}
-			bits[len(bits)-1] += float64(terms[0]) / math.Ln2
-			tokens[len(tokens)-1]++
-			terms = terms[2:]
+		terms, pairs := out.tokens.Read(nil), m.in.keptPairs()
+		for i, at := range m.in.predicting {
+			bits[first+pairs[at].rival] += float64(terms[2*i]) / math.Ln2
+			tokens[first+pairs[at].rival]++
 		}
 	}
 	return bits, tokens, nil
@@ -57,37 +51,36 @@ func (m *Model) Surprises(history []episodes.Turn, speaker episodes.Speaker, rep
 
 // Rank returns the next-utterance head's score for each reply that speaker might make to history.
 // A higher one fits better.
-func (m *Model) Rank(history []episodes.Turn, speaker episodes.Speaker, replies []string) (_ []float64, err error) {
+func (m *Model) Rank(history []episodes.Turn, speaker episodes.Speaker, replies []string) (scores []float64, err error) {
 	defer kernel.Recover(&err)
 	if len(replies) == 0 {
 		return nil, nil
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	out, err := m.score(m.fork(history, speaker, replies, nil, false), nil)
+	out, err := m.fork(history, speaker, replies, nil, false)
 	if err != nil {
 		return nil, err
 	}
-	var scores []float64
 	for _, score := range out.scores.Read(nil)[len(m.in.paired)+1:] { // past the empty reply that the others rival
 		scores = append(scores, float64(score))
 	}
 	return scores, nil
 }
 
-// fork returns a run of one tree, whose branches are the replies.
-func (m *Model) fork(history []episodes.Turn, speaker episodes.Speaker, replies []string, memory *Memory, scored bool) []window {
+// fork scores one tree, whose branches are the replies.
+func (m *Model) fork(history []episodes.Turn, speaker episodes.Speaker, replies []string, memory *Memory, scored bool) (*program, error) {
 	last := Segment{Speaker: speaker, Tokens: m.Tokens(episodes.Turn{Speaker: speaker}), scoresRivals: scored}
 	for _, reply := range replies {
 		last.Rivals = append(last.Rivals, m.Tokens(episodes.Turn{Speaker: speaker, Text: reply}))
 	}
-	return m.layout(m.start(memory)).runs([]Tree{append(m.Tree(history), last)}, math.MaxInt32)[0]
+	return m.score(m.layout(memory).runs([]Tree{append(m.Tree(history), last)}, math.MaxInt32)[0], memory)
 }
 
 // score runs windows after the memory's prefix. The turns that open a lone window and are only read
 // are a history, which other calls are likely to need too.
-func (m *Model) score(run []window, memory *Memory) (_ outputs, err error) {
-	l := m.layout(m.start(memory))
+func (m *Model) score(run []window, memory *Memory) (_ *program, err error) {
+	l := m.layout(memory)
 	if len(run) == 1 {
 		tree := run[0].tree
 		first := slices.IndexFunc(tree, Segment.scored)
@@ -95,11 +88,82 @@ func (m *Model) score(run []window, memory *Memory) (_ outputs, err error) {
 			first--
 		}
 		if l.after, err = m.extend(l, tree[:first]); err != nil {
-			return outputs{}, err
+			return nil, err
 		}
 		run = []window{{tree: tree[first:]}}
 	}
 	m.in.pack(run, l)
-	m.in.attendTo(memory)
+	m.in.attendToMemory()
 	return m.run(scoring)
+}
+
+// MeanStates returns a row for each tree: the mean of the final states that predict its weighted turns,
+// without dropout. A tree that has none gets zeros.
+func (m *Model) MeanStates(trees []Tree) (means [][]float32, err error) {
+	defer kernel.Recover(&err)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	width := m.Config().Width
+	for range trees {
+		means = append(means, make([]float32, width))
+	}
+	for pairs := range m.packAveraged(trees) {
+		out, err := m.run(remembering)
+		if err != nil {
+			return nil, err
+		}
+		states := out.states.Read(nil)
+		for row, p := range pairs {
+			addScaled(means[p.dialogue], p.weight, states[row*width:][:width])
+		}
+	}
+	return means, nil
+}
+
+// AddStateGradient adds to the parameters' gradients those of a loss, given its gradient by each row of
+// MeanStates. It runs the trees again, so that a loss over many needs no more memory than one run
+// (Gao et al., 2021, arXiv 2101.06983). Gradient, or Params.ZeroGrad, must come first.
+func (m *Model) AddStateGradient(trees []Tree, gradient [][]float32) (err error) {
+	defer kernel.Recover(&err)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	width := m.Config().Width
+	m.arena.BeginBatch()
+	for pairs := range m.packAveraged(trees) {
+		m.in.stateGradient = make([]float32, len(m.in.Kept)*width)
+		for row, p := range pairs {
+			addScaled(m.in.stateGradient[row*width:], p.weight, gradient[p.dialogue])
+		}
+		if _, err := m.run(trainingStates); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// packAveraged packs the trees without their rivals, and yields the pairs of each batch that predicts.
+// Their weights are their shares in their tree's mean.
+func (m *Model) packAveraged(trees []Tree) iter.Seq[[]pair] {
+	l, bare := m.layout(nil), make([]Tree, len(trees))
+	for i, tree := range trees {
+		predictions := 0
+		for _, s := range tree {
+			if s.Weight > 0 {
+				predictions += len(s.Tokens) - 1
+			}
+		}
+		for _, s := range tree {
+			if s.Rivals = nil; s.Weight > 0 {
+				s.Weight = 1 / float32(predictions)
+			}
+			bare[i] = append(bare[i], s)
+		}
+	}
+	return func(yield func([]pair) bool) {
+		for _, run := range l.runs(bare, inferenceBudget) {
+			if m.in.pack(run, l); len(m.in.predicting) > 0 && !yield(m.in.keptPairs()) {
+				return
+			}
+		}
+	}
 }

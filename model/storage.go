@@ -56,7 +56,7 @@ func (m *Model) holds(p *ops.Param) bool {
 
 // Restore returns the model of that shape whose Contents were saved.
 func Restore(c Config, saved checkpoint.Contents, device Device) (*Model, error) {
-	dev, err := device.For(c).open()
+	dev, _, err := device.For(c).open()
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (m *Model) RestoreBeyond(c Config, saved checkpoint.Contents) (_ *Model, er
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", weightsFile, err)
 	}
-	if err := restored.checkRoom(false); err != nil {
+	if err := checkRoom(restored.params, false); err != nil {
 		return nil, err
 	}
 	restored.params.Allocate()

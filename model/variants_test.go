@@ -93,8 +93,8 @@ func TestADialogueIsEncodedOnceWhileTheWeightsStand(t *testing.T) {
 	m, turns := newVariant(t, variants["copying"]), testDialogues[0].Turns
 	fresh := m.Clone()
 	must(m.Remember(t.Context(), testDialogues[2:]))
-	id := m.Tree(testDialogues[2].Turns).digest("pairs")
-	first := m.known.byTree[id]
+	id := m.Tree(testDialogues[2].Turns).digest()
+	first := &m.known.byTree[id][0][0]
 	got := m.bitsOfLast(turns, must(m.Remember(t.Context(), testDialogues[1:])))
 	if want := fresh.bitsOfLast(turns, must(fresh.Remember(t.Context(), testDialogues[1:]))); got != want {
 		t.Errorf("%g bits with a kept encoding, and %g without", got, want)
@@ -103,7 +103,7 @@ func TestADialogueIsEncodedOnceWhileTheWeightsStand(t *testing.T) {
 		if changed {
 			m.params.Changed()
 		}
-		if must(m.Remember(t.Context(), testDialogues[2:])); first == nil || (m.known.byTree[id] != first) != changed {
+		if must(m.Remember(t.Context(), testDialogues[2:])); (&m.known.byTree[id][0][0] != first) != changed {
 			t.Errorf("changed is %v, but encoding anew is not", changed)
 		}
 	}

@@ -2,7 +2,6 @@ package model
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -24,115 +23,93 @@ const (
 // extendedVocabulary returns the vocabulary to read the dialogues with and, for each token that is
 // new in it, the old ones that spell it.
 func (m *Model) extendedVocabulary(dialogues []episodes.Dialogue, most int) (*tokenizer.Tokenizer, [][]int32) {
+	count := func(t *tokenizer.Tokenizer) (bytes, tokens float64) {
+		for text := range texts(dialogues) {
+			bytes, tokens = bytes+float64(len(text)), tokens+float64(len(t.Encode(text)))
+		}
+		return bytes, tokens
+	}
 	if most == 0 {
 		return m.tokenizer, nil
+	} else if bytes, before := count(m.tokenizer); bytes < poorFit*before {
+		extended, spellings := m.tokenizer.Extend(texts(dialogues), most)
+		if _, after := count(extended); after <= worthwhile*before {
+			return extended, spellings
+		}
 	}
-	bytes, before := measure(m.tokenizer, dialogues)
-	if bytes >= poorFit*before {
-		return m.tokenizer, nil
-	}
-	extended, spellings := m.tokenizer.Extend(texts(dialogues), most)
-	if _, after := measure(extended, dialogues); after > worthwhile*before {
-		return m.tokenizer, nil
-	}
-	return extended, spellings
-}
-
-func measure(t *tokenizer.Tokenizer, dialogues []episodes.Dialogue) (bytes, tokens float64) {
-	for text := range texts(dialogues) {
-		bytes, tokens = bytes+float64(len(text)), tokens+float64(len(t.Encode(text)))
-	}
-	return bytes, tokens
+	return m.tokenizer, nil
 }
 
 // embedNewTokens gives first embeddings to the last tokens of the vocabulary. The mean of its old
 // spelling alone would not do: the bytes of a foreign script were never seen, so their embeddings
 // are all alike, and the model could not tell one character from another. So each character gets a
 // random direction, a token the sum of its characters', and a full-width mark its ASCII twin's embedding.
-func (m *Model) embedNewTokens(weights kernel.Mat, spellings [][]int32, rng *rand.Rand) {
-	dev := m.params.Device
-	old := weights.Rows - len(spellings)
-	t := table{rows: make([]float32, len(weights.Buf)), width: weights.Cols, rng: rng}
-	dev.Download(t.rows, weights.Buf)
-	t.mean, t.deviation = columnMoments(t.rows[:old*t.width], t.width)
+func (n initialiser) embedNewTokens(weights kernel.Mat, t *tokenizer.Tokenizer, spellings [][]int32) {
+	values, width, old := download(n.dev, weights.Buf), weights.Cols, int32(weights.Rows-len(spellings))
+	rows := slices.Collect(slices.Chunk(values, width))
+	mean, deviation := columnMoments(rows[:old], width)
+	direction := func() (d []float32) { // as long as an embedding's distance from the mean usually is
+		for _, size := range deviation {
+			d = append(d, size*float32(n.rng.NormFloat64()))
+		}
+		return d
+	}
 	directions := map[rune][]float32{}
 	for i, spelling := range spellings {
-		row, text := t.row(int32(old+i)), string(m.tokenizer.Bytes(int32(old+i)))
-		if twin := m.tokenizer.Encode(norm.NFKC.String(text)); len(twin) == 1 && int(twin[0]) < old {
-			copy(row, t.row(twin[0]))
+		row, text := rows[int(old)+i], string(t.Bytes(old+int32(i)))
+		if twin := t.Encode(norm.NFKC.String(text)); len(twin) == 1 && twin[0] < old {
+			copy(row, rows[twin[0]])
 			continue
 		}
 		for _, part := range spelling {
-			addScaled(row, 0.5/float32(len(spelling)), t.row(part))
+			addScaled(row, 0.5/float32(len(spelling)), rows[part])
 		}
-		addScaled(row, 0.5, t.mean)
+		addScaled(row, 0.5, mean)
 		for _, r := range text {
 			if directions[r] == nil || r == utf8.RuneError {
-				directions[r] = t.direction()
+				directions[r] = direction()
 			}
 			addScaled(row, float32(1/math.Sqrt(float64(utf8.RuneCountInString(text)))), directions[r])
 		}
 	}
-	var continuations []int32 // which will still spell the characters that the dialogues lack
-	for token := range int32(old) {
-		if b := m.tokenizer.Bytes(token); len(b) == 1 && !utf8.RuneStart(b[0]) {
-			continuations = append(continuations, token)
+	// Continuation bytes will still spell the characters that the dialogues lack. They get random
+	// directions too, unless training has already spread them out.
+	var continuations [][]float32
+	for token := range old {
+		if b := t.Bytes(token); len(b) == 1 && !utf8.RuneStart(b[0]) {
+			continuations = append(continuations, rows[token])
 		}
 	}
-	t.tellApart(continuations)
-	dev.Upload(weights.Buf, t.rows)
-}
-
-// table is the embeddings on the host, with the statistics of the trained ones.
-type table struct {
-	rows, mean, deviation []float32
-	width                 int
-	rng                   *rand.Rand
-}
-
-func (t table) row(token int32) []float32 { return t.rows[int(token)*t.width:][:t.width] }
-
-// direction returns a random vector, as long as an embedding's distance from the mean usually is.
-func (t table) direction() []float32 {
-	d := make([]float32, t.width)
-	for j := range d {
-		d[j] = t.deviation[j] * float32(t.rng.NormFloat64())
-	}
-	return d
-}
-
-// tellApart gives the tokens random directions, unless training has already spread them out.
-func (t table) tellApart(tokens []int32) {
-	var rows []float32
-	for _, token := range tokens {
-		rows = append(rows, t.row(token)...)
-	}
-	_, spread := columnMoments(rows, t.width)
+	_, spread := columnMoments(continuations, width)
 	var theirs, usual float32
 	for j := range spread {
-		theirs, usual = theirs+spread[j], usual+t.deviation[j]
+		theirs, usual = theirs+spread[j], usual+deviation[j]
 	}
 	if theirs < usual/2 {
-		for _, token := range tokens {
-			addScaled(t.row(token), 1, t.direction())
+		for _, row := range continuations {
+			addScaled(row, 1, direction())
 		}
 	}
+	n.dev.Upload(weights.Buf, values)
 }
 
 func addScaled(dst []float32, a float32, x []float32) {
-	for i := range dst {
+	for i := range x {
 		dst[i] += a * x[i]
 	}
 }
 
-func columnMoments(rows []float32, width int) (mean, deviation []float32) {
+func columnMoments(rows [][]float32, width int) (mean, deviation []float32) {
 	mean, deviation = make([]float32, width), make([]float32, width)
-	count := float32(len(rows) / width)
-	for i, x := range rows {
-		mean[i%width] += x / count
+	for _, row := range rows {
+		for j, x := range row {
+			mean[j] += x / float32(len(rows))
+		}
 	}
-	for i, x := range rows {
-		deviation[i%width] += (x - mean[i%width]) * (x - mean[i%width]) / count
+	for _, row := range rows {
+		for j, x := range row {
+			deviation[j] += (x - mean[j]) * (x - mean[j]) / float32(len(rows))
+		}
 	}
 	for j, variance := range deviation {
 		deviation[j] = float32(math.Sqrt(float64(variance)))

@@ -14,7 +14,7 @@ import (
 // floors is the order of CONTRIBUTING.md. A package stands on the floor of the nearest folder that is
 // named here, and imports only from its own floor and those before it.
 var floors = []string{
-	"internal", "episodes", "model/internal/backbone", "model/internal/engine", "model", "retrieval", "train",
+	"internal", "episodes", "model/internal/backbone", "model", "retrieval", "train",
 	"agent", "tasks", "eval", "configs", "experiment", "cli", "cmd", "interop", "examples",
 }
 

@@ -3,10 +3,23 @@
 package checkpoint
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"hash"
+	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"metatrain/internal/output"
 )
 
 // Names that have a meaning of their own inside a checkpoint's folder.
@@ -19,30 +32,24 @@ const (
 	supportName  = "support.jsonl" // a user's own dialogues, which make a checkpoint private
 )
 
-// Tensor is a named array in row-major order.
-type Tensor struct {
-	Name  string
-	Shape []int
-	Data  []float32
-}
+const (
+	kind    = "metatrain checkpoint"
+	version = 4
+
+	maxManifestBytes   = 1 << 20
+	maxFiles           = 256
+	maxFileBytes       = 1 << 30
+	maxTensorFileBytes = 16 << 30
+)
 
 // Contents is what a checkpoint holds, by file name. The names in Tensors, and only
 // those, end in ".safetensors". Tensors keep their order.
 type Contents struct {
 	Files   map[string][]byte
 	Tensors map[string][]Tensor
-	// Format is the oldest format whose readers understand all of it. 0 stands for 1.
-	Format int
-	// Digest identifies the files. Read sets it, and Write ignores it.
-	Digest string
-	// Sums are the SHA-256 of each file, by name. Read sets them too.
-	Sums map[string]string
-}
-
-// Exists reports whether dir has a manifest. Only Read tells whether it is undamaged.
-func Exists(dir string) bool {
-	_, err := readManifest(dir)
-	return err == nil
+	Format  int               // the oldest whose readers understand all of it; 0 stands for 1
+	Digest  string            // identifies the files; Read sets it, and Write ignores it
+	Sums    map[string]string // the SHA-256 of each file; Read sets them too
 }
 
 // HashTensors adds the numbers of all tensors to a hash, by the names of their files.
@@ -52,4 +59,188 @@ func (c Contents) HashTensors(h hash.Hash) {
 			_ = binary.Write(h, binary.LittleEndian, tensor.Data) // a hash takes all that it is given
 		}
 	}
+}
+
+type manifest struct {
+	Kind   string  `json:"kind"`
+	Format int     `json:"format"`
+	Files  []entry `json:"files"`
+}
+
+type entry struct {
+	Name   string `json:"name"`
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"`
+}
+
+func parseManifest(data []byte) (manifest, error) {
+	var m manifest
+	switch err := json.Unmarshal(data, &m); {
+	case !json.Valid(data):
+		return manifest{}, errors.New(manifestName + " is truncated or altered: it is not JSON")
+	case m.Kind != kind:
+		return manifest{}, errors.New(manifestName + " is not that of a " + kind)
+	case m.Format > version: // which may lay out its files otherwise, so this counts before err
+		return manifest{}, fmt.Errorf("it has format %d and this metatrain knows only formats up to %d: install a newer one", m.Format, version)
+	case err != nil || m.Format < 1:
+		return manifest{}, errors.New(manifestName + " is altered: its format or its list of files is malformed")
+	}
+	if err := m.check(); err != nil {
+		return manifest{}, fmt.Errorf("%s is altered: %w", manifestName, err)
+	}
+	return m, nil
+}
+
+// plainName keeps a manifest from pointing outside its folder, on any system.
+var plainName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
+
+// check holds writers and readers to the same limits, so what is saved can be loaded.
+func (m manifest) check() error {
+	if len(m.Files) == 0 || len(m.Files) > maxFiles {
+		return fmt.Errorf("a checkpoint has 1 to %d files, not %d", maxFiles, len(m.Files))
+	}
+	taken := map[string]bool{manifestName: true, recordName: true}
+	for _, e := range m.Files {
+		folded, limit := strings.ToLower(e.Name), int64(maxFileBytes) // as macOS and Windows see the name
+		if holdsTensors(e.Name) {
+			limit = maxTensorFileBytes
+		}
+		if !plainName.MatchString(e.Name) || taken[folded] {
+			return fmt.Errorf("the file name %.120q is not a plain name, or is taken", e.Name)
+		} else if e.Bytes < 0 || e.Bytes > limit {
+			return fmt.Errorf("%s has %d bytes, and the limit is %d", e.Name, e.Bytes, limit)
+		}
+		taken[folded] = true
+	}
+	return nil
+}
+
+// digest is "" for the empty manifest, which stands for none.
+func (m manifest) digest() string {
+	if len(m.Files) == 0 {
+		return ""
+	}
+	var lines []byte
+	for _, e := range m.Files {
+		lines = fmt.Appendln(lines, e.Name, e.SHA256)
+	}
+	return checksum(lines)
+}
+
+func (m manifest) lists(name string) bool {
+	return slices.ContainsFunc(m.Files, func(e entry) bool { return e.Name == name })
+}
+
+func holdsTensors(name string) bool { return strings.HasSuffix(name, tensorSuffix) }
+
+func checksum(pieces ...[]byte) string {
+	hash := sha256.New()
+	for _, piece := range pieces {
+		hash.Write(piece)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+// Exists reports whether dir has a manifest. Only Read tells whether it is undamaged.
+func Exists(dir string) bool {
+	_, err := readCurrent(dir, manifestName, maxManifestBytes)
+	return err == nil || errors.Is(err, errTooLarge)
+}
+
+// Digest returns what Read would set as the digest, from the manifest alone, or "" if there is no sound one.
+func Digest(dir string) string {
+	m, _ := readManifest(dir)
+	return m.digest()
+}
+
+// Read loads the checkpoint in dir, after checking every file against the manifest.
+// It changes nothing on disk, and may run while another process saves there.
+// The tensors of one file share one allocation.
+func Read(dir string) (c Contents, err error) {
+	m, err := readManifest(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = errors.New("it is not a checkpoint, or its " + manifestName + " is missing")
+	} else if err == nil {
+		c, err = m.read(dir)
+	}
+	if err != nil && Digest(dir) != m.digest() { // a save overtook the reading
+		return Read(dir)
+	}
+	return c, about("cannot load "+dir, err)
+}
+
+func readManifest(dir string) (manifest, error) {
+	data, err := readCurrent(dir, manifestName, maxManifestBytes)
+	if err != nil {
+		return manifest{}, err
+	}
+	return parseManifest(data)
+}
+
+func (m manifest) read(dir string) (_ Contents, err error) {
+	files := make([][]byte, len(m.Files))
+	var group errgroup.Group
+	for i, e := range m.Files {
+		group.Go(func() (err error) {
+			files[i], err = e.read(dir)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return Contents{}, err
+	}
+	c := Contents{Files: map[string][]byte{}, Tensors: map[string][]Tensor{}, Format: m.Format, Digest: m.digest(), Sums: map[string]string{}}
+	for i, e := range m.Files {
+		c.Sums[e.Name] = e.SHA256
+		if !holdsTensors(e.Name) {
+			c.Files[e.Name] = files[i]
+		} else if c.Tensors[e.Name], err = DecodeTensors(files[i]); err != nil {
+			return Contents{}, about(e.Name, err)
+		}
+	}
+	return c, nil
+}
+
+func (e entry) read(dir string) ([]byte, error) {
+	const remedy = "restore it from a copy"
+	data, err := readCurrent(dir, e.Name, e.Bytes)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s is missing: %s", e.Name, remedy)
+	case err == nil && int64(len(data)) < e.Bytes:
+		return nil, fmt.Errorf("%s is truncated, to %d of %d bytes: %s", e.Name, len(data), e.Bytes, remedy)
+	case err == nil && checksum(data) != e.SHA256, errors.Is(err, errTooLarge):
+		return nil, fmt.Errorf("%s is altered, as its SHA-256 is not the manifest's: %s", e.Name, remedy)
+	}
+	return data, err
+}
+
+// readCurrent reads the checkpoint's file of that name, which a save may not yet have
+// moved into place. It looks in the order in which files move, so it misses none.
+func readCurrent(dir, name string, limit int64) ([]byte, error) {
+	data, err := ReadFile(filepath.Join(dir, incomingName, name), limit)
+	if err != nil {
+		data, err = ReadFile(filepath.Join(dir, name), limit)
+	}
+	return data, about(name, output.Cause(err))
+}
+
+var errTooLarge = errors.New("it is over the limit")
+
+// ReadFile is os.ReadFile for a regular file of at most limit bytes. A pipe would wait for ever.
+func ReadFile(path string, limit int64) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	} else if err == nil && info.Size() > limit {
+		return nil, fmt.Errorf("%w of %d bytes", errTooLarge, limit)
+	}
+	return os.ReadFile(path)
+}
+
+// about puts its subject before an error, if there is one.
+func about(subject string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", subject, err)
 }

@@ -190,12 +190,13 @@ func oneTensor(dtype, shape string, data ...byte) []byte {
 
 func TestTensorHeadersAreBounded(t *testing.T) {
 	for want, file := range map[string][]byte{
-		"too short":           {1},
-		"its header has":      binary.LittleEndian.AppendUint64(nil, 1<<40),
+		"no header":           {1},
+		"within the limit":    binary.LittleEndian.AppendUint64(nil, 1<<40),
 		"only F32":            oneTensor("F16", "[1]", 0, 0),
+		"leave a gap":         append(oneTensor("F32", "[1]", 0, 0, 0, 0), 0),
 		"9 dimensions":        oneTensor("F32", "[1,1,1,1,1,1,1,1,1]", 0, 0, 0, 0),
 		"a dimension outside": oneTensor("F32", "[0,9000000000000000000]"),
-		"offsets mismatch":    oneTensor("F32", "[1000000,1000000]", 0, 0, 0, 0),
+		"cut short":           oneTensor("F32", "[1000000,1000000]", 0, 0, 0, 0),
 	} {
 		_, err := DecodeTensors(file)
 		wantError(t, err, want)

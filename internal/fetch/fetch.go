@@ -2,12 +2,15 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
+	"crypto/sha1"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -28,6 +31,41 @@ type File struct {
 	// Partial, if set, is where the bytes wait until they are whole. It outlasts a failure, and the
 	// next attempt or call goes on from its end. The caller keeps other processes away from it.
 	Partial string
+}
+
+// Verify checks the file at path against all that is known of f.
+func (f File) Verify(path string) error {
+	if _, err := f.Checksum(path); err != nil || f.Check == nil {
+		return err
+	}
+	return f.Check(path)
+}
+
+// Checksum returns the SHA-256 of the file at path, if it has the size and the checksums of f.
+func (f File) Checksum(path string) (string, error) {
+	in, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer in.Close()
+	sum, blob := sha256.New(), sha1.New()
+	hashes := io.Writer(sum)
+	if info, err := in.Stat(); err == nil && f.GitBlob != "" {
+		fmt.Fprintf(blob, "blob %d\x00", info.Size())
+		hashes = io.MultiWriter(sum, blob)
+	}
+	size, err := io.Copy(hashes, in)
+	got, gotBlob := fmt.Sprintf("%x", sum.Sum(nil)), fmt.Sprintf("%x", blob.Sum(nil))
+	switch {
+	case err != nil:
+	case f.Size > 0 && size != f.Size:
+		err = fmt.Errorf("it has %d bytes, not %d", size, f.Size)
+	case f.SHA256 != "" && got != f.SHA256:
+		err = fmt.Errorf("its SHA-256 is %s, not %s", got, f.SHA256)
+	case f.GitBlob != "" && gotBlob != f.GitBlob:
+		err = fmt.Errorf("its git blob id is %s, not %s", gotBlob, f.GitBlob)
+	}
+	return got, err
 }
 
 // Client downloads files. Start from New.
@@ -67,46 +105,32 @@ func (c *Client) Download(ctx context.Context, f File, path string) error {
 }
 
 func (c *Client) try(ctx context.Context, f File, path string) error {
-	part, kept, err := f.openPart(path)
+	if f.Partial == "" { // hidden, so that nothing reads what a kill leaves behind
+		f.Partial = filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:8]+".part")
+		defer os.Remove(f.Partial)
+	}
+	part, err := os.OpenFile(f.Partial, os.O_WRONLY|os.O_CREATE, 0o644)
 	if err != nil {
 		return err
 	}
-	if f.Partial == "" {
-		defer os.Remove(part.Name())
-	}
 	defer part.Close()
-	if f.Size == 0 || kept < f.Size {
-		if err := c.receive(ctx, f, part, kept); err != nil {
-			return err
-		}
+	kept, err := part.Seek(0, io.SeekEnd)
+	if err == nil && (f.Size == 0 || kept < f.Size) {
+		err = c.receive(ctx, f, part, kept)
 	}
-	if err := errors.Join(part.Chmod(0o644), part.Sync(), part.Close()); err != nil {
+	if err != nil {
+		return err
+	} else if err := cmp.Or(part.Chmod(0o644), part.Sync(), part.Close()); err != nil {
 		return err
 	}
-	if err := f.Verify(part.Name()); err != nil {
-		err = errors.Join(fmt.Errorf("the download was discarded: %w", err), os.Remove(part.Name()))
-		if kept > 0 { // the fault may lie in the bytes that were kept
-			return retry.Temporary(err, 0)
-		}
-		return err
+	if err = f.Verify(f.Partial); err == nil {
+		return os.Rename(f.Partial, path)
 	}
-	return os.Rename(part.Name(), path)
-}
-
-// openPart opens the file that a download to path is written to, after the bytes kept in it.
-func (f File) openPart(path string) (part *os.File, kept int64, err error) {
-	if f.Partial == "" {
-		// Hidden, so that nothing reads what a kill leaves behind.
-		part, err = os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.part")
-		return part, 0, err
+	err = errors.Join(fmt.Errorf("the download was discarded: %w", err), os.Remove(f.Partial))
+	if kept > 0 { // the fault may lie in the bytes that were kept
+		return retry.Temporary(err, 0)
 	}
-	if part, err = os.OpenFile(f.Partial, os.O_WRONLY|os.O_CREATE, 0o644); err != nil {
-		return nil, 0, err
-	}
-	if kept, err = part.Seek(0, io.SeekEnd); err != nil {
-		return nil, 0, errors.Join(err, part.Close())
-	}
-	return part, kept, nil
+	return err
 }
 
 // receive writes the file to out, which holds done bytes of it already.
@@ -116,34 +140,28 @@ func (c *Client) receive(ctx context.Context, f File, out *os.File, done int64) 
 	watchdog := time.AfterFunc(c.Stall, func() { cancel(fmt.Errorf("the server sent nothing for %v", c.Stall)) })
 	defer watchdog.Stop()
 
-	response, err := c.get(ctx, f.URL, done)
+	response, done, err := c.get(ctx, f.URL, done)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	if done > 0 && response.StatusCode == http.StatusOK { // the server starts again from the top
-		if done, err = out.Seek(0, io.SeekStart); errors.Join(err, out.Truncate(0)) != nil {
-			return fmt.Errorf("cannot empty %s", out.Name())
-		}
+	if err := out.Truncate(done); err != nil {
+		return err
 	}
-	limit, total := c.MaxSize, response.ContentLength
-	if total >= 0 {
+	limit, total := cmp.Or(f.Size, c.MaxSize), cmp.Or(f.Size, response.ContentLength)
+	if f.Size == 0 && total >= 0 {
 		total += done
-	}
-	if f.Size > 0 {
-		limit, total = f.Size, f.Size
 	}
 	buffer := make([]byte, 64<<10)
 	for {
 		n, err := response.Body.Read(buffer)
 		watchdog.Reset(c.Stall)
-		if done += int64(n); done > limit {
+		if done+int64(n) > limit {
 			return fmt.Errorf("the server sent more than the %d bytes expected", limit)
-		}
-		if _, err := out.Write(buffer[:n]); err != nil {
+		} else if _, err := out.WriteAt(buffer[:n], done); err != nil {
 			return err
 		}
-		if n > 0 {
+		if done += int64(n); n > 0 {
 			c.Progress(done, total)
 		}
 		switch {
@@ -157,31 +175,28 @@ func (c *Client) receive(ctx context.Context, f File, out *os.File, done int64) 
 	}
 }
 
-// get asks for a file from an offset on. The answer may be the whole file all the same.
-func (c *Client) get(ctx context.Context, address string, from int64) (*http.Response, error) {
+// get asks for a file from an offset on, and returns the offset at which the answer starts.
+func (c *Client) get(ctx context.Context, address string, from int64) (*http.Response, int64, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	if from > 0 {
 		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
 	}
 	response, err := c.HTTP.Do(request)
-	if urlErr := (*url.Error)(nil); errors.As(err, &urlErr) {
-		err = urlErr.Err // The caller names the address.
+	switch {
+	case err != nil:
+		return nil, 0, retry.Temporary(errors.Unwrap(err), 0) // without the address, which the caller names
+	case response.StatusCode == http.StatusOK:
+		return response, 0, nil
+	case response.StatusCode == http.StatusPartialContent && from > 0:
+		return response, from, nil
 	}
-	if err != nil {
-		return nil, retry.Temporary(err, 0)
-	}
-	code := response.StatusCode
-	if code == http.StatusOK || code == http.StatusPartialContent && from > 0 {
-		return response, nil
-	}
-	response.Body.Close()
-	if code == http.StatusRequestedRangeNotSatisfiable && from > 0 {
+	if response.Body.Close(); response.StatusCode == http.StatusRequestedRangeNotSatisfiable && from > 0 {
 		return c.get(ctx, address, 0)
 	}
-	return nil, Refusal(response)
+	return nil, 0, Refusal(response)
 }
 
 // resetPattern finds the seconds in a RateLimit header, such as Hugging Face's "api";r=0;t=55.

@@ -19,7 +19,7 @@ func TestADownloadIsCachedAndTheTokenStaysWithTheHub(t *testing.T) {
 	s := newStandIn(t)
 	var reported int64
 	s.client.token, s.client.progress = "sesame", func(_ string, done, _ int64) { reported = done }
-	m := must(s.client.open(t.Context(), repo, (*reader).model))
+	m := must(s.client.open(t.Context(), repo, request{}))
 	requests := s.heard()
 	for _, request := range requests {
 		if strings.HasPrefix(request, "hub") != strings.HasSuffix(request, "Bearer sesame") {
@@ -53,10 +53,10 @@ func TestADownloadGoesOnWhereItStopped(t *testing.T) {
 			return true
 		}
 	})
-	_, err := s.client.open(t.Context(), repo, (*reader).model)
+	_, err := s.client.open(t.Context(), repo, request{})
 	wantError(t, err, "run the command again")
 	s.change(func() { s.meddle, s.requests = nil, nil })
-	must(s.client.open(t.Context(), repo, (*reader).model))
+	must(s.client.open(t.Context(), repo, request{}))
 	if requests := s.heard(); !slices.Contains(requests, "store GET "+weightsFile+" bytes=1000-") || slices.Contains(requests, "hub GET "+tokenizerFile) {
 		t.Errorf("the second call asked for %q", requests)
 	}
@@ -64,25 +64,26 @@ func TestADownloadGoesOnWhereItStopped(t *testing.T) {
 
 func TestADownloadNeedsNoLock(t *testing.T) {
 	s := newStandIn(t)
-	cache, etag := cacheOf(s.client.cache, repo), fmt.Sprintf("%x", sha256.Sum256(s.files[weightsFile]))
+	s.client.repo = repo
+	locks, etag := filepath.Join(s.client.cache, ".locks", s.client.folder()), fmt.Sprintf("%x", sha256.Sum256(s.files[weightsFile]))
 	// Folders, so that the lock fails, and so would any use of the partial file that it guards.
-	if err := errors.Join(os.MkdirAll(filepath.Join(cache.locks, etag+".lock"), 0o755), os.MkdirAll(cache.blob(etag)+".incomplete", 0o755)); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Join(locks, etag+".lock"), 0o755), os.MkdirAll(s.client.path("blobs", etag)+".incomplete", 0o755)); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := s.client.open(t.Context(), repo, (*reader).model); err != nil {
+	if _, err := s.client.open(t.Context(), repo, request{}); err != nil {
 		t.Error(err)
 	}
 }
 
 func TestADamagedCacheIsMendedOrRefused(t *testing.T) {
 	s := newStandIn(t)
-	m := must(s.client.open(t.Context(), repo, (*reader).model))
+	m := must(s.client.open(t.Context(), repo, request{}))
 	for _, name := range []string{weightsFile, configFile} {
 		write(t, filepath.Join(filepath.Dir(m.shards[0]), name), append(bytes.Clone(s.files[name]), ' '))
 		s.client.offline = true
-		_, err := s.client.open(t.Context(), repo, (*reader).model)
+		_, err := s.client.open(t.Context(), repo, request{})
 		wantError(t, err, name+" is damaged")
-		if s.client.offline = false; must(s.client.open(t.Context(), repo, (*reader).model)).Digest != m.Digest {
+		if s.client.offline = false; must(s.client.open(t.Context(), repo, request{})).Digest != m.Digest {
 			t.Errorf("%s was not mended", name)
 		}
 	}
@@ -126,7 +127,7 @@ func TestRefusalsSayWhatToDo(t *testing.T) {
 	} {
 		s := newStandIn(t)
 		s.change(func() { arrange(s) })
-		_, err := s.client.open(t.Context(), repo, (*reader).model)
+		_, err := s.client.open(t.Context(), repo, request{})
 		wantError(t, err, want)
 		if want != "SHA-256" && slices.Contains(s.heard(), "store GET "+weightsFile) {
 			t.Errorf("%s: the weights were downloaded", want)
@@ -164,12 +165,11 @@ func TestTheTimeoutsAreReadAsInPython(t *testing.T) {
 	clearEnvironment(t)
 	t.Setenv("HF_HUB_ETAG_TIMEOUT", "1500000000000")
 	t.Setenv("HF_HUB_DOWNLOAD_TIMEOUT", " 300")
-	if r := must(fromEnvironment(nil).remote(repo, "main")); r.etagTimeout < 1000*time.Hour || r.fetch.Stall != 5*time.Minute {
+	if r := fromEnvironment(nil); r.connect("main") != nil || r.etagTimeout < 1000*time.Hour || r.fetch.Stall != 5*time.Minute {
 		t.Errorf("it waits %v for a description, and %v for data", r.etagTimeout, r.fetch.Stall)
 	}
 	t.Setenv("HF_HUB_ETAG_TIMEOUT", "1m")
-	_, err := fromEnvironment(nil).remote(repo, "main")
-	wantError(t, err, `HF_HUB_ETAG_TIMEOUT is "1m"`)
+	wantError(t, fromEnvironment(nil).connect("main"), `HF_HUB_ETAG_TIMEOUT is "1m"`)
 }
 
 func TestWhatIsNoWholeModelIsNamed(t *testing.T) {
@@ -215,7 +215,7 @@ func TestAStaleTokenDoesNotHideAPublicModel(t *testing.T) {
 			return refused
 		}
 	})
-	must(s.client.open(t.Context(), repo, (*reader).model))
-	_, err := s.client.open(t.Context(), "harbour/private", (*reader).model)
+	must(s.client.open(t.Context(), repo, request{}))
+	_, err := s.client.open(t.Context(), "harbour/private", request{})
 	wantError(t, err, "check that your token")
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"metatrain/internal/limits"
 )
 
 // The families of networks.
@@ -16,28 +18,30 @@ const (
 
 // Config is the shape of a network, whatever names its family's config.json gives to that.
 type Config struct {
-	Family        string
-	Layers        int
-	Width         int
-	Heads         int
-	KeyValueHeads int
-	HeadSize      int
-	Hidden        int // the width inside the feed-forward block
-	Context       int
-	Vocabulary    int     // rows of the embeddings, which may be more than there are tokens
-	Epsilon       float32 // of the norms
-
-	// The Llama family's.
-	RopeTheta   float64
-	RopeScaling RopeScaling
-	Biases      bool // on the queries, keys and values, as in Qwen2
-	Untied      bool // the output layer is not the embeddings
-	Begin       int  // the token that starts a text
+	Family               string
+	Layers, Width, Heads int
+	Context              int
+	Vocabulary           int // rows of the embeddings, which may be more than there are tokens
+	Details
 
 	// Speakers is set in a GPT-2 that we exported: the rows of wte that hold the embeddings of
 	// the user and the system.
-	Speakers map[string]int
+	Speakers []int
 	Exported bool // we wrote the files
+}
+
+// Details are the rest of a shape, which GPT-2 leaves no choice of. The names are those of our settings
+// and checkpoints. Only a pretrained model's files set any but the first two.
+type Details struct {
+	KeyValueHeads int         `yaml:"key_value_heads" json:"key_value_heads"`
+	Hidden        int         `yaml:"hidden" json:"hidden"` // the width within a block's MLP
+	HeadSize      int         `yaml:"-" json:"head_size"`
+	Epsilon       float32     `yaml:"-" json:"epsilon"` // of the norms
+	RopeTheta     float64     `yaml:"-" json:"rope_theta"`
+	RopeScaling   RopeScaling `yaml:"-" json:"rope_scaling,omitzero"`
+	Biases        bool        `yaml:"-" json:"biases,omitempty"` // on a Llama's queries, keys and values, as in Qwen2
+	Untied        bool        `yaml:"-" json:"untied,omitempty"` // the output layer is not the embeddings
+	Begin         int         `yaml:"-" json:"begin"`            // the token that starts a text
 }
 
 // RopeScaling slows the rotation of positions, for a context longer than the one first trained on. Its
@@ -80,9 +84,9 @@ func readGPT2(s settings) Config {
 	const epsilon = 1e-5
 	c := Config{
 		Family: GPT2, Layers: s.count("n_layer", 12), Width: s.count("n_embd", 768), Heads: s.count("n_head", 12),
-		Context: s.count("n_positions", 1024), Vocabulary: s.count("vocab_size", 50257), Epsilon: epsilon,
+		Context: s.count("n_positions", 1024), Vocabulary: s.count("vocab_size", 50257),
 	}
-	c.Hidden = 4 * c.Width
+	c.Hidden, c.Epsilon = 4*c.Width, epsilon
 	s.only("activation_function", "gelu_new", "gelu_fast", "gelu_pytorch_tanh") // one function
 	s.only("layer_norm_epsilon", epsilon, float64(c.Epsilon))
 	s.only("n_inner", float64(c.Hidden))
@@ -90,7 +94,7 @@ func readGPT2(s settings) Config {
 	s.only("scale_attn_by_inverse_layer_idx", false)
 	s.only("add_cross_attention", false)
 	if rows := s.section("speaker_token_type_ids"); rows.values != nil {
-		c.Exported, c.Speakers = true, map[string]int{"user": rows.count("user", 0), "system": rows.count("system", 0)}
+		c.Exported, c.Speakers = true, []int{rows.count("user", 0), rows.count("system", 0)}
 	}
 	return c
 }
@@ -102,8 +106,8 @@ func readBERT(s settings) Config {
 	s.only("is_decoder", false)
 	return Config{
 		Family: BERT, Layers: s.count("num_hidden_layers", 12), Width: s.count("hidden_size", 768), Heads: s.count("num_attention_heads", 12),
-		Hidden: s.count("intermediate_size", 3072), Context: s.count("max_position_embeddings", 512), Vocabulary: s.count("vocab_size", 30522),
-		Epsilon: float32(get(s, "layer_norm_eps", 1e-12)),
+		Context: s.count("max_position_embeddings", 512), Vocabulary: s.count("vocab_size", 30522),
+		Details: Details{Hidden: s.count("intermediate_size", 3072), Epsilon: float32(get(s, "layer_norm_eps", 1e-12))},
 	}
 }
 
@@ -114,10 +118,12 @@ func readLlama(s settings, qwen2 bool) Config {
 	}
 	c := Config{
 		Family: Llama, Layers: s.count("num_hidden_layers", 0), Width: s.count("hidden_size", 0), Heads: s.count("num_attention_heads", 0),
+		Context: s.count("max_position_embeddings", 0), Vocabulary: s.count("vocab_size", 0), Exported: get(s, "exported_by_metatrain", false),
+	}
+	c.Details = Details{
 		KeyValueHeads: s.count("num_key_value_heads", 0), HeadSize: s.count("head_dim", 0), Hidden: s.count("intermediate_size", 0),
-		Context: s.count("max_position_embeddings", 0), Vocabulary: s.count("vocab_size", 0), Epsilon: float32(get(s, "rms_norm_eps", 1e-6)),
-		RopeTheta: get(rope, "rope_theta", get(s, "rope_theta", 1e4)), Biases: qwen2, Untied: !get(s, "tie_word_embeddings", false),
-		Begin: firstID(s.values["bos_token_id"], s.values["eos_token_id"]), Exported: get(s, "exported_by_metatrain", false),
+		Epsilon: float32(get(s, "rms_norm_eps", 1e-6)), RopeTheta: get(rope, "rope_theta", get(s, "rope_theta", 1e4)),
+		Biases: qwen2, Untied: !get(s, "tie_word_embeddings", false), Begin: firstID(s.values["bos_token_id"], s.values["eos_token_id"]),
 	}
 	s.only("hidden_act", "silu", "swish")
 	s.only("partial_rotary_factor", 1.0)
@@ -171,19 +177,15 @@ func readScaling(rope settings, context int) RopeScaling {
 
 // check refuses sizes that no network has, so that sums and products of them can be trusted.
 func (c Config) check() error {
-	for _, size := range []struct {
-		name        string
-		value, most int
-	}{
-		{"layers", c.Layers, 1 << 12}, {"width", c.Width, 1 << 18}, {"heads", c.Heads, 1 << 12},
-		{"key-value heads", c.KeyValueHeads, c.Heads}, {"head size", c.HeadSize, 1 << 14}, {"inner width", c.Hidden, 1 << 20},
-		{"context", c.Context, 1 << 30}, {"vocabulary", c.Vocabulary, 1 << 24},
-	} {
-		if size.value < 1 || size.value > size.most {
-			return fmt.Errorf("it gives %d for the %s, which must be from 1 to %d", size.value, size.name, size.most)
-		}
-	}
+	err := cmp.Or(
+		limits.Within("the number of layers", c.Layers, 1, 1<<12), limits.Within("the width", c.Width, 1, 1<<18),
+		limits.Within("the number of heads", c.Heads, 1, 1<<12), limits.Within("the number of key-value heads", c.KeyValueHeads, 1, c.Heads),
+		limits.Within("the size of a head", c.HeadSize, 1, 1<<14), limits.Within("the inner width", c.Hidden, 1, 1<<20),
+		limits.Within("the context", c.Context, 1, 1<<30), limits.Within("the vocabulary", c.Vocabulary, 1, 1<<24),
+	)
 	switch {
+	case err != nil:
+		return err
 	case c.Heads%c.KeyValueHeads != 0:
 		return fmt.Errorf("its %d heads cannot share %d key-value heads", c.Heads, c.KeyValueHeads)
 	case c.Family != Llama && c.Width%c.Heads != 0:

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"errors"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -26,8 +27,8 @@ func TestBothSpellingsOfALlamaAndItsExport(t *testing.T) {
 		`"model_type": "qwen2", "sliding_window": 4, "tie_word_embeddings": true`:        func(c *Config) { c.Biases, c.Untied = true, false },
 	} {
 		want := Config{
-			Family: Llama, Layers: 2, Width: 24, Heads: 6, KeyValueHeads: 2, HeadSize: 4, Hidden: 40, Context: 64, Vocabulary: 259,
-			Epsilon: 1e-6, RopeTheta: 1e4, Untied: true, Begin: 256,
+			Family: Llama, Layers: 2, Width: 24, Heads: 6, Context: 64, Vocabulary: 259,
+			Details: Details{KeyValueHeads: 2, HeadSize: 4, Hidden: 40, Epsilon: 1e-6, RopeTheta: 1e4, Untied: true, Begin: 256},
 		}
 		change(&want)
 		dir := t.TempDir()
@@ -62,14 +63,14 @@ func TestWhatWeCannotComputeIsRefusedByItsConfig(t *testing.T) {
 		`"layer_types": ["full_attention", "sliding_attention"]`: "sliding window",
 		`"quantization_config": {"bits": 4}`:                     "quantised",
 		`"num_key_value_heads": 4`:                               "cannot share",
-		`"num_hidden_layers": 0`:                                 "for the layers",
+		`"num_hidden_layers": 0`:                                 "layers is 0",
 		`"eos_token_id": null`:                                   "bos_token_id",
 		`"model_type": "bert", "hidden_act": "swish"`:            "hidden_act",
 		`"model_type": "bert"`:                                   "no sentence encoder",
 	} {
 		s := newStandIn(t)
 		s.change(func() { s.files[configFile] = llamaWith(fields) })
-		_, err := s.client.open(t.Context(), repo, (*reader).model)
+		_, err := s.client.open(t.Context(), repo, request{})
 		if wantError(t, err, want); slices.Contains(s.heard(), "store GET "+weightsFile) {
 			t.Errorf("%s: the weights were downloaded", fields)
 		}
@@ -84,5 +85,17 @@ func TestAConfigComesAlone(t *testing.T) {
 	if got := s.heard(); !slices.Equal(got, []string{"hub HEAD " + configFile, "hub GET " + configFile}) {
 		t.Errorf("it asked for %q", got)
 	}
-	must(s.client.open(t.Context(), repo, (*reader).model)) // the cache that it left is no obstacle
+	must(s.client.open(t.Context(), repo, request{})) // the cache that it left is no obstacle
+}
+
+func TestACallerRefusesAShapeBeforeTheRestIsDownloaded(t *testing.T) {
+	s := newStandIn(t)
+	for _, requests := range []int{2, 0} { // the second time from a whole cache
+		_, err := Open(t.Context(), repo, nil, func(Config) error { return errors.New("too large") })
+		if wantError(t, err, "too large"); len(s.heard()) != requests {
+			t.Errorf("want %d requests", requests)
+		}
+		must(Open(t.Context(), repo, nil))
+		s.heard()
+	}
 }

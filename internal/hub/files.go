@@ -9,6 +9,9 @@ import (
 	"math"
 	"os"
 	"slices"
+
+	"metatrain/internal/checkpoint"
+	"metatrain/internal/fetch"
 )
 
 // The files of a model.
@@ -35,36 +38,21 @@ type file struct{ name, path, sha256 string }
 // source gets a model's files from a folder, the cache or the hub. One that it lacks is an fs.ErrNotExist.
 type source func(name string) (file, error)
 
-// localFile returns a file on the disk, checked against its ETag if that is known.
-func localFile(path, etag string) (file, error) {
-	if err := checkRegular(path); err != nil {
-		return file{}, err
+// localFile returns a file on the disk, checked against what is known of it.
+func localFile(path string, want fetch.File) (file, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe would wait for ever
+		return file{}, fmt.Errorf("%s is not a regular file", path)
 	}
-	sum, err := withETag(etag).Checksum(path)
+	sum, err := want.Checksum(path)
 	if _, unreadable := errors.AsType[*fs.PathError](err); err != nil && !unreadable {
 		err = fmt.Errorf("%s is damaged", path)
 	}
 	return file{path: path, sha256: sum}, err
 }
 
-// checkRegular refuses a pipe, which would wait for ever.
-func checkRegular(path string) error {
-	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file", path)
-	}
-	return err
-}
-
 // readSmall reads any file but the weights.
 func readSmall(path string) ([]byte, error) {
-	const limit = 64 << 20
-	if err := checkRegular(path); err != nil {
-		return nil, err
-	} else if info, err := os.Stat(path); err == nil && info.Size() > limit {
-		return nil, fmt.Errorf("it has more than %d MB", limit>>20)
-	}
-	data, err := os.ReadFile(path)
+	data, err := checkpoint.ReadFile(path, 64<<20)
 	return bytes.TrimPrefix(data, []byte("\ufeff")), err
 }
 
@@ -139,7 +127,7 @@ func (r *reader) settings(f file) settings {
 	return s
 }
 
-// unsupported marks a model that transformers can run and we cannot.
+// unsupported marks a model that we cannot run, however often it is downloaded.
 type unsupported struct{ error }
 
 func (s settings) refuse(format string, args ...any) {

@@ -27,7 +27,7 @@ func TestShardsOfEveryType(t *testing.T) {
 		s.files["2.safetensors"] = halves("transformer.brain", "BF16", 0, 0x3fc0, 0xc2f7)
 		s.files[indexFile] = []byte(`{"weight_map": {"a": "0.safetensors", "b": "1.safetensors", "c": "2.safetensors", "d": "1.safetensors"}}`)
 	})
-	weights := must(must(s.client.open(t.Context(), repo, (*reader).model)).Weights())
+	weights := must(must(s.client.open(t.Context(), repo, request{})).Weights())
 	for name, want := range map[string][]float32{"wte.weight": {-2, 1}, "half": {-2, 0x1p-24, 65504}, "brain": {1.5, -123.5}} {
 		got := make([]float32, len(want))
 		if err := weights[name].Read(got, 1); err != nil || !slices.Equal(got, want) {

@@ -4,15 +4,21 @@ package hub
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
+	"metatrain/internal/checkpoint"
+	"metatrain/internal/fetch"
 	"metatrain/internal/tokenizer"
 )
 
@@ -33,21 +39,28 @@ type Model struct {
 type Progress func(file string, done, total int64)
 
 // Open returns the model in a folder or, failing that, on the hub as the environment describes it.
-func Open(ctx context.Context, name string, progress Progress) (*Model, error) {
-	return open(ctx, name, progress, (*reader).model)
+// The checks may refuse its shape before its other files are downloaded.
+func Open(ctx context.Context, name string, progress Progress, checks ...func(Config) error) (*Model, error) {
+	return request{checks: checks}.open(ctx, name, progress)
 }
 
-// OpenConfig is Open for config.json alone, by which a caller can refuse a model before its download.
+// OpenConfig is Open for config.json alone.
 func OpenConfig(ctx context.Context, name string) (Config, error) {
-	m, err := open(ctx, name, nil, (*reader).config)
+	m, err := request{configOnly: true}.open(ctx, name, nil)
 	return m.Config, err
 }
 
-func open(ctx context.Context, name string, progress Progress, p part) (m *Model, err error) {
+// request is what a caller wants of a model.
+type request struct {
+	configOnly bool
+	checks     []func(Config) error
+}
+
+func (q request) open(ctx context.Context, name string, progress Progress) (m *Model, err error) {
 	if isName(name) {
-		m, err = fromEnvironment(progress).open(ctx, name, p)
+		m, err = fromEnvironment(progress).open(ctx, name, q)
 	} else {
-		m, err = openFolder(name, p)
+		m, err = q.openFolder(name)
 	}
 	if err != nil {
 		return new(Model), fmt.Errorf("cannot load %s: %w", name, err)
@@ -55,13 +68,13 @@ func open(ctx context.Context, name string, progress Progress, p part) (m *Model
 	return m, nil
 }
 
-func openFolder(dir string, p part) (*Model, error) {
+func (q request) openFolder(dir string) (*Model, error) {
 	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("there is no such folder, so it is not a checkpoint; a model on the hub is named like openai-community/gpt2")
 	} else if err == nil && !info.IsDir() {
 		return nil, errors.New("it is a file, and a model is a folder: name the one that holds its config.json (GGUF files are not read)")
 	}
-	m, err := p.from(func(name string) (file, error) { return localFile(filepath.Join(dir, name), "") })
+	m, err := q.read(func(name string) (file, error) { return localFile(filepath.Join(dir, name), fetch.File{}) })
 	if err != nil {
 		return nil, err
 	}
@@ -73,8 +86,11 @@ func openFolder(dir string, p part) (*Model, error) {
 	return m, err
 }
 
-// namePattern is owner/model or model, and perhaps @revision.
-var namePattern = regexp.MustCompile(`^(?:\w[\w.-]*/)?\w[\w.-]*(?:@\w[\w.-]*(?:/\w[\w.-]*)*)?$`)
+var (
+	namePattern   = regexp.MustCompile(`^(?:\w[\w.-]*/)?\w[\w.-]*(?:@\w[\w.-]*(?:/\w[\w.-]*)*)?$`) // [owner/]model[@revision]
+	shardPattern  = regexp.MustCompile(`^\w[\w.-]*\.safetensors$`)                                 // keeps an index from naming a file outside its folder
+	prefixPattern = regexp.MustCompile(`^(transformer|model|bert)\.`)
+)
 
 // isName reports whether name stands for a model on the hub. A path that exists does not, nor does
 // one in a folder that exists, which is more likely mistyped. Without an owner, only the names that
@@ -109,4 +125,99 @@ func Claims(name string) bool {
 	}
 	config, err := readSmall(filepath.Join(name, configFile))
 	return err == nil && bytes.Contains(config, []byte(`"model_type"`))
+}
+
+// read gets the small files first, so that an unusable model is refused before its weights are downloaded.
+func (q request) read(from source) (*Model, error) {
+	r := &reader{source: from}
+	config := r.find(configFile)
+	if config.path == "" {
+		r.lacks(configFile)
+	}
+	m := &Model{Config: readConfig(r.settings(r.counted(config)))}
+	for _, check := range q.checks {
+		if r.err == nil {
+			if err := check(m.Config); err != nil {
+				return m, unsupported{err}
+			}
+		}
+	}
+	if q.configOnly {
+		return m, r.err
+	}
+	if m.Config.Family == BERT {
+		m.Sentences, m.Known = r.sentences(m.Config)
+	} else if m.Tokenizer, m.Known = r.tokenizer(m.Config.Family); r.err == nil {
+		// A cache may hold either form of one commit's tokenizer, so its files' own checksums do not count.
+		r.sums = append(r.sums, m.Tokenizer.Digest())
+	}
+	if r.err == nil && m.Known > m.Config.Vocabulary {
+		return m, fmt.Errorf("its tokenizer has %d tokens, but the model only %d: save the two together", m.Known, m.Config.Vocabulary)
+	}
+	m.shards = r.shards()
+	m.Digest = fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(r.sums, "\n"))))
+	return m, r.err
+}
+
+func (r *reader) tokenizer(family string) (t *tokenizer.Tokenizer, known int) {
+	const remedy = ": save the tokenizer beside the model"
+	var err error
+	name := tokenizerFile
+	if family == Llama {
+		if t, err = tokenizer.ParsePlain(r.read(r.need(name, remedy))); err == nil {
+			known = t.Size()
+		}
+	} else if f := r.find(name); f.path != "" {
+		t, known, err = tokenizer.ParsePretrained(r.read(f))
+	} else {
+		name = vocabFile + " and " + mergesFile
+		t, known, err = tokenizer.ParseVocabulary(r.read(r.need(vocabFile, " or "+tokenizerFile+remedy)), r.read(r.need(mergesFile, remedy)))
+	}
+	r.check(name, err)
+	return t, known
+}
+
+// shards returns the path of the weights, or those of the files that an index spreads them over.
+func (r *reader) shards() (paths []string) {
+	if f := r.find(weightsFile); f.path != "" {
+		return []string{r.counted(f).path}
+	}
+	var index struct {
+		Files map[string]string `json:"weight_map"`
+	}
+	if r.decode(r.counted(r.find(indexFile)), &index); index.Files == nil {
+		r.lacks(weightsFile + "; a pytorch_model.bin is a pickle, which only Python reads: " +
+			"load the model and its tokenizer in transformers, call save_pretrained(DIR) on both, and name that folder")
+	}
+	for _, name := range slices.Compact(slices.Sorted(maps.Values(index.Files))) {
+		if !shardPattern.MatchString(name) {
+			r.check(indexFile, fmt.Errorf("%.80q is not the name of a safetensors file beside it", name))
+		}
+		paths = append(paths, r.counted(r.need(name, "")).path)
+	}
+	return paths
+}
+
+// lacks refuses a source without one of a model's files. It may hold an adapter's in their place.
+func (r *reader) lacks(what string) {
+	if r.find(adapterFile).path != "" {
+		r.err = errors.New("it is a PEFT adapter, which holds only changes to another model's weights: in Python, call " +
+			"AutoPeftModelForCausalLM.from_pretrained(ADAPTER).merge_and_unload().save_pretrained(DIR), save the tokenizer there too, and name that folder")
+	}
+	r.err = cmp.Or(r.err, errors.New("it has no "+what))
+}
+
+// Weights returns the model's tensors by name, without the prefix "transformer.", "model." or "bert.".
+func (m *Model) Weights() (map[string]checkpoint.Stored, error) {
+	weights := map[string]checkpoint.Stored{}
+	for _, path := range m.shards {
+		tensors, err := checkpoint.OpenTensors(path)
+		if err != nil {
+			return nil, fmt.Errorf("%s is not a whole safetensors file (%w): get it again", filepath.Base(path), err)
+		}
+		for _, t := range tensors {
+			weights[prefixPattern.ReplaceAllString(t.Name, "")] = t
+		}
+	}
+	return weights, nil
 }

@@ -35,8 +35,15 @@ func (s *Sentences) SetPrompt(prompt string) error {
 	return nil
 }
 
-func (r *reader) sentences(c Config) *Sentences {
-	r.checkModules()
+// sentences also returns the number of tokens.
+func (r *reader) sentences(c Config) (_ *Sentences, known int) {
+	var modules []struct{ Type string }
+	r.decode(r.counted(r.need(modulesFile, ", so it is no sentence encoder: choose one such as sentence-transformers/all-MiniLM-L6-v2")), &modules)
+	for _, m := range modules {
+		if !slices.Contains([]string{".Transformer", ".Pooling", ".Normalize"}, path.Ext(m.Type)) {
+			settings{file: modulesFile, reader: r}.differs("a module", path.Ext(m.Type), "a Transformer, Pooling or Normalize")
+		}
+	}
 	transformer, pooling := r.settings(r.counted(r.need(sentenceFile, ""))), r.settings(r.counted(r.need(poolingFile, "")))
 	limit := transformer.count("max_seq_length", 0)
 	var tokenizing settings
@@ -55,20 +62,10 @@ func (r *reader) sentences(c Config) *Sentences {
 	if s.readPrompts(r.settings(r.find(promptsFile))); *s != usual { // a saved model's vectors depend on these settings
 		r.sums = append(r.sums, fmt.Sprintf("%q %d %d", s.Prompt, s.Limit, s.Dimensions))
 	}
-	if s.Tokenizer = r.sentenceTokenizer(tokenizing); r.err == nil && s.Tokenizer.Size() > c.Vocabulary {
-		r.err = fmt.Errorf("its tokenizer has %d tokens, but the model only %d: save the two together", s.Tokenizer.Size(), c.Vocabulary)
+	if s.Tokenizer = r.sentenceTokenizer(tokenizing); r.err != nil {
+		return nil, 0
 	}
-	return s
-}
-
-func (r *reader) checkModules() {
-	var modules []struct{ Type string }
-	r.decode(r.counted(r.need(modulesFile, ", so it is no sentence encoder: choose one such as sentence-transformers/all-MiniLM-L6-v2")), &modules)
-	for _, m := range modules {
-		if !slices.Contains([]string{".Transformer", ".Pooling", ".Normalize"}, path.Ext(m.Type)) {
-			settings{file: modulesFile, reader: r}.differs("a module", path.Ext(m.Type), "a Transformer, Pooling or Normalize")
-		}
-	}
+	return s, s.Tokenizer.Size()
 }
 
 func (s *Sentences) readPooling(pooling settings) {

@@ -36,7 +36,7 @@ func write(t *testing.T, path string, data []byte) {
 
 func sample() Export {
 	return Export{
-		Config:    Config{Layers: 1, Width: 2, Heads: 1, Context: 16, Vocabulary: 261, Speakers: map[string]int{"user": 259, "system": 260}},
+		Config:    Config{Layers: 1, Width: 2, Heads: 1, Context: 16, Vocabulary: 261, Speakers: []int{259, 260}},
 		Tokenizer: must(tokenizer.Train(slices.Values([]string{}), 259)),
 		Tensors:   []checkpoint.Tensor{{Name: "transformer.wte.weight", Shape: []int{261, 2}, Data: slices.Repeat([]float32{1, -2}, 261)}},
 	}

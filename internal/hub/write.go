@@ -1,10 +1,10 @@
 package hub
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,14 +36,13 @@ var ErrExported = errors.New("it already holds an exported model")
 // Write saves the export in dir, whole or not at all. The folder must be new or empty or, with
 // replace, hold an earlier export and nothing else.
 func (e Export) Write(dir string, replace bool) error {
-	if err := e.write(dir, replace); err != nil {
+	if err := e.write(output.Resolve(dir), replace); err != nil {
 		return fmt.Errorf("cannot export to %s: %w", dir, err)
 	}
 	return nil
 }
 
 func (e Export) write(dir string, replace bool) error {
-	dir = output.Resolve(dir)
 	if err := checkReplaceable(dir, replace); err != nil {
 		return err
 	}
@@ -56,10 +55,7 @@ func (e Export) write(dir string, replace bool) error {
 	}
 	defer os.RemoveAll(staging)
 	fresh, old := filepath.Join(staging, "new"), filepath.Join(staging, "old")
-	if err := e.stage(fresh); err != nil {
-		return err
-	}
-	if err := checkReplaceable(dir, replace); err != nil { // again, since that took a while
+	if err := cmp.Or(e.stage(fresh), checkReplaceable(dir, replace)); err != nil { // again, since staging takes a while
 		return err
 	}
 	if info, err := os.Stat(dir); err == nil {
@@ -77,10 +73,10 @@ func (e Export) write(dir string, replace bool) error {
 
 func checkReplaceable(dir string, replace bool) error {
 	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
-		return nil
-	} else if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
+	} else if len(entries) == 0 {
+		return nil
 	}
 	ours := []string{configFile, generationConfigFile, tokenizerFile, tokenizerConfigFile, weightsFile, licencesFile, ".DS_Store"}
 	for _, entry := range entries {
@@ -88,10 +84,9 @@ func checkReplaceable(dir string, replace bool) error {
 			return fmt.Errorf("it holds %q, which is no part of an export: choose a new or empty folder", entry.Name())
 		}
 	}
-	if m, err := openFolder(dir, (*reader).config); err != nil || !m.Config.Exported {
+	if m, err := (request{configOnly: true}).openFolder(dir); err != nil || !m.Config.Exported {
 		return errors.New("it holds files that are not an export: choose a new or empty folder")
-	}
-	if !replace {
+	} else if !replace {
 		return ErrExported
 	}
 	return nil
@@ -133,12 +128,12 @@ func (e Export) describeGPT2() map[string]object {
 			"architectures": []string{"GPT2LMHeadModel"}, "model_type": GPT2, "activation_function": "gelu_new", "layer_norm_epsilon": 1e-5,
 			"n_layer": c.Layers, "n_embd": c.Width, "n_head": c.Heads, "n_positions": c.Context, "vocab_size": c.Vocabulary,
 			"n_ctx":                  c.Context, // which llama.cpp reads
-			"speaker_token_type_ids": c.Speakers, "bos_token_id": t.End(), "eos_token_id": t.End(), "tie_word_embeddings": false,
-			"embd_pdrop": e.Dropout, "resid_pdrop": e.Dropout, "attn_pdrop": 0,
+			"speaker_token_type_ids": object{"user": c.Speakers[0], "system": c.Speakers[1]}, "tie_word_embeddings": false,
+			"bos_token_id": t.End(), "eos_token_id": t.End(), "embd_pdrop": e.Dropout, "resid_pdrop": e.Dropout, "attn_pdrop": 0,
 		},
 		generationConfigFile: {
 			"bos_token_id": t.End(), "eos_token_id": t.End(), "pad_token_id": t.End(),
-			"suppress_tokens": append([]int{int(t.User()), int(t.System())}, slices.Sorted(maps.Values(c.Speakers))...),
+			"suppress_tokens": append([]int{int(t.User()), int(t.System())}, c.Speakers...),
 		},
 		tokenizerConfigFile: {
 			"tokenizer_class": "GPT2Tokenizer", "model_max_length": c.Context, "chat_template": e.ChatTemplate,

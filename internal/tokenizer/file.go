@@ -5,180 +5,153 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"maps"
 	"slices"
 	"strings"
 
-	"metatrain/internal/text"
-
 	sugarme "github.com/sugarme/tokenizer"
+	"github.com/tidwall/gjson"
+
+	"metatrain/internal/text"
 )
 
-// alphabet is how tokenizer.json spells bytes: a visible Latin-1 character stands for
-// itself, and the other bytes take the code points from U+0100 on. byteOf is its inverse.
-var alphabet, byteOf = func() (runes [256]rune, inverse map[rune]byte) {
-	inverse = map[rune]byte{}
-	spare := rune(256)
-	for b := range rune(256) {
-		runes[b] = b
-		if b <= ' ' || 0x7f <= b && b <= 0xa0 || b == 0xad {
-			runes[b] = spare
-			spare++
-		}
-		inverse[runes[b]] = byte(b)
-	}
-	return runes, inverse
-}()
-
-func spell(token string) string {
-	var name strings.Builder
-	for i := range len(token) {
-		name.WriteRune(alphabet[token[i]])
-	}
-	return name.String()
-}
-
-func unspell(name string) (token string, ok bool) {
-	raw := make([]byte, 0, len(name))
-	for _, r := range name {
-		b, ok := byteOf[r]
-		if !ok {
-			return "", false
-		}
-		raw = append(raw, b)
-	}
-	return string(raw), name != ""
-}
-
-// marshal writes tokenizer.json. If the special tokens are added, Hugging Face finds them in any text.
-func (t *Tokenizer) marshal(addSpecials bool) []byte {
-	vocab, added := make(map[string]int32, len(t.tokens)), []sugarme.TokenConfig{}
-	for id, token := range t.tokens {
-		if token != "" {
-			vocab[spell(token)] = int32(id)
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(t.specials)) {
-		name := t.specials[id]
-		if addSpecials {
-			added = append(added, sugarme.TokenConfig{Id: int64(id), Content: name, Special: true})
-		}
-		if !t.Plain() {
-			name = spell(name)
-		}
-		vocab[name] = id
-	}
-	merges := make([]string, len(t.merges))
-	for p, m := range t.merges {
-		merges[m.rank] = spell(t.tokens[p.left()]) + " " + spell(t.tokens[p.right()])
-	}
-	config := sugarme.Config{
-		Version: "1.0", AddedTokens: added, Decoder: byteLevel(true),
-		Model: map[string]any{"type": "BPE", "vocab": vocab, "merges": merges},
-	}
-	if config.Normalizer, config.PreTokenizer = t.steps(); t.whole != nil {
-		config.Model["ignore_merges"] = true
-	}
-	file, _ := text.JSON(config) // strings and integers always encode
-	return append(file, '\n')
-}
-
-// bpeFile is tokenizer.json. sugarme's own loader takes several times the time and memory, and
-// passes over a merge that it cannot resolve.
-type bpeFile struct {
+// file is tokenizer.json. sugarme's own loader takes several times the time and memory, and passes
+// over a merge that it cannot resolve.
+type file struct {
 	sugarme.Config
 	Model struct {
-		Type         string           `json:"type"`
-		Vocab        map[string]int32 `json:"vocab"`
-		Merges       []mergeText      `json:"merges"`
-		IgnoreMerges bool             `json:"ignore_merges"`
-		Dropout      float64          `json:"dropout"`
-		Prefix       string           `json:"continuing_subword_prefix"`
-		Suffix       string           `json:"end_of_word_suffix"`
+		Type         string
+		Prefix       string      `json:"continuing_subword_prefix"`
+		Merges       []mergeText // this and the next three are BPE's
+		IgnoreMerges bool        `json:"ignore_merges"`
+		Dropout      float64
+		Suffix       string `json:"end_of_word_suffix"`
+		Unknown      string `json:"unk_token"` // this and the next are WordPiece's
+		Longest      int    `json:"max_input_chars_per_word"`
+		UnknownID    *int32 `json:"unk_id"` // this and the next are Unigram's
+		ByteFallback bool   `json:"byte_fallback"`
 	} `json:"model"`
+	entries gjson.Result     // the model's vocab: an object of ids, or Unigram's list of pieces and scores
+	vocab   map[string]int32 // the ids of those
 }
 
 // mergeText is the two parts of a merge, which files hold as "a b" or as ["a", "b"].
 type mergeText [2]string
 
-func cutMerge(line string) (m mergeText) {
-	m[0], m[1], _ = strings.Cut(line, " ")
-	return m
-}
-
 func (m *mergeText) UnmarshalJSON(data []byte) error {
 	if data[0] != '"' {
 		return json.Unmarshal(data, (*[2]string)(m))
 	}
-	var line string
-	err := json.Unmarshal(data, &line)
-	*m = cutMerge(line)
-	return err
+	m[0], m[1], _ = strings.Cut(gjson.ParseBytes(data).Str, " ")
+	return nil
 }
 
-func readBPE(data []byte) (*bpeFile, error) {
-	f := new(bpeFile)
-	err := json.Unmarshal(data, f)
-	switch m := &f.Model; {
-	case m.Type != "BPE" && m.Type != "": // GPT-2's own file is older than the field
-		err = errors.New("its model is not BPE")
-	case err != nil:
-		err = fmt.Errorf("it is malformed: %w", err)
-	case m.Vocab == nil:
-		err = errors.New("it has no BPE vocab")
-	case m.Dropout != 0 || m.Prefix != "" || m.Suffix != "":
-		err = errors.New("the options dropout, continuing_subword_prefix and end_of_word_suffix are not supported")
-	default:
-		return f, nil
+// parse reads a file and has build make a tokenizer of it.
+func parse[T any](data []byte, build func(*file) (*T, error)) (t *T, err error) {
+	// The vocab is nearly all of the file, and encoding/json would take half a second over Unigram's.
+	f := &file{entries: gjson.GetBytes(data, "model.vocab")}
+	if at := f.entries.Index; at > 0 && gjson.Valid(f.entries.Raw) {
+		data = slices.Concat(data[:at], []byte("null"), data[at+len(f.entries.Raw):])
 	}
-	return nil, unusable(err)
+	if err = json.Unmarshal(data, f); err == nil && f.entries.Exists() && !f.entries.IsArray() {
+		err = json.Unmarshal([]byte(f.entries.Raw), &f.vocab)
+	}
+	if err != nil {
+		err = fmt.Errorf("it is malformed: %w", err)
+	} else if t, err = build(f); err == nil {
+		return t, nil
+	}
+	return nil, fmt.Errorf("not a usable tokenizer: %w", err)
 }
 
 // Parse reads a file that JSON returned. It refuses one that Encode would not treat as Hugging Face
 // does. The vocabulary is plain if it adds tokens, or has neither speaker's mark.
 func Parse(data []byte) (*Tokenizer, error) {
-	f, err := readBPE(data)
-	if err != nil {
-		return nil, err
-	}
-	if f.Truncation != nil || f.Padding != nil || f.PostProcessor != nil && f.PostProcessor["type"] != "ByteLevel" {
-		return nil, unusable(errors.New("truncation, padding and a post_processor that adds tokens are not supported"))
-	}
-	t, err := f.tokenizer(len(f.AddedTokens) > 0 || !f.has(markNames[1]) && !f.has(markNames[2]))
-	if err != nil {
-		return nil, err
-	}
-	t.json = slices.Clone(data)
-	return t, nil
+	return parse(data, func(f *file) (*Tokenizer, error) {
+		t, err := f.bpe(len(f.AddedTokens) > 0 || !f.has(markNames[1]) && !f.has(markNames[2]))
+		if err != nil {
+			return nil, err
+		} else if f.Truncation != nil || f.Padding != nil || f.PostProcessor != nil && f.PostProcessor["type"] != "ByteLevel" {
+			return nil, errors.New("truncation, padding and a post_processor that adds tokens are not supported")
+		}
+		t.json = slices.Clone(data)
+		return t, nil
+	})
 }
 
-func unusable(err error) error { return fmt.Errorf("not a usable tokenizer: %w", err) }
+// ParsePlain reads the tokenizer.json of a model of the Llama family, and adds no marks. The file's
+// added tokens keep their ids, but are ordinary text when typed.
+func ParsePlain(data []byte) (*Tokenizer, error) {
+	return parse(data, func(f *file) (*Tokenizer, error) { return f.bpe(true) })
+}
 
-func (f *bpeFile) has(name string) bool {
-	_, ok := f.Model.Vocab[name]
+// ParsePretrained reads the tokenizer.json of a model of the GPT-2 family, and appends the marks
+// that it lacks; known is the number of ids before those. The file's special tokens keep their ids
+// but, like the marks, are ordinary text when typed.
+func ParsePretrained(data []byte) (t *Tokenizer, known int, err error) {
+	t, err = parse(data, func(f *file) (*Tokenizer, error) {
+		if f.vocab == nil {
+			return f.bpe(false) // which refuses it
+		}
+		for _, added := range f.AddedTokens {
+			if !added.Special {
+				return nil, notSpecial(added.Content)
+			}
+			f.vocab[spell(added.Content)] = int32(added.Id)
+		}
+		known = len(f.vocab)
+		whole := f.has(markNames[0]) && f.has(markNames[1]) && f.has(markNames[2])
+		for _, name := range []string{endOfTurn, markNames[1], markNames[2]} {
+			if !whole && !f.has(name) {
+				f.vocab[name] = int32(len(f.vocab))
+			}
+		}
+		return f.bpe(false)
+	})
+	return t, known, err
+}
+
+// ParseVocabulary is ParsePretrained for the older pair of files, vocab.json and merges.txt.
+func ParseVocabulary(vocab, merges []byte) (t *Tokenizer, known int, err error) {
+	lines := strings.FieldsFunc(string(merges), func(r rune) bool { return r == '\n' || r == '\r' })
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "#version") })
+	data, _ := text.JSON(sugarme.Config{PreTokenizer: byteLevel(true), Model: step{"vocab": json.RawMessage(vocab), "merges": lines}})
+	return ParsePretrained(data) // which is empty, and so malformed, if the vocab is not JSON
+}
+
+func (f *file) has(name string) bool {
+	_, ok := f.vocab[name]
 	return ok
 }
 
-func (f *bpeFile) tokenizer(plain bool) (t *Tokenizer, err error) {
-	t = &Tokenizer{specials: map[int32]string{}, marks: [...]int32{none, none, none}, seed: maphash.MakeSeed()}
+func notSpecial(name string) error {
+	return fmt.Errorf("it adds the token %.40q, and only special ones may be added", name)
+}
+
+func (f *file) bpe(plain bool) (t *Tokenizer, err error) {
+	switch m := f.Model; {
+	case m.Type != "BPE" && m.Type != "": // GPT-2's own file is older than the field
+		return nil, errors.New("its model is not BPE")
+	case f.vocab == nil:
+		return nil, errors.New("it has no BPE vocab")
+	case m.Dropout != 0 || m.Prefix != "" || m.Suffix != "":
+		return nil, errors.New("the options dropout, continuing_subword_prefix and end_of_word_suffix are not supported")
+	}
+	t = &Tokenizer{specials: map[int32]string{}, marks: [...]int32{none, none, none}}
 	setSpecials := t.setMarks
 	if plain {
 		setSpecials = t.setAdded
 	}
 	t.scheme, err = readScheme(f.Normalizer, f.PreTokenizer)
-	if err = cmp.Or(err, setSpecials(f), t.setVocabulary(f.Model.Vocab)); err == nil {
-		err = t.setMerges(f.Model.Merges, f.Model.Vocab)
-	}
-	if err != nil {
-		return nil, unusable(err)
+	if err := cmp.Or(err, setSpecials(f), t.setVocabulary(f.vocab)); err != nil {
+		return nil, err
+	} else if err := t.setMerges(f.Model.Merges, f.vocab); err != nil {
+		return nil, err
 	}
 	if f.Model.IgnoreMerges {
 		t.whole = make(map[string]int32, len(t.tokens))
 		for id, token := range t.tokens {
-			if token != "" {
-				t.whole[token] = int32(id)
-			}
+			t.whole[token] = int32(id) // no word is empty, as the special tokens are
 		}
 	} else if !plain {
 		t.findSpecials()
@@ -188,37 +161,32 @@ func (f *bpeFile) tokenizer(plain bool) (t *Tokenizer, err error) {
 
 // setAdded makes the added tokens special, and any marks. Qwen2.5 does not call <tool_call> so, but
 // a user should no more be able to type it.
-func (t *Tokenizer) setAdded(f *bpeFile) error {
+func (t *Tokenizer) setAdded(f *file) error {
 	for _, added := range f.AddedTokens {
 		name := added.Content
 		if name == "" || !added.Special && (name[0] != '<' || name[len(name)-1] != '>') {
 			return notSpecial(name)
 		}
-		f.Model.Vocab[name], t.specials[int32(added.Id)] = int32(added.Id), name
+		f.vocab[name], t.specials[int32(added.Id)] = int32(added.Id), name
 	}
 	for _, name := range markNames {
-		if id, ok := f.Model.Vocab[name]; ok {
+		if id, ok := f.vocab[name]; ok {
 			t.specials[id] = name
 		}
 	}
 	return nil
 }
 
-func notSpecial(name string) error {
-	return fmt.Errorf("it adds the token %.40q, and only special ones may be added", name)
-}
-
-func (t *Tokenizer) setMarks(f *bpeFile) error {
+func (t *Tokenizer) setMarks(f *file) error {
 	names := markNames
 	if f.has(endOfTurn) {
 		names[0] = endOfTurn
 	}
 	for i, name := range names {
-		id, ok := f.Model.Vocab[name]
-		if !ok {
+		if !f.has(name) {
 			return fmt.Errorf("it lacks the mark %s", name)
 		}
-		t.marks[i], t.specials[id] = id, name
+		t.marks[i], t.specials[f.vocab[name]] = f.vocab[name], name
 	}
 	return nil
 }
@@ -279,4 +247,85 @@ func (t *Tokenizer) findSpecials() {
 			t.specials[int32(id)], t.tokens[id] = token, ""
 		}
 	}
+}
+
+// alphabet is how tokenizer.json spells bytes: a visible Latin-1 character stands for
+// itself, and the other bytes take the code points from U+0100 on. byteOf is its inverse.
+var alphabet, byteOf = func() (runes [256]rune, inverse map[rune]byte) {
+	inverse = map[rune]byte{}
+	spare := rune(256)
+	for b := range rune(256) {
+		runes[b] = b
+		if b <= ' ' || 0x7f <= b && b <= 0xa0 || b == 0xad {
+			runes[b] = spare
+			spare++
+		}
+		inverse[runes[b]] = byte(b)
+	}
+	return runes, inverse
+}()
+
+func spell(token string) string {
+	var name strings.Builder
+	for i := range len(token) {
+		name.WriteRune(alphabet[token[i]])
+	}
+	return name.String()
+}
+
+func unspell(name string) (token string, ok bool) {
+	raw := make([]byte, 0, len(name))
+	for _, r := range name {
+		b, ok := byteOf[r]
+		if !ok {
+			return "", false
+		}
+		raw = append(raw, b)
+	}
+	return string(raw), name != ""
+}
+
+// JSON returns the tokenizer.json file that Parse reads.
+func (t *Tokenizer) JSON() []byte {
+	if t.json != nil {
+		return slices.Clone(t.json)
+	}
+	return t.marshal(t.Plain())
+}
+
+// ChatJSON returns a tokenizer.json in which the marks are special tokens, so that Hugging Face
+// finds them in the text that a chat template writes. ParsePretrained reads it.
+func (t *Tokenizer) ChatJSON() []byte { return t.marshal(true) }
+
+// marshal writes tokenizer.json. If the special tokens are added, Hugging Face finds them in any text.
+func (t *Tokenizer) marshal(addSpecials bool) []byte {
+	vocab, added := make(map[string]int32, len(t.tokens)), []sugarme.TokenConfig{}
+	for id, token := range t.tokens {
+		if token != "" {
+			vocab[spell(token)] = int32(id)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(t.specials)) {
+		name := t.specials[id]
+		if addSpecials {
+			added = append(added, sugarme.TokenConfig{Id: int64(id), Content: name, Special: true})
+		}
+		if !t.Plain() {
+			name = spell(name)
+		}
+		vocab[name] = id
+	}
+	merges := make([]string, len(t.merges))
+	for p, m := range t.merges {
+		merges[m.rank] = spell(t.tokens[p.left()]) + " " + spell(t.tokens[p.right()])
+	}
+	config := sugarme.Config{
+		Version: "1.0", AddedTokens: added, Decoder: byteLevel(true),
+		Model: map[string]any{"type": "BPE", "vocab": vocab, "merges": merges},
+	}
+	if config.Normalizer, config.PreTokenizer = t.steps(); t.whole != nil {
+		config.Model["ignore_merges"] = true
+	}
+	file, _ := text.JSON(config) // strings and integers always encode
+	return append(file, '\n')
 }

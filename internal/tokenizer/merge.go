@@ -20,15 +20,12 @@ type chain []symbol
 type symbol struct{ id, prev, next int32 }
 
 func (c chain) appendWord(ids []int32) chain {
-	if len(ids) == 0 {
-		return c
-	}
-	first := len(c)
 	for i, id := range ids {
-		at := int32(first + i)
-		c = append(c, symbol{id, at - 1, at + 1})
+		at := int32(len(c))
+		if c = append(c, symbol{id, none, none}); i > 0 {
+			c[at-1].next, c[at].prev = at, at-1
+		}
 	}
-	c[first].prev, c[len(c)-1].next = none, none
 	return c
 }
 
@@ -63,9 +60,6 @@ func (t *Tokenizer) appendMerged(ids []int32, word string) []int32 {
 		}
 	}
 	c := make(chain, 0, 2*maxCachedWord).appendWord(known)
-	if len(c) == 0 {
-		return ids
-	}
 	mergeAt := func(at int32) (merge, bool) {
 		p, ok := c.pairAt(at)
 		if !ok {
@@ -93,8 +87,10 @@ func (t *Tokenizer) appendMerged(ids []int32, word string) []int32 {
 			offer(at)
 		}
 	}
-	for at := int32(0); at != none; at = c[at].next {
-		ids = append(ids, c[at].id)
+	for _, s := range c {
+		if s.id != none {
+			ids = append(ids, s.id)
+		}
 	}
 	return ids
 }

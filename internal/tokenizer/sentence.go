@@ -4,11 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"iter"
-	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	sugarme "github.com/sugarme/tokenizer"
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/unicode/norm"
+
+	"metatrain/internal/text"
 )
 
 // Sentence is the tokenizer of an encoder of the BERT family: WordPiece or Unigram, between the two
@@ -26,83 +29,40 @@ type pieces interface {
 	appendWord(ids []int32, word string) []int32
 }
 
-// sentenceFile is tokenizer.json. The form of its vocab depends on the model's type.
-type sentenceFile struct {
-	sugarme.Config
-	Model struct {
-		Type         string `json:"type"`
-		Unknown      string `json:"unk_token"`
-		Prefix       string `json:"continuing_subword_prefix"`
-		Longest      int    `json:"max_input_chars_per_word"`
-		UnknownID    *int32 `json:"unk_id"`
-		ByteFallback bool   `json:"byte_fallback"`
-	} `json:"model"`
-	vocab gjson.Result
-}
-
 // ParseSentence reads an encoder's tokenizer.json. Its special tokens are ordinary text when typed.
-func ParseSentence(data []byte) (*Sentence, error) {
-	// The vocab is nearly all of the file, and encoding/json would take half a second over a large one.
-	f := sentenceFile{vocab: gjson.GetBytes(data, "model.vocab")}
-	if at := f.vocab.Index; at > 0 && gjson.Valid(f.vocab.Raw) {
-		data = slices.Concat(data[:at], []byte("null"), data[at+len(f.vocab.Raw):])
-	}
-	if err := json.Unmarshal(data, &f); err != nil {
-		return nil, unusable(err)
-	}
-	s, err := f.tokenizer()
-	if err != nil {
-		return nil, unusable(err)
-	}
-	return s, nil
-}
+func ParseSentence(data []byte) (*Sentence, error) { return parse(data, (*file).sentence) }
 
-func (f *sentenceFile) tokenizer() (s *Sentence, err error) {
+func (f *file) sentence() (s *Sentence, err error) {
 	s = new(Sentence)
-	var vocab map[string]int32
 	switch m := f.Model; {
 	case m.Type == "WordPiece" || m.Type == "" && m.Longest > 0: // BERT's own file is older than the field
-		s.pieces, vocab, err = newWordPiece(f)
+		s.pieces, err = newWordPiece(f)
 	case m.Type == "Unigram" || m.Type == "" && m.UnknownID != nil:
-		s.pieces, vocab, err = newUnigram(f)
+		s.pieces, err = newUnigram(f)
 	default:
 		err = errors.New("its model is neither WordPiece nor Unigram")
 	}
 	if err != nil {
 		return nil, err
 	}
-	for _, id := range vocab {
+	for _, id := range f.vocab {
 		if s.size = max(s.size, int(id)+1); id < 0 {
 			return nil, errors.New("it has a negative id")
 		}
 	}
-	first, last := frameOf(f.PostProcessor)
-	var hasFirst, hasLast bool
-	s.first, hasFirst = vocab[first]
-	if s.last, hasLast = vocab[last]; !hasFirst || !hasLast {
+	processor, _ := json.Marshal(f.PostProcessor)                                                                          // it came from JSON
+	frame := gjson.GetBytes(processor, "[single.0.SpecialToken.id,single.2.SpecialToken.id,cls.0,sep.0,single.3]").Array() // a template's, or BERT's own
+	if len(frame) != 2 || !f.has(frame[0].Str) || !f.has(frame[1].Str) {
 		return nil, errors.New("its post_processor does not put a text between two of its tokens, such as [CLS] and [SEP]")
 	}
+	s.first, s.last = f.vocab[frame[0].Str], f.vocab[frame[1].Str]
 	for _, added := range f.AddedTokens {
 		if !added.Special {
 			return nil, notSpecial(added.Content)
 		}
-		delete(vocab, added.Content) // which s.pieces shares
+		delete(f.vocab, added.Content) // which s.pieces shares
 	}
 	return s, nil
-}
-
-// frameOf returns the tokens that a post_processor puts before and after a single text, or "".
-func frameOf(processor step) (first, last string) {
-	var p struct {
-		Single   []struct{ SpecialToken struct{ ID string } }
-		CLS, SEP [1]string // BertProcessing's, each followed by its id
-	}
-	data, _ := json.Marshal(processor) // it came from JSON
-	_ = json.Unmarshal(data, &p)       // another form gives no frame
-	if len(p.Single) == 3 {
-		return p.Single[0].SpecialToken.ID, p.Single[2].SpecialToken.ID
-	}
-	return p.CLS[0], p.SEP[0]
 }
 
 // Size returns the number of ids.
@@ -110,13 +70,137 @@ func (s *Sentence) Size() int { return s.size }
 
 // Encode returns the ids of the start of a text, at most limit with the two that frame them. Bytes
 // that are not UTF-8 count as U+FFFD.
-func (s *Sentence) Encode(text string, limit int) []int32 {
+func (s *Sentence) Encode(content string, limit int) []int32 {
 	ids := []int32{s.first}
-	for word := range s.words(strings.ToValidUTF8(text, "\uFFFD")) {
+	for word := range s.words(strings.ToValidUTF8(content, "\uFFFD")) {
 		if ids = s.appendWord(ids, word); len(ids) >= limit-1 {
 			ids = ids[:limit-1]
 			break
 		}
 	}
 	return append(ids, s.last)
+}
+
+// Spelling is a word of a text with the tokens [Lo, Hi) that cover it. In a script without spaces,
+// neighbouring characters may share a token.
+type Spelling struct {
+	text.Word
+	Lo, Hi int
+}
+
+// Frame returns the two tokens that stand around a text.
+func (s *Sentence) Frame() (first, last int32) { return s.first, s.last }
+
+// Spell returns the ids of a whole text, with no frame, and where its words are among them. Unlike
+// in Encode, no token joins a word to the mark beside it.
+func (s *Sentence) Spell(content string) (ids []int32, spellings []Spelling) {
+	u, joins := s.pieces.(*unigram)
+	for words := text.Words(content); len(words) > 0; {
+		start, n, lo := words[0].Start, 1, len(ids)
+		for joins && n < len(words) && words[n].Start == words[n-1].End && text.Unspaced(content[start:]) && text.Unspaced(content[words[n].Start:]) {
+			n++
+		}
+		glued := len(spellings) > 0 && spellings[len(spellings)-1].End == start
+		for piece := range s.words(strings.ToValidUTF8(content[start:words[n-1].End], "\uFFFD")) {
+			if glued {
+				piece = strings.TrimPrefix(piece, wordStart)
+			}
+			ids = s.appendWord(ids, piece)
+		}
+		switch {
+		case len(ids) == lo: // the normaliser has dropped it
+		case n == 1:
+			spellings = append(spellings, Spelling{words[0], lo, len(ids)})
+		default:
+			token, covered := lo, u.characters[ids[lo]]
+			for _, w := range words[:n] {
+				for before := utf8.RuneCountInString(content[start:w.Start]); covered <= before && token+1 < len(ids); {
+					token++
+					covered += u.characters[ids[token]]
+				}
+				spellings = append(spellings, Spelling{w, token, token + 1})
+			}
+		}
+		words = words[n:]
+	}
+	return ids, spellings
+}
+
+// wordPiece spells a word by its longest known start, again and again (Devlin et al., 2019).
+// Hugging Face sorts characters by an older Unicode, so ids differ at some 570 later accents and marks.
+type wordPiece struct {
+	vocab   map[string]int32
+	unknown int32
+	prefix  string // of a piece that goes on a word
+	longest int    // a word of more characters is unknown
+
+	clean, chinese, unaccented, lower bool
+}
+
+func newWordPiece(f *file) (pieces, error) {
+	n := f.Normalizer
+	if n["type"] != "BertNormalizer" || f.PreTokenizer["type"] != "BertPreTokenizer" {
+		return nil, errors.New("its normalizer and pre_tokenizer are not BERT's")
+	} else if !f.has(f.Model.Unknown) {
+		return nil, errors.New("its unk_token is not in the vocab")
+	}
+	return &wordPiece{
+		vocab: f.vocab, unknown: f.vocab[f.Model.Unknown], prefix: f.Model.Prefix, longest: f.Model.Longest,
+		clean: n["clean_text"] == true, chinese: n["handle_chinese_chars"] == true, lower: n["lowercase"] == true,
+		unaccented: n["strip_accents"] == true || n["strip_accents"] == nil && n["lowercase"] == true,
+	}, nil
+}
+
+// ideographs are the characters that are each a word. Hugging Face leaves out U+2B820 to U+2B91F.
+var ideographs = []rune{
+	0x3400, 0x4dc0, 0x4e00, 0xa000, 0xf900, 0xfb00, 0x20000, 0x2a6e0, 0x2a700, 0x2b820, 0x2b920, 0x2ceb0, 0x2f800, 0x2fa20,
+}
+
+func without(s string, unwanted func(rune) bool) string {
+	return strings.Join(strings.FieldsFunc(s, unwanted), "")
+}
+
+func isControl(r rune) bool {
+	return r != '\t' && r != '\n' && r != '\r' && (r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co))
+}
+
+// words cuts at spaces, and around each mark of punctuation and each ideograph.
+func (w *wordPiece) words(s string) iter.Seq[string] {
+	if w.clean {
+		s = without(s, isControl)
+	}
+	if w.unaccented {
+		s = without(norm.NFD.String(s), func(r rune) bool { return unicode.Is(unicode.Mn, r) })
+	}
+	if w.lower {
+		s = strings.ToLower(strings.ReplaceAll(s, "İ", "i\u0307")) // the one capital that becomes two
+	}
+	var spaced strings.Builder
+	for _, r := range s {
+		if unicode.IsPunct(r) || r < utf8.RuneSelf && unicode.IsSymbol(r) || w.chinese && within(ideographs, r) {
+			spaced.WriteString(" " + string(r) + " ")
+		} else {
+			spaced.WriteRune(r)
+		}
+	}
+	return strings.FieldsSeq(spaced.String())
+}
+
+func (w *wordPiece) appendWord(ids []int32, word string) []int32 {
+	before := len(ids)
+	if utf8.RuneCountInString(word) > w.longest {
+		return append(ids, w.unknown)
+	}
+	for prefix := ""; word != ""; prefix = w.prefix {
+		for end := len(word); ; end-- {
+			if end == 0 {
+				return append(ids[:before], w.unknown)
+			}
+			if id, ok := w.vocab[prefix+word[:end]]; ok {
+				ids, word = append(ids, id), word[end:]
+				break
+			}
+		}
+	}
+	return ids
 }

@@ -7,7 +7,11 @@
 package tokenizer
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"hash/maphash"
+	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -37,13 +41,14 @@ type Tokenizer struct {
 	marks    [len(markNames)]int32 // none in a plain vocabulary
 	merges   map[pair]merge
 	whole    map[string]int32 // with ignore_merges, the ids of words that are tokens; else nil
-	json     []byte
+	json     []byte           // that Parse read, so that a model is saved again with the same file
 	scheme
 
 	// A word has one slot, and replaces whatever was there. That needs no lock.
 	cache [cacheSlots]atomic.Pointer[cachedWord]
-	seed  maphash.Seed
 }
+
+var seed = maphash.MakeSeed()
 
 type cachedWord struct {
 	word string
@@ -74,9 +79,6 @@ func (t *Tokenizer) Special(id int32) bool { return t.specials[id] != "" }
 // Name returns how the file spells a special token, and "" for any other.
 func (t *Tokenizer) Name(id int32) string { return t.specials[id] }
 
-// JSON returns the tokenizer.json file that Parse reads.
-func (t *Tokenizer) JSON() []byte { return slices.Clone(t.json) }
-
 // Encode returns the ids of text, which may hold any bytes. None is special. As in Hugging Face, a
 // byte that the vocabulary lacks is left out: SmolLM2 lacks six control codes, and bytes that no
 // assigned character has.
@@ -95,7 +97,7 @@ func (t *Tokenizer) appendWord(ids []int32, word string) []int32 {
 	if len(word) > maxCachedWord {
 		return t.appendMerged(ids, word)
 	}
-	slot := &t.cache[maphash.String(t.seed, word)%cacheSlots]
+	slot := &t.cache[maphash.String(seed, word)%cacheSlots]
 	if c := slot.Load(); c != nil && c.word == word {
 		return append(ids, c.ids...)
 	}
@@ -115,4 +117,22 @@ func (t *Tokenizer) Decode(ids []int32) string {
 		}
 	}
 	return text.String()
+}
+
+// Digest returns a SHA-256 of what decides a text's ids, whichever files that came from: the marks, the
+// scheme, the bytes of each token, and the merges in order. Saved models depend on it, so it must never change.
+func (t *Tokenizer) Digest() string {
+	sum := sha256.New()
+	fmt.Fprintln(sum, t.End(), t.User(), t.System())
+	if t.scheme != (scheme{}) || t.whole != nil {
+		fmt.Fprintln(sum, t.nfc, t.pattern, t.whole != nil)
+	}
+	for _, token := range t.tokens {
+		fmt.Fprintf(sum, "%x\n", token)
+	}
+	byRank := func(a, b pair) int { return cmp.Compare(t.merges[a].rank, t.merges[b].rank) }
+	for _, p := range slices.SortedFunc(maps.Keys(t.merges), byRank) {
+		fmt.Fprintln(sum, p.left(), p.right())
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
 }

@@ -1,9 +1,12 @@
 package tokenizer
 
 import (
+	"cmp"
 	"fmt"
-	"hash/maphash"
 	"iter"
+	"maps"
+	"slices"
+	"unicode/utf8"
 )
 
 // minSize is a vocabulary with no merge: every byte and the marks.
@@ -16,7 +19,7 @@ func Train(texts iter.Seq[string], size int) (*Tokenizer, error) {
 	if size < minSize {
 		return nil, fmt.Errorf("a vocabulary of %d is too small: the bytes and marks alone take %d entries", size, minSize)
 	}
-	t := &Tokenizer{tokens: make([]string, minSize), specials: map[int32]string{}, merges: map[pair]merge{}, seed: maphash.MakeSeed()}
+	t := &Tokenizer{tokens: make([]string, minSize), specials: map[int32]string{}, merges: map[pair]merge{}}
 	for b := range t.bytes {
 		t.bytes[b], t.tokens[b] = int32(b), string([]byte{byte(b)})
 	}
@@ -24,16 +27,74 @@ func Train(texts iter.Seq[string], size int) (*Tokenizer, error) {
 		t.marks[i] = int32(len(t.bytes) + i)
 		t.specials[t.marks[i]] = name
 	}
-	tr := newTrainer(t.countWords(texts), t)
-	for len(t.tokens) < size {
-		p, ok := tr.commonest()
-		if !ok {
-			break
-		}
-		tr.replace(p, t.add(p))
-	}
-	t.json = t.marshal(false)
+	t.grow(t.countWords(texts), size, 1, func(pair) bool { return true })
 	return t, nil
+}
+
+// minPairCount keeps Extend from spending a token, whose embedding has yet to be learned, on a
+// pair that a few dialogues hold by chance.
+const minPairCount = 4
+
+// Extend returns a tokenizer with up to most further tokens learned from the texts, and for each
+// of those the tokens of t that spell it. The ids of t keep their meaning, and the new ones follow.
+//
+// First every character beyond ASCII becomes one token, the commonest first, by way of its leading
+// bytes, which unseen characters share. Then frequent pairs are merged as in Train. A new token is
+// whole characters or a part of one. The new merges rank after t's, so where one of t's takes half
+// a character (GPT-2 has some, mostly after a space) only a frequent character is put together.
+func (t *Tokenizer) Extend(texts iter.Seq[string], most int) (_ *Tokenizer, spellings [][]int32) {
+	e := &Tokenizer{
+		tokens: slices.Clone(t.tokens), merges: maps.Clone(t.merges), whole: maps.Clone(t.whole),
+		scheme: t.scheme, specials: t.specials, bytes: t.bytes, marks: t.marks,
+	}
+	taken := map[string]bool{} // tokenizer.json has room for one id a spelling
+	for id, token := range t.tokens {
+		taken[cmp.Or(token, t.specials[int32(id)])] = true
+	}
+	spelling := func(id int32) []int32 {
+		if int(id) < t.Size() {
+			return []int32{id}
+		}
+		return spellings[int(id)-t.Size()]
+	}
+	admit := func(p pair) bool {
+		token := e.tokens[p.left()] + e.tokens[p.right()]
+		if len(spellings) >= most || taken[token] || straddles(token) {
+			return false
+		}
+		taken[token], spellings = true, append(spellings, slices.Concat(spelling(p.left()), spelling(p.right())))
+		return true
+	}
+	counts := t.countWords(texts)
+	for _, character := range foreignCharacters(counts) {
+		ids := e.appendMerged(nil, string(character))
+		for len(ids) > 1 && admit(pairOf(ids[0], ids[1])) {
+			e.add(pairOf(ids[0], ids[1]))
+			ids = e.appendMerged(nil, string(character))
+		}
+	}
+	e.grow(counts, t.Size()+most, minPairCount, admit)
+	return e, spellings
+}
+
+// straddles reports whether token holds a part of one character and something of another.
+func straddles(token string) bool {
+	return !utf8.ValidString(token) && (token[0] < utf8.RuneSelf || slices.ContainsFunc([]byte(token[1:]), utf8.RuneStart))
+}
+
+// foreignCharacters returns those beyond ASCII in the counted words, the commonest first.
+func foreignCharacters(words map[string]int64) []rune {
+	counts := map[rune]int64{}
+	for word, count := range words {
+		for _, r := range word {
+			if r >= utf8.RuneSelf && r != utf8.RuneError {
+				counts[r] += count
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(counts), func(a, b rune) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	})
 }
 
 // add makes a pair the last merge, and returns its new id.
@@ -71,36 +132,36 @@ func (s scheme) countWords(texts iter.Seq[string]) map[string]int64 {
 	return counts
 }
 
-// newTrainer starts from the words as t encodes them.
-func newTrainer(counts map[string]int64, t *Tokenizer) *trainer {
+// grow merges the commonest pairs of the counted words, as far as admit allows and they occur at least
+// that often, until the vocabulary has that size.
+func (t *Tokenizer) grow(counts map[string]int64, size int, least int64, admit func(pair) bool) {
 	tr := &trainer{pairs: map[pair]*occurrences{}}
 	for word, count := range counts {
 		ids := t.appendMerged(nil, word)
-		tr.chain = tr.chain.appendWord(ids)
-		for range ids {
-			tr.weights = append(tr.weights, count)
-		}
+		tr.chain, tr.weights = tr.chain.appendWord(ids), append(tr.weights, slices.Repeat([]int64{count}, len(ids))...)
 	}
 	for at := range tr.chain {
 		tr.count(int32(at))
 	}
-	return tr
+	for t.Size() < size {
+		if p, count := tr.commonest(); count < least {
+			return
+		} else if admit(p) {
+			tr.replace(p, t.add(p))
+		}
+	}
 }
 
 // count records the pair that starts at a position.
 func (tr *trainer) count(at int32) {
-	p, ok := tr.chain.pairAt(at)
-	if !ok {
-		return
+	if p, ok := tr.chain.pairAt(at); ok {
+		o := tr.pairs[p]
+		if o == nil {
+			o = new(occurrences)
+			tr.pairs[p], tr.fresh = o, append(tr.fresh, p)
+		}
+		o.count, o.at = o.count+tr.weights[at], append(o.at, at)
 	}
-	o := tr.pairs[p]
-	if o == nil {
-		o = &occurrences{}
-		tr.pairs[p] = o
-		tr.fresh = append(tr.fresh, p)
-	}
-	o.count += tr.weights[at]
-	o.at = append(o.at, at)
 }
 
 // discount undoes count, for a pair that is about to be broken up.
@@ -110,8 +171,8 @@ func (tr *trainer) discount(at int32) {
 	}
 }
 
-// commonest returns the pair to merge next, if any is left.
-func (tr *trainer) commonest() (pair, bool) {
+// commonest returns the pair to merge next, and its count, which is 0 if none is left.
+func (tr *trainer) commonest() (pair, int64) {
 	for _, p := range tr.fresh {
 		tr.enqueue(p)
 	}
@@ -121,11 +182,11 @@ func (tr *trainer) commonest() (pair, bool) {
 		e, tr.queue = tr.queue.pop()
 		p := pair(e.value)
 		if tr.pairs[p].count == -e.priority {
-			return p, true
+			return p, -e.priority
 		}
 		tr.enqueue(p)
 	}
-	return 0, false
+	return 0, 0
 }
 
 func (tr *trainer) enqueue(p pair) {

@@ -29,21 +29,22 @@ type unigram struct {
 // wordStart is SentencePiece's sign for a space.
 const wordStart = "▁"
 
-func newUnigram(f *sentenceFile) (pieces, map[string]int32, error) {
+func newUnigram(f *file) (pieces, error) {
 	normalizers, cuts := flatten(f.Normalizer, "normalizers"), flatten(f.PreTokenizer, "pretokenizers")
 	if len(normalizers) != 1 || normalizers[0]["type"] != "Precompiled" || len(cuts) != 2 || cuts[0]["type"] != "WhitespaceSplit" ||
 		cuts[1]["replacement"] != wordStart || cuts[1]["split"] == false || cuts[1]["add_prefix_space"] != true && cuts[1]["prepend_scheme"] != "always" {
-		return nil, nil, errors.New("its normalizer is not Precompiled, or its pre_tokenizer not WhitespaceSplit and Metaspace")
+		return nil, errors.New("its normalizer is not Precompiled, or its pre_tokenizer not WhitespaceSplit and Metaspace")
 	}
-	size := int(f.vocab.Get("#").Int())
-	if id := f.Model.UnknownID; !f.vocab.IsArray() || id == nil || *id < 0 || int(*id) >= size || f.Model.ByteFallback {
-		return nil, nil, errors.New("it needs a list for a vocab, an unk_id in that, and no byte_fallback")
+	size := int(f.entries.Get("#").Int())
+	if id := f.Model.UnknownID; !f.entries.IsArray() || id == nil || *id < 0 || int(*id) >= size || f.Model.ByteFallback {
+		return nil, errors.New("it needs a list for a vocab, an unk_id in that, and no byte_fallback")
 	}
-	u := &unigram{vocab: make(map[string]int32, size), unknown: *f.Model.UnknownID}
-	for _, entry := range f.vocab.ForEach {
+	f.vocab = make(map[string]int32, size)
+	u := &unigram{vocab: f.vocab, unknown: *f.Model.UnknownID}
+	for _, entry := range f.entries.ForEach {
 		id, piece, score := len(u.scores), entry.Get("0"), entry.Get("1")
 		if !entry.IsArray() || piece.Type != gjson.String || score.Type != gjson.Number {
-			return nil, nil, fmt.Errorf("entry %d of its vocab is not a piece and a score", id)
+			return nil, fmt.Errorf("entry %d of its vocab is not a piece and a score", id)
 		}
 		u.vocab[piece.Str], u.scores, u.longest = int32(id), append(u.scores, score.Num), max(u.longest, len(piece.Str))
 		u.characters = append(u.characters, utf8.RuneCountInString(strings.TrimPrefix(piece.Str, wordStart)))
@@ -51,19 +52,15 @@ func newUnigram(f *sentenceFile) (pieces, map[string]int32, error) {
 	u.characters[u.unknown] = 1
 	u.unknownScore = slices.Min(u.scores) - 10
 	packed, _ := normalizers[0]["precompiled_charsmap"].(string)
-	return u, u.vocab, u.unpack(packed)
+	return u, u.unpack(packed)
 }
 
 func (u *unigram) words(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for field := range strings.FieldsSeq(u.normalise(text)) {
-			for word := range strings.SplitSeq(strings.TrimPrefix(field, wordStart), wordStart) {
-				if !yield(wordStart + word) {
-					return
-				}
-			}
-		}
+	var spaced strings.Builder
+	for field := range strings.FieldsSeq(u.normalise(text)) {
+		spaced.WriteString(strings.ReplaceAll(wordStart+strings.TrimPrefix(field, wordStart), wordStart, " "+wordStart))
 	}
+	return strings.FieldsSeq(spaced.String())
 }
 
 // appendWord is Viterbi's search. Unknown characters in a row are one token.

@@ -1,40 +1,23 @@
 package backbone
 
 import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"metatrain/internal/checkpoint"
+	"metatrain/internal/hub"
 	"metatrain/internal/kernel"
 	"metatrain/internal/ops"
 )
 
-// Tensor is one of transformers' tensors, as some columns of one of our parameters. We join layers
-// that read the same input, so that they are one product.
+// Tensor is one of transformers' tensors, as some columns of one of our parameters.
 type Tensor struct {
 	Name       string // without the prefix that transformers gives to all but the output layer
 	Param      *ops.Param
 	columns    kernel.Span
 	transposed bool // PyTorch's Linear is [out, in]
-}
-
-func whole(name string, p *ops.Param) Tensor {
-	return Tensor{Name: name, Param: p, columns: kernel.Span{Hi: p.Value.Cols}}
-}
-
-// part is one of PyTorch's Linear layers, and its number of outputs.
-type part struct {
-	name    string
-	outputs int
-}
-
-// appendLinear appends the tensors of the parts that lie side by side in a layer.
-func appendLinear(tensors []Tensor, layer ops.Affine, prefix string, parts ...part) []Tensor {
-	var columns kernel.Span
-	for _, p := range parts {
-		columns = kernel.Span{Lo: columns.Hi, Hi: columns.Hi + p.outputs}
-		tensors = append(tensors, Tensor{prefix + p.name + ".weight", layer.Weight, columns, true})
-		if layer.Bias != nil {
-			tensors = append(tensors, Tensor{prefix + p.name + ".bias", layer.Bias, columns, false})
-		}
-	}
-	return tensors
 }
 
 // Shape returns the tensor's shape in transformers.
@@ -45,14 +28,60 @@ func (t Tensor) Shape() []int {
 	case t.transposed:
 		return []int{t.columns.Len(), t.Param.Value.Rows}
 	}
-	return t.Param.Shape
+	return slices.Clone(t.Param.Shape)
 }
 
-// Loader reads tensors into their parameters a piece at a time, so that it holds no copy of a whole one.
-type Loader struct {
-	Device kernel.Device
-	Tokens int // how many rows of a table to read
+// Load allocates the parameters that the transformer's are among, and reads those from a model's files.
+// The files may have more positions, and other tokens after the known ones.
+func (t *Transformer) Load(ctx context.Context, params *ops.Params, files *hub.Model) error {
+	weights, err := files.Weights()
+	if err != nil {
+		return err
+	}
+	embeddings := t.Tensors[0].Name
+	output, twice := weights[OutputLayer]
+	if twice = twice && t.Output == t.Tokens; twice && weights[embeddings].Name == "" { // some writers keep only this one of the pair
+		weights[embeddings], twice = output, false
+	}
+	for _, tensor := range t.Tensors { // before any memory is taken on the strength of the shapes
+		want := tensor.Shape()
+		if tensor.Param.Role == ops.Table {
+			want[0] = files.Config.Vocabulary
+		} else if tensor.Param == t.Positions {
+			want[0] = files.Config.Context
+		}
+		if stored, ok := weights[tensor.Name]; !ok {
+			return fmt.Errorf("the tensor %s is missing", tensor.Name)
+		} else if !slices.Equal(stored.Shape, want) {
+			return fmt.Errorf("the tensor %s has the shape %v, but config.json calls for %v", tensor.Name, stored.Shape, want)
+		}
+	}
+	size := max(pieceValues, 3*t.Width, t.Hidden, t.Heads*t.HeadSize)
+	l := loader{params.Device, make([]float32, size), make([]float32, size), params.Device.Alloc(size)}
+	if twice {
+		if err := l.checkTied(weights[embeddings], output, files.Known*t.Width); err != nil {
+			return err
+		}
+	}
+	params.Allocate()
+	defer params.Changed()
+	for _, tensor := range t.Tensors {
+		if err := cmp.Or(ctx.Err(), l.load(tensor, weights[tensor.Name], files.Known)); err != nil {
+			return err
+		}
+	}
+	for i, row := range files.Config.Speakers {
+		if err := weights[embeddings].Read(l.piece[:t.Width], row*t.Width); err != nil {
+			return err
+		}
+		l.dev.Upload(t.Speakers.Value.Buf[i*t.Width:][:t.Width], l.piece[:t.Width])
+	}
+	return nil
+}
 
+// loader reads tensors a piece at a time, so that it holds no copy of a whole one. A piece is at least a row.
+type loader struct {
+	dev           kernel.Device
 	piece, turned []float32
 	staged        kernel.Buf
 }
@@ -60,31 +89,40 @@ type Loader struct {
 // pieceValues fit the second-level cache.
 const pieceValues = 1 << 16
 
-// Load has read fill one piece after another, and gives it the number of values that come before each.
-func (l *Loader) Load(t Tensor, read func(into []float32, offset int) error) error {
+// load fills a tensor's share of its parameter. Of a table it reads that many tokens.
+func (l loader) load(t Tensor, from checkpoint.Stored, tokens int) error {
 	p, rows, length := t.Param, t.Param.Value.Rows, t.columns.Len()
 	if t.transposed {
 		rows, length = length, rows
 	} else if p.Role == ops.Table {
-		rows = l.Tokens
-	}
-	if size := max(pieceValues, length); len(l.piece) < size {
-		l.piece, l.turned, l.staged = make([]float32, size), make([]float32, size), l.Device.Alloc(size)
+		rows = tokens
 	}
 	for first, step := 0, len(l.piece)/length; first < rows; first += step {
 		piece := kernel.NewMat(l.piece, min(step, rows-first), length)
-		if err := read(piece.Buf, first*length); err != nil {
+		switch err := from.Read(piece.Buf, first*length); {
+		case err != nil:
 			return err
-		}
-		switch {
 		case p.Quantized():
-			p.SetOutputs(l.Device, t.columns.Lo+first, piece)
+			p.SetOutputs(l.dev, t.columns.Lo+first, piece)
 		case t.transposed:
 			staged := kernel.NewMat(l.staged, piece.Cols, piece.Rows)
-			l.Device.Upload(staged.Buf, transpose(l.turned, piece))
-			l.Device.CopyColumns(p.Value, t.columns.Lo+first, staged, 0, piece.Rows)
+			l.dev.Upload(staged.Buf, transpose(l.turned, piece))
+			l.dev.CopyColumns(p.Value, t.columns.Lo+first, staged, 0, piece.Rows)
 		default:
-			l.Device.Upload(p.Value.Buf[t.columns.Lo+first*length:][:len(piece.Buf)], piece.Buf)
+			l.dev.Upload(p.Value.Buf[t.columns.Lo+first*length:][:len(piece.Buf)], piece.Buf)
+		}
+	}
+	return nil
+}
+
+// checkTied compares that many values of the embeddings and of an output layer that is stored too.
+func (l loader) checkTied(input, output checkpoint.Stored, count int) error {
+	for at := 0; at < count; at += pieceValues {
+		a, b := l.piece[:min(pieceValues, count-at)], l.turned[:min(pieceValues, count-at)]
+		if err := cmp.Or(input.Read(a, at), output.Read(b, at)); err != nil {
+			return err
+		} else if !slices.Equal(a, b) {
+			return fmt.Errorf("%s differs from the embeddings, and only tied embeddings are supported in this model: choose another", OutputLayer)
 		}
 	}
 	return nil
