@@ -189,14 +189,12 @@ choice among replies. docs/pretrained.md shows how to get the same logits there.
 		if err := cmp.Or(err, output.CheckFree(*out)); err != nil {
 			return err
 		}
-		if err := a.Export(*out, *overwrite); errors.Is(err, agent.ErrExported) {
+		err = a.Export(*out, *overwrite)
+		if errors.Is(err, agent.ErrExported) {
 			return fmt.Errorf("%w: choose another --out, or pass --overwrite", err)
-		} else if err != nil {
-			return err
-		}
-		if n := len(a.Support()); n > 0 {
+		} else if n := len(a.Support()); n > 0 && err == nil {
 			c.Note(fmt.Sprintf("note: the memory of %d support dialogues stays behind; Python gets only what fine-tuning learned from them", n))
 		}
-		return c.show("%s", *out)
+		return c.showPath(*out, err)
 	})
 }

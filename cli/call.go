@@ -71,6 +71,14 @@ func (c *call) show(format string, args ...any) error {
 	return err
 }
 
+// showPath prints where a verb's work has gone, unless that ended with an error.
+func (c *call) showPath(path string, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.show("%s", text.OneLine(path))
+}
+
 func (c *call) read(paths ...string) ([]episodes.Dialogue, error) {
 	return experiment.ReadDialogues(c.Context(), c.reading, paths...)
 }

@@ -32,9 +32,6 @@ mean and spread. Write NAME=DIR to name a system, and to put several folders in 
 	})
 	tables := c.tableFlags()
 	return c.does(func(dirs []string) error {
-		if err := tables.check(); err != nil {
-			return err
-		}
 		comparisons, err := experiment.Compare(dirs, tables.metrics...)
 		if err != nil {
 			return err
@@ -46,24 +43,22 @@ mean and spread. Write NAME=DIR to name a system, and to put several folders in 
 // tableFlags say how to print a comparison.
 type tableFlags struct {
 	format  string
-	json    bool
 	metrics []string
 }
 
 func (c *call) tableFlags() *tableFlags {
 	t, f := new(tableFlags), c.Flags()
 	f.StringVar(&t.format, "format", "markdown", "the `format` of the tables: markdown, csv, latex or json")
-	f.BoolVar(&t.json, "json", false, "the same as --format json")
 	f.StringSliceVar(&t.metrics, "metrics", nil, "show only the metrics of these `names`, such as bits_per_byte,bleu4")
+	asJSON := f.Bool("json", false, "the same as --format json")
 	c.MarkFlagsMutuallyExclusive("format", "json")
-	return t
-}
-
-func (t *tableFlags) check() error {
-	if t.json {
-		t.format = "json"
+	c.PreRunE = func(*cobra.Command, []string) error {
+		if *asJSON {
+			t.format = "json"
+		}
+		return cmp.Or(experiment.CheckMetrics(t.metrics), oneOf("format", t.format, "markdown", "csv", "latex", "json"))
 	}
-	return cmp.Or(experiment.CheckMetrics(t.metrics), oneOf("format", t.format, "markdown", "csv", "latex", "json"))
+	return t
 }
 
 func newSweepCommand() *cobra.Command {
@@ -104,13 +99,15 @@ byte on validation. The tables go to standard output, and report.html in --out a
 			return usagef("a sweep does not run on several ranks: give each job one cell with --cell")
 		}
 		sweep, err := experiment.LoadSweep(args[0], cmp.Or(*out, defaultOut(args[0])))
-		switch err = cmp.Or(tables.check(), err); {
+		switch {
 		case err != nil:
 			return err
 		case *list:
 			return c.listCells(sweep)
+		case f.Changed("cell") && (*cell < 0 || *cell >= len(sweep.Cells)):
+			return usagef("--cell is %d, and the sweep has the cells 0 to %d", *cell, len(sweep.Cells)-1)
 		case f.Changed("cell"):
-			return c.runCell(sweep, *cell)
+			return c.showPath(sweep.Cells[*cell].Dir, c.RunCell(c.Context(), sweep.Cells[*cell]))
 		case !*table:
 			if err = c.Sweep(c.Context(), sweep); err != nil && !errors.Is(err, experiment.ErrCellsFailed) {
 				return err
@@ -122,15 +119,6 @@ byte on validation. The tables go to standard output, and report.html in --out a
 		}
 		return cmp.Or(err, comparisons.Write(c.OutOrStdout(), tables.format))
 	})
-}
-
-func (c *call) runCell(sweep experiment.Sweep, index int) error {
-	if index < 0 || index >= len(sweep.Cells) {
-		return usagef("--cell is %d, and the sweep has the cells 0 to %d", index, len(sweep.Cells)-1)
-	} else if err := c.RunCell(c.Context(), sweep.Cells[index]); err != nil {
-		return err
-	}
-	return c.show("%s", text.OneLine(sweep.Cells[index].Dir))
 }
 
 func (c *call) listCells(sweep experiment.Sweep) (refusal error) {
@@ -160,10 +148,7 @@ Evaluations are grouped as by compare, and NAME=DIR names a system. Several supp
 	c.Flags().StringVar(&report.SVG, "svg", "", "also write each plot as an SVG file into `DIR`")
 	return c.does(func(dirs []string) error {
 		report.Runs = dirs
-		if err := report.Write(); err != nil {
-			return err
-		}
-		return c.show("%s", report.Out)
+		return c.showPath(report.Out, report.Write())
 	})
 }
 

@@ -43,10 +43,7 @@ Under mpirun or srun, the ranks share each step's episodes.`,
 			return err
 		}
 		job.Out, job.Reading = cmp.Or(job.Out, defaultOut(c.config)), c.reading
-		if err := c.Train(c.Context(), job); err != nil {
-			return err
-		}
-		return c.show("%s", job.Out)
+		return c.showPath(job.Out, c.Train(c.Context(), job))
 	}
 	return c.does(func([]string) error { return c.onRanks(train) })
 }

@@ -26,17 +26,6 @@ const (
 	minTopP        = 0.05
 )
 
-// route is one of the protocol's ways to ask for a reply.
-type route struct {
-	input string // the parameter that holds the dialogue
-	// parameters are those beyond the common ones. An empty one takes a common one away.
-	parameters func(*request) map[string]parameter
-	whole      func(answer) object
-	events     func(answer) []object // of a stream
-}
-
-var routes = map[string]*route{"/v1/chat/completions": chatRoute, "/v1/completions": textRoute, "/v1/responses": responsesRoute}
-
 // answer is the outcome of a request, which its route puts into shape.
 type answer struct {
 	*request

@@ -92,7 +92,7 @@ func (m *Model) refresh(ctx context.Context, log *log.Logger) {
 	}
 }
 
-// SpeakerOf returns the side that an agent takes as the protocol's assistant.
+// SpeakerOf returns the side that an agent takes in a chat, as the protocol's assistant.
 func SpeakerOf(a *agent.Agent) episodes.Speaker {
 	if a.Settings().Speaker == episodes.User {
 		return episodes.User

@@ -44,32 +44,42 @@ type request struct {
 	}
 }
 
-// parameter says where a parameter goes, and in words what it takes.
+// parameter says where a parameter goes, in words what it takes, and which routes have it.
 type parameter struct {
-	into  any
-	takes string
+	into     any
+	takes    string
+	honoured bool
 }
 
-var ignored = parameter{takes: "any value"}
-
 func (q *request) parameters() map[string]parameter {
-	known := map[string]parameter{
-		"model":          {&q.model, "a model's name"},
-		"n":              {&q.n, "a whole number"},
-		"seed":           {&q.seed, "a whole number of at most 63 bits"},
-		"temperature":    {&q.temperature, "a number"},
-		"top_p":          {&q.topP, "a number"},
-		"max_tokens":     {&q.maxTokens, "a whole number"},
-		"stop":           {&q.stop, "a string or a list of strings"},
-		"facts":          {&q.facts, "a string or a list of strings"},
-		"stream":         {&q.stream, "true or false"},
-		"stream_options": {&q.streamOptions, `an object such as {"include_usage": true}`},
-		"tools":          {&q.tools, "any value"},
-		"tool_choice":    {&q.toolChoice, "any value"},
+	all, ignored := true, new(anyJSON)
+	chat, text, responses := q.route == chatRoute, q.route == textRoute, q.route == responsesRoute
+	return map[string]parameter{
+		"model":                 {&q.model, "a model's name", all},
+		"messages":              {&q.messages, `a list of messages such as {"role": "user", "content": "Hello"}`, chat},
+		"prompt":                {(*prompt)(&q.messages), "one string", text},
+		"input":                 {(*items)(&q.messages), "a string, or a list of messages, function calls and their outputs", responses},
+		"instructions":          {&q.instructions, "a string", responses},
+		"facts":                 {&q.facts, "a string or a list of strings", all},
+		"n":                     {&q.n, "a whole number", !responses},
+		"seed":                  {&q.seed, "a whole number of at most 63 bits", all},
+		"temperature":           {&q.temperature, "a number", all},
+		"top_p":                 {&q.topP, "a number", all},
+		"max_tokens":            {&q.maxTokens, "a whole number", all},
+		"max_completion_tokens": {&q.maxTokens, "a whole number", chat},
+		"max_output_tokens":     {&q.maxTokens, "a whole number", responses},
+		"stop":                  {&q.stop, "a string or a list of strings", all},
+		"stream":                {&q.stream, "true or false", all},
+		"stream_options":        {&q.streamOptions, `an object such as {"include_usage": true}`, all},
+		"text":                  {&q.text, `an object such as {"format": {"type": "text"}}`, responses},
+		"tools":                 {&q.tools, "any value", !text},
+		"tool_choice":           {&q.toolChoice, "any value", !text},
+		"functions":             {&q.functions, "any value", chat},
+		"function_call":         {&q.functionCall, "any value", chat},
+		"include":               {ignored, "any value", responses},
+		"max_tool_calls":        {ignored, "any value", responses},
+		"truncation":            {ignored, "any value", responses},
 	}
-	maps.Copy(known, q.route.parameters(q))
-	maps.DeleteFunc(known, func(_ string, p parameter) bool { return p.takes == "" })
-	return known
 }
 
 // hints are parameters that cannot change a reply.
@@ -120,21 +130,18 @@ func parseRequest(body []byte, route *route) (*request, error) {
 		return nil, refuse(http.StatusBadRequest, "invalid_json", `%s; send one like {"model": "...", %q: ...}`, cause, route.input)
 	}
 	q := &request{route: route, n: 1}
-	if err := q.set(given); err != nil {
-		return nil, err
-	}
-	return q, q.check()
+	return q, cmp.Or(q.set(given), q.check())
 }
 
 func (q *request) set(given map[string]json.RawMessage) error {
 	known := q.parameters()
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		switch p, ok := known[name]; {
+		switch p := known[name]; {
 		case string(given[name]) == "null" || slices.Contains(hints, name):
-		case !ok && !isIdle(name, given[name]):
+		case !p.honoured && !isIdle(name, given[name]):
 			name = fmt.Sprintf("%.60s", name)
 			return refuse(http.StatusBadRequest, "unsupported_parameter", "this server cannot honour %q; leave it out", name).about(name)
-		case ok && p.into != nil && json.Unmarshal(given[name], p.into) != nil:
+		case p.honoured && json.Unmarshal(given[name], p.into) != nil:
 			return invalid(name, "must be %s", p.takes)
 		}
 	}

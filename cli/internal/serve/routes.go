@@ -10,20 +10,22 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// chatRoute is /v1/chat/completions.
-var chatRoute = &route{
-	input: "messages",
-	parameters: func(q *request) map[string]parameter {
-		return map[string]parameter{
-			"messages":              {&q.messages, `a list of messages such as {"role": "user", "content": "Hello"}`},
-			"max_completion_tokens": {&q.maxTokens, "a whole number"},
-			"functions":             {&q.functions, "any value"},
-			"function_call":         {&q.functionCall, "any value"},
-		}
-	},
-	whole:  chatCompletion,
-	events: chatChunks,
+// route is one of the protocol's ways to ask for a reply.
+type route struct {
+	input  string // the parameter that holds the dialogue
+	whole  func(answer) object
+	events func(answer) []object // of a stream
 }
+
+var (
+	chatRoute = &route{"messages", chatCompletion, chatChunks}
+	// A prompt is taken for the other side's turn.
+	textRoute = &route{"prompt", func(a answer) object { return textCompletion(a, true) }, textChunks}
+	// No response is stored, so a client sends the whole dialogue each time.
+	responsesRoute = &route{"input", response, responseEvents}
+
+	routes = map[string]*route{"/v1/chat/completions": chatRoute, "/v1/completions": textRoute, "/v1/responses": responsesRoute}
+)
 
 type object = map[string]any
 
@@ -36,13 +38,9 @@ func (a answer) envelope(prefix, kind string, choices []object, withUsage bool) 
 	return e
 }
 
-// choice returns the reply as one of a completion's choices, with its content under a field.
-func (r reply) choice(index int, field string, content any, last bool) object {
-	c := r.annotate(object{"index": index, field: content, "logprobs": nil, "finish_reason": nil})
-	if last {
-		c["finish_reason"] = r.finish
-	}
-	return c
+// choice returns the reply as one of a completion's choices, with its content under a field. finish is nil until its last chunk.
+func (r reply) choice(index int, field string, content, finish any) object {
+	return r.annotate(object{"index": index, field: content, "logprobs": nil, "finish_reason": finish})
 }
 
 // annotate adds our own fields to the protocol's.
@@ -60,7 +58,7 @@ func chatCompletion(a answer) object {
 		if r.call != nil {
 			m["content"], m["tool_calls"] = nil, []*toolCall{r.call}
 		}
-		choices = append(choices, r.choice(i, "message", m, true))
+		choices = append(choices, r.choice(i, "message", m, r.finish))
 	}
 	return a.envelope("chatcmpl-", "chat.completion", choices, true)
 }
@@ -75,14 +73,14 @@ func chatChunks(a answer) (events []object) {
 	for i, r := range a.replies {
 		if c := r.call; c != nil {
 			call := object{"index": 0, "id": c.ID, "type": c.Type, "function": c.Function}
-			chunk(r.choice(i, "delta", object{"role": "assistant", "content": nil, "tool_calls": []object{call}}, false))
+			chunk(r.choice(i, "delta", object{"role": "assistant", "content": nil, "tool_calls": []object{call}}, nil))
 		} else {
-			chunk(r.choice(i, "delta", object{"role": "assistant", "content": ""}, false))
+			chunk(r.choice(i, "delta", object{"role": "assistant", "content": ""}, nil))
 			for word := range strings.SplitAfterSeq(r.Text, " ") {
-				chunk(r.choice(i, "delta", object{"content": word}, false))
+				chunk(r.choice(i, "delta", object{"content": word}, nil))
 			}
 		}
-		chunk(r.choice(i, "delta", object{}, true))
+		chunk(r.choice(i, "delta", object{}, r.finish))
 	}
 	if a.streamOptions.IncludeUsage {
 		chunk()
@@ -90,25 +88,17 @@ func chatChunks(a answer) (events []object) {
 	return events
 }
 
-// textRoute is /v1/completions, whose prompt is taken for the other side's turn.
-var textRoute = &route{
-	input: "prompt",
-	parameters: func(q *request) map[string]parameter {
-		return map[string]parameter{"prompt": {(*prompt)(&q.messages), "one string"}, "tools": {}, "tool_choice": {}}
-	},
-	whole: func(a answer) object { return textCompletion(a, true) },
-	events: func(a answer) []object {
-		if a.streamOptions.IncludeUsage {
-			return []object{textCompletion(a, false), a.envelope("cmpl-", "text_completion", []object{}, true)}
-		}
-		return []object{textCompletion(a, false)}
-	},
+func textChunks(a answer) []object {
+	if a.streamOptions.IncludeUsage {
+		return []object{textCompletion(a, false), a.envelope("cmpl-", "text_completion", []object{}, true)}
+	}
+	return []object{textCompletion(a, false)}
 }
 
 func textCompletion(a answer, withUsage bool) object {
 	var choices []object
 	for i, r := range a.replies {
-		choices = append(choices, r.choice(i, "text", r.Text, true))
+		choices = append(choices, r.choice(i, "text", r.Text, r.finish))
 	}
 	return a.envelope("cmpl-", "text_completion", choices, withUsage)
 }
@@ -123,23 +113,6 @@ func (p *prompt) UnmarshalJSON(raw []byte) error {
 	}
 	*p = prompt{{Role: "user", Content: anyJSON{texts[0]}}}
 	return nil
-}
-
-// responsesRoute is /v1/responses. Nothing is stored, so a client sends the whole dialogue each time.
-var responsesRoute = &route{
-	input: "input",
-	parameters: func(q *request) map[string]parameter {
-		return map[string]parameter{
-			"input":             {(*items)(&q.messages), `a string, or a list of messages, function calls and their outputs`},
-			"instructions":      {&q.instructions, "a string"},
-			"max_output_tokens": {&q.maxTokens, "a whole number"},
-			"text":              {&q.text, `an object such as {"format": {"type": "text"}}`},
-			"n":                 {},
-			"include":           ignored, "max_tool_calls": ignored, "truncation": ignored,
-		}
-	},
-	whole:  response,
-	events: responseEvents,
 }
 
 // items is a response's input, as the messages of a chat.

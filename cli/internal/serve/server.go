@@ -102,9 +102,6 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case err == nil:
 		return
 	case errors.As(err, &refused):
-	case errors.Is(err, errQueueFull):
-		w.Header().Set("Retry-After", "1")
-		refused = refuse(http.StatusTooManyRequests, "queue_full", "the queue of %d requests is full; try again, or raise --queue", s.options.Queue)
 	case errors.Is(err, context.DeadlineExceeded):
 		refused = refuse(http.StatusGatewayTimeout, "timeout", "there was no reply within %v; try again, or raise --timeout", s.options.Timeout)
 	case errors.Is(err, context.Canceled): // read only by a client that closed just its sending half
@@ -112,6 +109,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default: // The cause of an unforeseen error goes to the log, not to the client.
 		s.options.Log.Print("error: ", text.OneLine(err.Error()))
 		refused = refuse(http.StatusInternalServerError, "internal_error", "the model failed; the server's log has the cause")
+	}
+	if refused.status == http.StatusTooManyRequests {
+		w.Header().Set("Retry-After", "1")
 	}
 	_ = writeJSON(w, refused.status, object{"error": refused}) // strings always encode
 }
@@ -137,7 +137,7 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) error {
 		return writeJSON(w, http.StatusOK, object{"status": "ok", "requests": s.queue.length()})
 	case routes[path] != nil:
 		return s.complete(w, r, routes[path])
-	case isModel && name != "":
+	case isModel:
 		if err := s.checkName(name); err != nil {
 			return err
 		}
@@ -191,8 +191,6 @@ func isLoopback(hostAndPort string) bool {
 	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
-var errQueueFull = errors.New("the queue is full")
-
 // queue runs a few jobs at a time, in the order of their arrival. A model decodes those in one
 // batch. More would finish no sooner, and each would take longer.
 type queue struct {
@@ -210,7 +208,7 @@ func (q *queue) run(ctx context.Context, job func(context.Context) error) error 
 	select {
 	case q.places <- struct{}{}:
 	default:
-		return errQueueFull
+		return refuse(http.StatusTooManyRequests, "queue_full", "the queue of %d requests is full; try again, or raise --queue", cap(q.places)-cap(q.turn))
 	}
 	waiting, stop := context.WithTimeout(ctx, q.timeout)
 	defer stop()
