@@ -158,7 +158,11 @@ func (j *evalJob) openModel(ctx context.Context) (err error) {
 	j.score = func(ctx context.Context, test eval.Test, o eval.Options) (eval.Result, error) {
 		if task == nil && s.Adapt.Prefix > 0 { // a task may not adapt to its support sets as they are
 			all, _ := test.Episodes(ctx, eval.Options{}) // whose error Run gives too
-			_ = slices.ContainsFunc(all, func(e eval.Episode) bool { return j.runner.notePrefix(j.agent, e.Support) })
+			for _, e := range all {
+				if j.runner.notePrefix(j.agent, e.Support) {
+					break
+				}
+			}
 		}
 		return test.Run(ctx, j.agent, o)
 	}

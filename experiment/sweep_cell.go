@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -11,11 +12,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"metatrain/configs"
+	"metatrain/episodes/corpus"
 	"metatrain/eval"
 	"metatrain/experiment/internal/study"
 	"metatrain/internal/checkpoint"
@@ -39,68 +41,55 @@ type Cell struct {
 
 func (c Cell) String() string { return fmt.Sprintf("cell %d (%s, seed %d)", c.index, c.System, c.Seed) }
 
-// resolve works out the cell's configuration, and tries each evaluation's settings on it.
-func (c *Cell) resolve() error {
-	if err := settings.Apply(&c.config, append([]string{"track." + c.runName("")}, c.stated...)...); err != nil {
-		return err
-	}
-	changes := append(slices.Clone(c.candidates), c.file.Validation["set"])
-	for _, name := range slices.Sorted(maps.Keys(c.file.Tests)) {
-		changes = append(changes, c.file.Tests[name]["set"])
-	}
-	for _, assignments := range changes {
-		if err := settings.Apply(new(c.config.Agent()), assignments...); err != nil {
-			return fmt.Errorf("for an evaluation: %w", err)
-		}
-	}
-	return nil
-}
-
-// runName tells a stage's run from the others on a dashboard.
-func (c Cell) runName(stage string) string {
-	return fmt.Sprintf("name=%s, seed %d%s", c.System, c.Seed, stage)
-}
-
-func (c Cell) modelDir() string { return filepath.Join(c.Dir, "model") }
-
-func (c Cell) testDir(name string) string { return filepath.Join(c.Dir, "tests", folderName(name)) }
-
-func (c Cell) trialDir(candidate []string) string {
-	return filepath.Join(c.Dir, "tune", folderName(strings.Join(candidate, " ")))
-}
-
-// folders lists the cell's own, and those of its evaluations.
-func (c Cell) folders() []string {
-	all := []string{c.Dir}
-	for _, candidate := range c.candidates {
-		all = append(all, c.trialDir(candidate))
-	}
-	for name := range c.file.Tests {
-		all = append(all, c.testDir(name))
-	}
-	return all
-}
-
-// folderName makes a name one folder on any system.
-func folderName(name string) string {
-	const longest = 200 // bytes; file systems allow 255
-	safe := strings.Trim(strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-+.=", r) {
-			return r
-		}
-		return '_'
-	}, name), ".")
-	if safe == "" || len(safe) > longest {
-		return fmt.Sprintf("%.40s_%.4x", safe, sha256.Sum256([]byte(name)))
-	}
-	return safe
-}
+// runName tells the cell's runs from the others on a dashboard.
+func (c Cell) runName() string { return fmt.Sprintf("name=%s, seed %d", c.System, c.Seed) }
 
 // stage is one call of train or eval, with a folder of its own.
 type stage struct {
 	title, dir string
 	flags      values // of eval; nil for training
 	mayDiverge bool   // as an outcome, rather than a failure
+}
+
+func (c Cell) training() stage { return stage{title: "training", dir: filepath.Join(c.Dir, "model")} }
+
+// trialFlags are those of eval that tuning adds to the validation set's.
+var trialFlags = values{"bits-only": {"true"}, "baselines": {"none"}}
+
+func (c Cell) trial(candidate []string) stage {
+	name, flags := strings.Join(candidate, " "), c.file.Validation.with(trialFlags)
+	flags["set"] = slices.Concat(flags["set"], candidate)
+	return stage{"trying " + name, filepath.Join(c.Dir, "tune", folderName(name)), flags, true}
+}
+
+func (c Cell) test(name string, tuned []string) stage {
+	flags := values{"baselines": {"none"}}.with(c.file.Tests[name])
+	flags["set"] = slices.Concat(tuned, flags["set"])
+	return stage{"test " + name, filepath.Join(c.Dir, "tests", folderName(name)), flags, false}
+}
+
+// stages lists all that the cell may run, with its tests as yet untuned.
+func (c Cell) stages() []stage {
+	all := []stage{c.training()}
+	for _, candidate := range c.candidates {
+		all = append(all, c.trial(candidate))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.file.Tests)) {
+		all = append(all, c.test(name, nil))
+	}
+	return all
+}
+
+var unsafeInName = regexp.MustCompile(`[^\pL\p{Nd}+.=-]`)
+
+// folderName makes a name one folder on any system.
+func folderName(name string) string {
+	const longest = 200 // bytes; file systems allow 255
+	safe := strings.Trim(unsafeInName.ReplaceAllString(name, "_"), ".")
+	if safe == "" || len(safe) > longest {
+		return fmt.Sprintf("%.40s_%.4x", safe, sha256.Sum256([]byte(name)))
+	}
+	return safe
 }
 
 var (
@@ -118,10 +107,8 @@ func (c Cell) walk(do func(stage) error) (finished []study.Test, _ error) {
 		return nil, fmt.Errorf("%v: %w", c, err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.file.Tests)) {
-		own := values{"baselines": {"none"}}.with(c.file.Tests[name])
-		s := stage{title: "test " + name, dir: c.testDir(name), flags: own.with(values{"set": slices.Concat(tuned, own["set"])})}
-		if err := c.finish(s, do); err == nil {
-			finished = append(finished, study.Test{Name: name, Set: strings.Join(own["set"], " "), Tuned: strings.Join(tuned, " ")})
+		if err := c.finish(c.test(name, tuned), do); err == nil {
+			finished = append(finished, study.Test{Name: name, Set: strings.Join(c.file.Tests[name]["set"], " "), Tuned: strings.Join(tuned, " ")})
 		} else if !errors.Is(err, errPending) {
 			return nil, fmt.Errorf("%v: %w", c, err)
 		}
@@ -131,13 +118,12 @@ func (c Cell) walk(do func(stage) error) (finished []study.Test, _ error) {
 
 // tune trains the model, and returns the candidate with the fewest bits a byte: the first of equals.
 func (c Cell) tune(do func(stage) error) (best []string, _ error) {
-	if err := c.finish(stage{title: "training", dir: c.modelDir()}, do); err != nil || c.candidates[0] == nil {
+	if err := c.finish(c.training(), do); err != nil || c.candidates[0] == nil {
 		return nil, err
 	}
 	fewest := math.Inf(1)
 	for _, candidate := range c.candidates {
-		flags := c.file.Validation.with(trialFlags).with(values{"set": slices.Concat(c.file.Validation["set"], candidate)})
-		trial := stage{"trying " + strings.Join(candidate, " "), c.trialDir(candidate), flags, true}
+		trial := c.trial(candidate)
 		if err := c.finish(trial, do); errors.Is(err, train.ErrDiverged) {
 			continue
 		} else if err != nil {
@@ -230,7 +216,7 @@ func (c Cell) changes(was stamp, now settings.Identity) string {
 // State returns "new", "started" or "finished", or else "refused" and the reason, such as work of other settings.
 func (c Cell) State() (string, error) {
 	finished, err := c.walk(nil)
-	switch model, _ := os.Stat(c.modelDir()); { // nil if there is none
+	switch model, _ := os.Stat(c.training().dir); { // nil if there is none
 	case err != nil:
 		return "refused", err
 	case len(finished) == len(c.file.Tests):
@@ -250,4 +236,58 @@ func (c Cell) run(do func(stage) error) error {
 	defer unlock()
 	_, err = c.walk(do)
 	return err
+}
+
+// ErrCellsFailed matches the error of a sweep that went through all its cells. The others can be compared.
+var ErrCellsFailed = errors.New("cells failed")
+
+// Sweep runs what is left of every cell that no other process is running. It goes on after a cell
+// that fails, since the others may take all night.
+func (r Runner) Sweep(ctx context.Context, s Sweep) error {
+	r = r.complete()
+	for _, cell := range s.Cells {
+		if _, err := cell.State(); errors.Is(err, errChanged) {
+			return err
+		}
+	}
+	var failures []error
+	for _, cell := range s.Cells {
+		err := r.RunCell(ctx, cell)
+		if ctx.Err() != nil {
+			r.Note("repeat the call to resume the sweep")
+			return ctx.Err()
+		}
+		if err != nil {
+			r.Note(err.Error())
+		}
+		if err != nil && !errors.Is(err, output.ErrBusy) {
+			failures = append(failures, err)
+		}
+	}
+	if len(failures) > 0 {
+		return fmt.Errorf("%d of the %d %w, first %w", len(failures), len(s.Cells), ErrCellsFailed, failures[0])
+	}
+	return nil
+}
+
+// RunCell runs what is left of one cell, as a job of an array does.
+func (r Runner) RunCell(ctx context.Context, c Cell) error {
+	if r = r.complete(); r.Ranks.Size() > 1 {
+		return invalidf("a sweep does not run on several ranks: give each job one cell with --cell")
+	}
+	return c.run(func(s stage) error {
+		if r.notef("%v: %s", c, s.title); s.flags == nil {
+			return r.Train(ctx, Training{Config: c.config, Reading: corpus.Options{Warn: r.warn}, Out: s.dir, Resume: true})
+		}
+		e, err := s.flags.with(values{"track": append([]string{c.runName() + ", " + s.title}, s.flags["track"]...)}).evaluation()
+		if err != nil {
+			return err
+		}
+		// The stage's stamp has vouched for the folder, and Overwrite still resumes from a journal that fits.
+		e.Model, e.Out, e.Overwrite, e.Reading.Warn = c.training().dir, s.dir, true, r.warn
+		own := r
+		own.Data = cmp.Or(cmp.Or(s.flags["data"]...), r.Data)
+		_, err = own.Evaluate(ctx, e)
+		return err
+	})
 }

@@ -58,7 +58,7 @@ func TestCells(t *testing.T) {
 	var got []string
 	for _, c := range s.Cells {
 		folder, _ := filepath.Rel(dir, c.Dir)
-		got = append(got, fmt.Sprintln(c.index, filepath.ToSlash(folder), c.config.Seed, c.config.Train.Steps, c.config.Adapt.Frozen, len(c.folders())))
+		got = append(got, fmt.Sprintln(c.index, filepath.ToSlash(folder), c.config.Seed, c.config.Train.Steps, c.config.Adapt.Frozen, len(c.stages())))
 	}
 	want := `0 model.layers=1_train.rate=0.1/seed-1 1 5 [wte wpe] 5
 1 model.layers=1_train.rate=0.1/seed-2 2 5 [wte wpe] 5

@@ -11,7 +11,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -49,10 +49,8 @@ func Defaults() (s Settings) {
 
 // Validate returns an error that names the first impossible setting.
 func (s Settings) Validate() error {
-	if s.Speaker != episodes.User && s.Speaker != episodes.System && s.Speaker != episodes.Both {
-		return fmt.Errorf("speaker is %q, but must be user, system or both", s.Speaker)
-	}
 	return cmp.Or(
+		limits.OneOf("speaker", s.Speaker, episodes.User, episodes.System, episodes.Both),
 		limits.Within("reply.temperature", s.Reply.Temperature, 0, 2), limits.Within("reply.max_tokens", s.Reply.MaxTokens, 1, 1<<20),
 		limits.Within("prompt.parallel", s.Prompt.Parallel, 1, 256), limits.Within("prompt.timeout", s.Prompt.Timeout, 1, 86400))
 }
@@ -71,15 +69,8 @@ func (b Baseline) Name() string { return b.Server.Model + " at " + b.Server.Base
 func (b Baseline) Score(ctx context.Context, test eval.Test, o eval.Options) (eval.Result, error) {
 	s := &b.Settings
 	s.Prompt.Instruction = cmp.Or(s.Prompt.Instruction, test.Instruction)
-	replies, err := b.answerAll(ctx, test, o.Progress)
-	var u eval.Usage
-	var predictions []eval.Prediction
-	var truncated, empty int
-	for _, r := range slices.DeleteFunc(replies, func(r *reply) bool { return r == nil }) {
-		predictions = append(predictions, r.prediction)
-		u.Replies, u.Cached, u.PromptTokens, u.ReplyTokens = u.Replies+1, u.Cached+count(r.cached), u.PromptTokens+r.PromptTokens, u.ReplyTokens+r.CompletionTokens
-		truncated, empty = truncated+count(r.Truncated), empty+count(r.Text == "")
-	}
+	var u tally
+	err := b.answerAll(ctx, test, &u, o.Progress)
 	counted := u.Replies > 0 && test.Play == nil // a conversation's requests are not
 	if counted {
 		o.Note(fmt.Sprintf("%d replies, %d of them from the cache, with %d tokens of prompt and %d of reply", u.Replies, u.Cached, u.PromptTokens, u.ReplyTokens))
@@ -91,7 +82,7 @@ func (b Baseline) Score(ctx context.Context, test eval.Test, o eval.Options) (ev
 		return eval.Result{}, err
 	}
 	o.System, o.Model = eval.Prompted, b.Name()
-	result, err := test.ScorePredictions(ctx, predictions, o)
+	result, err := test.ScorePredictions(ctx, u.predictions, o)
 	m := &result.Metrics
 	warnIf := func(holds bool, format string, args ...any) {
 		if holds {
@@ -99,13 +90,13 @@ func (b Baseline) Score(ctx context.Context, test eval.Test, o eval.Options) (ev
 			o.Note("warning: " + fmt.Sprintf(format, args...))
 		}
 	}
-	warnIf(truncated > 0, "%d of the %d replies ran out of tokens: raise reply.max_tokens, or the server's context", truncated, u.Replies)
-	warnIf(empty > 0, "%d of the %d replies are empty, and are scored so", empty, u.Replies)
+	warnIf(u.truncated > 0, "%d of the %d replies ran out of tokens: raise reply.max_tokens, or the server's context", u.truncated, u.Replies)
+	warnIf(u.empty > 0, "%d of the %d replies are empty, and are scored so", u.empty, u.Replies)
 	for _, name := range []string{"temperature", "seed", "max_tokens"} {
 		warnIf(b.Server.Refuses(name), "the server refused %s, so its own default held", name)
 	}
 	if counted {
-		m.Usage = &u
+		m.Usage = &u.Usage
 	}
 	m.Settings = map[string]any{
 		"speaker": s.Speaker, "seed": s.Seed, "reply.temperature": s.Reply.Temperature, "reply.max_tokens": s.Reply.MaxTokens, "prompt.instruction": s.Prompt.Instruction,
@@ -113,35 +104,28 @@ func (b Baseline) Score(ctx context.Context, test eval.Test, o eval.Options) (ev
 	return result, err
 }
 
-func count(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
+// tally is what the server has answered so far.
+type tally struct {
+	eval.Usage
+	predictions      []eval.Prediction // in the order of the targets
+	truncated, empty int
 }
 
-// reply is the server's answer to a target.
-type reply struct {
-	chat.Completion
-	cached     bool
-	prediction eval.Prediction
-}
-
-// answerAll returns the replies in the order of the targets. After an error, some are nil.
-func (b Baseline) answerAll(ctx context.Context, test eval.Test, progress func(done, total int)) ([]*reply, error) {
+func (b Baseline) answerAll(ctx context.Context, test eval.Test, u *tally, progress func(done, total int)) error {
 	all, err := test.Episodes(ctx, eval.Options{})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var mu sync.Mutex
-	replies, asked, done := make([]*reply, len(test.Targets)), 0, 0
+	count, asked := map[bool]int{true: 1}, 0
 	// A failure stops new requests only: those under way are paid for, so their replies are kept.
 	group, asking := errgroup.WithContext(ctx)
 	group.SetLimit(b.Settings.Prompt.Parallel)
-	progress(0, len(replies))
+	u.predictions = make([]eval.Prediction, len(test.Targets))
+	progress(0, len(test.Targets))
 	for _, e := range all {
 		for _, target := range e.Targets {
-			into := &replies[asked]
+			into := &u.predictions[asked]
 			asked++
 			group.Go(func() error {
 				if asking.Err() != nil {
@@ -151,15 +135,17 @@ func (b Baseline) answerAll(ctx context.Context, test eval.Test, progress func(d
 				if err != nil {
 					return fmt.Errorf("turn %d of dialogue %.40q: %w", target.Turn, target.Dialogue, err)
 				}
+				*into = eval.Prediction{Dialogue: target.Dialogue, Turn: target.Turn, Response: withoutLabel(said.Text, target.Speaker)}
 				mu.Lock()
 				defer mu.Unlock()
-				*into, done = &reply{said, cached, eval.Prediction{Dialogue: target.Dialogue, Turn: target.Turn, Response: withoutLabel(said.Text, target.Speaker)}}, done+1
-				progress(done, len(replies))
+				u.Replies, u.Cached, u.PromptTokens, u.ReplyTokens = u.Replies+1, u.Cached+count[cached], u.PromptTokens+said.PromptTokens, u.ReplyTokens+said.CompletionTokens
+				u.truncated, u.empty = u.truncated+count[said.Truncated], u.empty+count[said.Text == ""]
+				progress(u.Replies, len(test.Targets))
 				return nil
 			})
 		}
 	}
-	return replies, group.Wait()
+	return group.Wait()
 }
 
 func (b Baseline) answer(ctx context.Context, test eval.Test, support []episodes.Dialogue, target eval.Query) (reply chat.Completion, cached bool, err error) {
@@ -184,25 +170,72 @@ func (b Baseline) answer(ctx context.Context, test eval.Test, support []episodes
 }
 
 // ask returns a reply from the cache, or else from the server. The cache knows it by all that was sent but the key.
-func (b Baseline) ask(ctx context.Context, messages []chat.Message) (reply chat.Completion, cached bool, _ error) {
+func (b Baseline) ask(ctx context.Context, messages []chat.Message) (reply chat.Completion, cached bool, err error) {
 	s := b.Settings
 	r := chat.Request{Messages: messages, Optional: map[string]any{"temperature": s.Reply.Temperature, "seed": s.Seed, "max_tokens": s.Reply.MaxTokens}}
-	sent, err := json.Marshal([]any{b.Server.Base, b.Server.Model, r.Messages, r.Optional})
-	if err != nil {
+	if s.Prompt.Cache == "" {
+		reply, err = b.Server.Complete(ctx, r)
 		return reply, false, err
 	}
+	sent, _ := json.Marshal([]any{b.Server.Base, b.Server.Model, r.Messages, r.Optional}) // cannot fail for text and valid settings
 	path := filepath.Join(s.Prompt.Cache, fmt.Sprintf("%.16x.json", sha256.Sum256(sent)))
-	if s.Prompt.Cache != "" {
-		if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &reply) == nil {
-			return reply, true, nil
+	if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &reply) == nil {
+		return reply, true, nil
+	}
+	if reply, err = b.Server.Complete(ctx, r); err == nil {
+		err = output.WriteJSON(path, reply)
+	}
+	return reply, false, err
+}
+
+var instructions = map[episodes.Speaker]string{
+	episodes.User:   "You play the user, a person who talks to a service's system. Write only the user's next turn.",
+	episodes.System: "You play the system, which talks to a service's user. Write only the system's next turn.",
+}
+
+// messages returns a target as a chat in which the assistant is the speaker. The support set comes
+// first and is the same for all of an episode's targets, so a server can keep it encoded.
+func messages(instruction string, support []episodes.Dialogue, target eval.Query) []chat.Message {
+	var prompt strings.Builder
+	prompt.WriteString(cmp.Or(instruction, instructions[target.Speaker]))
+	if len(support) > 0 && instruction == "" {
+		fmt.Fprintf(&prompt, " Match the style and the length of the %s's turns in these other dialogues of the same service.", target.Speaker)
+	}
+	for i, d := range support {
+		fmt.Fprintf(&prompt, "\n\nDialogue %d", i+1)
+		for _, turn := range d.Turns { // on one line, so that no text can pass for another turn
+			fmt.Fprintf(&prompt, "\n%s: %s", turn.Speaker, strings.Join(strings.Fields(turn.Text), " "))
 		}
 	}
-	if reply, err = b.Server.Complete(ctx, r); err != nil || s.Prompt.Cache == "" {
-		return reply, false, err
+	// Many chat templates insist that the roles alternate, and that the user's opens and closes.
+	all := []chat.Message{{Role: "system", Content: prompt.String()}}
+	say := func(role, text string) {
+		if last := &all[len(all)-1]; last.Role == role {
+			last.Content += "\n" + text
+		} else {
+			all = append(all, chat.Message{Role: role, Content: text})
+		}
 	}
-	data, err := json.Marshal(reply)
-	if err != nil {
-		return reply, false, err
+	if len(target.Context) == 0 || target.Context[0].Speaker == target.Speaker {
+		say("user", "(The dialogue begins.)")
 	}
-	return reply, false, output.WriteFile(path, data)
+	for _, turn := range target.Context {
+		if turn.Speaker == target.Speaker {
+			say("assistant", turn.Text)
+		} else {
+			say("user", turn.Text)
+		}
+	}
+	if all[len(all)-1].Role == "assistant" {
+		say("user", "(Go on.)")
+	}
+	return all
+}
+
+// withoutLabel forgives a model for opening its reply as the examples' turns do.
+func withoutLabel(reply string, speaker episodes.Speaker) string {
+	if label, rest, found := strings.Cut(reply, ":"); found && strings.EqualFold(label, string(speaker)) {
+		return strings.TrimSpace(rest)
+	}
+	return reply
 }

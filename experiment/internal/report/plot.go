@@ -7,6 +7,8 @@ import (
 	"html/template"
 	"math"
 	"regexp"
+	"slices"
+	"sort"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -55,31 +57,86 @@ const (
 
 // SVG returns the plot as a file that needs nothing else.
 func (p Plot) SVG() []byte {
-	var body canvas
+	var c canvas
 	x, y := p.axes()
-	body.printf(`<text x="%d" y="18" font-size="14" font-weight="bold">%s</text>`, plotLeft, label(p.title, 40))
-	body.frame(x, y, p.xLabel, p.yLabel)
+	c.printf(`<title>%s</title><rect width="100%%" height="100%%" fill="#fff"/>`, label(p.title, math.MaxInt))
+	c.printf(`<text x="%d" y="18" font-size="14" font-weight="bold">%s</text>`, plotLeft, label(p.title, 40))
+	c.frame(x, y, p.xLabel, p.yLabel)
 	for i, s := range p.series {
-		body.series(s, x.shifted(p.dodge(i)), y, p.intervals)
+		aside := 0.0
+		if n := float64(len(p.series)); p.intervals { // so that error bars stand side by side
+			aside = (float64(i) - (n-1)/2) * min(6, 30/n)
+		}
+		c.series(s, func(v float64) float64 { return x.at(v) + aside }, y.at, p.intervals)
 	}
-	height := body.legend(p.series)
-
-	var svg canvas
-	svg.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" `+
-		`font-family="Helvetica, Arial, sans-serif" font-size="12" fill="#222">`, plotWidth, height)
-	svg.printf(`<title>%s</title><rect width="100%%" height="100%%" fill="#fff"/>`, label(p.title, math.MaxInt))
-	svg.printf("%s</svg>", body.String())
-	return []byte(svg.String())
+	height := c.legend(p.series)
+	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" `+
+		`font-family="Helvetica, Arial, sans-serif" font-size="12" fill="#222">`+"\n%s</svg>\n", plotWidth, height, &c)
 }
 
-// dodge returns how many pixels a series is moved sideways, so that error bars stand side by side.
-func (p Plot) dodge(series int) float64 {
-	if !p.intervals {
-		return 0
+// axis maps values to pixels.
+type axis struct {
+	ticks []float64
+	at    func(float64) float64
+}
+
+// linear maps the values from low to high onto the pixels from start to end.
+func linear(low, high, start, end float64) func(float64) float64 {
+	return func(v float64) float64 { return start + (v-low)/(high-low)*(end-start) }
+}
+
+func (p Plot) axes() (x, y axis) {
+	var xs, ys []float64
+	for _, s := range p.series {
+		for _, pt := range s.points {
+			xs, ys = append(xs, pt.x), append(ys, pt.y, pt.low, pt.high)
+		}
 	}
-	const apart, span = 6, 30
-	n := float64(len(p.series))
-	return (float64(series) - (n-1)/2) * min(apart, span/n)
+	if len(xs) == 0 {
+		xs, ys = []float64{0}, []float64{0}
+	}
+	y.ticks = roundTicks(slices.Min(ys), slices.Max(ys), 0)
+	y.at = linear(y.ticks[0], slices.Max(y.ticks), plotBottom, plotTop)
+
+	const left, right = plotLeft + 8, plotRight - 8
+	if slices.Sort(xs); p.sizes { // the 1 of Log1p makes room for a size of 0
+		at := linear(math.Log1p(xs[0])-0.1, math.Log1p(slices.Max(xs))+0.1, left, right)
+		return axis{slices.Compact(xs), func(size float64) float64 { return at(math.Log1p(size)) }}, y
+	}
+	low, high := min(0, xs[0]), max(1, 1.01*slices.Max(xs)) // a mean of steps ends just short of the last
+	return axis{slices.DeleteFunc(roundTicks(low, high, 1), func(t float64) bool { return t < low || t > high }), linear(low, high, left, right)}, y
+}
+
+// roundTicks covers a range with a few multiples of 1, 2 or 5 times a power of ten.
+func roundTicks(low, high, smallestStep float64) (ticks []float64) {
+	if size := max(math.Abs(low), math.Abs(high)); size < 1e-100 {
+		low, high = -1, 1
+	} else if high-low <= 1e-5*size {
+		low, high = low-size/10, high+size/10
+	}
+	rough := max((high-low)/6, smallestStep)
+	power := math.Pow(10, math.Floor(math.Log10(rough)))
+	steps := []float64{power, 2 * power, 5 * power, 10 * power}
+	step := steps[sort.SearchFloat64s(steps[:3], rough)]
+	for i := math.Floor(low / step); i <= math.Ceil(high/step); i++ {
+		ticks = append(ticks, i*step)
+	}
+	return ticks
+}
+
+var shortExponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
+
+// tickLabel has seven digits, which are enough for any tick, and too few for the rounding error of a multiple.
+func tickLabel(v float64) string {
+	switch size := math.Abs(v); {
+	case size == 0:
+		return "0"
+	case 1e6 <= size && size < 1e9:
+		return fmt.Sprintf("%.7gM", v/1e6)
+	case 1e4 <= size && size < 1e6:
+		return fmt.Sprintf("%.7gk", v/1e3)
+	}
+	return shortExponent.Replace(fmt.Sprintf("%.7g", v))
 }
 
 // Inline returns the plot for a page. All its text has been through label.
@@ -142,27 +199,22 @@ func (s series) stroke() string {
 		s.paint(), dashes[s.dash%len(dashes)])
 }
 
-func (c *canvas) series(s series, x, y axis, errorBars bool) {
+func (c *canvas) series(s series, x, y func(float64) float64, errorBars bool) {
 	const fewPoints = 30
-	var line, band []string
-	at := func(px, py float64) string { return fmt.Sprintf("%.1f,%.1f", x.at(px), y.at(py)) }
-	hasRange := false
-	for i, p := range s.points {
-		line, band = append(line, at(p.x, p.y)), append(band, at(p.x, p.high))
-		hasRange = hasRange || p.low < p.high
+	var line, highs, lows []string
+	at := func(px, py float64) string { return fmt.Sprintf("%.1f,%.1f", x(px), y(py)) }
+	for _, p := range s.points {
+		line, highs, lows = append(line, at(p.x, p.y)), append(highs, at(p.x, p.high)), append(lows, at(p.x, p.low))
 		if errorBars {
-			c.printf(`<path d="M%sm-2 0h4m-2 0V%.1fm-2 0h4" fill="none" stroke="%s"/>`, at(p.x, p.low), y.at(p.high), s.paint())
+			c.printf(`<path d="M%sm-2 0h4m-2 0V%.1fm-2 0h4" fill="none" stroke="%s"/>`, at(p.x, p.low), y(p.high), s.paint())
 		}
 		if len(s.points) <= fewPoints {
-			c.printf(`<circle cx="%.1f" cy="%.1f" r="2.6" fill="%s"><title>%.4g at %g</title></circle>`,
-				x.at(p.x), y.at(p.y), s.paint(), p.y, s.points[i].x)
+			c.printf(`<circle cx="%.1f" cy="%.1f" r="2.6" fill="%s"><title>%.4g at %g</title></circle>`, x(p.x), y(p.y), s.paint(), p.y, p.x)
 		}
 	}
-	if hasRange && !errorBars {
-		for i := len(s.points) - 1; i >= 0; i-- {
-			band = append(band, at(s.points[i].x, s.points[i].low))
-		}
-		c.printf(`<polygon points="%s" fill="%s" fill-opacity="0.16"/>`, strings.Join(band, " "), s.paint())
+	if !errorBars && !slices.Equal(highs, lows) {
+		slices.Reverse(lows)
+		c.printf(`<polygon points="%s" fill="%s" fill-opacity="0.16"/>`, strings.Join(append(highs, lows...), " "), s.paint())
 	}
 	c.printf(`<polyline points="%s" %s/>`, strings.Join(line, " "), s.stroke())
 }

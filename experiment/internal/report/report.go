@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"metatrain/episodes"
 	"metatrain/eval"
 	"metatrain/experiment/internal/study"
 	"metatrain/experiment/internal/track"
@@ -133,4 +134,131 @@ func (r *Report) Save(path string) error {
 		return err
 	}
 	return output.WriteFile(path, html.Bytes())
+}
+
+// test is the systems on one test set.
+type test struct {
+	study.Comparison
+	Open                    bool // unfolded when the page opens
+	Warnings                []string
+	Scores, Others, Domains []table.Table
+	Examples                []example
+}
+
+// addScores adds a section for each test set, and plots and tables for those that make a curve.
+func (r *Report) addScores(comparisons study.Comparisons) {
+	for _, curve := range comparisons.Curves() {
+		if len(curve) > 1 {
+			r.Support, r.BySize = append(r.Support, supportPlots(curve)...), append(r.BySize, curve.Tables()...)
+		}
+		var main, others []eval.Metric
+		for _, m := range curve.Metrics() {
+			// Overlap scores flatter short and safe replies, so length and distinctness stand beside them.
+			if m.Headline() || m.Name == "distinct2" || m.Name == "reply_length" {
+				main = append(main, m)
+			} else {
+				others = append(others, m)
+			}
+		}
+		for i, c := range curve {
+			t := test{Comparison: c, Open: i == len(curve)-1, Scores: c.Tables(main), Others: c.Tables(others), Domains: c.ByDomain(main)}
+			for _, s := range c.Systems {
+				for _, result := range s.Results {
+					for _, warning := range result.Metrics.Warnings {
+						t.Warnings = append(t.Warnings, s.Name+": "+warning)
+					}
+				}
+			}
+			if t.Warnings = slices.Compact(slices.Sorted(slices.Values(t.Warnings))); !r.Private {
+				t.Examples = pickExamples(c)
+			}
+			r.Tests = append(r.Tests, t)
+		}
+	}
+}
+
+// parts cuts a table into some that fit the page beside their labels.
+func parts(t table.Table) (all []table.Table) {
+	const mostScores = 6
+	for start := t.Labels; start < len(t.Rows[0]); start += mostScores {
+		part := table.Table{Labels: t.Labels}
+		for _, row := range t.Rows {
+			part.Rows = append(part.Rows, slices.Concat(row[:t.Labels], row[start:min(start+mostScores, len(row))]))
+		}
+		all = append(all, part)
+	}
+	return all
+}
+
+const (
+	maxExamples  = 8
+	contextTurns = 4 // shown at once; earlier ones are folded away
+)
+
+// example is one target, and what the systems replied.
+type example struct {
+	eval.Record
+	Earlier, Recent []episodes.Turn
+	Answers         []answer
+}
+
+type answer struct {
+	System string
+	Lead   bool // it is no baseline
+	eval.Reply
+	Ranked []candidate // best first
+}
+
+type candidate struct {
+	eval.Candidate
+	Chosen bool
+	Count  int // of times that it was proposed
+}
+
+// pickExamples takes targets from each domain in turn, spread evenly from early turns to late
+// ones. It never looks at a reply, so the examples flatter no one.
+func pickExamples(c study.Comparison) []example {
+	byDomain := map[string][]eval.Record{}
+	for _, r := range c.Systems[0].Results[0].Records {
+		byDomain[r.Domain] = append(byDomain[r.Domain], r)
+	}
+	var examples []example
+	for _, domain := range slices.Sorted(maps.Keys(byDomain)) {
+		records := byDomain[domain]
+		slices.SortStableFunc(records, func(a, b eval.Record) int { return cmp.Compare(a.Turn, b.Turn) })
+		n := min(len(records), max(1, maxExamples/len(byDomain)))
+		for i := 0; i < n && len(examples) < maxExamples; i++ {
+			examples = append(examples, newExample(records[(2*i+1)*len(records)/(2*n)], c))
+		}
+	}
+	return slices.DeleteFunc(examples, func(e example) bool { return e.Answers == nil })
+}
+
+// newExample shows the reply of each system's first run.
+func newExample(target eval.Record, c study.Comparison) example {
+	cut := max(0, len(target.Context)-contextTurns)
+	e := example{Record: target, Earlier: target.Context[:cut], Recent: target.Context[cut:]}
+	for i, s := range c.All() {
+		result := s.Results[0]
+		at := slices.IndexFunc(result.Records, func(r eval.Record) bool { // the comparison has checked that all were asked it
+			return r.Dialogue == target.Dialogue && r.Turn == target.Turn && r.Episode == target.Episode
+		})
+		if reply := result.Records[at].Replies[result.Metrics.System]; !result.Metrics.BitsOnly {
+			e.Answers = append(e.Answers, answer{s.Name, i < len(c.Systems), reply, ranked(reply)})
+		}
+	}
+	return e
+}
+
+func ranked(reply eval.Reply) (all []candidate) {
+	for _, c := range reply.Candidates {
+		i := slices.IndexFunc(all, func(o candidate) bool { return o.Text == c.Text && o.Source == c.Source })
+		if i < 0 {
+			i, all = len(all), append(all, candidate{Candidate: c, Chosen: c.Text == reply.Text && c.Source == reply.Source})
+		}
+		all[i].Count++
+		all[i].Score = max(all[i].Score, c.Score)
+	}
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.Score, a.Score) })
+	return all
 }

@@ -67,11 +67,9 @@ func Compare(args, metrics []string) (Comparisons, error) {
 		}
 	}
 	if curves := curvesOf(runs); len(curves) > 1 {
-		describe := func(r Run) string {
-			return fmt.Sprintf("%s on %s (%d targets, fingerprint %.8s)", r.Dir, r.testSet().Name, r.testSet().Targets, r.testSet().Fingerprint)
-		}
-		return nil, fmt.Errorf("these are different test sets, whose scores do not compare: %s, and %s; evaluate both with the same suite or spec, support sizes and limit",
-			describe(curves[0][0][0]), describe(curves[1][0][0]))
+		a, b := curves[0][0][0], curves[1][0][0]
+		return nil, fmt.Errorf("these are different test sets, whose scores do not compare: %s on %v, and %s on %v; evaluate both with the same suite or spec, support sizes and limit",
+			a.Dir, a.testSet(), b.Dir, b.testSet())
 	}
 	cs, err := CompareRuns(runs, metrics...)
 	for _, name := range metrics {
@@ -136,16 +134,6 @@ func testedOn(systems [][]Run, key string) (all []System) {
 // All returns the systems and then the baselines.
 func (c Comparison) All() []System { return slices.Concat(c.Systems, c.Baselines) }
 
-// System returns the system or baseline of a name, or one without scores.
-func (c Comparison) System(name string) System {
-	for _, s := range c.All() {
-		if s.Name == name {
-			return s
-		}
-	}
-	return System{}
-}
-
 func (c *Comparison) score(metrics []string) error {
 	all := c.All()
 	results := make([][]eval.Result, len(all))
@@ -181,20 +169,30 @@ func (curve Curve) Title() string {
 	return title
 }
 
-// Names lists the systems and the baselines.
-func (curve Curve) Names() (systems, baselines []string) {
-	add := func(names []string, some []System) []string {
+// Line is a system or a baseline at each size of a curve. Where it was not tested, it has no runs and no scores.
+type Line struct {
+	Name     string
+	Baseline bool
+	Sizes    []System
+}
+
+// Lines lists the systems, and then the baselines.
+func (curve Curve) Lines() []Line {
+	add := func(lines []Line, some []System, baseline bool, size int) []Line {
 		for _, s := range some {
-			if !slices.Contains(names, s.Name) {
-				names = append(names, s.Name)
+			i := slices.IndexFunc(lines, func(l Line) bool { return l.Name == s.Name })
+			if i < 0 {
+				i, lines = len(lines), append(lines, Line{s.Name, baseline, make([]System, len(curve))})
 			}
+			lines[i].Sizes[size] = s
 		}
-		return names
+		return lines
 	}
-	for _, c := range curve {
-		systems, baselines = add(systems, c.Systems), add(baselines, c.Baselines)
+	var systems, baselines []Line
+	for size, c := range curve {
+		systems, baselines = add(systems, c.Systems, false, size), add(baselines, c.Baselines, true, size)
 	}
-	return systems, baselines
+	return append(systems, baselines...)
 }
 
 // Metrics lists those that some system has, in their usual order.
@@ -209,11 +207,6 @@ func (curve Curve) Metrics() []eval.Metric {
 // Headline lists the metrics that get a table and a plot by size: those that were named, or else the main ones.
 func (curve Curve) Headline() []eval.Metric {
 	return slices.DeleteFunc(curve.Metrics(), func(m eval.Metric) bool { return !curve[0].named && !m.Headline() })
-}
-
-// ofFirst returns the part of the curve at whose sizes the first system was tested.
-func (curve Curve) ofFirst() Curve {
-	return slices.DeleteFunc(slices.Clone(curve), func(c Comparison) bool { return c.Systems[0].Name != curve[0].Systems[0].Name })
 }
 
 // match works out how many dialogues the first system needs to match each of the others at each size.

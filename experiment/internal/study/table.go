@@ -2,9 +2,12 @@ package study
 
 import (
 	"cmp"
+	"encoding/csv"
 	"fmt"
+	"io"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,13 +15,50 @@ import (
 	"metatrain/eval"
 	"metatrain/experiment/internal/track"
 	"metatrain/internal/table"
+	"metatrain/internal/text"
 )
 
-// column is one metric in one comparison.
+// Write writes the comparisons as markdown, latex, csv or json. A name stays text in each.
+func (cs Comparisons) Write(w io.Writer, format string) error {
+	switch format {
+	case "markdown":
+		return cs.writeTables(w, table.Table.Markdown)
+	case "latex":
+		return cs.writeTables(w, table.Table.LaTeX)
+	case "csv":
+		return cs.writeCSV(w)
+	case "json":
+		return text.WriteIndented(w, map[string]any{"format_version": 1, "comparisons": cs})
+	}
+	return fmt.Errorf("there is no format %q", format)
+}
+
+func (cs Comparisons) writeTables(w io.Writer, render func(table.Table) string) error {
+	var tables []table.Table
+	for _, curve := range cs.Curves() {
+		if len(curve) > 1 {
+			tables = append(tables, curve.Tables()...)
+		} else {
+			tables = append(tables, curve[0].Tables(curve.Metrics())...)
+		}
+	}
+	var parts []string
+	for _, t := range append(tables, cs.tuning()...) {
+		const widest = 7
+		if len(t.Rows[0]) > max(widest, len(t.Rows)) { // too wide for a page, and narrower on its side
+			t.Rows = table.Transpose(t.Rows)
+		}
+		parts = append(parts, render(t))
+	}
+	_, err := io.WriteString(w, strings.Join(parts, "\n"))
+	return err
+}
+
+// column is one metric at one size of a curve.
 type column struct {
 	heading string
 	metric  eval.Metric
-	Comparison
+	size    int // an index
 }
 
 // Tables returns a table of scores with a column for each of some metrics, and one of their differences.
@@ -29,7 +69,7 @@ func (c Comparison) Tables(metrics []eval.Metric) []table.Table {
 	}
 	var columns []column
 	for _, m := range metrics {
-		columns = append(columns, column{m.Label, m, c})
+		columns = append(columns, column{m.Label, m, 0})
 	}
 	return Curve{c}.tables(title, "", columns)
 }
@@ -38,37 +78,38 @@ func (c Comparison) Tables(metrics []eval.Metric) []table.Table {
 // differences, and of the dialogues that the first system needs to match them.
 func (curve Curve) Tables() (all []table.Table) {
 	first, targets := curve[0].Systems[0], fmt.Sprintf("the same %d targets at each size", curve[0].TestSet.Targets)
-	if slices.ContainsFunc(curve, func(c Comparison) bool { return !c.Systems[0].Results[0].SameTargets(first.Results[0]) }) {
-		targets = "targets that differ between the sizes"
+	var largest int // that the first system was tested at
+	for _, c := range curve {
+		if !c.Systems[0].Results[0].SameTargets(first.Results[0]) {
+			targets = "targets that differ between the sizes"
+		}
+		if c.Systems[0].Name == first.Name {
+			largest = c.TestSet.SupportSize
+		}
+	}
+	needed := func(dialogues track.Value) string { // is known only within the sizes that were tested
+		if smallest := curve[0].TestSet.SupportSize; dialogues <= track.Value(smallest) {
+			return fmt.Sprint("≤", smallest)
+		} else if math.IsInf(float64(dialogues), 1) {
+			return fmt.Sprint(">", largest)
+		}
+		return fmt.Sprintf("%.1f", dialogues)
 	}
 	for _, m := range curve.Headline() {
 		var columns []column
-		for _, c := range curve {
-			columns = append(columns, column{strconv.Itoa(c.TestSet.SupportSize), m, c})
+		for i, c := range curve {
+			columns = append(columns, column{strconv.Itoa(c.TestSet.SupportSize), m, i})
 		}
 		title := fmt.Sprintf("%s: %s by the number of support dialogues, on %s", curve.Title(), m.Label, targets)
-		all = append(all, curve.tables(title, " in "+m.Label, columns)...)
 		caption := fmt.Sprintf("Support dialogues that %s needs to match each system's %s at the column's size, with the 95%% interval.", first.Name, m.Label)
-		all = append(all, curve.table(caption, nil, columns, func(_ column, s System) table.Entry {
+		all = slices.Concat(all, curve.tables(title, " in "+m.Label, columns), curve.table(caption, 1, columns, func(_ column, s System) table.Entry {
 			if match, has := s.Match[m.Name]; has {
-				return table.Entry{Text: curve.size(match.Value), Low: curve.size(match.Low), High: curve.size(match.High)}
+				return table.Entry{Text: needed(match.Value), Low: needed(match.Low), High: needed(match.High)}
 			}
 			return table.Entry{}
-		})...)
+		}))
 	}
 	return all
-}
-
-// size writes a match, which is known only within the sizes that were tested.
-func (curve Curve) size(dialogues track.Value) string {
-	tested := curve.ofFirst()
-	switch smallest := tested[0].TestSet.SupportSize; {
-	case math.IsInf(float64(dialogues), 1):
-		return fmt.Sprint(">", tested[len(tested)-1].TestSet.SupportSize)
-	case dialogues <= track.Value(smallest):
-		return fmt.Sprint("≤", smallest)
-	}
-	return fmt.Sprintf("%.1f", dialogues)
 }
 
 func (curve Curve) tables(title, in string, columns []column) []table.Table {
@@ -85,32 +126,32 @@ func (curve Curve) tables(title, in string, columns []column) []table.Table {
 	}
 	first := curve[0].Systems[0].Name
 	return slices.Concat(
-		curve.table(title, []string{"runs", "training tokens"}, columns, func(c column, s System) table.Entry { return score(c.metric, "%.*f", s.Overall, s.Spread) }),
-		curve.table("Paired differences from "+first+in+". One whose interval holds 0 may be chance.", nil, columns, func(c column, s System) table.Entry {
-			if c.Systems[0].Name != first { // which was not tested at this size
+		curve.table(title, 3, columns, func(c column, s System) table.Entry { return score(c.metric, "%.*f", s.Overall, s.Spread) }),
+		curve.table("Paired differences from "+first+in+". One whose interval holds 0 may be chance.", 1, columns, func(c column, s System) table.Entry {
+			if curve[c.size].Systems[0].Name != first { // which was not tested at this size
 				return table.Entry{}
 			}
 			return score(c.metric, "%+.*f", s.Difference, nil)
 		}))
 }
 
-// table has a row for each system and baseline. The costs are the headings of their runs and tokens, or nil.
-func (curve Curve) table(caption string, costs []string, columns []column, entry func(column, System) table.Entry) []table.Table {
-	t := table.Table{Caption: caption, Labels: 1 + len(costs), Rows: [][]table.Entry{table.Labels(append([]string{"system"}, costs...)...)}}
+// table has a row for each system and baseline. Its labels are the first few of the name, the runs and the training tokens.
+func (curve Curve) table(caption string, labels int, columns []column, entry func(column, System) table.Entry) []table.Table {
+	t := table.Table{Caption: caption, Labels: labels, Rows: [][]table.Entry{table.Labels("system", "runs", "training tokens")[:labels]}}
 	for _, c := range columns {
 		t.Rows[0] = append(t.Rows[0], table.Entry{Text: c.heading})
 	}
-	for _, name := range slices.Concat(curve.Names()) {
+	for _, l := range curve.Lines() {
 		var runs []string
 		var tokens float64
-		for _, c := range curve {
-			if s := c.System(name); len(s.Runs) > 0 {
+		for _, s := range l.Sizes {
+			if len(s.Runs) > 0 {
 				runs, tokens = append(runs, strconv.Itoa(len(s.Runs))), s.TrainingTokens
 			}
 		}
-		row := table.Labels(name, anyOf(runs), millions(tokens))[:t.Labels]
+		row := table.Labels(l.Name, anyOf(runs), millions(tokens))[:labels]
 		for _, c := range columns {
-			row = append(row, entry(c, c.System(name)))
+			row = append(row, entry(c, l.Sizes[c.size]))
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -199,3 +240,49 @@ func (curve Curve) resampled() string {
 func anyOf(words []string) string {
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(words))), " or ")
 }
+
+// writeCSV writes a row for each test set, system and metric, with the numbers in full.
+func (cs Comparisons) writeCSV(w io.Writer) error {
+	rows := [][]string{strings.Fields(`test test_set system runs training_tokens tuned metric mean low high spread
+		baseline difference difference_low difference_high support_size match match_low match_high`)}
+	for _, c := range cs {
+		for _, s := range c.All() {
+			for _, m := range eval.AllMetrics() {
+				if _, has := s.Overall[m.Name]; has {
+					rows = append(rows, c.csvRow(s, m.Name))
+				}
+			}
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+func (c Comparison) csvRow(s System, metric string) []string {
+	numbers := func(known bool, values ...float64) []string {
+		written := make([]string, len(values))
+		for i, x := range values {
+			if known {
+				written[i] = strings.TrimPrefix(strconv.FormatFloat(x, 'f', -1, 64), "+") // +Inf would be a formula
+			}
+		}
+		return written
+	}
+	overall := s.Overall[metric]
+	spread, several := s.Spread[metric]
+	difference, differs := s.Difference[metric]
+	match, matched := s.Match[metric]
+	return slices.Concat(
+		[]string{inert(c.Name), inert(c.TestSet.Name), inert(s.Name), strconv.Itoa(len(s.Runs))},
+		numbers(s.TrainingTokens > 0, s.TrainingTokens), []string{inert(strings.Join(s.Tuned, "; ")), metric},
+		numbers(true, overall.Value, overall.Low, overall.High), numbers(several, spread),
+		[]string{inert(c.Systems[0].Name)}, numbers(differs, difference.Value, difference.Low, difference.High),
+		numbers(true, float64(c.TestSet.SupportSize)), numbers(matched, float64(match.Value), float64(match.Low), float64(match.High)),
+	)
+}
+
+// formulaStart matches where a spreadsheet would begin a formula: at the start of a cell, which in many
+// countries is also what follows a semicolon.
+var formulaStart = regexp.MustCompile(`(^|;)([\s"]*[=+\-@＝＋－＠])`)
+
+// inert keeps text from being run by a spreadsheet.
+func inert(s string) string { return formulaStart.ReplaceAllString(text.OneLine(s), "$1'$2") }
