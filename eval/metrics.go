@@ -92,11 +92,13 @@ var replyMetrics = []Metric{
 // summed is the measure that takes a row from each segment. One whose row is not known leaves the domain without the metric.
 func summed(row func(segment) (_ []float64, known bool), score func(sum []float64) float64) measure {
 	return func(all []segment) statistics {
-		rows, known := make([][]float64, len(all)), false
-		for i, s := range all {
-			if rows[i], known = row(s); !known {
+		var rows [][]float64
+		for _, s := range all {
+			numbers, known := row(s)
+			if !known {
 				return statistics{}
 			}
+			rows = append(rows, numbers)
 		}
 		return statistics{rows, score}
 	}

@@ -63,7 +63,7 @@ func (r Runner) Evaluate(ctx context.Context, e Evaluation) (results []eval.Resu
 	if r, e.SupportSizes = r.complete(), slices.Compact(slices.Sorted(slices.Values(e.SupportSizes))); !r.writes() {
 		e.Out = ""
 	}
-	if err := cmp.Or(asInvalid(e.check()), e.checkOut()); err != nil {
+	if err := cmp.Or(asInvalid(e.checkOptions()), e.checkOut()); err != nil {
 		return nil, err
 	}
 	j := &evalJob{Evaluation: e, runner: r, config: map[string]any{"limit": e.Limit, "model": nil}}

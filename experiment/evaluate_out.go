@@ -19,8 +19,8 @@ import (
 
 // What an evaluation checks before its work, and what it leaves in its folder.
 
-// check refuses an option that would have no effect, and a value that cannot be meant.
-func (e Evaluation) check() error {
+// checkOptions refuses an option that would have no effect, and a value that cannot be meant.
+func (e Evaluation) checkOptions() error {
 	task, server := e.Benchmark(), e.Against.Address != ""
 	switch {
 	case !server && e.Against.Model != "":
@@ -50,7 +50,7 @@ func (e Evaluation) check() error {
 			return err
 		}
 	}
-	return cmp.Or(CheckMetrics(e.Metrics), e.TestSet.Check())
+	return cmp.Or(CheckMetrics(e.Metrics), e.Check())
 }
 
 func (e Evaluation) checkBaselines(test eval.Test) (err error) {

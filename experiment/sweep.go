@@ -261,7 +261,7 @@ func (v values) evaluation() (e Evaluation, err error) {
 	if len(e.SupportSizes) > 1 {
 		return e, errors.New("support-size has several values: give each size a test of its own")
 	}
-	err = cmp.Or(err, e.check())
+	err = cmp.Or(err, e.checkOptions())
 	for _, path := range slices.Concat(v["spec"], e.Dialogues) {
 		_, missing := os.Stat(path)
 		err = cmp.Or(err, missing)
