@@ -13,15 +13,18 @@ import (
 // ErrUnsupported is what Open returns in a binary that can open no library at all.
 var ErrUnsupported = errors.New("this build has neither CUDA nor MPI: on Linux, use the release archive whose name ends in -glibc, or go install")
 
-// Library is an open library. It is never closed, since neither CUDA nor MPI survives that.
+// Library is an open library. It is never closed, since neither CUDA nor MPI survives that. It is
+// not safe for concurrent use.
 type Library struct {
-	Name   string // as it was given to Open
-	handle uintptr
+	Name    string // as it was given to Open
+	handle  uintptr
+	symbols map[string]uintptr
 }
 
 // Open returns the first library that loads. A name without a slash is looked for as the system's
 // loader does. The error is the loader's for the last name.
 func Open(names ...string) (l Library, err error) {
+	l.symbols = map[string]uintptr{}
 	for _, l.Name = range names {
 		if l.handle, err = open(l.Name); err == nil {
 			break
@@ -30,32 +33,23 @@ func Open(names ...string) (l Library, err error) {
 	return l, err
 }
 
-// Func is a C function whose arguments are all integers or pointers.
-type Func uintptr
-
-// Call returns the function's result as a C int. Go memory may be passed as
-// uintptr(unsafe.Pointer(p)), written out in the argument list.
-//
-//go:uintptrescapes
-func (f Func) Call(args ...uintptr) int { return int(int32(call(f, args))) }
-
-// Text returns the result of a function that returns a C string.
-func (f Func) Text(args ...uintptr) string {
-	address := call(f, args)
-	return TextAt(*(**byte)(unsafe.Pointer(&address)))
+// Address returns where a symbol is, or 0.
+func (l Library) Address(symbol string) uintptr {
+	if l.symbols[symbol] == 0 {
+		l.symbols[symbol] = lookUp(l.handle, symbol)
+	}
+	return l.symbols[symbol]
 }
 
-// Address returns where a symbol is, or 0.
-func (l Library) Address(symbol string) uintptr { return lookUp(l.handle, symbol) }
-
-// Bind looks up functions by name.
-func (l Library) Bind(functions map[string]*Func) error {
-	for name, f := range functions {
-		if *f = Func(l.Address(name)); *f == 0 {
-			return fmt.Errorf("%s has no function %s", l.Name, name)
-		}
+// Call calls a function whose arguments are all integers or pointers, and fails if there is none of
+// that name. Go memory may be passed as uintptr(unsafe.Pointer(p)), written out in the argument list.
+//
+//go:uintptrescapes
+func (l Library) Call(name string, args ...uintptr) (uintptr, error) {
+	if f := l.Address(name); f != 0 {
+		return call(f, args), nil
 	}
-	return nil
+	return 0, fmt.Errorf("%s has no function %s", l.Name, name)
 }
 
 // CString returns s as C wants it.
@@ -67,9 +61,9 @@ func Text(buffer []byte) string {
 	return string(text)
 }
 
-// TextAt returns the C string that p points to.
-func TextAt(p *byte) string {
-	n := 0
+// TextAt returns the C string at an address in C's memory.
+func TextAt(address uintptr) string {
+	p, n := *(**byte)(unsafe.Pointer(&address)), 0
 	for p != nil && *(*byte)(unsafe.Add(unsafe.Pointer(p), n)) != 0 {
 		n++
 	}

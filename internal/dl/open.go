@@ -20,7 +20,7 @@ func lookUp(handle uintptr, symbol string) uintptr {
 	return address
 }
 
-func call(f Func, args []uintptr) uintptr {
-	result, _, _ := purego.SyscallN(uintptr(f), args...)
+func call(f uintptr, args []uintptr) uintptr {
+	result, _, _ := purego.SyscallN(f, args...)
 	return result
 }

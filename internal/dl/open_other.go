@@ -2,6 +2,6 @@
 
 package dl
 
-func open(string) (uintptr, error)   { return 0, ErrUnsupported }
-func lookUp(uintptr, string) uintptr { return 0 }
-func call(Func, []uintptr) uintptr   { panic(ErrUnsupported) }
+func open(string) (uintptr, error)    { return 0, ErrUnsupported }
+func lookUp(uintptr, string) uintptr  { return 0 }
+func call(uintptr, []uintptr) uintptr { panic(ErrUnsupported) }

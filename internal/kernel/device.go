@@ -105,9 +105,16 @@ type Quantizer interface {
 // it only through the Device, since it need not be host memory.
 type Buf []float32
 
+// Read returns a copy of buf in host memory.
+func Read(d Device, buf Buf) []float32 {
+	host := make([]float32, len(buf))
+	d.Download(host, buf)
+	return host
+}
+
 // Wait returns when the device has finished writing buf. Only a clock needs it: a GPU may still be
 // updating the weights when a step returns.
-func Wait(d Device, buf Buf) { d.Download(make([]float32, 1), buf[:1]) }
+func Wait(d Device, buf Buf) { Read(d, buf[:1]) }
 
 // Mat views a Buf as a dense row-major matrix, or as the transpose of one.
 type Mat struct {

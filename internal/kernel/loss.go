@@ -3,6 +3,8 @@ package kernel
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // maxGate bounds the memory's share of a prediction, so that no token's probability can vanish.
@@ -105,9 +107,7 @@ func (Plain) Predict(p Predict) {
 		logits, g := p.Logits.Row(row), p.Share(row)
 		mixture := widen(logits)
 		softmax(mixture)
-		for i := range mixture {
-			mixture[i] *= 1 - g
-		}
+		floats.Scale(1-g, mixture)
 		for i, token := range p.Tokens {
 			mixture[token] += g * float64(p.Weights.Row(row)[i])
 		}

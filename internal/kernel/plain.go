@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+)
 
 // Plain is the reference Device: the shortest loops that say what each kernel means, on one
 // thread, mostly in float64.
@@ -107,14 +111,8 @@ func (Plain) CopyColumns(dst Mat, to int, src Mat, from, n int) {
 // LayerNorm implements Device.
 func (Plain) LayerNorm(y, x Mat, gain, bias, stats Buf, epsilon float32) {
 	for i := range x.Rows {
-		row, n := widen(x.Row(i)), float64(x.Cols)
-		mean, variance := 0.0, 0.0
-		for _, v := range row {
-			mean += v / n
-		}
-		for _, v := range row {
-			variance += (v - mean) * (v - mean) / n
-		}
+		row := widen(x.Row(i))
+		mean, variance := stat.PopMeanVariance(row, nil)
 		scale := 1 / math.Sqrt(variance+float64(epsilon))
 		stats[2*i], stats[2*i+1] = float32(mean), float32(scale)
 		for j, v := range row {

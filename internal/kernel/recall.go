@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Recall attends over a memory of (key, token) pairs. With c a row's similarities to the keys and
 // a = softmax(sharpness·c), it gives the probability that a puts on the row's target token, and
@@ -28,53 +32,40 @@ const (
 	FitScale  = 8
 )
 
-// recalled is one row's attention over the memory.
-type recalled struct {
-	weights      []float64
-	best         int // the most similar key
-	target, mean float64
-}
-
-func (r Recall) attend(row int) (result recalled, ok bool) {
+// attend returns a row's attention weights, its most similar key, the weight on its target, and its
+// mean similarity. The row must see some key.
+func (r Recall) attend(row int) (weights []float64, best int, target, mean float64) {
 	c, hidden := r.Scores.Row(row), r.Hidden[row]
-	if hidden.Len() == len(c) {
-		return result, false
-	}
-	result = recalled{weights: make([]float64, len(c)), best: -1}
+	weights = widen(c)
 	for i := range c {
-		if hidden.Lo <= i && i < hidden.Hi {
-			result.weights[i] = math.Inf(-1)
-			continue
-		}
-		result.weights[i] = math.Exp(float64(r.LogSharpness[0])) * float64(c[i])
-		if result.best < 0 || c[i] > c[result.best] {
-			result.best = i
+		if weights[i] *= math.Exp(float64(r.LogSharpness[0])); hidden.Lo <= i && i < hidden.Hi {
+			weights[i] = math.Inf(-1)
 		}
 	}
-	softmax(result.weights)
-	for i, a := range result.weights {
-		result.mean += a * float64(c[i])
+	best = floats.MaxIdx(weights)
+	softmax(weights)
+	for i, a := range weights {
 		if r.Tokens[i] == r.Targets[row] {
-			result.target += a
+			target += a
 		}
 	}
-	return result, true
+	return weights, best, target, floats.Dot(weights, widen(c))
 }
 
 // Recall implements Device.
 func (Plain) Recall(r Recall) {
 	for row := range r.Scores.Rows {
 		c, out := r.Scores.Row(row), r.Out.Row(row)
-		found, ok := r.attend(row)
-		if !ok {
+		if r.Hidden[row].Len() == len(c) {
 			clear(c)
 			clear(out)
 			continue
 		}
-		out[RecallTarget] = float32(found.target)
-		out[RecallBest] = FitScale * (c[found.best] - FitCentre)
-		out[RecallMean] = FitScale * float32(found.mean-FitCentre)
-		for i, a := range found.weights {
+		weights, best, target, mean := r.attend(row)
+		out[RecallTarget] = float32(target)
+		out[RecallBest] = FitScale * (c[best] - FitCentre)
+		out[RecallMean] = FitScale * float32(mean-FitCentre)
+		for i, a := range weights {
 			c[i] = float32(a)
 		}
 	}
@@ -85,21 +76,21 @@ func (Plain) RecallGrad(r Recall, dOut Mat, dLogSharpness Buf) {
 	sharpness := math.Exp(float64(r.LogSharpness[0]))
 	for row := range r.Scores.Rows {
 		c, d := r.Scores.Row(row), dOut.Row(row)
-		found, ok := r.attend(row)
-		if !ok {
+		if r.Hidden[row].Len() == len(c) {
 			clear(c)
 			continue
 		}
+		weights, best, target, mean := r.attend(row)
 		dTarget, dMean, dLog := float64(d[RecallTarget]), FitScale*float64(d[RecallMean]), 0.0
-		for i, a := range found.weights {
-			dWeight := dMean*(float64(c[i])-found.mean) - dTarget*found.target
+		for i, a := range weights {
+			dWeight := dMean*(float64(c[i])-mean) - dTarget*target
 			if r.Tokens[i] == r.Targets[row] {
 				dWeight += dTarget
 			}
 			dLog += sharpness * a * dWeight * float64(c[i])
 			c[i] = float32(a * (sharpness*dWeight + dMean))
 		}
-		c[found.best] += FitScale * d[RecallBest]
+		c[best] += FitScale * d[RecallBest]
 		dLogSharpness[0] += float32(dLog)
 	}
 }

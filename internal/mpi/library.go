@@ -15,10 +15,8 @@ import (
 
 // library is Open MPI, or MPICH or one of the MPIs that share its binary interface.
 type library struct {
-	name string
-
-	version, initThread, finalize, commRank, commSize dl.Func
-	allreduce, allgatherv, iallgather, test           dl.Func
+	dl.Library
+	calls chan func() // to the one thread that may call MPI
 
 	world, bytes, floats, sum, inPlace uintptr // handles, on which the two interfaces differ
 }
@@ -38,36 +36,46 @@ func openLibrary(l launcher) (*library, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("its MPI library does not load (%w): add the library's folder to LD_LIBRARY_PATH, or set %s to its file", err, libraryVariable)
 	}
-	m := &library{name: lib.Name}
-	if err := lib.Bind(map[string]*dl.Func{
-		"MPI_Get_library_version": &m.version, "MPI_Init_thread": &m.initThread, "MPI_Finalize": &m.finalize,
-		"MPI_Comm_rank": &m.commRank, "MPI_Comm_size": &m.commSize, "MPI_Allreduce": &m.allreduce,
-		"MPI_Allgatherv": &m.allgatherv, "MPI_Iallgather": &m.iallgather, "MPI_Test": &m.test,
-	}); err != nil {
-		return nil, fmt.Errorf("%w: set %s to the library of Open MPI or MPICH", err, libraryVariable)
-	}
-	return m, m.findHandles(lib)
+	m := &library{Library: lib, calls: make(chan func())}
+	go func() {
+		runtime.LockOSThread()
+		for call := range m.calls {
+			call()
+		}
+	}()
+	return m, m.findHandles()
 }
 
-func (m *library) findHandles(lib dl.Library) error {
-	if m.world = lib.Address("ompi_mpi_comm_world"); m.world != 0 {
-		m.bytes, m.floats, m.sum = lib.Address("ompi_mpi_byte"), lib.Address("ompi_mpi_float"), lib.Address("ompi_mpi_op_sum")
+// call makes a call on MPI's thread.
+//
+//go:uintptrescapes
+func (m *library) call(name string, args ...uintptr) error {
+	result := make(chan error)
+	m.calls <- func() {
+		code, err := m.Call(name, args...)
+		if err != nil {
+			err = fmt.Errorf("%w: set %s to the library of Open MPI or MPICH", err, libraryVariable)
+		} else if int32(code) != 0 {
+			err = fmt.Errorf("%s failed with MPI's error %d", name, int32(code))
+		}
+		result <- err
+	}
+	return <-result
+}
+
+func (m *library) findHandles() error {
+	if m.world = m.Address("ompi_mpi_comm_world"); m.world != 0 {
+		m.bytes, m.floats, m.sum = m.Address("ompi_mpi_byte"), m.Address("ompi_mpi_float"), m.Address("ompi_mpi_op_sum")
 		m.inPlace = 1
 		return nil
 	}
 	version, length := make([]byte, 1<<16), int32(0)
-	m.version.Call(uintptr(unsafe.Pointer(&version[0])), uintptr(unsafe.Pointer(&length)))
-	if !regexp.MustCompile(`MPICH|MVAPICH|Intel\(R\) MPI`).MatchString(dl.Text(version)) {
-		return fmt.Errorf("%s is neither Open MPI nor MPICH: set %s to one that is", m.name, libraryVariable)
+	if err := m.call("MPI_Get_library_version", uintptr(unsafe.Pointer(&version[0])), uintptr(unsafe.Pointer(&length))); err != nil {
+		return err
+	} else if !regexp.MustCompile(`MPICH|MVAPICH|Intel\(R\) MPI`).MatchString(dl.Text(version)) {
+		return fmt.Errorf("%s is neither Open MPI nor MPICH: set %s to one that is", m.Name, libraryVariable)
 	}
 	m.world, m.bytes, m.floats, m.sum, m.inPlace = 0x44000000, 0x4c00010d, 0x4c00040a, 0x58000003, ^uintptr(0)
-	return nil
-}
-
-func check(call string, code int) error {
-	if code != 0 {
-		return fmt.Errorf("%s failed with MPI's error %d", call, code)
-	}
 	return nil
 }
 
@@ -75,14 +83,12 @@ func (m *library) start() (rank, size int, err error) {
 	const funneled = 1 // many threads, of which one calls MPI
 	var provided, r, n int32
 	err = errors.Join(
-		check("MPI_Init_thread", m.initThread.Call(0, 0, funneled, uintptr(unsafe.Pointer(&provided)))),
-		check("MPI_Comm_rank", m.commRank.Call(m.world, uintptr(unsafe.Pointer(&r)))),
-		check("MPI_Comm_size", m.commSize.Call(m.world, uintptr(unsafe.Pointer(&n)))),
+		m.call("MPI_Init_thread", 0, 0, funneled, uintptr(unsafe.Pointer(&provided))),
+		m.call("MPI_Comm_rank", m.world, uintptr(unsafe.Pointer(&r))),
+		m.call("MPI_Comm_size", m.world, uintptr(unsafe.Pointer(&n))),
 	)
 	return int(r), int(n), err
 }
-
-func (m *library) stop() error { return check("MPI_Finalize", m.finalize.Call()) }
 
 // exchange fills all with every rank's announcement. This is where ranks wait for each other, for
 // minutes if one is validating, so it sleeps where MPI's blocking calls would hold a core.
@@ -95,13 +101,13 @@ func (m *library) exchange(all []announcement, mine announcement) error {
 	var request uintptr
 	var status [8]uint64
 	var done int32
-	err := check("MPI_Iallgather", m.iallgather.Call(uintptr(unsafe.Pointer(&mine)), size, m.bytes,
-		uintptr(unsafe.Pointer(&all[0])), size, m.bytes, m.world, uintptr(unsafe.Pointer(&request))))
+	err := m.call("MPI_Iallgather", uintptr(unsafe.Pointer(&mine)), size, m.bytes,
+		uintptr(unsafe.Pointer(&all[0])), size, m.bytes, m.world, uintptr(unsafe.Pointer(&request)))
 	for started := time.Now(); err == nil && done == 0; {
 		if waited := time.Since(started); waited > time.Millisecond {
 			time.Sleep(min(waited/50, 5*time.Millisecond))
 		}
-		err = check("MPI_Test", m.test.Call(uintptr(unsafe.Pointer(&request)), uintptr(unsafe.Pointer(&done)), uintptr(unsafe.Pointer(&status))))
+		err = m.call("MPI_Test", uintptr(unsafe.Pointer(&request)), uintptr(unsafe.Pointer(&done)), uintptr(unsafe.Pointer(&status)))
 	}
 	return err
 }
@@ -109,7 +115,7 @@ func (m *library) exchange(all []announcement, mine announcement) error {
 func (m *library) add(x []float32) (err error) {
 	const most = 1 << 26 // MPI counts in 32 bits, and takes scratch memory to match
 	for ; len(x) > 0 && err == nil; x = x[min(most, len(x)):] {
-		err = check("MPI_Allreduce", m.allreduce.Call(m.inPlace, uintptr(unsafe.Pointer(&x[0])), uintptr(min(most, len(x))), m.floats, m.sum, m.world))
+		err = m.call("MPI_Allreduce", m.inPlace, uintptr(unsafe.Pointer(&x[0])), uintptr(min(most, len(x))), m.floats, m.sum, m.world)
 	}
 	return err
 }
@@ -127,6 +133,6 @@ func (m *library) gather(mine []byte, announcements []announcement) (parts [][]b
 	for i, offset := range offsets {
 		parts = append(parts, all[offset:][:counts[i]:counts[i]])
 	}
-	return parts, check("MPI_Allgatherv", m.allgatherv.Call(uintptr(unsafe.Pointer(unsafe.SliceData(mine))), uintptr(len(mine)), m.bytes,
-		uintptr(unsafe.Pointer(&all[0])), uintptr(unsafe.Pointer(&counts[0])), uintptr(unsafe.Pointer(&offsets[0])), m.bytes, m.world))
+	return parts, m.call("MPI_Allgatherv", uintptr(unsafe.Pointer(unsafe.SliceData(mine))), uintptr(len(mine)), m.bytes,
+		uintptr(unsafe.Pointer(&all[0])), uintptr(unsafe.Pointer(&counts[0])), uintptr(unsafe.Pointer(&offsets[0])), m.bytes, m.world)
 }

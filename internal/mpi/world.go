@@ -6,18 +6,19 @@
 package mpi
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"runtime"
+	"os"
+	"regexp"
 	"sync/atomic"
 )
 
 // World is the ranks of a job. It is not safe for concurrent use.
 type World struct {
 	rank, size int
-	library    *library    // nil when alone
-	calls      chan func() // to the one thread that may call MPI
-	ended      error       // why the ranks can do no more together
+	library    *library // nil when alone
+	ended      error    // why the ranks can do no more together
 }
 
 // errLeft ends a call that another rank never came to.
@@ -51,28 +52,13 @@ func join(l launcher) (*World, error) {
 	if joined.Swap(true) {
 		return nil, errors.New("a process can be a rank only once: launch each verb on its own")
 	}
-	w := &World{library: library, calls: make(chan func())}
-	go func() {
-		runtime.LockOSThread()
-		for call := range w.calls {
-			call()
-		}
-	}()
-	err = w.do(func() (err error) {
-		w.rank, w.size, err = library.start()
-		return err
-	})
+	w := &World{library: library}
+	w.rank, w.size, err = library.start()
 	if err == nil && w.size != l.size { // a library that cannot talk to the launcher starts a job of one
 		err = errors.Join(fmt.Errorf("%s finds %d, so it is not that launcher's library: set %s to the one that is, or give srun the right --mpi",
-			library.name, w.size, libraryVariable), w.do(library.stop))
+			library.Name, w.size, libraryVariable), library.call("MPI_Finalize"))
 	}
 	return w, err
-}
-
-func (w *World) do(call func() error) error {
-	result := make(chan error)
-	w.calls <- func() { result <- call() }
-	return <-result
 }
 
 // Rank returns this process's number, counted from 0.
@@ -96,7 +82,7 @@ func (w *World) announce(mine announcement) ([]announcement, error) {
 		return nil, w.ended
 	}
 	all := make([]announcement, w.size)
-	if w.ended = w.do(func() error { return w.library.exchange(all, mine) }); w.ended == nil {
+	if w.ended = w.library.exchange(all, mine); w.ended == nil {
 		w.ended = disagreement(all)
 	}
 	return all, w.ended
@@ -122,11 +108,11 @@ func (w *World) Sum(x []float32) error {
 	if _, err := w.announce(announcement{summing, int64(len(x))}); err != nil {
 		return err
 	}
-	return w.do(func() error { return w.library.add(x) })
+	return w.library.add(x)
 }
 
 // Gather returns every rank's bytes, in order, to all of them.
-func (w *World) Gather(mine []byte) (parts [][]byte, err error) {
+func (w *World) Gather(mine []byte) ([][]byte, error) {
 	if w.library == nil {
 		return [][]byte{mine}, nil
 	}
@@ -134,11 +120,26 @@ func (w *World) Gather(mine []byte) (parts [][]byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = w.do(func() (err error) {
-		parts, err = w.library.gather(mine, announcements)
-		return err
-	})
-	return parts, err
+	return w.library.gather(mine, announcements)
+}
+
+// Neighbours returns this rank's number among those on its machine, and how many of those may run
+// on the very cores that it may, itself included.
+func (w *World) Neighbours() (index, sharing int, err error) {
+	host, _ := os.Hostname()                      // machines without a name count as one
+	status, _ := os.ReadFile("/proc/self/status") // and unknown cores as the same cores
+	machine := []byte(host + "\n")
+	mine := append(machine, regexp.MustCompile(`Cpus_allowed_list:.*`).Find(status)...)
+	places, err := w.Gather(mine)
+	for rank, theirs := range places {
+		if rank < w.rank && bytes.HasPrefix(theirs, machine) {
+			index++
+		}
+		if bytes.Equal(theirs, mine) {
+			sharing++
+		}
+	}
+	return index, sharing, err
 }
 
 // Leave ends the job, given how this rank's work ended. Rank 0 gets the job's failure, whichever
@@ -155,7 +156,7 @@ func (w *World) Leave(outcome error) error {
 		failure = []byte(outcome.Error())
 	}
 	failures, err := w.Gather(failure)
-	if err = errors.Join(err, w.do(w.library.stop)); err != nil || w.rank != 0 {
+	if err = errors.Join(err, w.library.call("MPI_Finalize")); err != nil || w.rank != 0 {
 		return err
 	}
 	for rank, theirs := range failures {

@@ -1,6 +1,11 @@
 package ops
 
-import "metatrain/internal/kernel"
+import (
+	"math"
+	"slices"
+
+	"metatrain/internal/kernel"
+)
 
 // Heads counts attention heads. A row of qkv holds the queries' heads, then the keys', then the values'.
 type Heads = kernel.Heads
@@ -49,27 +54,49 @@ func (c *Cache) Seal(dev kernel.Device, rows kernel.Span) kernel.Past {
 // forest's newest rows, and there is no gradient.
 func (g *Graph) Attention(qkv *Node, heads Heads, forest *kernel.Forest, cache *Cache) *Node {
 	var logSum kernel.Buf
-	width := heads.Query * heads.Size(qkv.cols())
-	y := g.apply("attention", width, func(in []kernel.Mat) kernel.Mat {
-		logSum = g.arena.take(in[0].Rows * heads.Query)
-		a := kernel.Attention{Forest: forest, Heads: heads, QKV: in[0], Out: g.matrix(in[0].Rows, width), LogSum: logSum, Answers: !g.train}
+	y := g.rowwise("attention", heads.Query*heads.Size(qkv.cols), func(y kernel.Mat, in []kernel.Mat) {
+		logSum = g.arena.take(y.Rows * heads.Query)
+		a := kernel.Attention{Forest: forest, Heads: heads, QKV: in[0], Out: y, LogSum: logSum, Answers: !g.train}
 		if cache != nil {
 			if a.Past = cache.Past; !cache.Transient {
 				a.Cache = cache.extend(g.dev, a)
 			}
 		}
 		g.dev.Attention(a)
-		return a.Out
 	}, qkv)
 	if cache != nil {
 		return y
 	}
-	y.derive = func(dy *Node) []*Node {
-		return []*Node{g.apply("attention'", qkv.cols(), func(in []kernel.Mat) kernel.Mat {
-			dQKV := g.like(in[1])
-			g.dev.AttentionGrad(kernel.Attention{Forest: forest, Heads: heads, QKV: in[1], Out: in[2], LogSum: logSum}, dQKV, in[0])
-			return dQKV
-		}, dy, qkv, y)}
+	return y.backward(func(dQKV kernel.Mat, in []kernel.Mat) {
+		g.dev.AttentionGrad(kernel.Attention{Forest: forest, Heads: heads, QKV: in[1], Out: in[2], LogSum: logSum}, dQKV, in[0])
+	}, qkv, y)
+}
+
+// Rotate is RoPE (Su et al., 2021): in each head of the queries and keys, it turns the pair
+// (i, i + size/2) by the row's position times frequencies[i]. Calls with the same positions must have
+// the same frequencies, since they share the cosines and sines.
+func (g *Graph) Rotate(qkv *Node, heads Heads, frequencies []float32, positions *[]int32) *Node {
+	turn := func(sign float32) func(kernel.Mat, []kernel.Mat) {
+		return func(y kernel.Mat, in []kernel.Mat) {
+			if g.turns[positions].Buf == nil {
+				g.turns[positions] = g.cosinesAndSines(frequencies, *positions)
+			}
+			g.dev.Rotate(y, in[0], g.turns[positions], heads.Query+heads.KeyValue, sign)
+		}
 	}
-	return y
+	return g.rowwise("rotate", qkv.cols, turn(1), qkv).backward(turn(-1))
+}
+
+func (g *Graph) cosinesAndSines(frequencies []float32, positions []int32) kernel.Mat {
+	half := len(frequencies)
+	turns := g.matrix(len(positions), 2*half)
+	g.host = slices.Grow(g.host[:0], len(turns.Buf))[:len(turns.Buf)]
+	for row, position := range positions {
+		for i, frequency := range frequencies {
+			sin, cos := math.Sincos(float64(float32(position) * frequency)) // rounded as transformers does
+			g.host[2*half*row+i], g.host[2*half*row+half+i] = float32(cos), float32(sin)
+		}
+	}
+	g.dev.Upload(turns.Buf, g.host)
+	return turns
 }

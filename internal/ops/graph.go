@@ -25,14 +25,16 @@ type Graph struct {
 	arena *Arena
 	train bool
 
-	expr      *gorgonia.ExprGraph
-	nodes     map[*gorgonia.Node]*Node
-	params    []*Node
-	rotations []*rotation
-	deriving  *Node        // the op whose backward pass is being added
-	order     []*Node      // of the ops
-	operands  []kernel.Mat // of the op that is running
-	err       error        // the first mistake in building, which Build reports
+	expr     *gorgonia.ExprGraph
+	nodes    map[*gorgonia.Node]*Node
+	params   []*Node
+	deriving *Node        // the op whose backward pass is being added
+	order    []*Node      // of the ops
+	operands []kernel.Mat // of the op that is running
+	err      error        // the first mistake in building, which Build reports
+
+	turns map[*[]int32]kernel.Mat // of Rotate, by positions, once the run has needed them
+	host  []float32               // where those are computed
 }
 
 // Build returns the compiled graph that define describes. If define returns a loss, each Run adds
@@ -40,7 +42,7 @@ type Graph struct {
 func Build(arena *Arena, define func(g *Graph) (loss *Node)) (*Graph, error) {
 	building.Lock()
 	defer building.Unlock()
-	g := &Graph{dev: arena.dev, arena: arena, expr: gorgonia.NewGraph(), nodes: map[*gorgonia.Node]*Node{}}
+	g := &Graph{dev: arena.dev, arena: arena, expr: gorgonia.NewGraph(), nodes: map[*gorgonia.Node]*Node{}, turns: map[*[]int32]kernel.Mat{}}
 	if loss := define(g); loss != nil && g.err == nil {
 		g.train = true
 		_, err := gorgonia.Grad(loss.node, unwrap(g.params)...)
@@ -71,11 +73,9 @@ func (g *Graph) schedule() error {
 // Run computes the graph on the current batch. Results stay valid until the arena's next Run.
 func (g *Graph) Run() (err error) {
 	g.arena.reset()
-	for _, r := range g.rotations {
-		r.turns = kernel.Mat{}
-	}
+	clear(g.turns)
 	for _, p := range g.params {
-		p.value.Mat, p.trains = p.param.Value, !p.param.Frozen
+		p.value, p.trains = p.param.Value, !p.param.Frozen
 	}
 	var running *Node
 	defer func() {
@@ -100,28 +100,45 @@ func (g *Graph) Run() (err error) {
 // use makes a parameter an input of the graph. Each use is a node of its own, and all add to the
 // one gradient, so tied weights need no sum.
 func (g *Graph) use(p *Param) *Node {
-	n := &Node{graph: g, name: fmt.Sprintf("%s#%d", p.Name, len(g.nodes)), param: p, value: value{cols: p.Value.Cols}}
+	n := &Node{graph: g, name: fmt.Sprintf("%s#%d", p.Name, len(g.nodes)), param: p, cols: p.Value.Cols}
 	n.node = gorgonia.NewMatrix(g.expr, gorgonia.Float32,
-		gorgonia.WithShape(n.value.Shape()...), gorgonia.WithName(n.name))
+		gorgonia.WithShape(n.shape()...), gorgonia.WithName(n.name))
 	g.nodes[n.node], g.params = n, append(g.params, n)
 	return n
 }
 
 // apply adds an op whose result has that many columns, or is a scalar if there are none.
 func (g *Graph) apply(name string, cols int, run func(in []kernel.Mat) kernel.Mat, inputs ...*Node) *Node {
-	n := &Node{graph: g, name: fmt.Sprintf("%s#%d", name, len(g.nodes)), inputs: inputs, run: run, serves: g.deriving, value: value{cols: cols}}
+	n := &Node{graph: g, name: fmt.Sprintf("%s#%d", name, len(g.nodes)), inputs: inputs, run: run, serves: g.deriving, cols: cols}
 	if g.err != nil {
 		return n
 	}
 	for _, in := range inputs {
-		n.firstReader = append(n.firstReader, in.value.readers == 0)
-		in.value.readers++
+		n.firstReader = append(n.firstReader, in.readers == 0)
+		in.readers++
 		if !g.train { // set once the forward pass is complete
 			in.forwardReaders++
 		}
 	}
 	n.node, g.err = gorgonia.ApplyOp(op{n}, unwrap(inputs)...)
 	g.nodes[n.node] = n
+	return n
+}
+
+// rowwise is apply for an op whose result y has a row for each of its first input's.
+func (g *Graph) rowwise(name string, cols int, run func(y kernel.Mat, in []kernel.Mat), inputs ...*Node) *Node {
+	return g.apply(name, cols, func(in []kernel.Mat) kernel.Mat {
+		y := g.matrix(in[0].Rows, cols)
+		run(y, in)
+		return y
+	}, inputs...)
+}
+
+// backward gives a rowwise op its gradient by its first input. run gets dy, and then the values of reads.
+func (n *Node) backward(run func(dx kernel.Mat, in []kernel.Mat), reads ...*Node) *Node {
+	n.derive = func(dy *Node) []*Node {
+		return []*Node{n.graph.rowwise(n.name+"'", n.inputs[0].cols, run, append([]*Node{dy}, reads...)...)}
+	}
 	return n
 }
 
@@ -140,8 +157,8 @@ func (g *Graph) like(m kernel.Mat) kernel.Mat { return g.matrix(m.Rows, m.Cols) 
 
 // over returns memory of an input's shape: its own, if the running op is the last to read it.
 func (g *Graph) over(input *Node) kernel.Mat {
-	m := input.value.Mat
-	if input.value.unread > 1 || input.value.kept || input.param != nil {
+	m := input.value
+	if input.unread > 1 || input.kept || input.param != nil {
 		return g.like(m)
 	}
 	input.value.Buf = nil

@@ -26,7 +26,7 @@ func (g *Graph) Gather(x *Node, rows *[]int32, lookups ...Lookup) *Node {
 	for _, l := range lookups {
 		inputs = append(inputs, g.use(l.Table))
 	}
-	height, cols := 0, inputs[0].cols()
+	height, cols := 0, inputs[0].cols
 	y := g.apply("gather", cols, func(in []kernel.Mat) kernel.Mat {
 		y := g.zeros(len(*rows), in[0].Cols)
 		if x != nil {
@@ -71,24 +71,20 @@ func (g *Graph) Linear(x *Node, layer Affine, residual *Node) *Node {
 	if residual != nil {
 		inputs = append(inputs, residual)
 	}
-	at := len(inputs)
 	inputs = append(inputs, weight)
 	if layer.Bias != nil {
 		inputs = append(inputs, g.use(layer.Bias))
 	}
 	var roundedX kernel.Buf
-	y := g.apply("linear", weight.cols(), func(in []kernel.Mat) kernel.Mat {
+	y := g.apply("linear", weight.cols, func(in []kernel.Mat) kernel.Mat {
+		var y kernel.Mat
 		var bias, addend kernel.Buf
 		if layer.Bias != nil {
-			bias = in[at+1].Buf
+			bias = layer.Bias.Value.Buf
 		}
-		if residual != nil {
-			addend = in[1].Buf
-		}
-		var y kernel.Mat
-		switch rows, cols := in[0].Rows, in[at].Cols; {
+		switch rows, cols := in[0].Rows, weight.value.Cols; {
 		case residual != nil:
-			y = g.over(residual)
+			y, addend = g.over(residual), in[1].Buf
 		case layer.Opens:
 			y = kernel.NewMat(g.arena.takeBefore(layer.Weight.Grad.Buf, rows*cols), rows, cols)
 		default:
@@ -96,11 +92,11 @@ func (g *Graph) Linear(x *Node, layer Affine, residual *Node) *Node {
 		}
 		x := g.shared(in[0])
 		roundedX = x.Rounded
-		g.dev.MatMul(y, x, g.operand(layer.Weight, in[at]), bias, addend)
+		g.dev.MatMul(y, x, g.operand(layer.Weight, weight.value), bias, addend)
 		return y
 	}, inputs...)
 	y.derive = func(dy *Node) []*Node {
-		dx := g.apply("linear'", x.cols(), func(in []kernel.Mat) (dx kernel.Mat) {
+		dx := g.apply("linear'", x.cols, func(in []kernel.Mat) (dx kernel.Mat) {
 			dy, kept, w := g.shared(in[0]), in[1], in[2]
 			kept.Rounded = roundedX
 			if layer.Bias != nil && !layer.Bias.Frozen {
@@ -122,7 +118,7 @@ func (g *Graph) Linear(x *Node, layer Affine, residual *Node) *Node {
 
 // FeedForward returns x + Linear(GELUErf(Linear(x, up)), down), for weights that are Quantized. It has no gradient.
 func (g *Graph) FeedForward(x *Node, up, down Affine) *Node {
-	return g.apply("feed forward", x.cols(), func(in []kernel.Mat) kernel.Mat {
+	return g.apply("feed forward", x.cols, func(in []kernel.Mat) kernel.Mat {
 		y, first, second := g.over(x), g.operand(up.Weight, up.Weight.Value), g.operand(down.Weight, down.Weight.Value)
 		g.dev.(kernel.Quantizer).FeedForward(y, in[0], first, second, up.Bias.Value.Buf, down.Bias.Value.Buf)
 		return y
@@ -148,104 +144,68 @@ func (g *Graph) gradient(p *Param) kernel.Buf {
 func (g *Graph) LayerNorm(x *Node, layer Affine) *Node {
 	var stats kernel.Buf
 	gain := g.use(layer.Weight)
-	y := g.apply("layer norm", x.cols(), func(in []kernel.Mat) kernel.Mat {
-		y := g.like(in[0])
+	y := g.rowwise("layer norm", x.cols, func(y kernel.Mat, in []kernel.Mat) {
 		stats = g.arena.take(2 * y.Rows)
 		g.dev.LayerNorm(y, in[0], in[1].Buf, in[2].Buf, stats, cmp.Or(layer.Epsilon, kernel.LayerNormEpsilon))
-		return y
 	}, x, gain, g.use(layer.Bias))
 	y.cheap = true
-	y.derive = func(dy *Node) []*Node {
-		return []*Node{g.apply("layer norm'", x.cols(), func(in []kernel.Mat) kernel.Mat {
-			dx := g.like(in[0])
-			g.dev.LayerNormGrad(dx, in[0], in[1], in[2].Buf, stats, g.gradient(layer.Weight), g.gradient(layer.Bias))
-			return dx
-		}, dy, x, gain)}
-	}
-	return y
+	return y.backward(func(dx kernel.Mat, in []kernel.Mat) {
+		g.dev.LayerNormGrad(dx, in[0], in[1], in[2].Buf, stats, g.gradient(layer.Weight), g.gradient(layer.Bias))
+	}, x, gain)
 }
 
 // RMSNorm scales each row to a mean square of 1, then by the gain.
 func (g *Graph) RMSNorm(x *Node, gain *Param, epsilon float32) *Node {
 	var scales kernel.Buf
 	gains := g.use(gain)
-	y := g.apply("rms norm", x.cols(), func(in []kernel.Mat) kernel.Mat {
-		y := g.like(in[0])
+	y := g.rowwise("rms norm", x.cols, func(y kernel.Mat, in []kernel.Mat) {
 		scales = g.arena.take(y.Rows)
 		g.dev.RMSNorm(y, in[0], in[1].Buf, scales, epsilon)
-		return y
 	}, x, gains)
 	y.cheap = true
-	y.derive = func(dy *Node) []*Node {
-		return []*Node{g.apply("rms norm'", x.cols(), func(in []kernel.Mat) kernel.Mat {
-			dx, dGain := g.like(in[0]), gain.Grad.Buf
-			if gain.Frozen {
-				dGain = nil
-			}
-			g.dev.RMSNormGrad(dx, in[0], in[1], in[2].Buf, scales, dGain)
-			return dx
-		}, dy, x, gains)}
-	}
-	return y
-}
-
-// activation adds a cheap op with no parameters, whose result has that many columns.
-func (g *Graph) activation(name string, x *Node, cols int, forward func(y, x kernel.Mat), backward func(dx, dy, x kernel.Mat)) *Node {
-	y := g.apply(name, cols, func(in []kernel.Mat) kernel.Mat {
-		y := g.matrix(in[0].Rows, cols)
-		forward(y, in[0])
-		return y
-	}, x)
-	y.cheap = true
-	y.derive = func(dy *Node) []*Node {
-		return []*Node{g.apply(name+"'", x.cols(), func(in []kernel.Mat) kernel.Mat {
-			dx := g.like(in[1])
-			backward(dx, in[0], in[1])
-			return dx
-		}, dy, x)}
-	}
-	return y
+	return y.backward(func(dx kernel.Mat, in []kernel.Mat) {
+		dGain := gain.Grad.Buf
+		if gain.Frozen {
+			dGain = nil
+		}
+		g.dev.RMSNormGrad(dx, in[0], in[1], in[2].Buf, scales, dGain)
+	}, x, gains)
 }
 
 // GELU is GPT-2's activation, the tanh approximation.
-func (g *Graph) GELU(x *Node) *Node {
-	return g.activation("gelu", x, x.cols(),
-		func(y, x kernel.Mat) { g.dev.GELU(y.Buf, x.Buf) }, func(dx, dy, x kernel.Mat) { g.dev.GELUGrad(dx.Buf, dy.Buf, x.Buf) })
-}
+func (g *Graph) GELU(x *Node) *Node { return g.elementwise("gelu", x, g.dev.GELU, g.dev.GELUGrad) }
 
 // GELUErf is BERT's activation, x·Φ(x).
 func (g *Graph) GELUErf(x *Node) *Node {
-	return g.activation("gelu erf", x, x.cols(),
-		func(y, x kernel.Mat) { g.dev.GELUErf(y.Buf, x.Buf) }, func(dx, dy, x kernel.Mat) { g.dev.GELUErfGrad(dx.Buf, dy.Buf, x.Buf) })
+	return g.elementwise("gelu erf", x, g.dev.GELUErf, g.dev.GELUErfGrad)
+}
+
+func (g *Graph) elementwise(name string, x *Node, forward func(y, x kernel.Buf), backward func(dx, dy, x kernel.Buf)) *Node {
+	y := g.rowwise(name, x.cols, func(y kernel.Mat, in []kernel.Mat) { forward(y.Buf, in[0].Buf) }, x)
+	y.cheap = true
+	return y.backward(func(dx kernel.Mat, in []kernel.Mat) { backward(dx.Buf, in[0].Buf, in[1].Buf) }, x)
 }
 
 // SwiGLU is Llama's activation, silu(gate)·up, where x is [rows, 2·hidden]: gate, then up.
 func (g *Graph) SwiGLU(x *Node) *Node {
-	return g.activation("swiglu", x, x.cols()/2, g.dev.SwiGLU, g.dev.SwiGLUGrad)
+	y := g.rowwise("swiglu", x.cols/2, func(y kernel.Mat, in []kernel.Mat) { g.dev.SwiGLU(y, in[0]) }, x)
+	y.cheap = true
+	return y.backward(func(dx kernel.Mat, in []kernel.Mat) { g.dev.SwiGLUGrad(dx, in[0], in[1]) }, x)
 }
 
 // Normalize scales each row to length 1.
 func (g *Graph) Normalize(x *Node) *Node {
 	var scales kernel.Buf
-	y := g.apply("normalize", x.cols(), func(in []kernel.Mat) kernel.Mat {
-		y := g.like(in[0])
+	y := g.rowwise("normalize", x.cols, func(y kernel.Mat, in []kernel.Mat) {
 		scales = g.arena.take(y.Rows)
 		g.dev.Normalize(y, in[0], scales)
-		return y
 	}, x)
-	y.derive = func(dy *Node) []*Node {
-		return []*Node{g.apply("normalize'", x.cols(), func(in []kernel.Mat) kernel.Mat {
-			dx := g.like(in[0])
-			g.dev.NormalizeGrad(dx, in[0], in[1], scales)
-			return dx
-		}, dy, y)}
-	}
-	return y
+	return y.backward(func(dx kernel.Mat, in []kernel.Mat) { g.dev.NormalizeGrad(dx, in[0], in[1], scales) }, y)
 }
 
 // Add returns a + b.
 func (g *Graph) Add(a, b *Node) *Node {
-	y := g.apply("add", a.cols(), func(in []kernel.Mat) kernel.Mat {
+	y := g.apply("add", a.cols, func(in []kernel.Mat) kernel.Mat {
 		y := g.over(a)
 		g.dev.Axpby(y.Buf, 1, in[0].Buf, 1, in[1].Buf)
 		return y
@@ -257,29 +217,15 @@ func (g *Graph) Add(a, b *Node) *Node {
 // Dropout zeroes a share of x. The same seed drops the same elements again.
 func (g *Graph) Dropout(x *Node, rate float32, seed *uint64) *Node {
 	salt := uint64(len(g.nodes)) * 0xd1342543de82ef95
-	drop := func(in []kernel.Mat) kernel.Mat {
-		y := g.like(in[0])
-		g.dev.Dropout(y.Buf, in[0].Buf, rate, *seed+salt)
-		return y
-	}
-	y := g.apply("dropout", x.cols(), drop, x)
-	y.derive = func(dy *Node) []*Node { return []*Node{g.apply("dropout'", x.cols(), drop, dy)} }
-	return y
+	drop := func(y kernel.Mat, in []kernel.Mat) { g.dev.Dropout(y.Buf, in[0].Buf, rate, *seed+salt) }
+	return g.rowwise("dropout", x.cols, drop, x).backward(drop)
 }
 
 // Columns returns n columns of x, starting at from.
 func (g *Graph) Columns(x *Node, from, n int) *Node {
-	y := g.apply("columns", n, func(in []kernel.Mat) kernel.Mat {
-		y := g.matrix(in[0].Rows, n)
-		g.dev.CopyColumns(y, 0, in[0], from, n)
-		return y
-	}, x)
-	y.derive = func(dy *Node) []*Node {
-		return []*Node{g.apply("columns'", x.cols(), func(in []kernel.Mat) kernel.Mat {
-			dx := g.zeros(in[0].Rows, x.cols())
-			g.dev.CopyColumns(dx, from, in[0], 0, n)
-			return dx
-		}, dy)}
-	}
-	return y
+	y := g.rowwise("columns", n, func(y kernel.Mat, in []kernel.Mat) { g.dev.CopyColumns(y, 0, in[0], from, n) }, x)
+	return y.backward(func(dx kernel.Mat, in []kernel.Mat) {
+		g.dev.Zero(dx.Buf)
+		g.dev.CopyColumns(dx, from, in[0], 0, n)
+	})
 }

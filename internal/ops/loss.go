@@ -17,9 +17,8 @@ type Tokens struct {
 // which would outweigh all other activations, exist only a chunk at a time.
 func (g *Graph) TokenLoss(h, gates, recalled *Node, table *Param, tokens *Tokens) *Node {
 	var dh, dGates, dRecalled kernel.Mat
-	y := g.apply("token loss", 2, func(in []kernel.Mat) kernel.Mat {
+	y := g.rowwise("token loss", 2, func(losses kernel.Mat, in []kernel.Mat) {
 		h, gates, recalled, embeddings := in[0], in[1], in[2], in[3]
-		losses := g.matrix(h.Rows, 2)
 		dh, dGates, dRecalled = g.like(h), g.like(gates), g.like(recalled)
 		output, height := g.operand(table, embeddings.T()), chunkRows
 		if output.Prepared != nil {
@@ -42,7 +41,6 @@ func (g *Graph) TokenLoss(h, gates, recalled *Node, table *Param, tokens *Tokens
 			}
 			g.arena.give(logits.Buf)
 		}
-		return losses
 	}, h, gates, recalled, g.use(table)).Keep()
 	y.derive = func(*Node) []*Node {
 		return []*Node{g.found(y, h, &dh), g.found(y, gates, &dGates), g.found(y, recalled, &dRecalled)}
@@ -71,7 +69,7 @@ func (g *Graph) ChoiceLoss(scores *Node, choices *Choices) *Node {
 
 // found returns a node for a gradient that the op finder has found along the way.
 func (g *Graph) found(finder, input *Node, gradient *kernel.Mat) *Node {
-	return g.apply("found", input.cols(), func([]kernel.Mat) kernel.Mat { return *gradient }, finder)
+	return g.apply("found", input.cols, func([]kernel.Mat) kernel.Mat { return *gradient }, finder)
 }
 
 // Total is the scalar to differentiate: the sum of loss ops. Its value is never computed.
@@ -86,9 +84,8 @@ func (g *Graph) Total(losses ...*Node) *Node {
 func (g *Graph) HostLoss(x *Node, loss func(x, dx []float32)) *Node {
 	var dx kernel.Mat
 	y := g.apply("host loss", 1, func(in []kernel.Mat) kernel.Mat {
-		values, gradient := make([]float32, len(in[0].Buf)), make([]float32, len(in[0].Buf))
-		g.dev.Download(values, in[0].Buf)
-		loss(values, gradient)
+		gradient := make([]float32, len(in[0].Buf))
+		loss(kernel.Read(g.dev, in[0].Buf), gradient)
 		dx = g.like(in[0])
 		g.dev.Upload(dx.Buf, gradient)
 		return g.zeros(1, 1)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"hash"
-	"hash/fnv"
+	"hash/crc32"
 	"slices"
 
 	"github.com/chewxy/hm"
@@ -19,8 +19,12 @@ type Node struct {
 	graph *Graph
 	node  *gorgonia.Node
 	name  string // unique in the graph
-	value value
 	param *Param
+
+	value           kernel.Mat
+	cols            int // known before the first run; 0 for a scalar
+	readers, unread int
+	kept            bool
 
 	inputs []*Node
 	run    func(in []kernel.Mat) kernel.Mat
@@ -45,12 +49,12 @@ type lateGradient struct{ reader, gradient *Node }
 
 // Keep makes the node a result of the graph, which Read can then fetch.
 func (n *Node) Keep() *Node {
-	n.value.kept = true
+	n.kept = true
 	return n
 }
 
 // Mat returns a kept node's value on the device.
-func (n *Node) Mat() kernel.Mat { return n.value.Mat }
+func (n *Node) Mat() kernel.Mat { return n.value }
 
 // Read downloads a kept node's value, into dst if that has room.
 func (n *Node) Read(dst []float32) []float32 {
@@ -65,27 +69,25 @@ func (n *Node) again(weight, after *Node) *Node {
 	if !n.cheap || !n.graph.dev.SavesMemory() {
 		return n
 	}
-	again := n.graph.apply(n.name+" again", n.cols(), n.run, append(slices.Clip(n.inputs), after)...)
+	again := n.graph.apply(n.name+" again", n.cols, n.run, append(slices.Clip(n.inputs), after)...)
 	again.serves = weight
 	return again
 }
-
-func (n *Node) cols() int { return n.value.cols }
 
 // execute runs the op, and returns to the arena the inputs that nothing else will read.
 func (n *Node) execute() {
 	in := n.graph.operands[:0]
 	for _, input := range n.inputs {
-		in = append(in, input.value.Mat)
+		in = append(in, input.value)
 	}
 	n.graph.operands = in
 	n.trains = slices.ContainsFunc(n.inputs, func(input *Node) bool { return input.trains })
-	n.value.Mat, n.value.unread = kernel.Mat{}, n.value.readers
+	n.value, n.unread = kernel.Mat{}, n.readers
 	if n.serves == nil || n.serves.trains {
-		n.value.Mat = n.run(in)
+		n.value = n.run(in)
 	}
 	for _, input := range n.inputs {
-		if input.value.unread--; input.value.unread == 0 && input.param == nil && !input.value.kept {
+		if input.unread--; input.unread == 0 && input.param == nil && !input.kept {
 			n.graph.arena.give(input.value.Buf)
 			input.value.Buf = nil // which may be a model's gradients, and must not keep those alive
 		}
@@ -141,45 +143,29 @@ func (o op) Arity() int { return len(o.inputs) }
 // Type returns a fresh type on each call, since Gorgonia recycles it.
 func (o op) Type() hm.Type {
 	var types []hm.Type
-	for _, in := range o.inputs {
-		types = append(types, in.value.Type())
+	for _, n := range append(slices.Clip(o.inputs), o.Node) {
+		if n.cols == 0 {
+			types = append(types, tensor.Float32)
+		} else {
+			types = append(types, gorgonia.TensorType{Dims: 2, Of: tensor.Float32})
+		}
 	}
-	return hm.NewFnType(append(types, o.value.Type())...)
+	return hm.NewFnType(types...)
 }
 
-func (o op) InferShape(...gorgonia.DimSizer) (tensor.Shape, error) { return o.value.Shape(), nil }
+func (o op) InferShape(...gorgonia.DimSizer) (tensor.Shape, error) { return o.shape(), nil }
 func (o op) ReturnsPtr() bool                                      { return false }
 func (o op) CallsExtern() bool                                     { return false }
 func (o op) OverwritesInput() int                                  { return -1 }
 func (o op) String() string                                        { return o.name }
 func (o op) WriteHash(h hash.Hash)                                 { fmt.Fprint(h, o.name) }
+func (o op) Hashcode() uint32                                      { return crc32.ChecksumIEEE([]byte(o.name)) }
 
-func (o op) Hashcode() uint32 {
-	h := fnv.New32a()
-	o.WriteHash(h)
-	return h.Sum32()
-}
-
-// value is a matrix on any device.
-type value struct {
-	kernel.Mat
-	cols            int // known before the first run; 0 for a scalar
-	readers, unread int
-	kept            bool
-}
-
-// Shape gives a nominal number of rows: Gorgonia's shapes are static, and batches are not.
-func (v *value) Shape() tensor.Shape {
+// shape gives a nominal number of rows: Gorgonia's shapes are static, and batches are not.
+func (n *Node) shape() tensor.Shape {
 	const nominalRows = 2
-	if v.cols == 0 {
+	if n.cols == 0 {
 		return tensor.ScalarShape()
 	}
-	return tensor.Shape{nominalRows, v.cols}
-}
-
-func (v *value) Type() hm.Type {
-	if v.cols == 0 {
-		return tensor.Float32
-	}
-	return gorgonia.TensorType{Dims: 2, Of: tensor.Float32}
+	return tensor.Shape{nominalRows, n.cols}
 }

@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"sync"
 
 	"metatrain/internal/kernel"
@@ -45,7 +44,7 @@ type forms struct {
 	table             bool // of a compact parameter: whether Allocate made the transposed one
 }
 
-func (p *Param) forms() *forms { return &cmp.Or(p.lender, p).prepared }
+func (p *Param) forms() *forms { return &p.Owner().prepared }
 
 func (f *forms) view(transposed bool) *kernel.Mat {
 	if transposed {

@@ -120,7 +120,7 @@ func checkGradient(t *testing.T, dev kernel.Device, define func(*fixture) *Node)
 	graph, err := Build(NewArena(dev), func(g *Graph) *Node {
 		f.Graph = g
 		y := define(f)
-		scores = g.Linear(y, Affine{Weight: f.param(y.cols(), 1)}, nil).Keep()
+		scores = g.Linear(y, Affine{Weight: f.param(y.cols, 1)}, nil).Keep()
 		choice = g.ChoiceLoss(scores, choices)
 		return g.Total(append(f.total, choice)...)
 	})

@@ -62,9 +62,7 @@ func (p *Param) Download(dev kernel.Device) []float32 {
 	if p.Quantized() {
 		return p.forms().dequantize(dev.(kernel.Quantizer))
 	}
-	values := make([]float32, p.Value.Rows*p.Value.Cols)
-	dev.Download(values, p.Value.Buf)
-	return values
+	return kernel.Read(dev, p.Value.Buf)
 }
 
 // In returns the parameter's share of a buffer that is laid out like Params.Values.
@@ -103,9 +101,7 @@ func (ps *Params) Compact(name string, shape ...int) *Param {
 
 // Borrow adds a frozen parameter that shares another's values, which must not change from now on.
 func (ps *Params) Borrow(lender *Param) *Param {
-	if lender.Borrowed() {
-		lender = lender.lender
-	}
+	lender = lender.Owner()
 	p := &Param{Name: lender.Name, Shape: lender.Shape, Value: lender.Value, Frozen: true, Large: lender.Large, compact: lender.compact, lender: lender}
 	ps.List = append(ps.List, p)
 	return p
@@ -122,28 +118,22 @@ func (ps *Params) Trainable() iter.Seq[*Param] {
 	}
 }
 
-// Joined is Trainable, but yields neighbours that are alike as one parameter, with the name and shape
+// Joined is Trainable, but gives neighbours that are alike as one parameter, with the name and shape
 // of the first. On a GPU a call costs more than a small parameter's arithmetic.
-func (ps *Params) Joined(alike func(a, b *Param) bool) iter.Seq[*Param] {
-	return func(yield func(*Param) bool) {
-		var run *Param
-		for p := range ps.Trainable() {
-			if run == nil || p.offset != run.offset+aligned(len(run.Value.Buf)) || !alike(run, p) {
-				if run != nil && !yield(run) {
-					return
-				}
-				run = p
-				continue
-			}
-			row := func(flat kernel.Buf) kernel.Mat {
-				return kernel.NewMat(run.Onward(flat), 1, p.offset+len(p.Value.Buf)-run.offset)
-			}
-			run = &Param{Name: run.Name, Shape: run.Shape, Role: run.Role, Value: row(ps.Values), Grad: row(ps.Grads), offset: run.offset}
+func (ps *Params) Joined(alike func(a, b *Param) bool) (runs []*Param) {
+	for p := range ps.Trainable() {
+		last := len(runs) - 1
+		if last < 0 || p.offset != runs[last].offset+aligned(len(runs[last].Value.Buf)) || !alike(runs[last], p) {
+			runs = append(runs, p)
+			continue
 		}
-		if run != nil {
-			yield(run)
+		run, size := runs[last], p.offset+len(p.Value.Buf)-runs[last].offset
+		runs[last] = &Param{
+			Name: run.Name, Shape: run.Shape, Role: run.Role, offset: run.offset,
+			Value: kernel.NewMat(run.Onward(ps.Values), 1, size), Grad: kernel.NewMat(run.Onward(ps.Grads), 1, size),
 		}
 	}
+	return runs
 }
 
 // StandFor makes parameters that have no memory act as others of the same shapes, until leave is
@@ -151,7 +141,7 @@ func (ps *Params) Joined(alike func(a, b *Param) bool) iter.Seq[*Param] {
 func (ps *Params) StandFor(others *Params) (leave func()) {
 	for i, p := range ps.List {
 		o := others.List[i]
-		p.Value, p.Grad, p.Frozen, p.Large, p.compact, p.lender = o.Value, o.Grad, o.Frozen, o.Large, o.compact, cmp.Or(o.lender, o)
+		p.Value, p.Grad, p.Frozen, p.Large, p.compact, p.lender = o.Value, o.Grad, o.Frozen, o.Large, o.compact, o.Owner()
 	}
 	return func() {
 		for _, p := range ps.List {
@@ -193,7 +183,7 @@ func (ps *Params) ZeroGrad() {
 	if ps.Grads == nil {
 		ps.Grads = ps.Device.Alloc(ps.size)
 	} else {
-		for p := range ps.Joined(func(_, _ *Param) bool { return true }) {
+		for _, p := range ps.Joined(func(_, _ *Param) bool { return true }) {
 			ps.Device.Zero(p.In(ps.Grads))
 		}
 	}

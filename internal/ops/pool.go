@@ -36,30 +36,29 @@ func (g *Graph) Pool(x *Node, spans *[]kernel.Span, n int) *Node {
 		g.arena.give(zeros.Buf)
 		return means
 	}
-	spread := func(dst kernel.Mat, into []int32, src kernel.Mat, rows []int32) {
-		picked := g.zeros(len(rows), src.Cols)
+	spread := func(height int, into []int32, src kernel.Mat, rows []int32) kernel.Mat {
+		dst, picked := g.zeros(height, src.Cols), g.zeros(len(rows), src.Cols)
 		g.dev.AddGathered(picked, src, rows)
 		g.dev.AddScattered(dst, picked, into)
 		g.arena.give(picked.Buf)
+		return dst
 	}
-	y := g.apply("pool", n*x.cols(), func(in []kernel.Mat) kernel.Mat {
+	y := g.apply("pool", n*x.cols, func(in []kernel.Mat) kernel.Mat {
 		height, from, to = in[0].Rows, nil, nil
 		for i, s := range *spans {
 			for row := s.Lo; row < s.Hi; row++ {
 				from, to = append(from, int32(row)), append(to, int32(i))
 			}
 		}
-		sums := g.zeros(len(*spans), in[0].Cols)
+		sums := spread(len(*spans), to, in[0], from)
 		defer g.arena.give(sums.Buf)
-		spread(sums, to, in[0], from)
 		return kernel.NewMat(mean(sums).Buf, sums.Rows/n, n*sums.Cols)
 	}, x, g.hook())
 	y.derive = func(dy *Node) []*Node {
-		return []*Node{g.apply("pool'", x.cols(), func(in []kernel.Mat) kernel.Mat {
-			dx, dSums := g.zeros(height, x.cols()), mean(kernel.NewMat(in[0].Buf, len(*spans), x.cols()))
+		return []*Node{g.apply("pool'", x.cols, func(in []kernel.Mat) kernel.Mat {
+			dSums := mean(kernel.NewMat(in[0].Buf, len(*spans), x.cols))
 			defer g.arena.give(dSums.Buf)
-			spread(dx, from, dSums, to)
-			return dx
+			return spread(height, from, dSums, to)
 		}, dy)}
 	}
 	return y
@@ -76,8 +75,8 @@ func (g *Graph) Products(a, b *Node) *Node {
 	y := g.apply("products", 1, func(in []kernel.Mat) kernel.Mat { return product(in[0], in[1].T()) }, a, b, g.hook())
 	y.derive = func(dy *Node) []*Node {
 		return []*Node{
-			g.apply("products'", a.cols(), func(in []kernel.Mat) kernel.Mat { return product(in[0], in[1]) }, dy, b),
-			g.apply("products'", b.cols(), func(in []kernel.Mat) kernel.Mat { return product(in[0].T(), in[1]) }, dy, a),
+			g.apply("products'", a.cols, func(in []kernel.Mat) kernel.Mat { return product(in[0], in[1]) }, dy, b),
+			g.apply("products'", b.cols, func(in []kernel.Mat) kernel.Mat { return product(in[0].T(), in[1]) }, dy, a),
 		}
 	}
 	return y
@@ -85,8 +84,8 @@ func (g *Graph) Products(a, b *Node) *Node {
 
 // Append returns x's rows, and then some that the host holds. It has no gradient.
 func (g *Graph) Append(x *Node, values *[]float32) *Node {
-	return g.apply("append", x.cols(), func(in []kernel.Mat) kernel.Mat {
-		y := g.matrix(in[0].Rows+len(*values)/x.cols(), x.cols())
+	return g.apply("append", x.cols, func(in []kernel.Mat) kernel.Mat {
+		y := g.matrix(in[0].Rows+len(*values)/x.cols, x.cols)
 		g.dev.Copy(y.Buf[:len(in[0].Buf)], in[0].Buf)
 		if len(*values) > 0 {
 			g.dev.Upload(y.Buf[len(in[0].Buf):], *values)

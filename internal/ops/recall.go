@@ -61,8 +61,7 @@ func (g *Graph) Recall(queries, keys *Node, logSharpness *Param, memory *Memory)
 			LogSharpness: in[2].Buf,
 		}
 	}
-	y := g.apply("recall", kernel.RecallWidth, func(in []kernel.Mat) kernel.Mat {
-		y := g.matrix(in[0].Rows, kernel.RecallWidth)
+	y := g.rowwise("recall", kernel.RecallWidth, func(y kernel.Mat, in []kernel.Mat) {
 		for i, group := range memory.Groups {
 			runs := []kernel.Span{group.Rows}
 			if !memory.KeepWeights {
@@ -77,13 +76,11 @@ func (g *Graph) Recall(queries, keys *Node, logSharpness *Param, memory *Memory)
 				}
 			}
 		}
-		return y
 	}, queries, keys, sharpness)
 	y.derive = func(dy *Node) []*Node {
 		var dKeys kernel.Mat
-		dQueries := g.apply("recall'", queries.cols(), func(in []kernel.Mat) kernel.Mat {
+		dQueries := g.rowwise("recall'", queries.cols, func(dQueries kernel.Mat, in []kernel.Mat) {
 			queries, keys, dy := in[0], in[1], in[3]
-			dQueries := g.like(queries)
 			dKeys = g.zeros(keys.Rows, keys.Cols)
 			for _, group := range memory.Groups {
 				for _, rows := range g.chunks(group.Rows, len(group.Tokens), chunkRows) {
@@ -94,7 +91,6 @@ func (g *Graph) Recall(queries, keys *Node, logSharpness *Param, memory *Memory)
 					g.arena.give(r.Scores.Buf)
 				}
 			}
-			return dQueries
 		}, queries, keys, sharpness, dy)
 		return []*Node{dQueries, g.found(dQueries, keys, &dKeys)}
 	}

@@ -12,9 +12,7 @@ import (
 // one tensor a parameter that is not frozen, named by prefix and the parameter.
 func (ps *Params) Export(prefix string, flat kernel.Buf) (tensors []checkpoint.Tensor) {
 	for p := range ps.Trainable() {
-		data := make([]float32, len(p.In(flat)))
-		ps.Device.Download(data, p.In(flat))
-		tensors = append(tensors, checkpoint.Tensor{Name: prefix + p.Name, Shape: p.Shape, Data: data})
+		tensors = append(tensors, checkpoint.Tensor{Name: prefix + p.Name, Shape: p.Shape, Data: kernel.Read(ps.Device, p.In(flat))})
 	}
 	return tensors
 }

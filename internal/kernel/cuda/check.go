@@ -7,16 +7,16 @@ import (
 	"metatrain/internal/kernel"
 )
 
-// checkItself holds a product and attention, both ways, against the reference. These lean most on
+// selfTested holds a product and attention, both ways, against the reference. These lean most on
 // the card, and a card that we have never met should be refused rather than train on wrong sums.
-func (d *Device) checkItself() error {
+func (d *Device) selfTested() (*Device, error) {
 	want, got := sample(kernel.Plain{}), sample(d)
 	for i := range want {
 		if !(math.Abs(float64(got[i]-want[i])) < 0.05) { // several times what bfloat16 loses here
-			return fmt.Errorf("%s fails its self-test, with %g for %g: please report this, and use --device cpu", d.name, got[i], want[i])
+			return nil, fmt.Errorf("%s fails its self-test, with %g for %g: please report this, and use --device cpu", d.name, got[i], want[i])
 		}
 	}
-	return nil
+	return d, nil
 }
 
 func sample(d kernel.Device) []float32 {
@@ -37,8 +37,7 @@ func sample(d kernel.Device) []float32 {
 	a := kernel.Attention{Forest: forest, Heads: kernel.Heads{Query: 1, KeyValue: 1}, QKV: matrix(rows, 3*width), Out: matrix(rows, width), LogSum: d.Alloc(rows)}
 	d.MatMul(a.QKV, matrix(rows, width), matrix(width, 3*width), matrix(1, 3*width).Buf, nil)
 	d.Attention(a)
-	dQKV, result := matrix(rows, 3*width), make([]float32, rows*3*width)
+	dQKV := matrix(rows, 3*width)
 	d.AttentionGrad(a, dQKV, a.Out)
-	d.Download(result, dQKV.Buf)
-	return result
+	return kernel.Read(d, dQKV.Buf)
 }

@@ -46,40 +46,34 @@ type request struct {
 // The error says how to mend what is wrong.
 func Open(gpu int, bf16 bool) (*Device, error) {
 	r := request{gpu, bf16}
-	open, _ := opened.LoadOrStore(r, sync.OnceValues(func() (*Device, error) {
-		d := new(Device)
-		if err := d.open(r); err != nil {
-			return nil, err
-		}
-		return d, nil
-	}))
+	open, _ := opened.LoadOrStore(r, sync.OnceValues(r.open))
 	return open.(func() (*Device, error))()
 }
 
-func (d *Device) open(r request) (err error) {
+func (r request) open() (_ *Device, err error) {
 	defer kernel.Recover(&err)
-	var newest int
-	if d.driver, newest, err = openDriver(); err != nil {
-		return err
-	}
-	card, err := findCard(d.driver, r.gpu)
+	driver, newest, err := openDriver()
 	if err != nil {
-		return err
+		return nil, err
+	}
+	card, err := findCard(driver, r.gpu)
+	if err != nil {
+		return nil, err
 	}
 	if card.architecture < 75 { // which CUDA 13 dropped
 		newest = 12
 	}
-	d.bf16 = r.bf16 && card.architecture >= 80
+	d := &Device{driver: driver, bf16: r.bf16 && card.architecture >= 80}
 	d.name = fmt.Sprintf("cuda (GPU %d, %s, %s)", card.index, card.name, map[bool]string{true: "bf16", false: "fp32"}[d.bf16])
 	if d.blas.library, err = openToolkit("cublasLt", "cublasLtGetStatusString", newest); err != nil {
-		return err
+		return nil, err
 	}
 	cubin, err := cachedProgram(card.architecture, d.bf16, newest)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	d.start(card, cubin)
-	return d.checkItself()
+	return d.selfTested()
 }
 
 // card describes a GPU.

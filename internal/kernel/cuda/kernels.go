@@ -74,19 +74,15 @@ func (d *Device) AddColumnSums(dst kernel.Buf, x kernel.Mat) {
 
 // AddGathered implements kernel.Device.
 func (d *Device) AddGathered(dst, src kernel.Mat, rows []int32) {
-	d.enter()
-	defer d.leave()
 	mustBeBelow(src.Rows, rows)
 	n := len(rows) * dst.Cols
-	d.launch("add_gathered", setEach(n), dst.Buf, src.Buf, d.sendIndices(rows), n, dst.Cols)
+	d.run("add_gathered", setEach(n), dst.Buf, src.Buf, rows, n, dst.Cols)
 }
 
 // AddScattered implements kernel.Device.
 func (d *Device) AddScattered(dst, src kernel.Mat, rows []int32) {
-	d.enter()
-	defer d.leave()
 	grouped, count := group(rows, dst.Rows)
-	d.launch("add_scattered", addDown(count, len(rows)/max(count, 1), dst.Cols), dst.Buf, src.Buf, d.sendIndices(grouped), dst.Cols)
+	d.run("add_scattered", addDown(count, len(rows)/max(count, 1), dst.Cols), dst.Buf, src.Buf, grouped, dst.Cols)
 }
 
 // mustBeBelow panics where the CPU's kernels would. On a GPU a stray index would go unnoticed.
@@ -162,9 +158,7 @@ func (d *Device) NormalizeGrad(dx, dy, y kernel.Mat, scales kernel.Buf) {
 
 // Recall implements kernel.Device.
 func (d *Device) Recall(r kernel.Recall) {
-	d.enter()
-	defer d.leave()
-	d.launch("recall", blockEach(r.Scores.Rows, r.Scores.Cols), r.Scores.Buf, r.Scores.Cols, d.sendRecall(r), r.LogSharpness, r.Out.Buf)
+	d.run("recall", blockEach(r.Scores.Rows, r.Scores.Cols), r.Scores.Buf, r.Scores.Cols, recallIndices(r), r.LogSharpness, r.Out.Buf)
 }
 
 // RecallGrad implements kernel.Device.
@@ -173,29 +167,27 @@ func (d *Device) RecallGrad(r kernel.Recall, dOut kernel.Mat, dLogSharpness kern
 	defer d.leave()
 	rows := r.Scores.Rows
 	dLogs := d.reserve(&d.results, 4*rows)
-	d.launch("recall_grad", blockEach(rows, r.Scores.Cols), r.Scores.Buf, r.Scores.Cols, d.sendRecall(r), r.LogSharpness, dOut.Buf, dLogs)
+	d.launch("recall_grad", blockEach(rows, r.Scores.Cols), r.Scores.Buf, r.Scores.Cols, recallIndices(r), r.LogSharpness, dOut.Buf, dLogs)
 	d.launch("add_column_sums", addDown(1, rows, 1), dLogSharpness, dLogs, rows, 1)
 }
 
-func (d *Device) sendRecall(r kernel.Recall) pointer {
+func recallIndices(r kernel.Recall) []int32 {
 	host := make([]int32, 0, 3*r.Scores.Rows+len(r.Tokens))
 	for row := range r.Scores.Rows {
 		host = append(host, r.Targets[row], int32(r.Hidden[row].Lo), int32(r.Hidden[row].Hi))
 	}
-	return d.sendIndices(append(host, r.Tokens...))
+	return append(host, r.Tokens...)
 }
 
 // TokenLoss implements kernel.Device.
 func (d *Device) TokenLoss(l kernel.TokenLoss) {
-	d.enter()
-	defer d.leave()
 	mustBeBelow(l.Logits.Cols, l.Targets)
 	rows := len(l.Targets)
 	host := make([]int32, 3*rows)
 	for row, target := range l.Targets {
 		host[row], host[rows+row], host[2*rows+row] = target, int32(math.Float32bits(l.Weights[row])), int32(flag(l.Recalls[row]))
 	}
-	d.launch("token_loss", blockEach(rows, l.Logits.Cols), l.Logits.Buf, l.Logits.Cols, d.sendIndices(host),
+	d.run("token_loss", blockEach(rows, l.Logits.Cols), l.Logits.Buf, l.Logits.Cols, host,
 		l.Gates, l.Recalled.Buf, l.LMShare, l.Losses.Buf, flag(l.Grad), l.DGates, l.DRecalled.Buf)
 }
 
@@ -208,20 +200,16 @@ func flag(b bool) int {
 
 // ChoiceLoss implements kernel.Device.
 func (d *Device) ChoiceLoss(losses, dScores, scores kernel.Buf, groups []kernel.Span, weight float32) {
-	d.enter()
-	defer d.leave()
 	var spans []int32
 	for _, g := range groups {
 		spans = append(spans, int32(g.Lo), int32(g.Hi))
 	}
-	d.launch("choice_loss", threadEach(len(groups)), losses, dScores, scores, d.sendIndices(spans), len(groups), weight)
+	d.run("choice_loss", threadEach(len(groups)), losses, dScores, scores, spans, len(groups), weight)
 }
 
 // Predict implements kernel.Device.
 func (d *Device) Predict(p kernel.Predict) {
-	d.enter()
-	defer d.leave()
 	grouped, count := group(p.Tokens, p.Logits.Cols)
-	d.launch("predict", blockEach(p.Logits.Rows, p.Logits.Cols), p.Logits.Buf, p.Logits.Cols, p.Gates,
-		p.Weights.Buf, len(p.Tokens), d.sendIndices(grouped), count, p.Power)
+	d.run("predict", blockEach(p.Logits.Rows, p.Logits.Cols), p.Logits.Buf, p.Logits.Cols, p.Gates,
+		p.Weights.Buf, len(p.Tokens), grouped, count, p.Power)
 }

@@ -46,7 +46,7 @@ func addDown(count, rows, cols int) grid {
 	return grid{[3]int{count, ceilDiv(cols, max(width, 1)), 1}, [2]int{width, depth}}
 }
 
-// run launches a kernel that needs no preparation.
+// run is launch for a caller that has not entered.
 func (d *Device) run(name string, g grid, args ...any) {
 	d.enter()
 	defer d.leave()
@@ -54,11 +54,11 @@ func (d *Device) run(name string, g grid, args ...any) {
 }
 
 func (d *Device) launch(name string, g grid, args ...any) {
-	if g.blocks[0]*g.blocks[1]*g.blocks[2] == 0 {
-		return
-	}
 	for i, arg := range args {
 		d.values[i], d.addresses[i] = d.encode(arg), &d.values[i]
+	}
+	if g.blocks[0]*g.blocks[1]*g.blocks[2] == 0 {
+		return
 	}
 	d.addresses[len(args)] = nil // by which the emulator counts them
 	d.driver.check(name, d.driver.call("cuLaunchKernel", d.kernel(name),
@@ -70,6 +70,10 @@ func (d *Device) encode(arg any) uint64 {
 	switch arg := arg.(type) {
 	case kernel.Buf:
 		return uint64(d.locate(arg))
+	case []int32: // a launch's one host array
+		p := d.reserve(&d.indices, 4*len(arg))
+		d.send(p, bytesOf(arg))
+		return uint64(p)
 	case pointer:
 		return uint64(arg)
 	case int:

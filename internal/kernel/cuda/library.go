@@ -14,25 +14,17 @@ import (
 // library is one of NVIDIA's libraries, whose functions all return 0 or the code of an error.
 type library struct {
 	dl.Library
-	functions map[string]dl.Func
-	describe  func(code int) string
-}
-
-func newLibrary(l dl.Library) *library { return &library{Library: l, functions: map[string]dl.Func{}} }
-
-func (l *library) function(name string) dl.Func {
-	f, known := l.functions[name]
-	if !known {
-		if err := l.Bind(map[string]*dl.Func{name: &f}); err != nil {
-			panic(kernel.Failure{Err: fmt.Errorf("%w: install CUDA 12 or 13, and a driver for it", err)})
-		}
-		l.functions[name] = f
-	}
-	return f
+	describe func(code int) string
 }
 
 //go:uintptrescapes
-func (l *library) call(name string, args ...uintptr) int { return l.function(name).Call(args...) }
+func (l *library) call(name string, args ...uintptr) int {
+	code, err := l.Call(name, args...)
+	if err != nil {
+		panic(kernel.Failure{Err: fmt.Errorf("%w: install CUDA 12 or 13, and a driver for it", err)})
+	}
+	return int(int32(code))
+}
 
 //go:uintptrescapes
 func (l *library) must(name string, args ...uintptr) { l.check(name, l.call(name, args...)) }
@@ -59,12 +51,11 @@ func openDriver() (driver *library, newest int, err error) {
 	} else if err != nil {
 		return nil, 0, errors.New("there is no NVIDIA driver (libcuda.so.1): for a GPU, install one, or pass the GPU to the container")
 	}
-	driver = newLibrary(l)
-	driver.describe = func(code int) string {
-		var text *byte
+	driver = &library{l, func(code int) string {
+		var text uintptr
 		driver.call("cuGetErrorString", uintptr(code), uintptr(unsafe.Pointer(&text)))
 		return dl.TextAt(text)
-	}
+	}}
 	code := driver.call("cuInit", 0)
 	if code == noDevice {
 		return nil, 0, errNoGPU
@@ -90,9 +81,10 @@ func openToolkit(name, describer string, newest int) (*library, error) {
 		return nil, fmt.Errorf("lib%s.so.%d does not load: install the CUDA %[2]d toolkit, or pip install %s in an active environment, or add its folder to LD_LIBRARY_PATH",
 			name, newest, wheel)
 	}
-	toolkit := newLibrary(l)
-	toolkit.describe = func(code int) string { return toolkit.function(describer).Text(uintptr(code)) }
-	return toolkit, nil
+	return &library{l, func(code int) string {
+		text, _ := l.Call(describer, uintptr(code)) // without it, the code alone is told
+		return dl.TextAt(text)
+	}}, nil
 }
 
 // candidates lists where a library may be: known to the loader, in a toolkit, or in the active

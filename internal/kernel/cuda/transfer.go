@@ -44,13 +44,6 @@ func (d *Device) fetch(dst []byte, src pointer) {
 	}
 }
 
-// sendIndices copies the one host array of a call to the GPU.
-func (d *Device) sendIndices(indices []int32) pointer {
-	p := d.reserve(&d.indices, 4*len(indices))
-	d.send(p, bytesOf(indices))
-	return p
-}
-
 // Upload implements kernel.Device.
 func (d *Device) Upload(dst kernel.Buf, src []float32) {
 	d.enter()

@@ -126,11 +126,6 @@ func decoding(t *trial, heads kernel.Heads, size int) { t.Attention(t.step(heads
 // AloneAsInABatch checks that each query of a step of decoding gets the same bits in a run of its own.
 func AloneAsInABatch(t *testing.T, device kernel.Device) {
 	trial := &trial{Device: device, rng: rand.New(rand.NewPCG(1, 2))}
-	read := func(buf kernel.Buf) []float32 {
-		host := make([]float32, len(buf))
-		device.Download(host, buf)
-		return host
-	}
 	batch := trial.step(kernel.Heads{Query: 6, KeyValue: 2}, 32)
 	device.Attention(batch)
 	for n, tree := range batch.Forest.Trees {
@@ -142,7 +137,7 @@ func AloneAsInABatch(t *testing.T, device kernel.Device) {
 			}
 			a.QKV, a.Cache = batch.QKV.Slice(kernel.Span{Lo: query, Hi: query + 1}), batch.Cache.Slice(kernel.Span{Hi: row + 1})
 			a.Past, a.Out, a.LogSum = batch.Past[n:n+1], trial.outMat(1, batch.Out.Cols), trial.out(a.Heads.Query)
-			if device.Attention(a); !slices.Equal(read(a.Out.Buf), read(batch.Out.Row(query))) {
+			if device.Attention(a); !slices.Equal(kernel.Read(device, a.Out.Buf), kernel.Read(device, batch.Out.Row(query))) {
 				t.Errorf("%s: row %d, of tree %d, differs when it is alone", device.Name(), row, n)
 			}
 		}

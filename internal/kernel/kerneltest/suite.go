@@ -71,9 +71,7 @@ func perform(device kernel.Device, run func(*trial)) (results [][]float32) {
 	t := &trial{Device: device, rng: rand.New(rand.NewPCG(1, 2))}
 	run(t)
 	for _, buf := range t.buffers {
-		host := make([]float32, len(buf))
-		device.Download(host, buf)
-		results = append(results, host)
+		results = append(results, kernel.Read(device, buf))
 	}
 	return results
 }

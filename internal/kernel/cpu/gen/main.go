@@ -7,20 +7,19 @@ import (
 	"go/format"
 	"log"
 	"os"
-	"path/filepath"
 	"strings"
 )
 
 // target is an instruction set.
-type target interface {
-	// info returns its name, its GOARCH, its floats to a register, and its number of registers.
-	info() (name, arch string, lanes, registers int)
-	loop(w *writer, l *loop)
-	// families returns the inner kernels of its matrix products, each of which has a variant for each number of rows.
-	families() []family
-	// branch prints a jump to one of those, if the tile has that many rows.
-	branch(w *writer, rows int, variant string)
-	tileWidth() int
+type target struct {
+	name, arch string
+	tileWidth  int
+	loop       func(w *writer, l *loop)
+	// families are the inner kernels of its matrix products, each of which has a variant for each number of rows.
+	families []family
+	// branch is the format of a jump to a variant, if the tile has that many rows.
+	branch string
+	others func(w *writer) // may be nil
 }
 
 // family prints the body of a variant.
@@ -39,7 +38,7 @@ func (w *writer) op(format string, args ...any)   { w.line("\t"+format, args...)
 
 func main() {
 	for name, text := range generate() {
-		if err := os.WriteFile(filepath.Clean(name), []byte(text), 0o644); err != nil {
+		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
 			log.Fatal(err)
 		}
 	}
@@ -48,9 +47,8 @@ func main() {
 // generate returns the files to write, by name.
 func generate() map[string]string {
 	files := map[string]string{}
-	for _, t := range []target{x86{lanes: 8}, x86{lanes: 16}, neon{}} {
-		name, arch, _, _ := t.info()
-		base := strings.ToLower(name) + "_" + arch
+	for _, t := range []target{x86{"AVX2", 8}.target(), x86{"AVX512", 16}.target(), neon{}.target()} {
+		base := strings.ToLower(t.name) + "_" + t.arch
 		files[base+".s"], files[base+".go"] = assembly(t), declarations(t)
 	}
 	return files
@@ -63,11 +61,10 @@ func assembly(t target) string {
 	w := new(writer)
 	w.line(header)
 	w.line(includes)
-	name, _, _, _ := t.info()
-	for _, f := range t.families() {
-		w.line("\nTEXT ·%s%s(SB), NOSPLIT, $0-8", f.name, name)
+	for _, f := range t.families {
+		w.line("\nTEXT ·%s%s(SB), NOSPLIT, $0-8", f.name, t.name)
 		for rows := tileRows; rows > 0; rows-- {
-			t.branch(w, rows, fmt.Sprintf("%s%d<>(SB)", f.name, rows))
+			w.op(t.branch, rows, fmt.Sprintf("%s%d<>(SB)", f.name, rows))
 		}
 		w.op("RET")
 		for rows := 1; rows <= tileRows; rows++ {
@@ -75,8 +72,8 @@ func assembly(t target) string {
 			f.print(w, rows)
 		}
 	}
-	if t, ok := t.(neon); ok {
-		t.quantize(w)
+	if t.others != nil {
+		t.others(w)
 	}
 	for _, l := range loops() {
 		w.line("\n// %s", l.doc)
@@ -86,18 +83,17 @@ func assembly(t target) string {
 }
 
 func declarations(t target) string {
-	name, _, _, _ := t.info()
 	w, fields := new(writer), new(writer)
 	w.line(header + "\npackage cpu\n")
-	for _, f := range t.families() {
-		w.line("func %s%s(t *tile)", f.name, name)
+	for _, f := range t.families {
+		w.line("func %s%s(t *tile)", f.name, t.name)
 	}
 	for _, l := range loops() {
-		w.line("func %s%s%s", l.name, name, l.signature())
-		fields.line("%s: %s%s,", l.name, l.name, name)
+		w.line("func %s%s%s", l.name, t.name, l.signature())
+		fields.line("%s: %s%s,", l.name, l.name, t.name)
 	}
-	w.line("\nvar %s = instructions{\nname: %q,\ntileWidth: %d,", strings.ToLower(name), strings.ToLower(name), t.tileWidth())
-	w.line("tile: tile%s,\ntranspose: transposeVector,\ncopyLines: copyVector,\ndeal: dealVector,\nprefetch: prefetchVector,\n%s}", name, fields)
+	w.line("\nvar %s = instructions{\nname: %q,\ntileWidth: %d,", strings.ToLower(t.name), strings.ToLower(t.name), t.tileWidth)
+	w.line("tile: tile%s,\ntranspose: transposeVector,\ncopyLines: copyVector,\ndeal: dealVector,\nprefetch: prefetchVector,\n%s}", t.name, fields)
 	source, err := format.Source([]byte(w.String()))
 	if err != nil {
 		panic(err)

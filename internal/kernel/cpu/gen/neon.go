@@ -8,7 +8,12 @@ import (
 // neon is Arm's 128-bit vector set.
 type neon struct{}
 
-func (neon) info() (name, arch string, lanes, registers int) { return "NEON", "arm64", 4, 32 }
+func (n neon) target() target {
+	return target{
+		name: "NEON", arch: "arm64", tileWidth: 16, loop: n.loop, others: n.quantize, families: []family{{"tile", n.tile}, {"int8Tile", n.int8Tile}},
+		branch: "MOVD t+0(FP), R0\n\tMOVD tile_rows(R0), R1\n\tCMP $%d, R1\n\tBNE 2(PC)\n\tJMP %s",
+	}
+}
 
 // encoding is an instruction on four floats that Go's assembler may not know by name.
 type encoding struct {
@@ -37,7 +42,7 @@ func (e encoding) print(w *writer, dst int, src ...int) {
 
 // loop runs the body on whole vectors, then on the remaining elements one at a time, with the same
 // arithmetic. R8 and up point at the current elements, and R0 counts those left.
-func (n neon) loop(w *writer, l *loop) {
+func (neon) loop(w *writer, l *loop) {
 	setup, body := l.allocate(32)
 	emit := func(instructions []instruction, load, store string, advance int) {
 		for _, ins := range instructions {
@@ -51,8 +56,15 @@ func (n neon) loop(w *writer, l *loop) {
 				w.op("FMOVS %s, F%d\n\tVDUP V%[2]d.S[0], V%[2]d.S4", l.scalar(ins.name), ins.dst)
 			case ins.op == opBroadcast:
 				w.op("MOVD $0x%08x, R1\n\tVDUP R1, V%d.S4", ins.bits, ins.dst)
+			case ins.op == opReduce:
+				neonOps[l.fold].print(w, 0, 0, ins.src[0])
+			case ins.op == opFMA:
+				if ins.dst != ins.src[2] {
+					w.op("VMOV V%d.B16, V%d.B16", ins.src[2], ins.dst)
+				}
+				neonOps[opFMA].print(w, ins.dst, ins.src[:2]...)
 			default:
-				n.arithmetic(w, l, ins)
+				neonOps[ins.op].print(w, ins.dst, ins.src...)
 			}
 		}
 		if advance > 0 {
@@ -86,28 +98,6 @@ func (n neon) loop(w *writer, l *loop) {
 		w.op("FMOVS F0, %s", l.result())
 	}
 	w.op("RET")
-}
-
-func (neon) arithmetic(w *writer, l *loop, ins instruction) {
-	switch ins.op {
-	case opReduce:
-		neonOps[l.fold].print(w, 0, 0, ins.src[0])
-	case opFMA:
-		if ins.dst != ins.src[2] {
-			w.op("VMOV V%d.B16, V%d.B16", ins.src[2], ins.dst)
-		}
-		neonOps[opFMA].print(w, ins.dst, ins.src[:2]...)
-	default:
-		neonOps[ins.op].print(w, ins.dst, ins.src...)
-	}
-}
-
-func (neon) tileWidth() int { return 16 }
-
-func (n neon) families() []family { return []family{{"tile", n.tile}, {"int8Tile", n.int8Tile}} }
-
-func (neon) branch(w *writer, rows int, variant string) {
-	w.op("MOVD t+0(FP), R0\n\tMOVD tile_rows(R0), R1\n\tCMP $%d, R1\n\tBNE 2(PC)\n\tJMP %s", rows, variant)
 }
 
 func four(first int) string {

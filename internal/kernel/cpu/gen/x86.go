@@ -6,13 +6,16 @@ import (
 )
 
 // x86 is AVX2 with FMA (8 lanes) or AVX-512 (16 lanes).
-type x86 struct{ lanes int }
+type x86 struct {
+	name  string
+	lanes int
+}
 
-func (x x86) info() (name, arch string, lanes, registers int) {
-	if x.lanes == 16 {
-		return "AVX512", "amd64", 16, 32
+func (x x86) target() target {
+	return target{
+		name: x.name, arch: "amd64", tileWidth: x.tileWidth(), loop: x.loop, families: x.families(),
+		branch: "MOVQ t+0(FP), DI\n\tCMPQ tile_rows(DI), $%d\n\tJNE 2(PC)\n\tJMP %s",
 	}
-	return "AVX2", "amd64", 8, 16
 }
 
 func (x x86) v(register int) string {
@@ -30,8 +33,7 @@ var x86Pointers = []string{"R8", "R9", "R10", "R11", "R12", "R13"}
 // loop runs the body on whole vectors, then on the remaining elements one at a time, with the same
 // arithmetic. R8 and up point at the slices, AX is the index and CX the number of elements left.
 func (x x86) loop(w *writer, l *loop) {
-	name, _, _, registers := x.info()
-	setup, body := l.allocate(registers)
+	setup, body := l.allocate(2 * x.lanes) // registers
 	var constants []uint32
 	constant := func(bits uint32) string {
 		if !slices.Contains(constants, bits) {
@@ -57,7 +59,7 @@ func (x x86) loop(w *writer, l *loop) {
 		}
 	}
 
-	w.line("TEXT ·%s%s(SB), NOSPLIT, $0-%d", l.name, name, l.frameSize())
+	w.line("TEXT ·%s%s(SB), NOSPLIT, $0-%d", l.name, x.name, l.frameSize())
 	for i := range l.slices {
 		w.op("MOVQ %s, %s", l.base(i), x86Pointers[i])
 	}
@@ -126,10 +128,6 @@ func (x x86) families() []family {
 		all = append(all, floats("narrowTile", 1, false), floats("bf16Tile", 4, true), floats("bf16NarrowTile", 1, true))
 	}
 	return all
-}
-
-func (x86) branch(w *writer, rows int, variant string) {
-	w.op("MOVQ t+0(FP), DI\n\tCMPQ tile_rows(DI), $%d\n\tJNE 2(PC)\n\tJMP %s", rows, variant)
 }
 
 // eachSum visits the registers of a tile's sums, while AX walks down rows that are DX bytes apart.
