@@ -14,13 +14,6 @@ import (
 	"metatrain/model"
 )
 
-// pretrained is a model of the Llama family, as it answers.
-type pretrained struct {
-	model  *model.Model
-	ends   []int32 // the tokens that may end a reply
-	prefix *model.Memory
-}
-
 // open loads the configuration's pretrained model to answer with, and reports the bytes that a step
 // of decoding must read: 8 bits a weight, and a float for each 64.
 func (d *driver) open(_ request, a answer) error {

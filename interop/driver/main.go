@@ -1,5 +1,5 @@
-// Command driver is metatrain's side of interop/race.py, and of the tokenizer's tests. It stays alive
-// between requests, so that the race can alternate single steps of it and of PyTorch.
+// Command driver is metatrain's side of interop/race.py, and of the tests against Hugging Face's libraries.
+// It stays alive between requests, so that the race can alternate single steps of it and of PyTorch.
 //
 // It reads one JSON request a line, such as {"do": "step"}, and answers each with one JSON object.
 // It computes on GOMAXPROCS threads, or where METATRAIN_RACE_DEVICE says, in the precision
@@ -15,7 +15,9 @@ import (
 	"os"
 	"time"
 
+	"metatrain/configs"
 	"metatrain/episodes"
+	"metatrain/model"
 )
 
 // request names an action, and holds the arguments of all of them.
@@ -28,6 +30,7 @@ type request struct {
 	First, Count int
 	Replies      int
 	History      []episodes.Turn
+	Tree         model.Tree
 }
 
 // answer is an action's results. serve adds "seconds", unless the action timed itself.
@@ -41,13 +44,18 @@ func main() {
 }
 
 func serve(in io.Reader, out io.Writer) error {
-	d := new(driver)
+	config, err := configs.Load(configs.Default)
+	if err != nil {
+		return err
+	}
+	d := &driver{config: config}
 	actions := map[string]func(request, answer) error{
 		"read": d.read, "write": d.write, "create": d.create, "load": d.load,
 		"start": d.start, "batches": d.batches, "step": d.step, "adapt": d.adapt, "episode": d.episode,
 		"respond": d.respond, "gather": d.gather, "tokenise": d.tokenise, "multiply": multiply, "trim": d.trim,
 		"open": d.open, "rows": d.rows, "encode": d.encode, "decode": d.decode, "stream": stream,
-		"learn": learn, "ids": ids, "encoder": d.openEncoder, "embed": d.embed,
+		"encoder": d.openEncoder, "embed": d.embed, "vectors": d.vectors, "logits": d.logits, "gradient": d.gradient,
+		"tokenizer": d.openTokenizer, "learn": d.learn, "ids": d.ids,
 	}
 	requests := json.NewDecoder(in)
 	requests.DisallowUnknownFields()

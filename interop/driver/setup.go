@@ -18,6 +18,7 @@ import (
 	"metatrain/configs"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/internal/hub"
 	"metatrain/model"
 	"metatrain/train"
 )
@@ -30,7 +31,11 @@ type driver struct {
 	trainer *train.Trainer
 	texts   []string
 	encoder *model.Encoder
-	pretrained
+	files   *hub.Model // for their tokenizer
+
+	model  *model.Model // of the Llama family, as it answers
+	ends   []int32      // the tokens that may end a reply
+	prefix *model.Memory
 }
 
 // read takes the preset or file Path as the configuration, and reads its corpora from Data.
@@ -78,14 +83,10 @@ func (d *driver) write(r request, _ answer) error {
 // create saves an untrained model to Path, with all the vocabulary that the configuration names.
 func (d *driver) create(r request, _ answer) error {
 	dialogues, shape := d.splits[episodes.Train], d.config.Model
-	m, err := model.New(shape, dialogues, model.Device{Kind: "cpu"}, d.config.Seed)
-	if err == nil && m.Config().Vocabulary < shape.Vocabulary {
-		m, err = model.New(shape, append(slices.Clip(dialogues), nonsense(shape.Vocabulary)), model.Device{Kind: "cpu"}, d.config.Seed)
+	created, err := agent.Start(context.Background(), shape, d.config.Agent(), dialogues, model.Device{Kind: "cpu"})
+	if err == nil && created.Model().Config().Vocabulary < shape.Vocabulary {
+		created, err = agent.Start(context.Background(), shape, d.config.Agent(), append(slices.Clip(dialogues), nonsense(shape.Vocabulary)), model.Device{Kind: "cpu"})
 	}
-	if err != nil {
-		return err
-	}
-	created, err := agent.New(m, d.config.Agent(), dialogues)
 	if err != nil {
 		return err
 	}
@@ -111,9 +112,9 @@ func device() model.Device {
 	return model.Device{Kind: cmp.Or(os.Getenv("METATRAIN_RACE_DEVICE"), "cpu"), CPUPrecision: os.Getenv("METATRAIN_RACE_PRECISION")}
 }
 
-// load opens the checkpoint at Path.
+// load opens the checkpoint or the pretrained model at Path.
 func (d *driver) load(r request, a answer) (err error) {
-	if d.agent, err = agent.LoadOn(r.Path, device()); err != nil {
+	if d.agent, err = agent.Open(context.Background(), r.Path, model.Config{}, d.config.Agent(), device()); err != nil {
 		return err
 	}
 	params := d.agent.Model().Params()
@@ -125,7 +126,7 @@ func (d *driver) load(r request, a answer) (err error) {
 func (d *driver) start(_ request, a answer) (err error) {
 	c := d.config
 	if d.agent == nil {
-		if d.agent, err = agent.Start(context.Background(), c.Model, c.Agent(), d.splits[episodes.Train], device(), func(model.Download) {}); err != nil {
+		if d.agent, err = agent.Start(context.Background(), c.Model, c.Agent(), d.splits[episodes.Train], device()); err != nil {
 			return err
 		}
 	}

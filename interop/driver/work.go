@@ -3,14 +3,19 @@ package main
 import (
 	"context"
 	"math"
+	"runtime"
 	"slices"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
 	"metatrain/internal/kernel"
 	"metatrain/internal/kernel/cpu"
+	"metatrain/model"
 )
 
 // step takes a whole training step, from drawing the episodes to the optimiser's update.
@@ -63,45 +68,82 @@ func (d *driver) respond(r request, _ answer) error {
 	return err
 }
 
-// multiply times the best of three products of two square matrices with Count rows.
+// tokenise encodes the gathered texts with the tokenizer.json at Path, from a cold cache.
+func (d *driver) tokenise(r request, a answer) error {
+	if err := d.openTokenizer(r, a); err != nil {
+		return err
+	}
+	var checksum atomic.Int64
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	started := time.Now()
+	for texts := range slices.Chunk(d.texts, 1024) {
+		group.Go(func() error {
+			var sum int64
+			for _, text := range texts {
+				for i, id := range d.files.Tokenizer.Encode(text) {
+					sum += int64(i+1) * int64(id)
+				}
+			}
+			checksum.Add(sum)
+			return nil
+		})
+	}
+	err := group.Wait()
+	a["seconds"], a["checksum"] = time.Since(started).Seconds(), checksum.Load()
+	return err
+}
+
+// multiply times a product of two square matrices with Count rows.
 func multiply(r request, a answer) error {
+	n := r.Count
+	return bestOfThree(a, 3*n*n, func(device kernel.Device, x kernel.Buf) {
+		device.MatMul(kernel.NewMat(x, n, n), kernel.NewMat(x[n*n:], n, n), kernel.NewMat(x[2*n*n:], n, n), nil, nil)
+	})
+}
+
+// stream times a pass of all threads over Count floats, which they only read.
+func stream(r request, a answer) error {
+	a["bytes"] = 4 * r.Count
+	return bestOfThree(a, r.Count, func(device kernel.Device, x kernel.Buf) { device.Dot(x, x) })
+}
+
+// bestOfThree times work on that many floats.
+func bestOfThree(a answer, floats int, work func(kernel.Device, kernel.Buf)) error {
 	device, err := cpu.New(0)
 	if err != nil {
 		return err
 	}
-	n := r.Count
-	var m [3]kernel.Mat
-	for i := range m {
-		m[i] = kernel.NewMat(device.Alloc(n*n), n, n)
-		for j := range m[i].Buf {
-			m[i].Buf[j] = float32(j%97)/97 - 0.5
-		}
+	x, best := device.Alloc(floats), math.Inf(1)
+	for i := range x {
+		x[i] = float32(i%97)/97 - 0.5
 	}
-	best := math.Inf(1)
 	for range 3 {
 		started := time.Now()
-		device.MatMul(m[0], m[1], m[2], nil, nil)
+		work(device, x)
 		best = min(best, time.Since(started).Seconds())
 	}
 	a["seconds"] = best
 	return nil
 }
 
-// stream times the best of three passes of all threads over Count floats, which they only read.
-func stream(r request, a answer) error {
-	device, err := cpu.New(0)
-	if err != nil {
-		return err
+// openEncoder loads the sentence encoder at Path.
+func (d *driver) openEncoder(r request, _ answer) (err error) {
+	d.encoder, err = model.OpenEncoder(context.Background(), r.Path, device())
+	return err
+}
+
+// embed encodes the Texts, Count at a time, and reports the first one's vector.
+func (d *driver) embed(r request, a answer) error {
+	for batch := range slices.Chunk(r.Texts, r.Count) {
+		vectors, err := d.encoder.Embed(context.Background(), batch)
+		if err != nil {
+			return err
+		}
+		if a["vector"] == nil {
+			a["vector"] = vectors[0]
+		}
 	}
-	x, best := device.Alloc(r.Count), math.Inf(1)
-	for i := range x {
-		x[i] = 1
-	}
-	for range 3 {
-		started := time.Now()
-		device.Dot(x, x)
-		best = min(best, time.Since(started).Seconds())
-	}
-	a["seconds"], a["bytes"] = best, 4*r.Count
+	a["texts"] = len(r.Texts)
 	return nil
 }

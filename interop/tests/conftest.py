@@ -1,14 +1,17 @@
 """Fixtures that run the built program."""
 
+import json
 import os
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import pytest
 
-BUSINESSES = Path(__file__).parents[2] / "examples" / "businesses"
+ROOT = Path(__file__).resolve().parents[2]
+BUSINESSES = ROOT / "examples" / "businesses"
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
@@ -19,6 +22,21 @@ def metatrain() -> Path:
     if binary is None:
         pytest.fail("build ./cmd/metatrain and set METATRAIN_BIN to its path")
     return Path(binary).resolve()
+
+
+@pytest.fixture(scope="session")
+def ours(tmp_path_factory: pytest.TempPathFactory) -> Callable[..., Any]:
+    """A function that gives a new driver some requests, in fp32, and returns its last answer."""
+    program = tmp_path_factory.mktemp("driver") / "driver"
+    subprocess.run(["go", "build", "-o", program, "./interop/driver"], cwd=ROOT, check=True)
+
+    def ask(*requests: dict[str, object]) -> object:
+        lines = "\n".join(json.dumps(request, default=str) for request in requests)
+        environment = os.environ | {"METATRAIN_RACE_PRECISION": "fp32"}
+        answers = subprocess.check_output([program], input=lines.encode(), env=environment)
+        return json.loads(answers.splitlines()[-1])
+
+    return ask
 
 
 @pytest.fixture(scope="module")

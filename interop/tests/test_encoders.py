@@ -6,7 +6,6 @@ The models are downloaded.
 import json
 import os
 import subprocess
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from huggingface_hub import hf_hub_download
 from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
 
-from test_tokenizer import ROOT, awkward_texts
+from test_tokenizer import Driver, awkward_texts, our_ids
 
 ENCODERS = [
     "sentence-transformers/all-MiniLM-L6-v2",
@@ -29,16 +28,6 @@ TEXTS = [
     " Café ｆｕｌｌ 👍🏽 x\u200by\n",
     "ferry " * 300,
 ]
-Driver = Callable[..., Any]
-
-
-@pytest.fixture(scope="module")
-def ours(tmp_path_factory: pytest.TempPathFactory) -> Driver:
-    program = tmp_path_factory.mktemp("driver") / "pretrained"
-    subprocess.run(["go", "build", "-o", program, "./interop/pretrained"], cwd=ROOT, check=True)
-    return lambda texts, *args: json.loads(
-        subprocess.check_output([program, *args], input=json.dumps(texts).encode())
-    )
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +44,8 @@ def turns(metatrain: Path) -> list[str]:
 
 
 def assert_same_vectors(ours: Driver, name: str, theirs: SentenceTransformer) -> None:
-    vectors = np.array(ours(TEXTS, "embed", name))
+    answer = ours({"do": "encoder", "path": name}, {"do": "vectors", "texts": TEXTS})
+    vectors = np.array(answer["vectors"])
     worst = abs(vectors - theirs.encode(TEXTS, normalize_embeddings=True)).max()
     print(f"the vectors differ by at most {worst:.1e}")
     assert worst < 1e-5
@@ -104,7 +94,7 @@ def test_ids(ours: Driver, turns: list[str], name: str, limit: int) -> None:
     # Unigram finds <s> in a text even so, and we never do.
     texts = turns + [text for text in awkward_texts(5000) if "<s>" not in text]
     encodings = theirs.encode_batch_fast(texts)
-    for text, ids, encoding in zip(texts, ours(texts, "ids", name), encodings, strict=True):
+    for text, ids, encoding in zip(texts, our_ids(ours, name, texts), encodings, strict=True):
         assert ids == encoding.ids, repr(text)
 
 

@@ -12,7 +12,7 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, LlamaConfig, Qwen2Config
 
-from test_pretrained import DIALOGUE, PROMPTS, assert_close, our_logits, ours  # noqa: F401
+from test_pretrained import DIALOGUE, PROMPTS, assert_close, our_logits, tree
 
 MODEL = os.environ.get("METATRAIN_LLAMA", "HuggingFaceTB/SmolLM2-135M")
 SHAPE = {
@@ -51,16 +51,14 @@ def load(name):
 
 
 @torch.no_grad()
-def test_logits_of_the_real_model(ours, tokenizer, tmp_path):  # noqa: F811
+def test_logits_of_the_real_model(ours, tokenizer, tmp_path):
     text = " ".join(PROMPTS * 8)
-    (answer,) = our_logits(
-        ours, MODEL, [[{"speaker": "user", "ids": tokenizer(text).input_ids}]], tmp_path
-    )
+    answer = our_logits(ours, MODEL, tmp_path, tree=tree(tokenizer(text).input_ids))
     assert_close(answer["logits"], load(MODEL)(torch.tensor([answer["ids"]])).logits[0])
 
 
 @pytest.mark.parametrize("kind", RANDOM)
-def test_logits_and_gradients_of_a_random_model(ours, tokenizer, tmp_path, kind):  # noqa: F811
+def test_logits_and_gradients_of_a_random_model(ours, tokenizer, tmp_path, kind):
     torch.manual_seed(1)
     theirs = AutoModelForCausalLM.from_config(RANDOM[kind])
     with torch.no_grad():
@@ -70,8 +68,9 @@ def test_logits_and_gradients_of_a_random_model(ours, tokenizer, tmp_path, kind)
     theirs.bfloat16().save_pretrained(tmp_path, max_shard_size="20KB")
     tokenizer.save_pretrained(tmp_path)
     theirs, text = load(tmp_path), tokenizer(" ".join(PROMPTS)).input_ids
-    (answer,) = our_logits(ours, tmp_path, [[{"speaker": "user", "ids": text}]], tmp_path)
-    ids = torch.tensor(ours(text, "gradient", tmp_path, tmp_path / "gradient"))
+    answer = our_logits(ours, tmp_path, tmp_path, tree=tree(text))
+    request = {"data": tmp_path, "path": tmp_path / "gradient", "tree": tree(text)}
+    ids = torch.tensor(ours({"do": "gradient", **request})["ids"])
     logits = theirs(ids[None]).logits[0]
     assert_close(answer["logits"], logits.detach())
 
@@ -82,13 +81,13 @@ def test_logits_and_gradients_of_a_random_model(ours, tokenizer, tmp_path, kind)
 
 
 @torch.no_grad()
-def test_an_export_after_lora(metatrain, ours, tmp_path, monkeypatch):  # noqa: F811
+def test_an_export_after_lora(metatrain, ours, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("support.jsonl").write_text(json.dumps({"turns": DIALOGUE}))
     adapt = ["adapt", "--model", MODEL, "--support", "support.jsonl", "--out", "mine"]
     subprocess.run([metatrain, *adapt, "--set", "adapt.steps=2"], check=True)
     subprocess.run([metatrain, "export", "--model", "mine", "--out", "exported"], check=True)
-    (answer,) = our_logits(ours, "mine", [DIALOGUE], tmp_path)
+    answer = our_logits(ours, "mine", tmp_path, history=DIALOGUE)
 
     theirs, tokenizer = load("exported"), AutoTokenizer.from_pretrained("exported")
     messages = [{"role": t["speaker"], "content": t["text"]} for t in DIALOGUE]

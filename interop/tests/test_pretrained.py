@@ -15,7 +15,7 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoModelForCausalLM, AutoTokenizer, GPT2Config, GPT2LMHeadModel
 
-from test_tokenizer import CORPORA
+from test_tokenizer import CORPORA, our_ids
 
 ROOT = Path(__file__).resolve().parents[2]
 MODEL = os.environ.get("METATRAIN_PRETRAINED", "distilbert/distilgpt2")
@@ -25,19 +25,6 @@ DIALOGUE = [
     {"speaker": "user", "text": "I'd like 2 tickets for the café boat ."},
     {"speaker": "system", "text": "For which day?"},
 ]
-
-
-@pytest.fixture(scope="module")
-def ours(tmp_path_factory):
-    program = tmp_path_factory.mktemp("driver") / "pretrained"
-    subprocess.run(["go", "build", "-o", program, "./interop/pretrained"], cwd=ROOT, check=True)
-
-    def call(request, *args):
-        return json.loads(
-            subprocess.check_output([program, *args], input=json.dumps(request).encode())
-        )
-
-    return call
 
 
 @pytest.fixture(scope="module")
@@ -51,12 +38,17 @@ def no_gradients():
         yield
 
 
-def our_logits(ours, model, dialogues, folder):
-    """Return the driver's answer for each dialogue, with its logits."""
-    answers = ours(dialogues, "logits", model, folder / "logits.bin")
-    lengths = [len(answer["ids"]) for answer in answers]
-    logits = torch.from_numpy(np.fromfile(folder / "logits.bin", "<f4")).view(sum(lengths), -1)
-    return [a | {"logits": rows} for a, rows in zip(answers, logits.split(lengths), strict=True)]
+def our_logits(ours, model, folder, **dialogue):
+    """Return the driver's answer for a history or a tree, with its logits."""
+    path = folder / "logits.bin"
+    answer = ours({"do": "load", "path": model}, {"do": "logits", "path": path, **dialogue})
+    logits = torch.from_numpy(np.fromfile(path, "<f4")).view(len(answer["ids"]), -1)
+    return answer | {"logits": logits}
+
+
+def tree(ids, speaker="user"):
+    """Return one turn of just those tokens, with no marks added."""
+    return [{"speaker": speaker, "tokens": ids, "weight": 1}]
 
 
 def assert_close(a, b):
@@ -71,8 +63,7 @@ def test_logits_and_greedy_continuations(ours, tokenizer, tmp_path):
     theirs = AutoModelForCausalLM.from_pretrained(MODEL)
     prompts = [tokenizer(text, return_tensors="pt") for text in PROMPTS]
     continued = [theirs.generate(**p, max_new_tokens=20, do_sample=False)[0] for p in prompts]
-    dialogues = [[{"speaker": "user", "ids": ids.tolist()}] for ids in continued]
-    answers = our_logits(ours, MODEL, dialogues, tmp_path)
+    answers = [our_logits(ours, MODEL, tmp_path, tree=tree(ids.tolist())) for ids in continued]
     for prompt, ids, answer in zip(prompts, continued, answers, strict=True):
         assert_close(answer["logits"], theirs(ids[None]).logits[0])
         # If each of their tokens is our best after those before it, the continuations are equal.
@@ -92,9 +83,9 @@ def test_sharded_half_precision_folders(ours, tokenizer, tmp_path, dtype):
     else:  # as vocab.json and merges.txt
         tokenizer.backend_tokenizer.model.save(str(tmp_path))
     assert len(list(tmp_path.glob("*.safetensors"))) > 1
-    (ids,) = ours(PROMPTS[1:], "ids", tmp_path)
+    (ids,) = our_ids(ours, tmp_path, PROMPTS[1:])
     assert ids == tokenizer(PROMPTS[1]).input_ids
-    (answer,) = our_logits(ours, tmp_path, [[{"speaker": "system", "ids": ids}]], tmp_path)
+    answer = our_logits(ours, tmp_path, tmp_path, tree=tree(ids, "system"))
     assert_close(answer["logits"], theirs.float()(torch.tensor([ids])).logits[0])
 
 
@@ -120,12 +111,16 @@ def test_ids_of_every_turn_of_the_real_corpora(metatrain, ours, tokenizer):
     texts = turns_of(metatrain, CORPORA)
     print(f"{len(texts)} distinct turns")
     assert len(texts) > 300_000
-    assert_same_ids(texts, ours(texts, "ids", MODEL), tokenizer.backend_tokenizer)
+    assert_same_ids(texts, our_ids(ours, MODEL, texts), tokenizer.backend_tokenizer)
 
 
 def test_a_vocabulary_extended_to_chinese(metatrain, ours, tokenizer, tmp_path):
     texts, path = turns_of(metatrain, ["crosswoz/val.json.zip"]), tmp_path / "tokenizer.json"
-    ids = ours(texts, "ids", MODEL, path)
+    ids = ours(
+        {"do": "tokenizer", "path": MODEL},
+        {"do": "learn", "path": path, "texts": texts[::2], "count": 4096},
+        {"do": "ids", "texts": texts},
+    )["ids"]
     assert_same_ids(texts, ids, Tokenizer.from_file(str(path)))
     before = sum(map(len, tokenizer(texts[1::2]).input_ids))
     assert sum(map(len, ids[1::2])) < before / 3  # of the texts that it did not learn from
@@ -143,7 +138,7 @@ def test_an_export_as_the_manual_uses_it(metatrain, ours, tmp_path, monkeypatch,
             make += ["--set", f"adapt.{setting}"]
     subprocess.run([metatrain, *make, "--out", "mine"], check=True)
     subprocess.run([metatrain, "export", "--model", "mine", "--out", "exported"], check=True)
-    (answer,) = our_logits(ours, "mine", [DIALOGUE], tmp_path)
+    answer = our_logits(ours, "mine", tmp_path, history=DIALOGUE)
 
     example = {}
     exec(

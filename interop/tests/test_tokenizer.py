@@ -5,12 +5,14 @@ import os
 import random
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pytest
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, trainers
 
-ROOT = Path(__file__).resolve().parents[2]
+Driver = Callable[..., Any]
 CORPORA = [
     "metalwoz-v1.zip",
     "metalwoz-test-v1.zip",
@@ -20,27 +22,25 @@ CORPORA = [
 ]
 
 
-def our_ids(path: str, texts: list[str], learn: int = 0) -> list[list[int]]:
-    """Encode the texts with the tokenizer at path, or first learn one of that size from them."""
-    actions = ["learn", "ids"] if learn else ["ids"]
-    lines = (json.dumps({"do": do, "path": path, "texts": texts, "count": learn}) for do in actions)
-    command, requests = ["go", "run", "./interop/driver"], "\n".join(lines).encode()
-    answers = subprocess.check_output(command, input=requests, cwd=ROOT)
-    ids: list[list[int]] = json.loads(answers.splitlines()[-1])["ids"]
+def our_ids(ours: Driver, path: str | Path, texts: list[str]) -> list[list[int]]:
+    """Encode the texts with a tokenizer.json, or with a pretrained model's tokenizer."""
+    answer = ours({"do": "tokenizer", "path": path}, {"do": "ids", "texts": texts})
+    ids: list[list[int]] = answer["ids"]
     return ids
 
 
-def assert_same_ids(texts, folder, size):
+def assert_same_ids(ours, texts, folder, size):
     """Learn a vocabulary from the texts themselves, so that merges reach all their scripts."""
     path = str(folder / "tokenizer.json")
-    ours = our_ids(path, texts, learn=size)
+    ours({"do": "learn", "path": path, "texts": texts, "count": size})
+    ids = our_ids(ours, path, texts)
     theirs = Tokenizer.from_file(path)
     assert theirs.get_vocab_size() == size
-    assert len(ours) == len(texts)
+    assert len(ids) == len(texts)
     for first in range(0, len(texts), 10_000):
         batch = texts[first : first + 10_000]
         for i, encoding in enumerate(theirs.encode_batch_fast(batch), first):
-            assert ours[i] == encoding.ids, repr(texts[i])
+            assert ids[i] == encoding.ids, repr(texts[i])
 
 
 def awkward_texts(count: int) -> list[str]:
@@ -61,12 +61,12 @@ def awkward_texts(count: int) -> list[str]:
     return ["".join(rng.choices(pieces, k=rng.randrange(40))) for _ in range(count)]
 
 
-def test_awkward_texts(tmp_path):
-    assert_same_ids(awkward_texts(20_000), tmp_path, 2000)
+def test_awkward_texts(ours, tmp_path):
+    assert_same_ids(ours, awkward_texts(20_000), tmp_path, 2000)
 
 
 @pytest.mark.parametrize("family", ["qwen2", "llama3"])
-def test_the_llama_familys_patterns(tmp_path: Path, family: str) -> None:
+def test_the_llama_familys_patterns(ours: Driver, tmp_path: Path, family: str) -> None:
     """Their own vocabularies are large or gated, so Hugging Face learns one with their settings."""
     digits = r"\p{N}" if family == "qwen2" else r"\p{N}{1,3}"
     pattern = rf"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{{L}}\p{{N}}]?\p{{L}}+|{digits}|"
@@ -86,21 +86,20 @@ def test_the_llama_familys_patterns(tmp_path: Path, family: str) -> None:
     del file["model"]["merges"][2000:]  # so that some tokens are reached only as whole words
     path = tmp_path / "tokenizer.json"
     path.write_text(json.dumps(file))
-    ours = our_ids(str(path), texts)
     encodings = Tokenizer.from_file(str(path)).encode_batch_fast(texts)
-    for text, ids, encoding in zip(texts, ours, encodings, strict=True):
+    for text, ids, encoding in zip(texts, our_ids(ours, path, texts), encodings, strict=True):
         assert ids == encoding.ids, repr(text)
 
 
-def test_every_character_beside_a_letter_a_digit_and_a_space(tmp_path):
+def test_every_character_beside_a_letter_a_digit_and_a_space(ours, tmp_path):
     points = [c for c in range(sys.maxunicode + 1) if not 0xD800 <= c < 0xE000]
     # Planes 4 to 13 are unassigned and 15 and 16 private, so a sample of them will do.
     points = [c for c in points if c >> 16 in (0, 1, 2, 3, 14) or c % 101 == 0]
     texts = [f"a{chr(c)}1{chr(c)} {chr(c)}" for c in points]
-    assert_same_ids(texts, tmp_path, 2000)
+    assert_same_ids(ours, texts, tmp_path, 2000)
 
 
-def test_every_turn_of_the_real_corpora(tmp_path):
+def test_every_turn_of_the_real_corpora(ours, tmp_path):
     data, binary = os.environ.get("METATRAIN_DATA"), os.environ.get("METATRAIN_BIN")
     if not data or not binary:
         pytest.skip("set METATRAIN_DATA to the real corpora and METATRAIN_BIN to the binary")
@@ -109,4 +108,4 @@ def test_every_turn_of_the_real_corpora(tmp_path):
         lines = subprocess.check_output([binary, "data", "show", Path(data) / name]).splitlines()
         texts += [turn["text"] for line in lines for turn in json.loads(line)["turns"]]
     assert len(texts) > 550_000
-    assert_same_ids(texts, tmp_path, 8192)
+    assert_same_ids(ours, texts, tmp_path, 8192)
