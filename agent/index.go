@@ -125,7 +125,7 @@ func observeAll(observers []func(train.Report)) func(train.Report) {
 type reading struct {
 	*matcher.Support
 	by    *matcher.Matcher // before its inner loop
-	inner train.MatcherAdaptation
+	inner train.Tuning
 }
 
 func (r reading) cacheKey() []byte {
@@ -140,7 +140,7 @@ func (r reading) cacheKey() []byte {
 func (a *Agent) read(ctx context.Context, m *matcher.Matcher, dialogues []episodes.Dialogue, table bool, observe func(train.Report)) (_ *matcher.Support, err error) {
 	s, recipe := a.support, a.settings.Recipe()
 	if table {
-		recipe.Adapt.Matcher = train.MatcherAdaptation{}
+		recipe.Adapt.Matcher = train.Tuning{}
 	}
 	r := reading{by: m, inner: recipe.Adapt.Matcher}
 	if s.reading.by == r.by && s.reading.inner == r.inner {

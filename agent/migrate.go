@@ -13,7 +13,7 @@ import (
 
 // firstDefaults are for checkpoints that are older than these settings. Their other gaps mean zero.
 var firstDefaults = Settings{
-	Adapt: train.Adaptation{Foreign: train.Foreign{Tokens: 2048, Steps: 20, Rate: 3e-3}, Matcher: train.MatcherAdaptation{Steps: 20, Rate: 3e-4}},
+	Adapt: train.Adaptation{Foreign: train.Foreign{Tokens: 2048, Steps: 20, Rate: 3e-3}, Matcher: train.Tuning{Steps: 20, Rate: 3e-4}},
 	Reply: retrieval.Settings{Coverage: 1.5, Threshold: retrieval.Calibrated},
 }
 

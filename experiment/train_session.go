@@ -160,10 +160,8 @@ func (s *session) lowPrecisionDevice() string {
 
 func (s *session) train(ctx context.Context) (err error) {
 	var validator train.Validator
-	if m, ok := s.agent.Network().(*matcher.Matcher); ok {
-		validator = train.NewMatcherFewShot(m, s.data.validation, s.Config.Agent().Recipe(), s.validated)
-	} else if len(s.data.validation) > 0 && s.Config.Train.Learner != train.Refine {
-		if validator, err = train.NewFewShot(s.data.validation, s.Config.Agent().Recipe(), s.validated); err != nil {
+	if s.Config.Train.Learner != train.Refine {
+		if validator, err = train.NewFewShot(s.agent.Network(), s.data.validation, s.Config.Agent().Recipe(), s.validated); err != nil {
 			return err
 		}
 	}

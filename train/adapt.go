@@ -22,7 +22,7 @@ import (
 // is nothing to do. observe may be nil. With LoRA, the result shares the weights of m's transformer.
 func Adapt(ctx context.Context, m *model.Model, support []episodes.Dialogue, r Recipe, observe func(Report)) (_ *model.Model, err error) {
 	defer kernel.Recover(&err)
-	if err := cmp.Or(r.Validate(), r.Adapt.check(m)); err != nil {
+	if err := cmp.Or(r.Validate(), checkPrefixes("adapt.frozen", r.Adapt.Frozen, m)); err != nil {
 		return nil, err
 	}
 	if r.Adapt.Steps == 0 || len(support) == 0 {
@@ -134,8 +134,7 @@ func dealer(dialogues []episodes.Dialogue, size int, rng *rand.Rand) func() []ep
 	var deck []episodes.Dialogue
 	return func() (hand []episodes.Dialogue) {
 		if len(deck) < size {
-			deck = slices.Clone(dialogues)
-			rng.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
+			deck = shuffled(dialogues, rng)
 		}
 		hand, deck = deck[:size], deck[size:]
 		return hand
@@ -148,9 +147,7 @@ func startsWithAny(name string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
-// check returns an error if a prefix in Frozen names nothing in m.
-func (a Adaptation) check(m Network) error { return checkPrefixes("adapt.frozen", a.Frozen, m) }
-
+// checkPrefixes returns an error if one names nothing in m.
 func checkPrefixes(key string, prefixes []string, m Network) error {
 	for _, prefix := range prefixes {
 		if !slices.ContainsFunc(m.Params().List, func(p *ops.Param) bool { return strings.HasPrefix(p.Name, prefix) }) {

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -78,10 +79,7 @@ func (r Recipe) adaptBy(ctx context.Context, adapter Adapter, e *Episode, m *mod
 	e.Dialogues, e.Support, e.Start = episodes.Episode{Support: support}, r.trees(m, support, support, rng), inner.begin()
 	e.ctx, e.loop, e.seed = ctx, inner, rng.Uint64()
 	adapted, err := adapter.Adapt(e)
-	if err == nil && adapted.loop != inner {
-		err = errForeignVector
-	}
-	if err != nil {
+	if err := cmp.Or(err, inner.owns(adapted)); err != nil {
 		return nil, err
 	}
 	inner.load(adapted)

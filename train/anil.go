@@ -9,24 +9,15 @@ type anil struct {
 	Head []string `yaml:"head"` // prefixes of parameters' names; none for the usual ones
 }
 
-func (l *anil) inHead(m Network, parameter string) bool {
-	switch {
-	case len(l.Head) > 0:
-		return startsWithAny(parameter, l.Head)
-	case generatorOf(m) == nil:
-		return matcher.Adapts(parameter)
-	}
-	return startsWithAny(parameter, []string{"wte", "ln_f", "choice", "memory"})
-}
-
-func (l *anil) check(m Network, _ Adaptation) error {
-	return checkPrefixes("train.options.head", l.Head, m)
-}
+func (l *anil) check(t *Trainer) error { return checkPrefixes("train.options.head", l.Head, t.model) }
 
 func (l *anil) Learn(s *Step) error {
-	body := map[string]float64{}
+	head, body := l.Head, map[string]float64{}
+	if len(head) == 0 && s.Model() != nil {
+		head = []string{"wte", "ln_f", "choice", "memory"}
+	}
 	for _, p := range s.Network().Params().List {
-		if !l.inHead(s.Network(), p.Name) {
+		if inHead := startsWithAny(p.Name, head) || len(head) == 0 && matcher.Adapts(p.Name); !inHead {
 			body[p.Name] = 0
 		}
 	}

@@ -36,7 +36,7 @@ func (e *Episode) adapt(dialogues []model.Tree, observe func(Report)) (Vector, e
 	w.load(e.Start)
 	w.prepare(e.inner)
 	err := e.inner.run(e.ctx, w.optimizer, observe, func() (model.Loss, error) { return e.differentiate(dialogues, false) })
-	return w.weights(), err
+	return w.weightsOf(w.own), err
 }
 
 // Gradient returns the gradient of the dialogues' loss at some weights.

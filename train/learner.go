@@ -20,10 +20,8 @@ type Learner interface {
 	Learn(s *Step) error
 }
 
-// checker is a learner that does not suit every model and inner loop.
-type checker interface {
-	check(m Network, inner Adaptation) error
-}
+// checker is a learner that does not suit every model, data and inner loop.
+type checker interface{ check(t *Trainer) error }
 
 var learners = registry.Registry[func() Learner]{Kind: "learner"}
 
@@ -36,8 +34,8 @@ func init() {
 		"reptile":   func() Learner { return &reptile{} },
 		"fomaml":    func() Learner { return &fomaml{} },
 		"anil":      func() Learner { return &anil{} },
-		"metasgd":   newMetaSGD,
-		"maml":      newMAML,
+		"metasgd":   func() Learner { return &metaSGD{Rate: 0.02} },
+		"maml":      func() Learner { return &maml{Nudge: 5e-6} },
 	} {
 		Register(name, create)
 	}

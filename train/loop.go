@@ -3,16 +3,12 @@ package train
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 
-	"metatrain/model"
+	"metatrain/internal/checkpoint"
+	"metatrain/internal/settings"
 )
-
-// Validator scores a model on domains that it is not trained on. Lower is better. In a run that
-// trains a matcher, it is given no model.
-type Validator interface {
-	Validate(ctx context.Context, m *model.Model, step int) (float64, error)
-}
 
 // Observer follows a run and keeps its checkpoints.
 type Observer interface {
@@ -28,11 +24,8 @@ type Observer interface {
 func (t *Trainer) Run(ctx context.Context, v Validator, o Observer) error {
 	for !t.Finished() {
 		err := t.advance(ctx, v, o)
-		if stopped(err) {
-			return cmp.Or(t.save(o.SaveLast), err)
-		}
-		if err == nil && t.due(t.schedule.SaveEvery) {
-			err = t.save(o.SaveLast)
+		if stopped(err) || err == nil && t.due(t.schedule.SaveEvery) {
+			err = cmp.Or(t.save(o.SaveLast), err)
 		}
 		if err != nil {
 			return err
@@ -57,20 +50,15 @@ func (t *Trainer) advance(ctx context.Context, v Validator, o Observer) error {
 			return err
 		}
 		o.Stepped(report)
-		t.unvalidated = t.due(t.schedule.ValidateEvery)
-	}
-	if !t.unvalidated {
-		return nil
+		if t.unvalidated = t.due(t.schedule.ValidateEvery); !t.unvalidated {
+			return nil
+		}
 	}
 	if t.best == nil { // so that a run never has a best model and nothing to resume from
 		if err := t.save(o.SaveLast); err != nil {
 			return err
 		}
 	}
-	return t.validate(ctx, v, o)
-}
-
-func (t *Trainer) validate(ctx context.Context, v Validator, o Observer) error {
 	score, err := t.team.agree(t.score(ctx, v))
 	if err != nil {
 		return err
@@ -92,7 +80,7 @@ func (t *Trainer) score(ctx context.Context, v Validator) (float64, error) {
 	case v == nil:
 		return -float64(t.Done()), nil
 	}
-	return v.Validate(ctx, generatorOf(t.model), t.Done())
+	return v(ctx, t.Done())
 }
 
 // save keeps weights that have overflowed from replacing a good checkpoint.
@@ -101,4 +89,57 @@ func (t *Trainer) save(write func() error) error {
 		return fmt.Errorf("%w after step %d", ErrDiverged, t.Done())
 	}
 	return write()
+}
+
+// The trainer's files in a checkpoint.
+const (
+	stateFile     = "state.json"
+	optimizerFile = "optimizer.safetensors"
+)
+
+type state struct {
+	Step        int      `json:"step"`
+	Best        *float64 `json:"best"`
+	Unvalidated bool     `json:"unvalidated"`
+	Tokens      int      `json:"tokens"`
+
+	// Format 1 began without these, when the learner was memory and the optimiser adam.
+	Method  settings.Identity `json:"method"`
+	Learner any               `json:"learner,omitempty"`
+
+	Parameters map[string]*parameter `json:"parameters,omitempty"`
+}
+
+// method returns the settings that give the saved state its meaning.
+func (t *Trainer) method() map[string]string {
+	method := map[string]string{"train.learner": cmp.Or(t.schedule.Learner, defaultLearner), "train.optimizer": cmp.Or(t.schedule.Optimizer, byAdam)}
+	for key, value := range settings.Flatten(t.learner) {
+		method["train.options."+key] = value
+	}
+	return method
+}
+
+// State adds to a checkpoint of the model all else that the run needs to go on exactly as it would
+// have: the optimiser's moments and the place in the schedule.
+func (t *Trainer) State(c checkpoint.Contents) (err error) {
+	c.Tensors[optimizerFile] = append(t.model.Params().Export("m.", t.optimizer.m), t.model.Params().Export("v.", t.optimizer.v)...)
+	c.Files[stateFile], err = json.Marshal(state{t.Done(), t.best, t.unvalidated, t.tokens, t.method(), stateOf(t.learner), t.parameters})
+	return err
+}
+
+// Resume is the reverse of State. The trainer's model must come from the same checkpoint.
+func (t *Trainer) Resume(c checkpoint.Contents) error {
+	s := state{Method: map[string]string{"train.learner": defaultLearner, "train.optimizer": byAdam}, Learner: stateOf(t.learner), Parameters: t.parameters}
+	if err := json.Unmarshal(c.Files[stateFile], &s); err != nil {
+		return fmt.Errorf("%s: %w", stateFile, err)
+	}
+	if changes := s.Method.Changes(t.method(), nil); changes != "" {
+		return fmt.Errorf("cannot resume, since the settings changed: %s", changes)
+	}
+	moments := c.Tensors[optimizerFile]
+	if err := cmp.Or(t.model.Params().Import(t.optimizer.m, "m.", moments), t.model.Params().Import(t.optimizer.v, "v.", moments)); err != nil {
+		return fmt.Errorf("%s: %w", optimizerFile, err)
+	}
+	t.optimizer.steps, t.best, t.unvalidated, t.tokens = s.Step, s.Best, s.Unvalidated, s.Tokens
+	return nil
 }

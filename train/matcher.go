@@ -3,18 +3,15 @@ package train
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"metatrain/episodes"
-	"metatrain/episodes/corpus"
 	"metatrain/internal/kernel"
 	"metatrain/model"
 	"metatrain/model/matcher"
 )
 
-// MatcherAdaptation is the matcher's inner loop.
-type MatcherAdaptation struct {
+// Tuning is the length and the rate of one of a matcher's inner loops.
+type Tuning struct {
 	Steps int     `yaml:"steps" json:"steps"`
 	Rate  float64 `yaml:"rate" json:"rate"`
 }
@@ -45,7 +42,7 @@ func AdaptMatcher(ctx context.Context, m *matcher.Matcher, support []episodes.Di
 const replyRate = 16
 
 // AdaptReplies returns a support set whose reply scorer has been tuned to choose a speaker's turns in it.
-func AdaptReplies(ctx context.Context, support *matcher.Replies, speaker episodes.Speaker, inner MatcherAdaptation) (_ *matcher.Replies, err error) {
+func AdaptReplies(ctx context.Context, support *matcher.Replies, speaker episodes.Speaker, inner Tuning) (_ *matcher.Replies, err error) {
 	defer kernel.Recover(&err)
 	if inner.Steps == 0 {
 		return support, nil
@@ -59,69 +56,29 @@ func AdaptReplies(ctx context.Context, support *matcher.Replies, speaker episode
 	})
 }
 
-// MatcherFewShot is the Validator of a run that trains a matcher. It adapts to ten dialogues of each
-// domain without their labels, and measures the share of wrong moves in twenty others.
-type MatcherFewShot struct {
-	matcher *matcher.Matcher
-	recipe  Recipe
-	domains map[string][]episodes.Dialogue
-	observe func(step int, mean Gain, domains map[string]Gain)
-}
+// tuningTurns is about how many turns a step learns from.
+const tuningTurns = 32
 
-const matcherSupport, matcherQueries = 10, 20
-
-// NewMatcherFewShot returns nil if no domain has enough labelled dialogues in which the system speaks.
-func NewMatcherFewShot(m *matcher.Matcher, dialogues []episodes.Dialogue, r Recipe, observe func(step int, mean Gain, domains map[string]Gain)) Validator {
-	domains := byDomain(slices.DeleteFunc(slices.Clone(dialogues), func(d episodes.Dialogue) bool {
-		return !matcher.IsLabelled(d) || !slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return t.Speaker == episodes.System })
-	}))
-	for name, all := range domains {
-		rng := r.rand(adaptationStream, 0)
-		rng.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-		all = all[:min(len(all), matcherSupport+matcherQueries)]
-		for i := range all {
-			all[i] = corpus.Worded(all[i])
-		}
-		if domains[name] = all; len(all) < 2 {
-			delete(domains, name)
-		}
+// Tune returns a copy of m that is tuned whole, its encoder's LoRA too, on dialogues that have labels. For
+// each step, gradient sets that copy's gradients from some of them, as [matcher.Matcher.LabelGradient] does.
+func (t Tuning) Tune(ctx context.Context, m *matcher.Matcher, dialogues []episodes.Dialogue, seed uint64,
+	gradient func(*matcher.Matcher, []episodes.Dialogue, uint64) (model.Loss, error),
+) (_ *matcher.Matcher, err error) {
+	defer kernel.Recover(&err)
+	turns := 0
+	for _, d := range dialogues {
+		turns += len(d.Turns)
 	}
-	if len(domains) == 0 {
-		return nil
+	if t.Steps == 0 || turns == 0 {
+		return m, nil
 	}
-	return &MatcherFewShot{m, r, domains, observe}
-}
-
-// Validate returns the mean over domains of that share after the inner loop.
-func (v *MatcherFewShot) Validate(ctx context.Context, _ *model.Model, step int) (float64, error) {
-	mean, gains, plain := Gain{}, map[string]Gain{}, v.recipe
-	plain.Adapt.Matcher.Steps = 0
-	for _, name := range slices.Sorted(maps.Keys(v.domains)) {
-		before, err := v.wrong(ctx, v.domains[name], plain)
-		if err != nil {
-			return 0, err
-		}
-		after, err := v.wrong(ctx, v.domains[name], v.recipe)
-		if err != nil {
-			return 0, err
-		}
-		gains[name] = Gain{before, after}
-		mean.Before, mean.After = mean.Before+before/float64(len(v.domains)), mean.After+after/float64(len(v.domains))
-	}
-	v.observe(step, mean, gains)
-	return mean.After, nil
-}
-
-func (v *MatcherFewShot) wrong(ctx context.Context, dialogues []episodes.Dialogue, r Recipe) (float64, error) {
-	size := min(matcherSupport, len(dialogues)/2)
-	var unlabelled []episodes.Dialogue
-	for _, d := range dialogues[:size] {
-		unlabelled = append(unlabelled, matcher.Unlabelled(d))
-	}
-	support, err := AdaptMatcher(ctx, v.matcher, unlabelled, r, nil)
+	tuned, rng := m.Clone(nil), Recipe{Seed: seed}.rand(adaptationStream, 0)
+	deal := dealer(dialogues, min(len(dialogues), max(2, tuningTurns*len(dialogues)/turns)), rng) // slots are told apart across dialogues
+	err = Adaptation{Steps: t.Steps, Rate: t.Rate, Anneal: true}.run(ctx, newOptimizer(tuned, rule{beta1: 0.8, beta2: 0.98, clip: 5}), nil, func() (model.Loss, error) {
+		return gradient(tuned, deal(), rng.Uint64())
+	})
 	if err != nil {
-		return 0, err
+		return nil, fmt.Errorf("tuning the matcher (adapt.labels): %w", err)
 	}
-	good, all, err := support.Judge(ctx, dialogues[size:], dialogues[:size])
-	return 1 - float64(good)/float64(max(all, 1)), err
+	return tuned.Clone(nil), nil // which has none of training's memory
 }

@@ -17,8 +17,6 @@ type metaSGD struct {
 	state struct{ Logs, Squares []float64 }
 }
 
-func newMetaSGD() Learner { return &metaSGD{Rate: 0.02} }
-
 func (l *metaSGD) Validate() error { return limits.Within("train.options.rate", l.Rate, 0, 1) }
 func (l *metaSGD) State() any      { return &l.state }
 
@@ -46,15 +44,14 @@ func (l *metaSGD) Learn(s *Step) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Sum(slopes); err != nil {
-		return err
-	}
 	return l.update(s, names, slopes)
 }
 
 func (l *metaSGD) update(s *Step, names []string, slopes []float32) error {
 	const beta, limit = 0.98, 4 // no factor goes beyond e^±4
-	if slices.ContainsFunc(slopes, func(x float32) bool { return !finite(float64(x)) }) {
+	if err := s.Sum(slopes); err != nil {
+		return err
+	} else if !finite(slopes...) {
 		return fmt.Errorf("%w at step %d", ErrDiverged, s.Number()+1)
 	}
 	if len(l.state.Logs) != len(names) {

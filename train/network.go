@@ -2,6 +2,7 @@ package train
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"metatrain/internal/ops"
@@ -36,4 +37,11 @@ func cloneOf(n Network) (Network, error) {
 func generatorOf(n Network) *model.Model {
 	m, _ := n.(*model.Model)
 	return m
+}
+
+func (t *Trainer) needsGenerator() error {
+	if generatorOf(t.model) == nil {
+		return fmt.Errorf("train.learner is %s: %w", t.schedule.Learner, errNoGenerator)
+	}
+	return nil
 }

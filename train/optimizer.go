@@ -38,22 +38,15 @@ type rule struct {
 // optimizer moves a model's weights against their gradients, after clipping those.
 type optimizer struct {
 	rule
-	params *ops.Params
-	m, v   kernel.Buf
-	muon   muon
-	steps  int
+	params  *ops.Params
+	m, v    kernel.Buf
+	scratch kernel.Buf // of Muon
+	steps   int
 }
 
 func newOptimizer(m Network, r rule) *optimizer {
 	dev, size := m.Params().Device, len(m.Params().Values)
-	return &optimizer{rule: r, params: m.Params(), m: dev.Alloc(size), v: dev.Alloc(size), muon: muon{dev: dev}}
-}
-
-// reset forgets all steps.
-func (o *optimizer) reset() {
-	o.params.Device.Zero(o.m)
-	o.params.Device.Zero(o.v)
-	o.steps = 0
+	return &optimizer{rule: r, params: m.Params(), m: dev.Alloc(size), v: dev.Alloc(size)}
 }
 
 // loraFactor speeds up the second of LoRA's matrices, which starts at zero (Hayou et al., 2024), so
@@ -75,11 +68,11 @@ func (o *optimizer) factor(p *ops.Param) float64 {
 func (o *optimizer) descend(loss model.Loss, rate float64) (Report, error) {
 	r := Report{Step: o.steps + 1, GradNorm: o.gradientNorm(), Rate: rate, Tokens: loss.Tokens}
 	r.Loss, r.LMLoss, r.ChoiceLoss = loss.Means()
-	if !finite(r.Loss + r.LMLoss + r.ChoiceLoss + r.GradNorm) {
+	if !finite(r.Loss, r.LMLoss, r.ChoiceLoss, r.GradNorm) {
 		return Report{}, fmt.Errorf("%w at step %d", ErrDiverged, r.Step)
 	}
 	o.steps++
-	for p := range o.params.Joined(o.alike) {
+	for _, p := range o.params.Joined(o.alike) {
 		if o.factor(p) > 0 {
 			o.update(p, rate*o.factor(p), o.gradScale(r.GradNorm))
 		}
@@ -90,12 +83,12 @@ func (o *optimizer) descend(loss model.Loss, rate float64) (Report, error) {
 
 // alike reports whether two parameters have the same update, element by element.
 func (o *optimizer) alike(a, b *ops.Param) bool {
-	orthogonal := o.kind == byMuon && (o.muon.takes(a) || o.muon.takes(b))
+	orthogonal := o.kind == byMuon && (a.Role == ops.Projection || b.Role == ops.Projection)
 	return !orthogonal && o.factor(a) == o.factor(b) && (o.decay == 0 || len(a.Shape) == len(b.Shape))
 }
 
 func (o *optimizer) gradientNorm() (sum float64) {
-	for p := range o.params.Joined(func(a, b *ops.Param) bool { return o.factor(a) > 0 == (o.factor(b) > 0) }) {
+	for _, p := range o.params.Joined(func(a, b *ops.Param) bool { return o.factor(a) > 0 == (o.factor(b) > 0) }) {
 		if o.factor(p) > 0 {
 			sum += o.params.Device.Dot(p.Grad.Buf, p.Grad.Buf)
 		}
@@ -118,14 +111,50 @@ func (o *optimizer) update(p *ops.Param, rate float64, gradScale float32) {
 	switch {
 	case o.kind == bySGD:
 		dev.Axpby(p.Value.Buf, keep, p.Value.Buf, -float32(rate)*gradScale, p.Grad.Buf)
-	case o.kind == byMuon && o.muon.takes(p):
-		o.muon.update(p, p.In(o.m), gradScale, keep, rate)
+	case o.kind == byMuon && p.Role == ops.Projection:
+		o.muon(p, gradScale, keep, rate)
 	default:
 		dev.Adam(p.Value.Buf, p.Grad.Buf, p.In(o.m), p.In(o.v), kernel.AdamStep{
 			GradScale: gradScale, Beta1: float32(o.beta1), Beta2: float32(o.beta2), Keep: keep, Epsilon: 1e-8,
 			Rate:   float32(rate / (1 - math.Pow(o.beta1, float64(o.steps)))),
 			VScale: float32(1 / (1 - math.Pow(o.beta2, float64(o.steps)))),
 		})
+	}
+}
+
+// muon is the update of Muon (Jordan et al., 2024) for the blocks' matrices: Nesterov momentum,
+// with all its singular values then brought near 1, so that rare directions are learned as fast as
+// common ones. The step is scaled to the size of AdamW's (Liu et al., 2025), so one rate serves both.
+func (o *optimizer) muon(p *ops.Param, gradScale, keep float32, rate float64) {
+	const beta = 0.95
+	dev, momentum, size := o.params.Device, p.In(o.m), len(p.Value.Buf)
+	if len(o.scratch) < 4*size {
+		o.scratch = dev.Alloc(4 * size)
+	}
+	x := kernel.NewMat(o.scratch, p.Value.Rows, p.Value.Cols)
+	dev.Axpby(momentum, beta, momentum, gradScale, p.Grad.Buf)
+	dev.Axpby(x.Buf, beta, momentum, gradScale, p.Grad.Buf)
+	orthogonalise(dev, x, o.scratch[size:])
+	dev.Axpby(p.Value.Buf, keep, p.Value.Buf, float32(-0.2*rate*math.Sqrt(float64(max(x.Rows, x.Cols)))), x.Buf)
+}
+
+// orthogonalise runs five Newton-Schulz iterations, x ← a·x + (b·G + c·G²)·x with G = x·xᵀ, on
+// whichever side of x makes G smaller.
+func orthogonalise(dev kernel.Device, x kernel.Mat, scratch kernel.Buf) {
+	const a, b, c = 3.4445, -4.7750, 2.0315
+	n, size := min(x.Rows, x.Cols), len(x.Buf)
+	next, gram, factor := kernel.NewMat(scratch, x.Rows, x.Cols), kernel.NewMat(scratch[size:], n, n), kernel.NewMat(scratch[2*size:], n, n)
+	dev.Axpby(x.Buf, float32(1/(math.Sqrt(dev.Dot(x.Buf, x.Buf))+1e-7)), x.Buf, 0, x.Buf)
+	left, right, p, q := x, x.T(), factor, x
+	if x.Rows > x.Cols {
+		left, right, p, q = right, left, q, p
+	}
+	for range 5 {
+		dev.MatMul(gram, left, right, nil, nil)
+		dev.MatMul(factor, gram, gram, nil, nil)
+		dev.Axpby(factor.Buf, b, gram.Buf, c, factor.Buf)
+		dev.MatMul(next, p, q, nil, nil)
+		dev.Axpby(x.Buf, a, x.Buf, 1, next.Buf)
 	}
 }
 
@@ -142,4 +171,6 @@ func overflowed(m Network) bool {
 	return !finite(m.Params().Device.Dot(m.Params().Values, m.Params().Values))
 }
 
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+func finite[T float32 | float64](values ...T) bool {
+	return !slices.ContainsFunc(values, func(x T) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) })
+}

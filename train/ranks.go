@@ -21,12 +21,6 @@ type Ranks interface {
 // the same model, data and settings; their weights then stay equal. Only rank 0 validates.
 func (t *Trainer) Share(r Ranks) { t.team = team{Ranks: r} }
 
-type alone struct{}
-
-func (alone) Rank() int           { return 0 }
-func (alone) Size() int           { return 1 }
-func (alone) Sum([]float32) error { return nil }
-
 // team is what the ranks do together.
 type team struct {
 	Ranks
@@ -40,26 +34,21 @@ func (t *team) sumGradients(params *ops.Params, l *model.Loss) error {
 	}
 	sums := []float32{float32(l.Mixed), float32(l.LM), float32(l.Weight), float32(l.Choice), float32(l.Choices), float32(l.Tokens)}
 	if t.message == nil {
-		size := len(sums)
-		for p := range params.Trainable() {
-			size += len(p.Grad.Buf)
-		}
-		t.message = make([]float32, size)
+		t.message = make([]float32, len(sums)+len(params.Grads))
 	}
-	each := func(move func(p *ops.Param, host []float32)) {
-		rest := t.message[len(sums):]
-		for p := range params.Trainable() {
-			move(p, rest[:len(p.Grad.Buf)])
-			rest = rest[len(p.Grad.Buf):]
-		}
+	size := copy(t.message, sums)
+	for p := range params.Trainable() {
+		params.Device.Download(t.message[size:][:len(p.Grad.Buf)], p.Grad.Buf)
+		size += len(p.Grad.Buf)
 	}
-	copy(t.message, sums)
-	each(func(p *ops.Param, host []float32) { params.Device.Download(host, p.Grad.Buf) })
-	if err := t.Sum(t.message); err != nil {
+	if err := t.Sum(t.message[:size]); err != nil {
 		return fmt.Errorf("summing the ranks' gradients: %w", err)
 	}
-	each(func(p *ops.Param, host []float32) { params.Device.Upload(p.Grad.Buf, host) })
-	m := t.message
+	m, rest := t.message, t.message[len(sums):]
+	for p := range params.Trainable() {
+		params.Device.Upload(p.Grad.Buf, rest[:len(p.Grad.Buf)])
+		rest = rest[len(p.Grad.Buf):]
+	}
 	*l = model.Loss{Mixed: float64(m[0]), LM: float64(m[1]), Weight: float64(m[2]), Choice: float64(m[3]), Choices: int(m[4]), Tokens: int(m[5])}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"metatrain/episodes"
@@ -21,11 +20,13 @@ const Refine = "refine"
 // support set, and the rest give the prompts. Only the replies are scored, and the matcher does not change.
 type refine struct{}
 
-func (*refine) check(m Network, _ Adaptation) error {
-	if generatorOf(m) == nil {
-		return fmt.Errorf("train.learner is refine: %w", errNoGenerator)
+func (*refine) check(t *Trainer) error {
+	for _, d := range t.dialogues {
+		if err := matcher.CheckLabels(d); err != nil {
+			return err
+		}
 	}
-	return nil
+	return t.needsGenerator()
 }
 
 func (r *refine) Learn(s *Step) error {
@@ -50,9 +51,7 @@ func (r *refine) Learn(s *Step) error {
 				return err
 			}
 			for _, turns := range lessons {
-				tree := s.Model().Tree(turns)
-				tree[len(tree)-1].Weight = 1
-				trees = append(trees, tree)
+				trees = append(trees, replyTree(s.Model(), turns))
 			}
 		}
 	}

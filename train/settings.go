@@ -49,8 +49,8 @@ type Adaptation struct {
 	Prefix   int  `yaml:"prefix" json:"prefix,omitempty"` // tokens; 0 for none
 	NoMemory bool `yaml:"no_memory" json:"no_memory,omitempty"`
 
-	Matcher MatcherAdaptation `yaml:"matcher" json:"matcher"`
-	Labels  Tuning            `yaml:"labels" json:"labels,omitzero"` // only eval's general tasks heed it
+	Matcher Tuning `yaml:"matcher" json:"matcher"`
+	Labels  Tuning `yaml:"labels" json:"labels,omitzero"` // only eval's general tasks heed it
 }
 
 // Reading returns the settings of the prefix and the memory.

@@ -19,11 +19,16 @@ type Step struct {
 	number  int
 	loss    model.Loss
 	learned bool
-	added   *additions
+
+	states     []trackedStates
+	parameters map[string]*autodiff.Tensor
+	terms      *autodiff.Tensor // their sum
+	scalars    map[string]float64
+	err        error // the first of the calls that return a tensor
 }
 
 func (t *Trainer) newStep() *Step {
-	return &Step{trainer: t, number: t.Done(), added: &additions{parameters: map[string]*autodiff.Tensor{}, scalars: map[string]float64{}}}
+	return &Step{trainer: t, number: t.Done(), parameters: map[string]*autodiff.Tensor{}, scalars: map[string]float64{}}
 }
 
 // Number counts the steps from 0.
@@ -82,21 +87,19 @@ func (s *Step) Average(learn func(e *Episode) (Vector, error)) error {
 	s.learned = true
 	t.model.Params().ZeroGrad()
 	for i := t.team.Rank(); i < count; i += t.team.Size() {
-		n := s.number*count + i
-		e, err := t.begin(n)
+		e, err := t.begin(s.number*count + i)
 		if err != nil {
 			return err
 		}
 		gradient, err := learn(e)
-		if err == nil && gradient.loop != t.loop {
-			err = errForeignVector
-		}
-		if errors.Is(err, ErrDiverged) {
+		if err = cmp.Or(err, t.loop.owns(gradient)); errors.Is(err, ErrDiverged) {
 			return fmt.Errorf("%w in the inner loop of step %d (see train.inner.rate)", ErrDiverged, s.number+1)
 		} else if err != nil {
 			return err
 		}
-		t.loop.addToGradient(1/float32(count), gradient)
+		for j, p := range t.loop.theirs {
+			t.loop.dev.Axpby(p.Grad.Buf, 1, p.Grad.Buf, 1/float32(count), t.loop.own[j].In(gradient.live()))
+		}
 		t.loop.episode++
 		s.loss = addLosses(s.loss, e.loss)
 	}
@@ -110,14 +113,14 @@ func (t *Trainer) begin(n int) (_ *Episode, err error) {
 			return nil, err
 		}
 	}
-	inner, dialogues, text := t.schedule.Inner, t.episode(n), t.sampler.Episode(n)
-	cut := len(dialogues) - cmp.Or(inner.Query, (len(dialogues)+1)/3)
+	dialogues, text := t.episode(n), t.sampler.Episode(n)
+	cut := len(dialogues) - cmp.Or(t.schedule.Inner.Query, (len(dialogues)+1)/3)
 	all := slices.Concat(text.Support, text.Query)
 	text.Support, text.Query = all[:cut:cut], all[cut:]
 	return &Episode{
 		Dialogues: text, ctx: context.Background(), parameters: t.parameters,
 		Support: dialogues[:cut:cut], Query: dialogues[cut:], Start: t.loop.begin(),
-		loop: t.loop, inner: inner.over(t.recipe.Adapt), objective: t.recipe.Loss.objective(), seed: t.recipe.rand(innerStream, n).Uint64(),
+		loop: t.loop, inner: t.inner, objective: t.recipe.Loss.objective(), seed: t.recipe.rand(innerStream, n).Uint64(),
 	}, nil
 }
 

@@ -10,15 +10,6 @@ import (
 	"metatrain/train/autodiff"
 )
 
-// additions is what a learner has added to one step.
-type additions struct {
-	states     []trackedStates
-	parameters map[string]*autodiff.Tensor
-	loss       *autodiff.Tensor // the sum of the terms
-	scalars    map[string]float64
-	err        error // the first of the calls that return a tensor
-}
-
 type trackedStates struct {
 	trees []model.Tree
 	means *autodiff.Tensor
@@ -35,7 +26,7 @@ type parameter struct {
 // turns that have a weight. A term's gradient flows through it into the model.
 func (s *Step) States(trees []model.Tree) *autodiff.Tensor {
 	if s.Model() == nil {
-		s.added.err = errNoGenerator
+		s.err = errNoGenerator
 		return autodiff.New(0, 0)
 	}
 	means, err := s.Model().MeanStates(trees)
@@ -44,7 +35,7 @@ func (s *Step) States(trees []model.Tree) *autodiff.Tensor {
 		values = append(values, float64(x))
 	}
 	states := autodiff.New(len(trees), s.Model().Config().Width, values...)
-	s.added.states, s.added.err = append(s.added.states, trackedStates{trees, states}), cmp.Or(s.added.err, err)
+	s.states, s.err = append(s.states, trackedStates{trees, states}), cmp.Or(s.err, err)
 	return states
 }
 
@@ -58,10 +49,10 @@ func (s *Step) Parameter(name string, initial *autodiff.Tensor) *autodiff.Tensor
 		rows, cols := initial.Shape()
 		s.trainer.parameters[name] = &parameter{rows, cols, slices.Clone(initial.Values()), make([]float64, rows*cols), make([]float64, rows*cols), 0}
 	}
-	if s.added.parameters[name] == nil {
-		s.added.parameters[name] = s.trainer.parameters[name].tensor()
+	if s.parameters[name] == nil {
+		s.parameters[name] = s.trainer.parameters[name].tensor()
 	}
-	return s.added.parameters[name]
+	return s.parameters[name]
 }
 
 func (p *parameter) tensor() *autodiff.Tensor { return autodiff.New(p.Rows, p.Cols, p.Values...) }
@@ -69,7 +60,7 @@ func (p *parameter) tensor() *autodiff.Tensor { return autodiff.New(p.Rows, p.Co
 // AddLoss adds a term to the step's loss, and logs it under the name. The term is one number, computed
 // from States and from parameters. It may stand beside Train or Average, or alone.
 func (s *Step) AddLoss(name string, term *autodiff.Tensor) error {
-	if err := cmp.Or(s.added.err, term.Err()); err != nil {
+	if err := cmp.Or(s.err, term.Err()); err != nil {
 		return fmt.Errorf("the loss %s: %w", name, err)
 	} else if rows, cols := term.Shape(); rows*cols != 1 {
 		return fmt.Errorf("the loss %s is %d×%d, but must be one number: end it with Sum or Mean", name, rows, cols)
@@ -77,32 +68,32 @@ func (s *Step) AddLoss(name string, term *autodiff.Tensor) error {
 		return fmt.Errorf("%w in the term %s at step %d", ErrDiverged, name, s.number+1)
 	}
 	s.Log(name, term.Values()[0])
-	s.added.loss = term.Add(cmp.Or(s.added.loss, autodiff.New(1, 1, 0)))
+	s.terms = term.Add(cmp.Or(s.terms, autodiff.New(1, 1, 0)))
 	return nil
 }
 
 // Log sends a scalar of this step to the run's record and to every tracker, as learner/NAME.
-func (s *Step) Log(name string, value float64) { s.added.scalars[name] = value }
+func (s *Step) Log(name string, value float64) { s.scalars[name] = value }
 
 // addTerms adds the terms' gradient to the model's. Every rank has computed the same terms, so each
 // gives its share.
 func (s *Step) addTerms() error {
-	if s.added.loss == nil {
+	if s.terms == nil {
 		return nil
 	}
 	if !s.learned {
 		s.learned = true
 		s.Network().Params().ZeroGrad()
 	}
-	if err := s.added.loss.Backward(); err != nil {
+	if err := s.terms.Backward(); err != nil {
 		return err
 	}
-	for name, p := range s.added.parameters {
-		if slices.ContainsFunc(p.Gradient(), func(x float64) bool { return !finite(x) }) {
+	for name, p := range s.parameters {
+		if !finite(p.Gradient()...) {
 			return fmt.Errorf("%w in the gradient of %s at step %d", ErrDiverged, name, s.number+1)
 		}
 	}
-	for _, tracked := range s.added.states {
+	for _, tracked := range s.states {
 		gradient, width := make([][]float32, len(tracked.trees)), s.Model().Config().Width
 		for i, x := range tracked.means.Gradient() {
 			gradient[i/width] = append(gradient[i/width], float32(x)/float32(s.trainer.team.Size()))
@@ -113,18 +104,13 @@ func (s *Step) addTerms() error {
 		if err := s.Model().AddStateGradient(tracked.trees, gradient); err != nil {
 			return err
 		}
-		if s.trainer.team.Rank() == 0 {
-			s.loss.Tokens += countTokens(tracked.trees)
+		for _, segment := range slices.Concat(tracked.trees...) {
+			if s.trainer.team.Rank() == 0 {
+				s.loss.Tokens += len(segment.Tokens)
+			}
 		}
 	}
 	return nil
-}
-
-func countTokens(trees []model.Tree) (n int) {
-	for _, segment := range slices.Concat(trees...) {
-		n += len(segment.Tokens)
-	}
-	return n
 }
 
 // descend takes Adam's step, if the parameter had a gradient.

@@ -60,7 +60,7 @@ type script struct {
 	last      checkpoint.Contents
 }
 
-func (s *script) Validate(ctx context.Context, _ *model.Model, step int) (float64, error) {
+func (s *script) validate(ctx context.Context, step int) (float64, error) {
 	return s.scores[step], ctx.Err()
 }
 
@@ -83,7 +83,7 @@ func (s *script) SaveLast() error {
 func TestAResumedRunEqualsAnUnbrokenOne(t *testing.T) {
 	scores := map[int]float64{2: 5, 4: 3, 6: 4, 8: 3.5}
 	whole := &script{trainer: newQuickTrainer(t, quickSchedule, 1), scores: scores}
-	if err := whole.trainer.Run(t.Context(), whole, whole); err != nil || !slices.Equal(whole.bestSteps, []int{2, 4}) {
+	if err := whole.trainer.Run(t.Context(), whole.validate, whole); err != nil || !slices.Equal(whole.bestSteps, []int{2, 4}) {
 		t.Fatalf("got %v, and best models at the steps %v", err, whole.bestSteps)
 	}
 	for _, stopAt := range []int{4, 5, 8} { // before a validation that is a best, between two, and at the end
@@ -93,7 +93,7 @@ func TestAResumedRunEqualsAnUnbrokenOne(t *testing.T) {
 				cancel()
 			}
 		}}
-		if err := s.trainer.Run(ctx, s, s); !errors.Is(err, context.Canceled) {
+		if err := s.trainer.Run(ctx, s.validate, s); !errors.Is(err, context.Canceled) {
 			t.Fatalf("got %v, want a cancellation", err)
 		}
 		m, err := model.Restore(generatorOf(s.trainer.model).Config(), s.last, model.Device{})
@@ -103,7 +103,7 @@ func TestAResumedRunEqualsAnUnbrokenOne(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := errors.Join(s.trainer.Resume(s.last), s.trainer.Run(t.Context(), s, s)); err != nil {
+		if err := errors.Join(s.trainer.Resume(s.last), s.trainer.Run(t.Context(), s.validate, s)); err != nil {
 			t.Fatal(err)
 		}
 		if !slices.Equal(m.Params().Values, whole.trainer.model.Params().Values) || !slices.Equal(s.bestSteps, whole.bestSteps) {
@@ -162,11 +162,11 @@ func TestAdaptingHelpsAndLeavesTheBaseAlone(t *testing.T) {
 	base := trainer.model.(*model.Model)
 	before := slices.Clone(base.Params().Values)
 	var gain Gain
-	v, err := NewFewShot(demoSplit(episodes.Validation), quickRecipe, func(_ int, _ Gain, domains map[string]Gain) { gain = domains["demo.bike_repair"] })
+	v, err := NewFewShot(base, demoSplit(episodes.Validation), quickRecipe, func(_ int, _ Gain, domains map[string]Gain) { gain = domains["demo.bike_repair"] })
 	if err != nil {
 		t.Fatal(err)
 	}
-	if score, err := v.Validate(t.Context(), base, 0); err != nil || score != gain.After || !(gain.After < 0.9*gain.Before) {
+	if score, err := v(t.Context(), 0); err != nil || score != gain.After || !(gain.After < 0.9*gain.Before) {
 		t.Errorf("got %v, %v and the gain %+v", score, err, gain)
 	}
 	r := quickRecipe

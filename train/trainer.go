@@ -9,6 +9,7 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/internal/kernel"
+	"metatrain/internal/mpi"
 	"metatrain/model"
 	"metatrain/model/matcher"
 )
@@ -19,6 +20,7 @@ type Trainer struct {
 	model     Network
 	recipe    Recipe
 	schedule  Schedule
+	inner     Adaptation // within an episode
 	dialogues []episodes.Dialogue
 	sampler   episodes.Source
 	learner   Learner
@@ -53,15 +55,12 @@ type Report struct {
 // any dialogue that is held out.
 func New(m Network, dialogues []episodes.Dialogue, weights map[string]float64, r Recipe, s Schedule) (_ *Trainer, err error) {
 	defer kernel.Recover(&err)
-	if err := cmp.Or(r.Validate(), r.Adapt.check(m), s.Validate()); err != nil {
+	if err := cmp.Or(r.Validate(), checkPrefixes("adapt.frozen", r.Adapt.Frozen, m), s.Validate()); err != nil {
 		return nil, err
 	}
 	for _, d := range dialogues {
 		if episodes.SplitOf(d) != episodes.Train {
 			return nil, fmt.Errorf("dialogue %s of %s is held out, and must not be trained on", d.ID, d.Domain)
-		}
-		if err := matcher.CheckLabels(d); err != nil && s.Learner == Refine {
-			return nil, err
 		}
 	}
 	if m, ok := m.(*matcher.Matcher); ok {
@@ -73,11 +72,12 @@ func New(m Network, dialogues []episodes.Dialogue, weights map[string]float64, r
 	if err != nil {
 		return nil, fmt.Errorf("with train.episode_size %d: %w", s.EpisodeSize, err)
 	}
-	t := &Trainer{model: m, recipe: r, schedule: s, dialogues: dialogues, sampler: sampler, team: team{Ranks: alone{}}, parameters: map[string]*parameter{}}
+	t := &Trainer{model: m, recipe: r, schedule: s, dialogues: dialogues, sampler: sampler, team: team{Ranks: mpi.Alone()}, parameters: map[string]*parameter{}}
+	t.inner = s.Inner.over(r.Adapt)
 	t.optimizer = newOptimizer(m, rule{kind: s.Optimizer, beta1: s.Beta1, beta2: s.Beta2, decay: s.WeightDecay, clip: s.Clip})
 	t.learner, err = newLearner(s.Learner, s.Options)
 	if picky, ok := t.learner.(checker); ok && err == nil {
-		err = picky.check(m, s.Inner.over(r.Adapt))
+		err = picky.check(t)
 	}
 	return t, err
 }
@@ -165,10 +165,10 @@ func (t *Trainer) Step() (_ Report, err error) {
 	if err != nil {
 		return Report{}, err
 	}
-	for name, p := range step.added.parameters {
+	for name, p := range step.parameters {
 		t.parameters[name].descend(p.Gradient(), r.Rate, t.schedule.Beta1, t.schedule.Beta2)
 	}
-	t.tokens, t.scalars = t.tokens+r.Tokens, step.added.scalars
+	t.tokens, t.scalars = t.tokens+r.Tokens, step.scalars
 	r.Steps, r.TotalTokens, r.Duration = t.Steps(), t.tokens, time.Since(started)
 	return r, t.recordLearner()
 }

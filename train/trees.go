@@ -2,6 +2,7 @@ package train
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"metatrain/episodes"
@@ -61,4 +62,17 @@ func distractor(truth episodes.Turn, from []episodes.Dialogue, rng *rand.Rand) (
 		}
 	}
 	return episodes.Turn{}, false
+}
+
+// replyTree returns a tree of which only the last turn is scored.
+func replyTree(m *model.Model, turns []episodes.Turn) model.Tree {
+	tree := m.Tree(turns)
+	tree[len(tree)-1].Weight = 1
+	return tree
+}
+
+func shuffled(dialogues []episodes.Dialogue, rng *rand.Rand) []episodes.Dialogue {
+	deck := slices.Clone(dialogues)
+	rng.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
+	return deck
 }

@@ -7,117 +7,154 @@ import (
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/episodes/corpus"
 	"metatrain/model"
+	"metatrain/model/matcher"
 )
 
-// FewShot is a Validator that does what a user will: it adapts to ten dialogues of each domain,
-// and measures the bits a byte of other replies from the same task.
-type FewShot struct {
-	recipe  Recipe
-	domains []fewShotDomain
-	observe func(step int, mean Gain, domains map[string]Gain)
-}
-
-type fewShotDomain struct {
-	name    string
-	support []episodes.Dialogue
-	targets [][]episodes.Turn // each ends in the reply to predict
-	bytes   int
-}
+// Validator scores the network after a step, on domains that it is not trained on. Lower is better.
+type Validator func(ctx context.Context, step int) (float64, error)
 
 // Gain is a loss, such as bits a byte, before and after adaptation.
 type Gain struct{ Before, After float64 }
 
-// NewFewShot draws one fixed episode from each domain of the dialogues. observe hears the result of
-// each validation, with domains named like metalwoz.TIME_ZONE.
-func NewFewShot(dialogues []episodes.Dialogue, r Recipe, observe func(step int, mean Gain, domains map[string]Gain)) (*FewShot, error) {
-	groups := byDomain(dialogues)
-	v := &FewShot{recipe: r, observe: observe}
-	for _, name := range slices.Sorted(maps.Keys(groups)) {
-		spec, err := episodes.DrawSpec(groups[name], episodes.SpecConfig{Support: supportSize(groups[name]), Episodes: 1, Targets: 50, Speaker: r.Speaker})
-		if err != nil {
-			return nil, err
-		}
-		v.domains = append(v.domains, newFewShotDomain(name, groups[name], spec))
-	}
-	return v, nil
-}
+// trial measures the network, as it is now, on one fixed episode.
+type trial func(context.Context) (Gain, error)
 
-func byDomain(dialogues []episodes.Dialogue) map[string][]episodes.Dialogue {
-	groups := map[string][]episodes.Dialogue{}
+// fewShot is the size of a trial's support set.
+const fewShot = 10
+
+// NewFewShot returns a Validator that does what a user will: it adapts to ten dialogues of each domain,
+// and gives the mean over domains of a loss on others. It is nil if no domain will do. observe hears the
+// result of each validation, with domains named like metalwoz.TIME_ZONE.
+func NewFewShot(n Network, dialogues []episodes.Dialogue, r Recipe, observe func(step int, mean Gain, domains map[string]Gain)) (Validator, error) {
+	domains, trials := map[string][]episodes.Dialogue{}, map[string]trial{}
 	for _, d := range dialogues {
 		name := cmp.Or(d.Corpus, "own") + "." + d.Domain
-		groups[name] = append(groups[name], d)
+		domains[name] = append(domains[name], d)
 	}
-	return groups
+	for _, name := range slices.Sorted(maps.Keys(domains)) {
+		var err error
+		if m, ok := n.(*matcher.Matcher); ok {
+			trials[name] = wrongMoves(m, domains[name], r)
+		} else if trials[name], err = bitsPerByte(generatorOf(n), domains[name], r); err != nil {
+			return nil, err
+		}
+	}
+	if maps.DeleteFunc(trials, func(_ string, t trial) bool { return t == nil }); len(trials) == 0 {
+		return nil, nil
+	}
+	return func(ctx context.Context, step int) (_ float64, err error) {
+		mean, gains := Gain{}, map[string]Gain{}
+		for _, name := range slices.Sorted(maps.Keys(trials)) {
+			if gains[name], err = trials[name](ctx); err != nil {
+				return 0, err
+			}
+			mean.Before += gains[name].Before / float64(len(trials))
+			mean.After += gains[name].After / float64(len(trials))
+		}
+		observe(step, mean, gains)
+		return mean.After, nil
+	}, nil
 }
 
-// supportSize is ten, or half the largest task of a domain that has no more than that.
-func supportSize(domain []episodes.Dialogue) int {
-	sizes, largest := map[string]int{}, 0
+// bitsPerByte is a generator's trial, on 50 replies from the support set's task.
+func bitsPerByte(m *model.Model, domain []episodes.Dialogue, r Recipe) (trial, error) {
+	byID, tasks := map[string]episodes.Dialogue{}, map[string]int{}
 	for _, d := range domain {
-		sizes[d.Task]++
-		largest = max(largest, sizes[d.Task])
-	}
-	if largest <= 10 {
-		return largest / 2
-	}
-	return 10
-}
-
-func newFewShotDomain(name string, dialogues []episodes.Dialogue, spec []episodes.Target) fewShotDomain {
-	domain, byID := fewShotDomain{name: name}, map[string]episodes.Dialogue{}
-	for _, d := range dialogues {
 		byID[d.ID] = d
+		tasks[d.Task]++
 	}
-	for _, id := range spec[0].Support {
-		domain.support = append(domain.support, byID[id])
+	size := fewShot
+	if largest := slices.Max(slices.Collect(maps.Values(tasks))); largest <= fewShot {
+		size = largest / 2
 	}
-	for _, target := range spec {
-		turns := byID[target.Dialogue].Turns[:target.Turn+1]
-		domain.targets, domain.bytes = append(domain.targets, turns), domain.bytes+len(turns[target.Turn].Text)
+	targets, err := episodes.DrawSpec(domain, episodes.SpecConfig{Support: size, Episodes: 1, Targets: 50, Speaker: r.Speaker})
+	if err != nil {
+		return nil, err
 	}
-	return domain
+	var support []episodes.Dialogue
+	for _, id := range targets[0].Support {
+		support = append(support, byID[id])
+	}
+	// Each model makes its own trees, since adapting may add to the vocabulary.
+	measure := func(m *model.Model, memory *model.Memory) (float64, error) {
+		trees, bytes := make([]model.Tree, len(targets)), 0
+		for i, target := range targets {
+			turns := byID[target.Dialogue].Turns[:target.Turn+1]
+			trees[i], bytes = replyTree(m, turns), bytes+len(turns[target.Turn].Text)
+		}
+		bits, _, err := m.Surprise(trees, memory)
+		return bits / float64(bytes), err
+	}
+	return func(ctx context.Context) (gain Gain, err error) {
+		adapted, err := Adapt(ctx, m, support, r, nil)
+		if err != nil {
+			return gain, err
+		}
+		memory, err := adapted.RememberWith(ctx, support, r.Adapt.Reading())
+		if err != nil {
+			return gain, err
+		}
+		if gain.Before, err = measure(m, nil); err == nil {
+			gain.After, err = measure(adapted, memory)
+		}
+		return gain, err
+	}, nil
 }
 
-// Validate returns the mean over domains of the bits a byte after adaptation.
-func (v *FewShot) Validate(ctx context.Context, m *model.Model, step int) (float64, error) {
-	mean, gains := Gain{}, map[string]Gain{}
-	for _, domain := range v.domains {
-		gain, err := domain.measure(ctx, m, v.recipe)
+// wrongMoves is a matcher's trial. It adapts without the support set's labels, and gives the share of wrong
+// moves in twenty other dialogues. It is nil if too few are labelled and have a turn of the system.
+func wrongMoves(m *matcher.Matcher, domain []episodes.Dialogue, r Recipe) trial {
+	const queries = 20
+	domain = slices.DeleteFunc(domain, func(d episodes.Dialogue) bool {
+		return !matcher.IsLabelled(d) || !slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return t.Speaker == episodes.System })
+	})
+	if len(domain) < 2 {
+		return nil
+	}
+	domain = shuffled(domain, r.rand(adaptationStream, 0))[:min(len(domain), fewShot+queries)]
+	for i := range domain {
+		domain[i] = corpus.Worded(domain[i])
+	}
+	unlabelled := make([]episodes.Dialogue, min(fewShot, len(domain)/2))
+	for i := range unlabelled {
+		unlabelled[i] = matcher.Unlabelled(domain[i])
+	}
+	measure := func(ctx context.Context, r Recipe) (float64, error) {
+		support, err := AdaptMatcher(ctx, m, unlabelled, r, nil)
 		if err != nil {
 			return 0, err
 		}
-		gains[domain.name] = gain
-		mean.Before += gain.Before / float64(len(v.domains))
-		mean.After += gain.After / float64(len(v.domains))
+		good, all, err := support.Judge(ctx, domain[len(unlabelled):], domain[:len(unlabelled)])
+		return 1 - float64(good)/float64(max(all, 1)), err
 	}
-	v.observe(step, mean, gains)
-	return mean.After, nil
+	return func(ctx context.Context) (gain Gain, err error) {
+		if gain.Before, err = measure(ctx, Recipe{}); err == nil { // which takes no steps
+			gain.After, err = measure(ctx, r)
+		}
+		return gain, err
+	}
 }
 
-func (d fewShotDomain) measure(ctx context.Context, m *model.Model, r Recipe) (Gain, error) {
-	adapted, err := Adapt(ctx, m, d.support, r, nil)
-	if err != nil {
-		return Gain{}, err
+// LossRatio returns how many times as many bits the adapted model needs for the speaker's turns in its
+// own support set as the model that it was adapted from. Above 1, fine-tuning did harm. It reads a
+// spread of eight dialogues at most, with no memory. The base counts as needing a bit a token at least,
+// since any step may double a loss that is nearly 0.
+func LossRatio(base, adapted *model.Model, support []episodes.Dialogue, speaker episodes.Speaker) (_ float64, err error) {
+	if adapted == base {
+		return 1, nil
 	}
-	memory, err := adapted.RememberWith(ctx, d.support, r.Adapt.Reading())
-	if err != nil {
-		return Gain{}, err
+	var bits [2]float64
+	var tokens [2]int
+	spread := make([]episodes.Dialogue, min(8, len(support)))
+	for i := range spread {
+		spread[i] = support[i*len(support)/len(spread)]
 	}
-	before, _, err := m.Surprise(d.trees(m), nil)
-	if err != nil {
-		return Gain{}, err
+	for i, m := range []*model.Model{base, adapted} {
+		if bits[i], tokens[i], err = m.Surprise(Recipe{Speaker: speaker}.trees(m, spread, nil, nil), nil); err != nil {
+			return 0, err
+		}
 	}
-	after, _, err := adapted.Surprise(d.trees(adapted), memory) // whose vocabulary may have grown
-	return Gain{before / float64(d.bytes), after / float64(d.bytes)}, err
-}
-
-func (d fewShotDomain) trees(m *model.Model) []model.Tree {
-	trees := make([]model.Tree, len(d.targets))
-	for i, turns := range d.targets {
-		trees[i] = m.Tree(turns)
-		trees[i][len(turns)-1].Weight = 1
-	}
-	return trees
+	return bits[1] / max(bits[0], float64(tokens[0]), 1), nil
 }

@@ -18,10 +18,7 @@ type Vector struct {
 	episode int // the loop's count when it was made
 }
 
-var (
-	errStaleVector   = errors.New("a Vector was used after its episode ended, when its memory went to another")
-	errForeignVector = errors.New("the learner returned a Vector that is not from its episode")
-)
+var errStaleVector = errors.New("a Vector was used after its episode ended, when its memory went to another")
 
 // live returns the vector's numbers.
 func (v Vector) live() kernel.Buf {
@@ -87,11 +84,14 @@ func newInnerLoop(meta Network) (*innerLoop, error) {
 // begin takes all vectors back, and returns the meta-learned weights.
 func (w *innerLoop) begin() Vector {
 	w.used = 0
-	start := w.vector()
-	for i, p := range w.own {
-		w.dev.Copy(p.In(start.buf), w.theirs[i].Value.Buf)
+	return w.weightsOf(w.theirs)
+}
+
+func (w *innerLoop) owns(v Vector) error {
+	if v.loop != w {
+		return errors.New("the learner returned a Vector that is not from its episode")
 	}
-	return start
+	return nil
 }
 
 // prepare readies the optimiser for a fresh inner loop.
@@ -105,8 +105,9 @@ func (w *innerLoop) prepare(a Adaptation) {
 			r.factors[p.Name] = 0
 		}
 	}
-	w.optimizer.rule = r
-	w.optimizer.reset()
+	w.optimizer.rule, w.optimizer.steps = r, 0
+	w.dev.Zero(w.optimizer.m)
+	w.dev.Zero(w.optimizer.v)
 }
 
 func (w *innerLoop) vector() Vector {
@@ -123,10 +124,11 @@ func (w *innerLoop) copyOf(flat kernel.Buf) Vector {
 	return v
 }
 
-func (w *innerLoop) weights() Vector {
+// weightsOf takes theirs or own.
+func (w *innerLoop) weightsOf(params []*ops.Param) Vector {
 	v := w.vector()
-	for _, p := range w.own {
-		w.dev.Copy(p.In(v.buf), p.Value.Buf)
+	for i, p := range params {
+		w.dev.Copy(w.own[i].In(v.buf), p.Value.Buf)
 	}
 	return v
 }
@@ -138,11 +140,4 @@ func (w *innerLoop) load(weights Vector) {
 		w.dev.Copy(p.Value.Buf, p.In(weights.live()))
 	}
 	w.model.Params().Changed()
-}
-
-// addToGradient adds a·v to the meta-learned model's gradient.
-func (w *innerLoop) addToGradient(a float32, v Vector) {
-	for i, p := range w.theirs {
-		w.dev.Axpby(p.Grad.Buf, 1, p.Grad.Buf, a, w.own[i].In(v.live()))
-	}
 }
