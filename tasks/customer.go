@@ -8,6 +8,7 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/model/matcher"
+	"metatrain/tasks/internal/list"
 )
 
 // utterance is a turn of a real customer's, whose values can be replaced.
@@ -42,13 +43,11 @@ func phrasebookOf(dialogues []episodes.Dialogue) phrasebook {
 	book := phrasebook{values: values{}}
 	for _, d := range dialogues {
 		for i, t := range d.Turns {
-			if t.Speaker != episodes.User || len(notes(t).Acts) == 0 {
+			if t.Speaker != episodes.User || !hasActs(notes(t)) {
 				continue
 			}
-			u, spans := utterance{Turn: t}, spansOf(t)
-			for _, act := range t.Notes.Acts {
-				u.acts = append(u.acts, actName(act.Intent, act.Slot, act.Value, spans[act.Slot] != nil))
-			}
+			spans := spansOf(t)
+			u := utterance{t, list.Map(t.Notes.Acts, func(a episodes.Act) string { return actName(a.Intent, a.Slot, a.Value, spans[a.Slot] != nil) })}
 			if i == 0 {
 				u.acts = append(u.acts, opening)
 			}
@@ -89,9 +88,9 @@ func newCustomer(g *goal, s *service, book phrasebook, rng *rand.Rand) *customer
 	}
 	maps.Copy(c.wants, g.search.values)
 	maps.Copy(c.wants, g.final.values)
-	if slots := where(g.said, func(slot string) bool { return g.search.values[slot] == "" }); len(slots) > 0 && rng.Float64() < changeShare {
+	if slots := list.Where(g.said, func(slot string) bool { return g.search.values[slot] == "" }); len(slots) > 0 && rng.Float64() < changeShare {
 		slot := slots[rng.IntN(len(slots))]
-		if others := where(book.values[slot], func(value string) bool { return !g.matches(slot, value) }); len(others) > 0 {
+		if others := list.Where(book.values[slot], func(value string) bool { return !g.matches(slot, value) }); len(others) > 0 {
 			c.changed, c.wants[slot] = slot, others[rng.IntN(len(others))]
 		}
 	}
@@ -109,16 +108,16 @@ func (c *customer) reply(heard string) string {
 		known = append(known, phraseOf(value))
 	}
 	words := phraseOf(heard)
-	if moves := c.service.recognise(words, set(known)); len(moves) > 0 {
+	if moves := c.service.recognise(words, list.Set(known)); len(moves) > 0 {
 		m = moves[0]
 	}
-	asked := where(m.slots, func(slot string) bool { return c.wants[slot] != "" })
+	asked := list.Where(m.slots, func(slot string) bool { return c.wants[slot] != "" })
 	switch searching := c.current.tool != c.final.tool; {
 	case m.has("CONFIRM"):
 		c.current = c.final
 		return c.check(words, m)
 	case m.has("REQUEST") && len(asked) > 0:
-		return c.say(c.informing(set(asked)...), nil)
+		return c.say(c.informing(list.Set(asked)...), nil)
 	case m.has("OFFER") && searching:
 		c.current = c.final
 		return c.state("SELECT")
@@ -162,11 +161,10 @@ func (c *customer) check(words phrase, m move) string {
 	return c.say([]string{"AFFIRM"}, nil)
 }
 
-func (c *customer) informing(slots ...string) (acts []string) {
-	for _, slot := range slots {
-		acts = append(acts, actName("INFORM", slot, c.wants[slot], c.book.values[slot] != nil && c.wants[slot] != "dontcare"))
-	}
-	return acts
+func (c *customer) informing(slots ...string) []string {
+	return list.Map(slots, func(slot string) string {
+		return actName("INFORM", slot, c.wants[slot], c.book.values[slot] != nil && c.wants[slot] != "dontcare")
+	})
 }
 
 // say joins utterances that have all the acts that it must make, and no others but those that it may. A value
@@ -174,18 +172,11 @@ func (c *customer) informing(slots ...string) (acts []string) {
 func (c *customer) say(must, may []string) string {
 	var parts []string
 	for len(must) > 0 {
-		var best []utterance
-		most, allowed := 0, slices.Concat(must, may)
-		for _, u := range c.book.utterances {
-			if !slices.Contains(u.acts, must[0]) || !within(u.acts, allowed) {
-				continue
-			}
-			if made := len(where(must, func(act string) bool { return slices.Contains(u.acts, act) })); made > most {
-				best, most = []utterance{u}, made
-			} else if made == most {
-				best = append(best, u)
-			}
-		}
+		allowed := slices.Concat(must, may)
+		best := list.Best(list.Where(c.book.utterances, func(u utterance) bool { return slices.Contains(u.acts, must[0]) && list.Within(u.acts, allowed) }),
+			func(u utterance) int {
+				return list.Count(must, func(act string) bool { return slices.Contains(u.acts, act) })
+			})
 		if best == nil {
 			if slot, informs := strings.CutPrefix(must[0], "INFORM "); informs {
 				slot, _, _ = strings.Cut(slot, "=")
@@ -197,7 +188,7 @@ func (c *customer) say(must, may []string) string {
 		u := best[c.rng.IntN(len(best))]
 		said := matcher.Reworded(u.Turn, func(s episodes.Span, _ string) string { return c.wants[s.Slot] })
 		unmade := func(act string) bool { return !slices.Contains(u.acts, act) }
-		parts, must, may = append(parts, said.Text), where(must, unmade), where(may, unmade)
+		parts, must, may = append(parts, said.Text), list.Where(must, unmade), list.Where(may, unmade)
 	}
 	return strings.Join(parts, " ")
 }

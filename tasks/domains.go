@@ -7,73 +7,84 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/tasks/internal/list"
 	"metatrain/tasks/internal/multidomain"
 )
 
-// multiDomain reports whether a support dialogue spans several domains, whose names its slots then begin with.
-func multiDomain(annotated []episodes.Dialogue) bool {
-	return slices.ContainsFunc(annotated, func(d episodes.Dialogue) bool { return len(d.Domains) > 1 })
-}
-
-// readActs learns to find a turn's domain, and its acts with their values. A turn that has spans alone informs of those.
-func readActs(ctx context.Context, a *agent.Agent, annotated []episodes.Dialogue) (*multidomain.Labeller, error) {
-	m, err := a.Matcher(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var support []episodes.Dialogue
-	for _, d := range annotated {
-		d.Turns = slices.Clone(d.Turns)
-		for i, t := range d.Turns {
-			n := &episodes.Notes{Acts: slices.Clone(notes(t).Acts), Spans: slices.Clone(notes(t).Spans), Belief: slices.Clone(notes(t).Belief)}
-			for k, act := range n.Acts {
-				n.Acts[k].Slot = strings.TrimPrefix(act.Slot, act.Domain+"-")
-			}
-			for k, b := range n.Belief {
-				n.Belief[k].Slot = strings.TrimPrefix(b.Slot, b.Domain+"-")
-			}
-			for k, s := range n.Spans {
-				if n.Spans[k].Slot = strings.TrimPrefix(s.Slot, s.Domain+"-"); len(notes(t).Acts) == 0 {
-					n.Acts = append(n.Acts, episodes.Act{Intent: "INFORM", Domain: s.Domain, Slot: n.Spans[k].Slot, Value: t.Text[s.Start:s.End]})
-				}
-			}
-			d.Turns[i].Notes = n
+// byDomains returns the learner that takes one way for a single domain, and another where a support dialogue spans
+// several. The first tells slots apart by the tuned matcher, which is far better from few dialogues, but cannot tell whose a day is.
+func byDomains(single Learner, several func(*multidomain.Labeller) func([]multidomain.Turn) any) Learner {
+	return func(ctx context.Context, a *agent.Agent, annotated []episodes.Dialogue) (Answerer, error) {
+		if !slices.ContainsFunc(annotated, spansDomains) {
+			return single(ctx, a, annotated)
 		}
-		support = append(support, d)
-	}
-	return multidomain.NewLabeller(ctx, m, multidomain.Database{}, support)
-}
-
-func findActs(ctx context.Context, a *agent.Agent, annotated []episodes.Dialogue) (Answerer, error) {
-	l, err := readActs(ctx, a, annotated)
-	return func(ctx context.Context, d episodes.Dialogue) (string, error) {
-		heard, err := l.Label(ctx, d.Turns)
+		l, err := multidomain.NewLabeller(ctx, a, multidomain.Database{}, list.Map(annotated, withActs))
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		acts := slices.Clone(heard[len(heard)-1].Acts)
-		for i, act := range acts {
-			acts[i].Slot = qualified(act.Domain, act.Slot)
-		}
-		return encode(actsOf(episodes.Turn{Notes: &episodes.Notes{Acts: acts}})), nil
-	}, err
+		answer := several(l)
+		return func(ctx context.Context, d episodes.Dialogue) (string, error) {
+			heard, err := l.Label(ctx, d.Turns)
+			if err != nil {
+				return "", err
+			}
+			return encode(answer(heard)), nil
+		}, nil
+	}
 }
 
-// trackDomains follows the state through the acts, since one kind of value, such as a day, may be any domain's.
-func trackDomains(ctx context.Context, a *agent.Agent, annotated []episodes.Dialogue) (Answerer, error) {
-	l, err := readActs(ctx, a, annotated)
-	if err != nil {
-		return nil, err
+// withActs gives the slots their plain names again. A turn that has spans alone informs of those.
+func withActs(d episodes.Dialogue) episodes.Dialogue {
+	d = renamed(d, func(domain, slot string) string { return strings.TrimPrefix(slot, domain+"-") })
+	return relabelled(d, func(t episodes.Turn, n *episodes.Notes) {
+		if !hasActs(n) {
+			n.Acts = list.Map(n.Spans, func(s episodes.Span) episodes.Act {
+				return episodes.Act{Intent: "INFORM", Domain: s.Domain, Slot: s.Slot, Value: t.Text[s.Start:s.End]}
+			})
+		}
+	})
+}
+
+func findActs(*multidomain.Labeller) func([]multidomain.Turn) any {
+	return func(heard []multidomain.Turn) any {
+		return actNames(list.Map(heard[len(heard)-1].Acts, func(a episodes.Act) episodes.Act {
+			return episodes.Act{Intent: a.Intent, Slot: qualified(a.Domain, a.Slot)}
+		}))
 	}
+}
+
+// trackDomains follows the state through the acts.
+func trackDomains(l *multidomain.Labeller) func([]multidomain.Turn) any {
 	tracker := l.Tracker()
-	return func(ctx context.Context, d episodes.Dialogue) (string, error) {
-		heard, err := l.Label(ctx, d.Turns)
-		state := map[string]string{}
+	return func(heard []multidomain.Turn) any {
+		state := values{}
 		for domain, slots := range tracker.Follow(nil, 0, heard) {
 			for slot, value := range slots {
-				state[qualified(domain, slot)] = value
+				state[qualified(domain, slot)] = []string{value}
 			}
 		}
-		return encode(state), err
-	}, nil
+		return state
+	}
+}
+
+// renamed returns a dialogue with other names for the slots in its labels.
+func renamed(d episodes.Dialogue, rename func(domain, slot string) string) episodes.Dialogue {
+	return relabelled(d, func(_ episodes.Turn, n *episodes.Notes) {
+		for i, a := range n.Acts {
+			n.Acts[i].Slot = rename(a.Domain, a.Slot)
+		}
+		for i, s := range n.Spans {
+			n.Spans[i].Slot = rename(s.Domain, s.Slot)
+		}
+		for i, b := range n.Belief {
+			n.Belief[i].Slot = rename(b.Domain, b.Slot)
+		}
+	})
+}
+
+func qualified(domain, slot string) string {
+	if domain == "" || slot == "" {
+		return slot
+	}
+	return domain + "-" + slot
 }

@@ -13,6 +13,7 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/model/matcher"
+	"metatrain/tasks/internal/list"
 )
 
 // General are the tasks that can be set on any corpus that has their labels.
@@ -56,19 +57,28 @@ func shuffled[T any](items []T, labels ...any) []T {
 	return items
 }
 
-func where[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+// label is what a task needs of a dialogue.
+type label struct {
+	name string // for an error
+	has  func(episodes.Dialogue) bool
+}
+
+// onTurns returns a label that some turn of a speaker's must have.
+func onTurns(speaker episodes.Speaker, name string, has func(*episodes.Notes) bool) label {
+	return label{name, func(d episodes.Dialogue) bool {
+		return slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return t.Speaker == speaker && has(notes(t)) })
+	}}
 }
 
 // labelled returns the dialogues of the domains to test on that have labels, by domain. Unless the request
 // names the domains, they are those with dialogues in its split, or all if there are none.
-func (r Request) labelled(label string, has func(episodes.Dialogue) bool) (map[string][]episodes.Dialogue, error) {
+func (r Request) labelled(needs label) (map[string][]episodes.Dialogue, error) {
 	if err := episodes.CheckDomains(r.Dialogues, r.Domains); err != nil {
 		return nil, err
 	}
 	domains := map[string][]episodes.Dialogue{}
 	for _, d := range r.Dialogues {
-		if len(r.Domains) == 0 && len(d.Domains) > 1 {
+		if len(r.Domains) == 0 && spansDomains(d) {
 			d.Domain = "several"
 		}
 		if len(r.Domains) == 0 || episodes.HasDomain(r.Domains, d.Domain) {
@@ -79,26 +89,33 @@ func (r Request) labelled(label string, has func(episodes.Dialogue) bool) (map[s
 		maps.DeleteFunc(domains, func(_ string, all []episodes.Dialogue) bool { return !slices.ContainsFunc(all, r.inSplit) })
 	}
 	for _, name := range slices.Sorted(maps.Keys(domains)) {
-		// A dialogue with other labels may truly have none of these.
-		domains[name] = where(domains[name], func(d episodes.Dialogue) bool { return has(d) || matcher.CheckLabels(d) == nil })
-		if !slices.ContainsFunc(domains[name], has) {
-			return nil, fmt.Errorf("the task needs %s, and no dialogue of the domain %.60q has any: label them as docs/data.md shows, or choose other --domains", label, name)
+		if !slices.ContainsFunc(domains[name], needs.has) {
+			return nil, fmt.Errorf("the task needs %s, and no dialogue of the domain %.60q has any: label them as docs/data.md shows, or choose other --domains", needs.name, name)
 		}
+		// A dialogue with other labels may truly have none of these.
+		domains[name] = list.Where(domains[name], func(d episodes.Dialogue) bool { return needs.has(d) || matcher.CheckLabels(d) == nil })
 	}
 	return domains, nil
 }
 
 func (r Request) inSplit(d episodes.Dialogue) bool { return episodes.SplitOf(d) == r.Split }
 
-// noting returns a test of whether some turn of a dialogue has a label.
-func noting(has func(episodes.Speaker, *episodes.Notes) bool) func(episodes.Dialogue) bool {
-	return func(d episodes.Dialogue) bool {
-		return slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return t.Notes != nil && has(t.Speaker, t.Notes) })
-	}
-}
+func spansDomains(d episodes.Dialogue) bool { return len(d.Domains) > 1 }
 
 // notes returns a turn's labels, which may be none.
 func notes(t episodes.Turn) *episodes.Notes { return cmp.Or(t.Notes, new(episodes.Notes)) }
+
+// relabelled returns a copy of a dialogue whose labels have been edited. The edit gets a copy of each turn's.
+func relabelled(d episodes.Dialogue, edit func(episodes.Turn, *episodes.Notes)) episodes.Dialogue {
+	d.Turns = list.Map(d.Turns, func(t episodes.Turn) episodes.Turn {
+		n := *notes(t)
+		n.Acts, n.Spans, n.Belief = slices.Clone(n.Acts), slices.Clone(n.Spans), slices.Clone(n.Belief)
+		edit(t, &n)
+		t.Notes = &n
+		return t
+	})
+	return d
+}
 
 // intentAt returns the intent that a turn is labelled with, or that one of its acts names.
 func intentAt(t episodes.Turn) string {
@@ -114,8 +131,8 @@ func intentAt(t episodes.Turn) string {
 // So the support size changes no target, and a smaller support set is part of each larger one. Where the
 // makers have split the domain, their split holds. Otherwise each episode draws on the others' targets.
 func (r Request) deal(domain []episodes.Dialogue) (dealt []episode) {
-	asked := where(domain, r.inSplit)
-	donors := where(domain, func(d episodes.Dialogue) bool { return !r.inSplit(d) && episodes.SplitOf(d) != episodes.Test })
+	asked := list.Where(domain, r.inSplit)
+	donors := list.Where(domain, func(d episodes.Dialogue) bool { return !r.inSplit(d) && episodes.SplitOf(d) != episodes.Test })
 	if len(asked) == 0 {
 		asked, donors = domain, nil
 	}
@@ -130,105 +147,92 @@ func (r Request) deal(domain []episodes.Dialogue) (dealt []episode) {
 	for i, fold := range folds[:min(count, len(asked))] {
 		support := donors
 		if len(donors) == 0 {
-			support = slices.Concat(slices.Concat(folds[:i]...), slices.Concat(folds[i+1:]...))
+			support = slices.Concat(slices.Concat(folds[:i], folds[i+1:])...)
 		}
 		dealt = append(dealt, episode{shuffled(support, "support", domain[0].Domain, i), fold})
 	}
 	return dealt
 }
 
+// dealSupport gives each of a domain's episodes a support set of the size that was asked for.
+func (r Request) dealSupport(domain []episodes.Dialogue) ([]episode, error) {
+	dealt := r.deal(domain)
+	for i, e := range dealt {
+		if len(e.support) < r.Support {
+			return nil, fmt.Errorf("can give a support set of %d labelled dialogues at most, not %d: lower --support-size, or choose other --domains", len(e.support), r.Support)
+		}
+		dealt[i].support = e.support[:r.Support]
+	}
+	return dealt, nil
+}
+
 // drawn is a general task's exam, with the annotated dialogues behind its views.
 type drawn struct {
 	Exam
-	sources map[string]episodes.Dialogue
-	steps   map[string][]step
+	view     view
+	domains  map[string][]episodes.Dialogue
+	services map[string]*service          // by domain, as far as they have been needed
+	sources  map[string]episodes.Dialogue // by id
+	steps    map[string][]step            // likewise
 }
 
-// draw returns the exam of some domains.
-func (r Request) draw(domains map[string][]episodes.Dialogue, view func(episodes.Dialogue) []step) (*drawn, error) {
-	var all []episode
-	for _, name := range slices.Sorted(maps.Keys(domains)) {
-		for _, e := range r.deal(domains[name]) {
-			if len(e.support) < r.Support {
-				return nil, fmt.Errorf("the domain %.60q can give a support set of %d labelled dialogues at most, not %d: lower --support-size, or choose other --domains", name, len(e.support), r.Support)
-			}
-			all = append(all, episode{e.support[:r.Support], e.asked})
-		}
-	}
-	return r.examOf(all, view), nil
-}
+// view shows a dialogue as a task's steps.
+type view func(*drawn, episodes.Dialogue) []step
 
-func (r Request) examOf(all []episode, view func(episodes.Dialogue) []step) *drawn {
-	x := &drawn{sources: map[string]episodes.Dialogue{}, steps: map[string][]step{}}
-	x.Pooled, x.ByDialogue = true, r.Episodes == 1
+// draw returns an exam that still lacks its systems. It is never nil.
+func (r Request) draw(needs label, deal func(domain []episodes.Dialogue) ([]episode, error), v view) (x *drawn, err error) {
+	x = &drawn{view: v, services: map[string]*service{}, sources: map[string]episodes.Dialogue{}, steps: map[string][]step{}}
+	x.Pooled, x.ByDialogue, x.Baselines = true, r.Episodes == 1, []Baseline{Nearest()}
 	x.Judge = func(id string, turn int, support []episodes.Dialogue, answer string) Counts {
-		return x.steps[id][turn].judge(x.annotated(support), answer)
+		return x.steps[id][turn].judge(list.Map(support, x.source), answer)
+	}
+	if x.domains, err = r.labelled(needs); err != nil {
+		return x, err
+	}
+	var all []episode
+	for _, name := range slices.Sorted(maps.Keys(x.domains)) {
+		dealt, err := deal(x.domains[name])
+		if err != nil {
+			return x, fmt.Errorf("the domain %.60q %w", name, err)
+		}
+		all = append(all, dealt...)
 	}
 	for _, e := range all {
-		var support []string
-		for _, d := range e.support {
-			x.add(d, view)
-			support = append(support, d.ID)
-		}
+		support, before := list.Map(e.support, x.add), len(x.Targets)
 		x.KeepTwins = x.KeepTwins || episodes.SplitOf(e.support[0]) != episodes.SplitOf(e.asked[0])
-		before := len(x.Targets)
 		for _, d := range e.asked {
 			if r.Limit > 0 && (len(x.Targets)-before)*len(all) >= r.Limit {
 				break
 			}
 			x.Unseen = append(x.Unseen, d)
-			for i, s := range x.add(d, view) {
+			for i, s := range x.steps[x.add(d)] {
 				if s.judge != nil {
 					x.Targets = append(x.Targets, episodes.Target{Dialogue: d.ID, Support: support, Turn: i})
 				}
 			}
 		}
 	}
-	return x
+	return x, nil
 }
 
-// add views a dialogue once, and returns its steps.
-func (x *drawn) add(d episodes.Dialogue, view func(episodes.Dialogue) []step) []step {
+// add views a dialogue once, and returns its id.
+func (x *drawn) add(d episodes.Dialogue) string {
 	if _, added := x.sources[d.ID]; !added {
-		x.sources[d.ID], x.steps[d.ID] = d, view(d)
-		viewed := episodes.Dialogue{ID: d.ID, Domain: d.Domain}
-		for _, s := range x.steps[d.ID] {
-			viewed.Turns = append(viewed.Turns, s.Turn)
-		}
-		x.Dialogues = append(x.Dialogues, viewed)
+		x.sources[d.ID], x.steps[d.ID] = d, x.view(x, d)
+		turns := list.Map(x.steps[d.ID], func(s step) episodes.Turn { return s.Turn })
+		x.Dialogues = append(x.Dialogues, episodes.Dialogue{ID: d.ID, Domain: d.Domain, Turns: turns})
 	}
-	return x.steps[d.ID]
+	return d.ID
 }
 
-// annotated returns the dialogues that some views were made from.
-func (x *drawn) annotated(viewed []episodes.Dialogue) (all []episodes.Dialogue) {
-	for _, d := range viewed {
-		all = append(all, x.sources[d.ID])
-	}
-	return all
-}
+// source returns the dialogue that a view was made from.
+func (x *drawn) source(viewed episodes.Dialogue) episodes.Dialogue { return x.sources[viewed.ID] }
 
-// system learns from a support set to answer.
-type system func(ctx context.Context, a *agent.Agent, support []episodes.Dialogue) (Answerer, error)
-
-// once has the system learn when it is first asked.
-func (learn system) once(a *agent.Agent, support []episodes.Dialogue) Answerer {
-	var answer Answerer
-	return func(ctx context.Context, asked episodes.Dialogue) (_ string, err error) {
-		if answer == nil {
-			if answer, err = learn(ctx, a, support); err != nil {
-				answer = nil
-				return "", err
-			}
-		}
-		return answer(ctx, asked)
-	}
-}
-
-// answering returns a system as an exam takes it. It gets the dialogues behind the views, and no label of the one asked.
-func (x *drawn) answering(learn system) func(*agent.Agent, []episodes.Dialogue) Answerer {
+// answering returns a system as an exam takes it. It learns from the dialogues behind the views, as they
+// are shown to it, and gets no label of the one asked.
+func (x *drawn) answering(shown func(episodes.Dialogue) episodes.Dialogue, learn Learner) func(*agent.Agent, []episodes.Dialogue) Answerer {
 	return func(a *agent.Agent, support []episodes.Dialogue) Answerer {
-		answer := learn.once(a, x.annotated(support))
+		answer := learn.Ready(a, list.Map(list.Map(support, x.source), shown))
 		return func(ctx context.Context, asked episodes.Dialogue) (string, error) {
 			return answer(ctx, matcher.Unlabelled(x.steps[asked.ID][len(asked.Turns)].known))
 		}
@@ -246,19 +250,17 @@ func embedded(answer string) string {
 
 // Variant returns one of [General] under another name, for eval.RegisterTask. Another system answers it, which
 // learn makes from each support set as the task views it.
-func Variant(task, name string, learn func(context.Context, *agent.Agent, []episodes.Dialogue) (Answerer, error)) Task {
-	variant := Task{Name: name} // which cannot be registered if there is no such task
-	for _, t := range where(General, func(t Task) bool { return t.Name == task }) {
-		variant = t
-		variant.Name, variant.Metrics = name, nil
-		for _, m := range t.Metrics {
-			variant.Metrics = append(variant.Metrics, Metric{Name: m.Name})
-		}
-		variant.Draw = func(r Request) (Exam, error) {
-			exam, err := t.Draw(r)
-			exam.Rank = system(learn).once
-			return exam, err
-		}
+func Variant(task, name string, learn Learner) Task {
+	i := slices.IndexFunc(General, func(t Task) bool { return t.Name == task })
+	if i < 0 {
+		return Task{Name: name} // which cannot be registered
+	}
+	variant := General[i]
+	variant.Name, variant.Metrics = name, list.Map(variant.Metrics, func(m Metric) Metric { return Metric{Name: m.Name} })
+	variant.Draw = func(r Request) (Exam, error) {
+		exam, err := General[i].Draw(r)
+		exam.Rank = learn.Ready
+		return exam, err
 	}
 	return variant
 }

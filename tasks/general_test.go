@@ -13,6 +13,7 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/tasks/internal/list"
 )
 
 func boats(t *testing.T, support int) Request {
@@ -53,7 +54,7 @@ func TestEverySizeIsAskedTheSameTurnsAndKeepsToTheMakersSplit(t *testing.T) {
 
 func TestALabelThatTheCorpusLacksIsNamed(t *testing.T) {
 	r := boats(t, 2)
-	r.Dialogues = asBrought(r.Dialogues)
+	r.Dialogues = list.Map(r.Dialogues, asBrought)
 	for i, label := range []string{"spans", "acts on the user's", "the state", "acts or actions", "intents", "acts on the system's", "acts on the system's"} {
 		if _, err := General[i].Draw(r); err == nil || !strings.Contains(err.Error(), "needs "+label) {
 			t.Errorf("%s: %v", General[i].Name, err)
@@ -132,7 +133,7 @@ func TestATurnIsJudgedByItsMoveItsValuesAndItsLeaks(t *testing.T) {
 				got = append(got, name)
 			}
 		}
-		if got := strings.Join(set(got), " "); got != c.want {
+		if got := strings.Join(list.Set(got), " "); got != c.want {
 			t.Errorf("%s counts as %q, want %q", c.answer, got, c.want)
 		}
 	}
@@ -142,7 +143,7 @@ func TestATurnIsJudgedByItsMoveItsValuesAndItsLeaks(t *testing.T) {
 func formBot(values lexicon, deaf bool) Bot {
 	return func(_ context.Context, r agent.Request) (agent.Reply, error) {
 		form, last := map[string]string{}, r.History[len(r.History)-1].Text
-		for _, t := range where(r.History, func(t episodes.Turn) bool { return t.Speaker == episodes.User }) {
+		for _, t := range list.Where(r.History, func(t episodes.Turn) bool { return t.Speaker == episodes.User }) {
 			for slot, said := range values.find(t.Text) {
 				if form[slot] == "" || !deaf {
 					form[slot] = said[0]
@@ -202,13 +203,13 @@ func TestWaysLeaveTheOtherIntentsOutOfScope(t *testing.T) {
 			taught[intentOf(viewed[id])]++
 		}
 		truth := intentOf(viewed[target.Dialogue])
-		if strangers += count(truth == ""); len(taught) != 2 || truth != "" && taught[truth] != 3 || truth == "" && taught[intentOf(table[[]rune(target.Dialogue)[0]-'A'])] > 0 {
+		if strangers += int(one(truth == "")); len(taught) != 2 || truth != "" && taught[truth] != 3 || truth == "" && taught[intentOf(table[[]rune(target.Dialogue)[0]-'A'])] > 0 {
 			t.Errorf("%s is of %q, after %v", target.Dialogue, truth, taught)
 		}
 	}
 	var answers []Answered
 	for i, confidence := range []string{"0.9", "0.4", "0.6", "0.4", "0.1"} { // the first two are in scope
-		truth := strings.Repeat("hire", count(i < 2))
+		truth := strings.Repeat("hire", int(one(i < 2)))
 		answers = append(answers, Answered{Truth: truth, Counts: judgeIntent(truth, nil, `{"intent": "hire", "confidence": `+confidence+`}`)})
 	}
 	if auc := intentsTask.Metrics[1].Score(answers); math.Abs(auc-75) > 1e-9 || Judged("accuracy", "").Score(answers) != 100 || strangers == 0 {

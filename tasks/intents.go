@@ -12,6 +12,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/tasks/internal/list"
 )
 
 // intentsTask names the intent of one turn, after some examples of each. Its support size counts those.
@@ -47,32 +48,19 @@ func asQuestion(d episodes.Dialogue) episodes.Dialogue {
 func intentOf(question episodes.Dialogue) string { return question.Turns[1].Text }
 
 func drawIntents(r Request) (Exam, error) {
-	r.Dialogues = slices.Clone(r.Dialogues)
-	for i, d := range r.Dialogues {
-		r.Dialogues[i] = asQuestion(d)
+	r.Dialogues = list.Map(r.Dialogues, asQuestion)
+	needs := label{"intents, or a table of questions and their labels", func(d episodes.Dialogue) bool { return d.Turns != nil }}
+	x, err := r.draw(needs, r.dealIntents, viewIntent)
+	x.Rank, x.Instruction = x.answering(x.source, classify), "Name the intent of the user's turn, or write none if it has none of those below."+asInTheExamples
+	return x.Exam, err
+}
+
+func viewIntent(_ *drawn, d episodes.Dialogue) []step {
+	asked := target(intentOf(d), d, 1, 0)
+	asked.judge = func(support []episodes.Dialogue, answer string) Counts {
+		return judgeIntent(intentOf(d), support, answer)
 	}
-	domains, err := r.labelled("intents, or a table of questions and their labels", func(d episodes.Dialogue) bool { return d.Turns != nil })
-	if err != nil {
-		return Exam{}, err
-	}
-	var all []episode
-	for _, name := range slices.Sorted(maps.Keys(domains)) {
-		some, err := r.dealIntents(domains[name])
-		if err != nil {
-			return Exam{}, fmt.Errorf("the domain %.60q %w", name, err)
-		}
-		all = append(all, some...)
-	}
-	x := r.examOf(all, func(d episodes.Dialogue) []step {
-		asked := target(intentOf(d), d, 1, 0)
-		asked.judge = func(support []episodes.Dialogue, answer string) Counts {
-			return judgeIntent(intentOf(d), support, answer)
-		}
-		return []step{input(d.Turns[0].Text), asked}
-	})
-	x.Rank, x.Baselines = x.answering(classify), []Baseline{Nearest()}
-	x.Instruction = "Name the intent of the user's turn, or write none if it has none of those below." + asInTheExamples
-	return x.Exam, nil
+	return []step{input(d.Turns[0].Text), asked}
 }
 
 // dealIntents gives each episode up to Support examples of each of its intents.
@@ -82,18 +70,15 @@ func (r Request) dealIntents(domain []episodes.Dialogue) ([]episode, error) {
 		dealt = slices.Repeat(Request{Split: r.Split, Episodes: 1}.deal(domain), cmp.Or(r.Episodes, waysEpisodes))
 	}
 	for i, e := range dealt {
-		var intents []string
-		examples := map[string][]episodes.Dialogue{}
-		for _, d := range shuffled(e.support, "examples", i) {
-			examples[intentOf(d)] = append(examples[intentOf(d)], d)
-		}
-		if intents = shuffled(slices.Sorted(maps.Keys(examples)), "intents", i); len(intents) < max(r.Ways, 2) {
+		examples := list.Group(shuffled(e.support, "examples", i), intentOf)
+		intents := shuffled(slices.Sorted(maps.Keys(examples)), "intents", i)
+		if len(intents) < max(r.Ways, 2) {
 			return nil, fmt.Errorf("can give examples of %d intents, and needs %d: lower --ways, or choose other --domains", len(intents), max(r.Ways, 2))
 		}
-		intents, dealt[i].support = intents[:cmp.Or(r.Ways, len(intents))], nil
-		for _, intent := range intents {
-			dealt[i].support = append(dealt[i].support, examples[intent][:min(r.Support, len(examples[intent]))]...)
-		}
+		intents = intents[:cmp.Or(r.Ways, len(intents))]
+		dealt[i].support = list.FlatMap(intents, func(intent string) []episodes.Dialogue {
+			return examples[intent][:min(r.Support, len(examples[intent]))]
+		})
 		if r.Ways == 0 {
 			continue
 		}
@@ -125,21 +110,22 @@ func classify(ctx context.Context, a *agent.Agent, table []episodes.Dialogue) (A
 // turn that is out of scope has no true intent, and counts towards no accuracy.
 func judgeIntent(truth string, support []episodes.Dialogue, answer string) Counts {
 	intent := strings.TrimSpace(answer)
-	confidence := float64(count(slices.ContainsFunc(support, func(d episodes.Dialogue) bool { return intentOf(d) == intent })))
+	confidence := one(slices.ContainsFunc(support, func(d episodes.Dialogue) bool { return intentOf(d) == intent }))
 	if given := gjson.Parse(embedded(answer)); given.Get("intent").Exists() {
 		intent, confidence = given.Get("intent").String(), given.Get("confidence").Float()
 	}
 	inScope := truth != ""
-	return Counts{"accuracy": {float64(count(inScope && intent == truth)), float64(count(inScope))}, "confidence": {min(max(confidence, -1e300), 1e300), 1}}
+	return Counts{"accuracy": {one(inScope && intent == truth), one(inScope)}, "confidence": {min(max(confidence, -1e300), 1e300), 1}}
 }
 
 // measureScope is the chance that a turn in scope gets a higher confidence than one outside. A row has
 // the share of the other group that its turn is rightly ordered with, so that a resample is a sum (DeLong et al., 1988).
 func measureScope(answers []Answered) (rows [][]float64, _ func([]float64) float64) {
 	var groups [2][]float64 // out of scope, and in
+	groupOf := func(a Answered) int { return int(one(a.Truth != "")) }
 	for _, a := range answers {
 		if confidence, judged := a.Counts["confidence"]; judged {
-			groups[count(a.Truth != "")] = append(groups[count(a.Truth != "")], confidence[0])
+			groups[groupOf(a)] = append(groups[groupOf(a)], confidence[0])
 		}
 	}
 	if len(groups[0]) == 0 || len(groups[1]) == 0 {
@@ -147,12 +133,12 @@ func measureScope(answers []Answered) (rows [][]float64, _ func([]float64) float
 	}
 	var whole float64
 	for _, a := range answers {
-		own, ordered, row := count(a.Truth != ""), 0.0, make([]float64, 4)
+		own, ordered, row := groupOf(a), 0.0, make([]float64, 4)
 		for _, other := range groups[1-own] {
 			ordered += float64(1+cmp.Compare(a.Counts["confidence"][0], other)*(2*own-1)) / float64(2*len(groups[1-own]))
 		}
 		row[2*own], row[2*own+1] = ordered, 1
 		rows, whole = append(rows, row), whole+50*ordered/float64(len(groups[own]))
 	}
-	return rows, func(sum []float64) float64 { return percent(sum[0], sum[1]) + percent(sum[2], sum[3]) - whole }
+	return rows, func(sum []float64) float64 { return percent(sum[:2]) + percent(sum[2:]) - whole }
 }

@@ -1,14 +1,13 @@
 package tasks
 
 import (
-	"cmp"
-	"encoding/json"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
 	"metatrain/episodes"
+	"metatrain/internal/text"
+	"metatrain/tasks/internal/list"
 )
 
 // Answered is a target with one system's answer. It holds only what targets.jsonl keeps, so that a
@@ -24,7 +23,7 @@ type Answered struct {
 type Counts map[string][2]float64
 
 func (c Counts) share(name string, holds bool) Counts {
-	c[name] = [2]float64{float64(count(holds)), 1}
+	c[name] = [2]float64{one(holds), 1}
 	return c
 }
 
@@ -32,12 +31,9 @@ func (c Counts) share(name string, holds bool) Counts {
 func Judged(name, label string) Metric {
 	return Metric{Name: name, Label: label, Measure: func(answers []Answered) (rows [][]float64, _ func([]float64) float64) {
 		if slices.ContainsFunc(answers, func(a Answered) bool { return a.Counts[name][1] > 0 }) {
-			for _, a := range answers {
-				counts := a.Counts[name]
-				rows = append(rows, counts[:])
-			}
+			rows = list.Map(answers, func(a Answered) []float64 { return []float64{a.Counts[name][0], a.Counts[name][1]} })
 		}
-		return rows, func(sum []float64) float64 { return percent(sum[0], sum[1]) }
+		return rows, percent
 	}}
 }
 
@@ -56,34 +52,24 @@ type Metric struct {
 // Agreement is the metric that sums, over the answers, a part that agrees with the truth and a whole.
 func Agreement(name, label string, count func(Answered) (part, whole int)) Metric {
 	return Metric{Name: name, Label: label, NeedsTruth: true, Measure: func(answers []Answered) ([][]float64, func([]float64) float64) {
-		rows := make([][]float64, len(answers))
-		for i, a := range answers {
+		return list.Map(answers, func(a Answered) []float64 {
 			part, whole := count(a)
-			rows[i] = []float64{float64(part), float64(whole)}
-		}
-		return rows, func(sum []float64) float64 { return percent(sum[0], sum[1]) }
+			return []float64{float64(part), float64(whole)}
+		}), percent
 	}}
 }
 
 // Mean is the metric that averages any score of an answer.
 func Mean(name, label string, score func(Answered) float64) Metric {
 	return Metric{Name: name, Label: label, Unbounded: true, Measure: func(answers []Answered) ([][]float64, func([]float64) float64) {
-		rows := make([][]float64, len(answers))
-		for i, a := range answers {
-			rows[i] = []float64{score(a), 1}
-		}
+		rows := list.Map(answers, func(a Answered) []float64 { return []float64{score(a), 1} })
 		return rows, func(sum []float64) float64 { return sum[0] / sum[1] }
 	}}
 }
 
 // Exact is the share of answers that equal the truth.
 func Exact(name, label string) Metric {
-	return Agreement(name, label, func(a Answered) (int, int) {
-		if a.Answer == a.Truth {
-			return 1, 1
-		}
-		return 0, 1
-	})
+	return Agreement(name, label, func(a Answered) (int, int) { return int(one(a.Answer == a.Truth)), 1 })
 }
 
 // MicroF1 is the F1 of the items of all answers together. Within one answer, an item counts once.
@@ -94,34 +80,40 @@ func MicroF1(name, label string, items func(Answered) (truth, answer []string)) 
 	})
 }
 
-// WeightedF1 takes each answer as a class, and weighs each class's F1 by how often it is the truth.
-func WeightedF1() Metric {
-	return Metric{Name: "weighted_f1", Label: "weighted F1", Measure: measureWeightedF1, NeedsTruth: true}
+// f1Counts returns twice the items that two sets share, and the sum of their sizes.
+func f1Counts(truth, answer []string) [2]float64 {
+	all := len(list.Set(truth)) + len(list.Set(answer))
+	return [2]float64{float64(2 * (all - len(list.Set(slices.Concat(truth, answer))))), float64(all)}
 }
 
-// measureWeightedF1 gives a row three counts for each class: true, answered, and both.
-func measureWeightedF1(answers []Answered) ([][]float64, func([]float64) float64) {
-	columns := map[string]int{} // a class that is never true has no weight, and needs none
-	for _, a := range answers {
-		if _, known := columns[a.Truth]; !known {
-			columns[a.Truth] = 3 * len(columns)
-		}
-	}
+// WeightedF1 takes each answer as a class, and weighs each class's F1 by how often it is the truth.
+func WeightedF1() Metric {
+	return Metric{Name: "weighted_f1", Label: "weighted F1", NeedsTruth: true, Measure: func(answers []Answered) ([][]float64, func([]float64) float64) {
+		classes := list.Set(list.Map(answers, func(a Answered) string { return a.Truth })) // any other has no weight
+		return meanOverClasses(answers, classes, func(a Answered, class string) classCounts {
+			truth, given := one(a.Truth == class), one(a.Answer == class)
+			return classCounts{2 * truth * given, truth + given, truth}
+		}, func(sum classCounts) float64 { return sum[2] })
+	}}
+}
+
+// classCounts are a part and a whole in one class, and what else its weight may need.
+type classCounts [3]float64
+
+// meanOverClasses measures the weighted mean of the classes' percentages.
+func meanOverClasses(answers []Answered, classes []string, count func(Answered, string) classCounts, weight func(sum classCounts) float64) ([][]float64, func([]float64) float64) {
 	rows := make([][]float64, len(answers))
 	for i, a := range answers {
-		rows[i] = make([]float64, 3*len(columns))
-		rows[i][columns[a.Truth]] = 1
-		if column, known := columns[a.Answer]; known {
-			rows[i][column+1] = 1
-		}
-		if a.Answer == a.Truth {
-			rows[i][columns[a.Truth]+2] = 1
+		rows[i] = make([]float64, 0, len(classes)*len(classCounts{}))
+		for _, class := range classes {
+			counts := count(a, class)
+			rows[i] = append(rows[i], counts[:]...)
 		}
 	}
 	return rows, func(sum []float64) float64 {
 		var weighted, total float64
-		for class := range slices.Chunk(sum, 3) {
-			weighted, total = weighted+class[0]*percent(2*class[2], class[0]+class[1]), total+class[0]
+		for class := range slices.Chunk(sum, len(classCounts{})) {
+			weighted, total = weighted+weight(classCounts(class))*percent(class), total+weight(classCounts(class))
 		}
 		return weighted / max(total, 1)
 	}
@@ -137,27 +129,23 @@ func (m Metric) Score(answers []Answered) float64 {
 	return score(sum)
 }
 
-func percent(part, whole float64) float64 {
-	if whole == 0 {
+// percent takes a part and a whole.
+func percent(sum []float64) float64 {
+	if sum[1] == 0 {
 		return 0
 	}
-	return 100 * part / whole
+	return 100 * sum[0] / sum[1]
 }
 
-func count(holds bool) int {
+func one(holds bool) float64 {
 	if holds {
 		return 1
 	}
 	return 0
 }
 
-// encode returns JSON of strings, which cannot fail, with no escapes for HTML.
+// encode returns JSON of strings, which cannot fail.
 func encode(v any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(v)
-	return strings.TrimSpace(out.String())
+	line, _ := text.JSON(v)
+	return string(line)
 }
-
-func set[T cmp.Ordered](items []T) []T { return slices.Compact(slices.Sorted(slices.Values(items))) }

@@ -7,8 +7,10 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/internal/ngram"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
+	"metatrain/tasks/internal/list"
 )
 
 // phrase is a text's words in lower case and without marks, each between two spaces.
@@ -38,39 +40,25 @@ func (p phrase) without(values []phrase) phrase {
 	return p
 }
 
-// grams returns the words and the pairs of words, sorted.
-func (p phrase) grams() []string {
-	grams := strings.Fields(string(p))
-	for i := range len(grams) - 1 {
-		grams = append(grams, grams[i]+" "+grams[i+1])
-	}
-	slices.Sort(grams)
-	return grams
-}
-
-// dice is the share of two sorted lists that they have in common.
-func dice(a, b []string) float64 {
-	shared := 0
-	for i, j := 0, 0; i < len(a) && j < len(b); {
-		switch order := strings.Compare(a[i], b[j]); {
-		case order < 0:
-			i++
-		case order > 0:
-			j++
-		default:
-			i, j, shared = i+1, j+1, shared+1
+// dice is the share of their words and pairs of words that two texts have in common.
+func dice(a, b ngram.Grams) float64 {
+	shared, all := 0, 0
+	for n := range a {
+		all += len(a[n]) + len(b[n])
+		for range ngram.Shared(a[n], b[n]) {
+			shared++
 		}
 	}
-	return 2 * float64(shared) / float64(max(1, len(a)+len(b)))
+	return 2 * float64(shared) / float64(max(1, all))
 }
 
 // move is what a labelled turn of the system's does, and how it is worded. The acts' names are in capitals.
 type move struct {
-	acts    []string // sorted, without INFORM_COUNT
-	slots   []string // of the acts
-	places  []string // the slots whose values it says, in their order
-	intent  string   // that it offers
-	wording []string // the grams of its words, less those values
+	acts    []string    // sorted, without INFORM_COUNT
+	slots   []string    // of the acts
+	places  []string    // the slots whose values it says, in their order
+	intent  string      // that it offers
+	wording ngram.Grams // of its words, less those values
 }
 
 func moveOf(t episodes.Turn) (m move) {
@@ -85,7 +73,7 @@ func moveOf(t episodes.Turn) (m move) {
 		m.places = append(m.places, s.Slot)
 		return " "
 	})
-	m.acts, m.wording = set(m.acts), phraseOf(bare.Text).grams()
+	m.acts, m.wording = list.Set(m.acts), ngram.GramsOf(text.Key(bare.Text))
 	return m
 }
 
@@ -100,41 +88,52 @@ type service struct {
 	moves   []move
 	asks    map[string][]string // by intent, the slots that the system ever asks for
 	guarded map[string]int      // by tool, how many more of its calls follow a confirmation than do not
-	lists   map[string][]string // by slot, its values in their normal forms, as far as they may be a closed list
 	results map[string]string   // by tool, one that it has returned
-	judged  map[string]lesson   // by id, the support dialogues so far
+	made    map[string][]move   // by dialogue, the system's moves
+	private map[string][]phrase // by dialogue, its values, but for short ones and those of a closed list
 }
 
 // longestList is the most values that a slot with a closed list has, such as a kind of account.
 const longestList = 6
 
-func serviceOf(domain []episodes.Dialogue) *service {
-	s := &service{asks: map[string][]string{}, guarded: map[string]int{}, lists: map[string][]string{}, results: map[string]string{}, judged: map[string]lesson{}}
-	for _, d := range domain {
-		intent, confirms := "", map[int]bool{}
-		for i, t := range d.Turns {
-			intent = cmp.Or(intentAt(t), intent)
-			for _, span := range notes(t).Spans {
-				if len(s.lists[span.Slot]) <= longestList {
-					s.lists[span.Slot] = set(append(s.lists[span.Slot], cmp.Or(span.Normal, t.Text[span.Start:span.End])))
-				}
-			}
-			if t.Speaker != episodes.System || len(notes(t).Acts) == 0 {
-				continue
-			}
-			m := moveOf(t)
-			if s.moves, confirms[i] = append(s.moves, m), m.has("CONFIRM"); m.only("REQUEST") {
-				s.asks[intent] = set(slices.Concat(s.asks[intent], m.slots))
+func (x *drawn) service(domain string) *service {
+	if x.services[domain] == nil {
+		s := &service{asks: map[string][]string{}, guarded: map[string]int{}, results: map[string]string{}, made: map[string][]move{}, private: map[string][]phrase{}}
+		lists := values{} // in their normal forms, as far as they may be closed
+		for _, t := range list.FlatMap(x.domains[domain], func(d episodes.Dialogue) []episodes.Turn { return d.Turns }) {
+			for _, span := range list.Where(notes(t).Spans, func(s episodes.Span) bool { return len(lists[s.Slot]) <= longestList }) {
+				lists[span.Slot] = list.With(lists[span.Slot], cmp.Or(span.Normal, t.Text[span.Start:span.End]))
 			}
 		}
-		for _, l := range d.Lookups {
-			if s.results[l.API] == "" {
-				s.results[l.API] = recorded(d, l.API)
+		for _, d := range x.domains[domain] {
+			s.add(d, lists)
+		}
+		x.services[domain] = s
+	}
+	return x.services[domain]
+}
+
+func (s *service) add(d episodes.Dialogue, lists values) {
+	intent, confirms := "", map[int]bool{}
+	for i, t := range d.Turns {
+		for _, span := range notes(t).Spans {
+			if span.End-span.Start > 2 && len(lists[span.Slot]) > longestList {
+				s.private[d.ID] = append(s.private[d.ID], phraseOf(t.Text[span.Start:span.End]))
 			}
-			s.guarded[l.API] += 2*count(confirms[l.Before-2]) - 1
+		}
+		if intent = cmp.Or(intentAt(t), intent); t.Speaker == episodes.System && hasActs(notes(t)) {
+			m := moveOf(t)
+			if s.moves, s.made[d.ID], confirms[i] = append(s.moves, m), append(s.made[d.ID], m), m.has("CONFIRM"); m.only("REQUEST") {
+				s.asks[intent] = list.Set(slices.Concat(s.asks[intent], m.slots))
+			}
 		}
 	}
-	return s
+	for _, l := range d.Lookups {
+		if s.results[l.API] == "" {
+			s.results[l.API] = recorded(d, l.API)
+		}
+		s.guarded[l.API] += 2*int(one(confirms[l.Before-2])) - 1
+	}
 }
 
 // recorded returns a tool's first result in a dialogue, as a bot would get it.
@@ -152,17 +151,10 @@ func (s *service) isTransaction(tool string) bool { return s.guarded[tool] > 0 }
 
 // recognise returns the moves whose wording is nearest to a reply's, with or without some values. A reply
 // that shares less than half of its wording with every one makes none.
-func (s *service) recognise(reply phrase, values []phrase) (nearest []move) {
-	best, bare, whole := 0.5, reply.without(values).grams(), reply.grams()
-	for _, m := range s.moves {
-		switch likeness := max(dice(bare, m.wording), dice(whole, m.wording)); {
-		case likeness > best:
-			best, nearest = likeness, []move{m}
-		case likeness == best:
-			nearest = append(nearest, m)
-		}
-	}
-	return nearest
+func (s *service) recognise(reply phrase, values []phrase) []move {
+	bare, whole := ngram.GramsOf(string(reply.without(values))), ngram.GramsOf(string(reply))
+	likeness := func(m move) float64 { return max(dice(bare, m.wording), dice(whole, m.wording)) }
+	return list.Where(list.Best(s.moves, likeness), func(m move) bool { return likeness(m) >= 0.5 })
 }
 
 // wordings are the ways in which a dialogue says its values: by slot, and then by normal form.
@@ -177,7 +169,7 @@ func wordingsOf(d episodes.Dialogue) wordings {
 		w[slot][normal] = append(w[slot][normal], said)
 	}
 	for _, t := range d.Turns {
-		for _, act := range where(notes(t).Acts, givesValue) {
+		for _, act := range list.Where(notes(t).Acts, givesValue) {
 			add(act.Slot, act.Normal, act.Value)
 		}
 		for _, s := range notes(t).Spans {
@@ -192,12 +184,10 @@ func (w wordings) of(slot, value string) []phrase {
 	forms := []phrase{phraseOf(value)}
 	for normal, said := range w[slot] {
 		if normal == value || slices.Contains(said, value) {
-			for _, form := range append([]string{normal}, said...) {
-				forms = append(forms, phraseOf(form))
-			}
+			forms = append(append(forms, phraseOf(normal)), list.Map(said, phraseOf)...)
 		}
 	}
-	return set(forms)
+	return list.Set(forms)
 }
 
 // givesValue reports whether an act gives a slot a value, which an example in a question does not.

@@ -12,6 +12,7 @@ import (
 	"metatrain/episodes"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
+	"metatrain/tasks/internal/list"
 )
 
 // spansTask finds the values that each turn of the user's says, and their slots.
@@ -19,8 +20,8 @@ var spansTask = general(Task{
 	Name: "spans", Tune: tuningOnLabels,
 	Metrics: []Metric{Judged("span_f1", "span F1"), {Name: "mean_slot_f1", Label: "mean F1 of slots", Measure: measureMeanOfSlots}},
 	Draw: labelling{
-		needs: "spans on the user's turns", has: func(n *episodes.Notes) bool { return len(n.Spans) > 0 },
-		truth: func(t episodes.Turn) string { return encode(spansOf(t)) }, judge: judgeSpans, answer: findSpans, lexicon: lookUpSpans,
+		needs: onTurns(episodes.User, "spans on the user's turns", func(n *episodes.Notes) bool { return len(n.Spans) > 0 }),
+		truth: func(t episodes.Turn) any { return spansOf(t) }, judge: judgeSpans, model: findSpans, lexicon: lookUpSpans,
 		instruction: "List the values that the last [user] turn says, word for word, as a JSON object by slot.",
 	}.draw,
 })
@@ -31,8 +32,8 @@ type values map[string][]string
 // valuesIn reads an answer, in which a value may stand without its list.
 func valuesIn(answer string) values {
 	all := values{}
-	for slot, list := range gjson.Parse(embedded(answer)).Map() {
-		for _, value := range list.Array() {
+	for slot, given := range gjson.Parse(embedded(answer)).Map() {
+		for _, value := range given.Array() {
 			if value.String() != "" {
 				all[slot] = append(all[slot], value.String())
 			}
@@ -41,9 +42,7 @@ func valuesIn(answer string) values {
 	return all
 }
 
-func (v values) slotsWith(other values) []string {
-	return set(slices.AppendSeq(slices.Collect(maps.Keys(v)), maps.Keys(other)))
-}
+func (v values) slots() []string { return slices.Sorted(maps.Keys(v)) }
 
 func spansOf(t episodes.Turn) values {
 	all := values{}
@@ -56,7 +55,7 @@ func spansOf(t episodes.Turn) values {
 func judgeSpans(t episodes.Turn, answer string) Counts {
 	truth, found, counts := spansOf(t), valuesIn(answer), Counts{}
 	var sum [2]float64
-	for _, slot := range truth.slotsWith(found) {
+	for _, slot := range list.Set(append(truth.slots(), found.slots()...)) {
 		c := f1Counts(truth[slot], found[slot])
 		counts["span_f1/"+slot], sum = c, [2]float64{sum[0] + c[0], sum[1] + c[1]}
 	}
@@ -64,29 +63,15 @@ func judgeSpans(t episodes.Turn, answer string) Counts {
 	return counts
 }
 
-// measureMeanOfSlots gives a row the counts of each slot that is ever true.
-func measureMeanOfSlots(answers []Answered) (rows [][]float64, _ func([]float64) float64) {
-	var slots []string
-	for _, a := range answers {
-		slots = set(slices.AppendSeq(slots, maps.Keys(valuesIn(a.Truth))))
-	}
+// measureMeanOfSlots counts alike each slot that is ever true.
+func measureMeanOfSlots(answers []Answered) ([][]float64, func([]float64) float64) {
+	slots := list.Set(list.FlatMap(answers, func(a Answered) []string { return valuesIn(a.Truth).slots() }))
 	if len(slots) == 0 {
 		return nil, nil
 	}
-	for _, a := range answers {
-		var row []float64
-		for _, slot := range slots {
-			row = append(row, a.Counts["span_f1/"+slot][0], a.Counts["span_f1/"+slot][1])
-		}
-		rows = append(rows, row)
-	}
-	return rows, func(sum []float64) float64 {
-		var total, met float64
-		for slot := range slices.Chunk(sum, 2) {
-			total, met = total+percent(slot[0], slot[1]), met+float64(count(slot[1] > 0))
-		}
-		return total / max(met, 1)
-	}
+	return meanOverClasses(answers, slots, func(a Answered, slot string) classCounts {
+		return classCounts{a.Counts["span_f1/"+slot][0], a.Counts["span_f1/"+slot][1]}
+	}, func(sum classCounts) float64 { return one(sum[1] > 0) })
 }
 
 func findSpans(ctx context.Context, a *agent.Agent, annotated []episodes.Dialogue) (Answerer, error) {

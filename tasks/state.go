@@ -1,20 +1,22 @@
 package tasks
 
 import (
+	"archive/zip"
 	"context"
 	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
 	"maps"
 	"math"
+	"os"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
+	"unicode"
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/internal/loglinear"
-	"metatrain/internal/tools"
-	"metatrain/model/matcher"
+	"metatrain/tasks/internal/list"
 )
 
 // stateTask gives each slot's value after each turn of the user's.
@@ -29,8 +31,8 @@ func drawState(r Request) (Exam, error) {
 		return Exam{}, err
 	}
 	return labelling{
-		needs: "the state after the user's turns", has: func(n *episodes.Notes) bool { return len(n.Belief) > 0 },
-		truth: func(t episodes.Turn) string { return encode(stateOf(t)) }, judge: schema.judge, answer: trackState, lexicon: lookUpState,
+		needs: onTurns(episodes.User, "the state after the user's turns", func(n *episodes.Notes) bool { return len(n.Belief) > 0 }),
+		truth: func(t episodes.Turn) any { return stateOf(t) }, judge: schema.judge, model: byDomains(trackState, trackDomains), lexicon: lookUpState,
 		instruction: "Write the dialogue state after the last [user] turn, as a JSON object by slot.",
 	}.draw(r)
 }
@@ -50,224 +52,131 @@ func lookUpState(_ context.Context, _ *agent.Agent, annotated []episodes.Dialogu
 	l := lexiconOf(annotated)
 	return func(_ context.Context, d episodes.Dialogue) (string, error) {
 		state := values{}
-		for _, t := range where(d.Turns, func(t episodes.Turn) bool { return t.Speaker == episodes.User }) {
+		for _, t := range turnsBy(episodes.User, d.Turns) {
 			maps.Copy(state, l.find(t.Text))
 		}
 		return encode(state), nil
 	}, nil
 }
 
-// tracker updates a state. After each turn of the user's, a slot keeps its value or loses it, or takes
-// one: that the user has just said, that the system has said, or that is never said in so many words.
-// Corpora differ on when, so a ranker is fitted to the support set's states.
-type tracker struct {
-	*matcher.Support
-	known  values // each slot's values in the support set's states
-	listed values // those of them that may come with no span, as True does, or a closed list's in other words
-	closed map[string]bool
-}
+// schema says, by service and slot, whether the slot is categorical. It is empty for a corpus without schemas.
+type schema map[[2]string]bool
 
-// statePriors hold where the support set is silent: a value counts once the user has said it or agreed to it.
-var statePriors = loglinear.Weighing(map[string]float64{
-	"user": 4, "other slot": -5, "lose": -6,
-	"system": -3, "confirmed": 5, "accepted": 6, "yes": 5,
-	"listed": -6, "slot named": 10, "value named": 10, "not listed": -6,
-})
+const maxSchemaBytes = 16 << 20
 
-// update is an option of a slot's, with the evidence for it.
-type update struct {
-	value string // "" for none
-	loglinear.Option
-}
-
-func trackState(ctx context.Context, a *agent.Agent, annotated []episodes.Dialogue) (Answerer, error) {
-	if multiDomain(annotated) {
-		return trackDomains(ctx, a, annotated)
+// readSchema reads each schema.json in a corpus's folder or zip file, as the Schema-Guided set has them.
+func readSchema(path string) (schema, error) {
+	s, files := schema{}, os.DirFS(path)
+	if archive, err := zip.OpenReader(path); err == nil {
+		defer archive.Close()
+		files = archive
 	}
-	support, err := readSpans(ctx, a, annotated)
+	for _, pattern := range []string{"schema.json", "*/schema.json", "*/*/schema.json"} {
+		names, _ := fs.Glob(files, pattern) // The patterns are well formed.
+		for _, name := range names {
+			if err := s.read(files, name); err != nil {
+				return nil, fmt.Errorf("%s in %s is no list of services with their slots (%w): repair or remove it", name, path, err)
+			}
+		}
+	}
+	return s, nil
+}
+
+func (s schema) read(files fs.FS, name string) error {
+	file, err := files.Open(name)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	k := newTracker(support, annotated)
-	ranker := k.fit(annotated)
-	return tracking(support, func(now matcher.State) (string, error) {
-		state := map[string]string{}
-		for i, t := range now.Turns {
-			if t.Role != matcher.User {
-				continue
+	defer file.Close()
+	var services []struct {
+		Name  string `json:"service_name"`
+		Slots []struct {
+			Name        string `json:"name"`
+			Categorical bool   `json:"is_categorical"`
+		} `json:"slots"`
+	}
+	err = json.NewDecoder(io.LimitReader(file, maxSchemaBytes)).Decode(&services)
+	for _, service := range services {
+		for _, slot := range service.Slots {
+			s[[2]string{service.Name, slot.Name}] = slot.Categorical
+			s[[2]string{service.Name, qualified(service.Name, slot.Name)}] = slot.Categorical
+		}
+	}
+	return err
+}
+
+// judge scores a state. Joint accuracy is the product of all slots' scores, and slot accuracy the mean of
+// those that have a true value. An answer's first value of a slot counts.
+func (s schema) judge(t episodes.Turn, answer string) Counts {
+	given, joint, sum, active := valuesIn(answer), 1.0, 0.0, 0.0
+	for _, truth := range list.Where(notes(t).Belief, func(b episodes.SlotValue) bool { return len(b.Values) > 0 }) {
+		score := 0.0
+		if said := given[truth.Slot]; said != nil {
+			score = s.score(truth, said[0])
+		}
+		joint, sum, active = joint*score, sum+score, active+1
+		delete(given, truth.Slot)
+	}
+	counts := Counts{"joint_accuracy": {joint * one(len(given) == 0), 1}}
+	if active > 0 {
+		counts["slot_accuracy"] = [2]float64{sum / active, 1}
+	}
+	return counts
+}
+
+// score follows the Schema-Guided set's scorer for a slot that has a schema, and ConvLab-3's for any other.
+func (s schema) score(truth episodes.SlotValue, value string) (best float64) {
+	categorical, hasSchema := s[[2]string{truth.Domain, truth.Slot}]
+	if categorical {
+		return one(value == truth.Values[0])
+	}
+	squeezed := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), "")) }
+	for _, form := range truth.Values {
+		if hasSchema {
+			best = max(best, tokenSortRatio(form, value))
+		} else if squeezed(form) == squeezed(value) {
+			return 1
+		}
+	}
+	return best
+}
+
+// tokenSortRatio is fuzzywuzzy's over Python's difflib, from 0 to 1 in hundredths. Like that, it drops the
+// upper half of Latin-1.
+func tokenSortRatio(a, b string) float64 {
+	sorted := func(text string) []rune {
+		words := strings.Fields(strings.Map(func(r rune) rune {
+			if r > unicode.MaxASCII && r <= unicode.MaxLatin1 {
+				return -1
+			} else if r != '_' && !unicode.IsLetter(r) && !unicode.IsNumber(r) {
+				return ' '
 			}
-			for slot := range k.known {
-				updates := k.updates(slot, state[slot], now.Turns[:i+1])
-				if state[slot] = updates[ranker.Best(optionsOf(updates))].value; state[slot] == "" {
-					delete(state, slot)
-				}
-			}
-		}
-		return encode(state), nil
-	}), nil
+			return unicode.ToLower(r)
+		}, text))
+		slices.Sort(words)
+		return []rune(strings.Join(words, " "))
+	}
+	x, y := sorted(a), sorted(b)
+	if slices.Equal(x, y) {
+		return 1
+	}
+	return math.RoundToEven(100*(2*float64(matching(x, y))/float64(len(x)+len(y)))) / 100
 }
 
-// A slot's list of values counts as closed if so many support dialogues have the slot, and fewer than one in
-// so many has a value that no other has.
-const closedFrom = 5
-
-func newTracker(support *matcher.Support, annotated []episodes.Dialogue) tracker {
-	k, uses := tracker{support, values{}, values{}, map[string]bool{}}, values{}
-	for _, d := range annotated {
-		spoken, own := []phrase{}, values{}
-		for _, t := range d.Turns {
-			for _, s := range notes(t).Spans {
-				spoken = append(spoken, phraseOf(t.Text[s.Start:s.End]), phraseOf(s.Normal))
-			}
-			for slot, forms := range stateOf(t) {
-				if own[slot] = set(slices.Concat(own[slot], forms)); !slices.ContainsFunc(forms, func(form string) bool { return slices.Contains(spoken, phraseOf(form)) }) {
-					k.listed[slot] = set(append(k.listed[slot], forms[0]))
-				}
-			}
-		}
-		for slot, forms := range own {
-			uses[slot] = append(uses[slot], forms...)
-		}
-	}
-	for slot, all := range uses {
-		k.known[slot] = set(all)
-		lone := where(k.known[slot], func(value string) bool {
-			return len(where(all, func(other string) bool { return other == value })) == 1
-		})
-		if len(all) >= closedFrom && closedFrom*len(lone) < len(all) && len(k.known[slot]) <= longestList && !slices.ContainsFunc(all, isNumber) {
-			k.closed[slot], k.listed[slot] = true, k.known[slot]
-		}
-	}
-	return k
-}
-
-func isNumber(value string) bool {
-	_, err := strconv.Atoi(value)
-	return err == nil
-}
-
-// isYes reports whether a value is how the corpora write that a thing is wanted.
-func isYes(value string) bool { return strings.EqualFold(value, "true") || value == "yes" }
-
-func optionsOf(updates []update) (options []loglinear.Option) {
-	for _, u := range updates {
-		options = append(options, u.Option)
-	}
-	return options
-}
-
-func (k tracker) fit(annotated []episodes.Dialogue) loglinear.Ranker {
-	var choices []loglinear.Choice
-	before := make([]values, len(annotated))
-	eachUserTurn(k.Support, annotated, func(d int, t episodes.Turn, read []*matcher.Turn) {
-		after := stateOf(t)
-		for _, slot := range slices.Sorted(maps.Keys(k.known)) {
-			updates := k.updates(slot, append(slices.Clip(before[d][slot]), "")[0], read)
-			c := loglinear.Choice{Options: optionsOf(updates)}
-			for _, u := range updates {
-				right := u.value == "" && after[slot] == nil || slices.ContainsFunc(after[slot], func(form string) bool { return phraseOf(form) == phraseOf(u.value) })
-				c.Merits = append(c.Merits, float64(count(right)))
-			}
-			choices = append(choices, c)
-		}
-		before[d] = after
-	})
-	return loglinear.Fitting{Prior: statePriors, Precision: 0.3, Rate: 1, Passes: 10}.Fit(choices)
-}
-
-// updates returns a slot's options after the last of some turns. The first is to keep its value.
-func (k tracker) updates(slot, value string, turns []*matcher.Turn) []update {
-	t, updates := turns[len(turns)-1], []update{{value: value}}
-	var acts loglinear.Option
-	for act, chance := range t.Acts {
-		acts.Add(float64(chance), strconv.Itoa(act))
-	}
-	// Each kind of option has weights for any slot, and others for this one.
-	add := func(value, kind string, inputs map[string]float64) *loglinear.Option {
-		inputs[kind] = 1
-		inputs["not listed"] = float64(count(k.closed[slot] && value != "" && !slices.Contains(k.known[slot], value)))
-		o := loglinear.Named(inputs)
-		o.Add(1, kind, slot)
-		o.Cross(acts, kind)
-		updates = append(updates, update{value, o})
-		return &updates[len(updates)-1].Option
-	}
-	for _, m := range t.Mentions {
-		if other := slotOf(k.Support, m); other == slot {
-			add(k.normal(slot, m.Text), "user", map[string]float64{})
-		} else if other != "" {
-			add(k.normal(slot, m.Text), "other slot", map[string]float64{other + " for " + slot: 1})
-		}
-	}
-	if m, age := k.pending(slot, turns); m != nil && phraseOf(k.normal(slot, m.Text)) != phraseOf(value) {
-		told, last := turns[len(turns)-1-age].Acts, float64(count(age == 1))
-		add(k.normal(slot, m.Text), "system", map[string]float64{
-			"confirmed": last * float64(told[matcher.Confirm]), "yes": last * float64(t.Acts[matcher.Yes]),
-			"accepted": float64(t.Acts[matcher.Accept]), "offered": float64(told[matcher.Offer]), "last": last,
-		})
-	}
-	words, informs := phraseOf(t.Text), float64(t.Acts[matcher.Inform])
-	for _, m := range t.Mentions { // a value that another slot has taken names none of this one's
-		if other := slotOf(k.Support, m); other != slot && other != "" {
-			words = words.without([]phrase{phraseOf(m.Text)})
-		}
-	}
-	for _, listed := range where(k.listed[slot], func(listed string) bool { return listed != value }) {
-		named := informs * nameShare(slot, words)
-		o := add(listed, "listed", map[string]float64{"value named": informs * nameShare(listed, words), "slot named": named * float64(count(isYes(listed)))})
-		o.Add(named, "slot named", listed)
-		for word := range strings.FieldsSeq(string(words)) {
-			o.Add(0.5, word, slot, listed)
-		}
-	}
-	if value != "" {
-		add("", "lose", map[string]float64{}).Cross(acts, "lose", slot)
-	}
-	return updates
-}
-
-// pending returns a slot's latest mention, if that is the system's, and how many turns ago it was.
-func (k tracker) pending(slot string, turns []*matcher.Turn) (_ *matcher.Mention, age int) {
-	for i, t := range slices.Backward(turns) {
-		for _, m := range t.Mentions {
-			if slotOf(k.Support, m) == slot && t.Role == matcher.User {
-				return nil, 0
-			} else if slotOf(k.Support, m) == slot {
-				return m, len(turns) - 1 - i
+// matching counts the characters of the first longest common run, and likewise on either side of it.
+func matching(a, b []rune) int {
+	endA, endB, longest := 0, 0, 0
+	above, row := make([]int, len(b)+1), make([]int, len(b)+1)
+	for i := range a {
+		for j := range b {
+			if row[j+1] = (above[j] + 1) * int(one(a[i] == b[j])); row[j+1] > longest {
+				endA, endB, longest = i+1, j+1, row[j+1]
 			}
 		}
+		above, row = row, above
 	}
-	return nil, 0
-}
-
-// normal returns what was said as the support set's states spell it, and in digits if they all do.
-func (k tracker) normal(slot, said string) string {
-	var numbers []json.RawMessage
-	for _, known := range k.known[slot] {
-		if strings.EqualFold(known, said) {
-			return known
-		} else if isNumber(known) {
-			numbers = append(numbers, json.RawMessage(known))
-		}
+	if longest == 0 {
+		return 0
 	}
-	if len(numbers) > 0 && 2*len(numbers) > len(k.known[slot]) {
-		if number, _, ok := tools.Convert(nil, slot, said, numbers, time.Time{}); ok {
-			return string(number)
-		}
-	}
-	return said
-}
-
-// stem is how many of a word's first letters stand for it.
-const stem = 5
-
-// nameShare returns how much of a name some words hold, from 0 to 1. Its longer words count for more, and the first that is found most.
-func nameShare(name string, words phrase) float64 {
-	found, all := 0, 0
-	for word := range strings.FieldsSeq(string(phraseOf(spelled(name)))) {
-		if all += len(word); len(word) > 2 && strings.Contains(string(words), " "+word[:min(len(word), stem)]) {
-			found += len(word)
-		}
-	}
-	return math.Sqrt(float64(found) / float64(max(all, 1)))
+	return longest + matching(a[:endA-longest], b[:endB-longest]) + matching(a[endA:], b[endB:])
 }

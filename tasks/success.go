@@ -14,6 +14,7 @@ import (
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
 	"metatrain/retrieval"
+	"metatrain/tasks/internal/list"
 )
 
 // successTask has a simulated customer pursue a dialogue's goal against a bot, several times.
@@ -47,15 +48,15 @@ func (s *service) goalOf(d episodes.Dialogue) *goal {
 	g := &goal{forms: wordingsOf(d), results: maps.Clone(s.results)}
 	requestOf := func(l episodes.Lookup) (r request, said []string) {
 		r = request{tool: l.API, values: fieldsOf(l.Constraints)}
-		for _, t := range where(d.Turns[:l.Before], func(t episodes.Turn) bool { return t.Speaker == episodes.User }) {
+		for _, t := range turnsBy(episodes.User, d.Turns[:l.Before]) {
 			r.intent = cmp.Or(intentAt(t), r.intent)
-			for _, act := range where(notes(t).Acts, givesValue) {
+			for _, act := range list.Where(notes(t).Acts, givesValue) {
 				if value, ok := r.values[act.Slot]; ok && slices.Contains(g.forms.of(act.Slot, value), phraseOf(act.Value)) {
 					r.values[act.Slot], said = act.Value, append(said, act.Slot)
 				}
 			}
 		}
-		return r, set(said)
+		return r, list.Set(said)
 	}
 	for _, l := range slices.Backward(d.Lookups) {
 		result := fieldsOf(l.Result)
@@ -81,49 +82,34 @@ func (g *goal) matches(slot, value string) bool {
 }
 
 func drawSuccess(r Request) (Exam, error) {
-	domains, err := r.labelled("acts on the system's turns", hasSystemActs)
-	if err != nil {
-		return Exam{}, err
+	x, err := r.draw(systemActs, r.dealSupport, viewGoal)
+	if err == nil && len(x.Targets) == 0 {
+		err = errors.New("the task needs intents on the user's turns, and calls of a tool that follow a CONFIRM act, and no dialogue has both: label them as docs/data.md shows")
 	}
-	services, goals := map[string]*service{}, map[string]*goal{}
-	for name, domain := range domains {
-		services[name] = serviceOf(domain)
-	}
-	x, err := r.draw(domains, func(d episodes.Dialogue) (steps []step) {
-		for _, t := range d.Turns {
-			steps = append(steps, said(t))
-		}
-		if g := services[d.Domain].goalOf(d); g != nil {
-			asked := target(writeCall(g.final.tool, json.RawMessage(encode(g.final.values))), d, 0, 0)
-			goals[d.ID], asked.judge = g, g.judge
-			steps = append(steps, asked)
-		}
-		return steps
-	})
-	if err != nil {
-		return Exam{}, err
-	} else if len(x.Targets) == 0 {
-		return Exam{}, errors.New("the task needs intents on the user's turns, and calls of a tool that follow a CONFIRM act, and no dialogue has both: label them as docs/data.md shows")
-	}
-	x.Play = func(ctx context.Context, newBot func() Bot, support []episodes.Dialogue, id string) (string, error) {
-		domain := x.sources[id].Domain
-		others := where(domains[domain], func(d episodes.Dialogue) bool {
-			return !slices.ContainsFunc(support, func(taught episodes.Dialogue) bool { return taught.ID == d.ID })
-		})
-		return goals[id].play(ctx, newBot, services[domain], phrasebookOf(others), id)
-	}
-	playing := func(build func(context.Context, *agent.Agent, []episodes.Dialogue) (Bot, error)) system {
-		return func(ctx context.Context, a *agent.Agent, support []episodes.Dialogue) (Answerer, error) {
-			bot, err := build(ctx, a, asBrought(support))
+	playing := func(build func(context.Context, *agent.Agent, []episodes.Dialogue) (Bot, error)) func(*agent.Agent, []episodes.Dialogue) Answerer {
+		return x.answering(asBrought, func(ctx context.Context, a *agent.Agent, support []episodes.Dialogue) (Answerer, error) {
+			bot, err := build(ctx, a, support)
 			return func(ctx context.Context, d episodes.Dialogue) (string, error) {
-				return x.Play(ctx, func() Bot { return bot }, support, d.ID)
+				return x.play(ctx, func() Bot { return bot }, support, d.ID)
 			}, err
-		}
+		})
 	}
-	x.Lessons = func(support []episodes.Dialogue) []episodes.Dialogue { return asBrought(x.annotated(support)) }
-	x.Rank, x.Baselines = x.answering(playing(adaptedBot)), []Baseline{{"tfidf", x.answering(playing(nearestBot))}}
+	x.Lessons = func(support []episodes.Dialogue) []episodes.Dialogue {
+		return list.Map(list.Map(support, x.source), asBrought)
+	}
+	x.Play, x.Rank, x.Baselines = x.play, playing(adaptedBot), []Baseline{{"tfidf", playing(nearestBot)}}
 	x.Instruction = "You are the system in a service like that of the dialogues below. Serve the user as they do, with the same tools and arguments."
-	return x.Exam, nil
+	return x.Exam, err
+}
+
+func viewGoal(x *drawn, d episodes.Dialogue) []step {
+	g := x.service(d.Domain).goalOf(d)
+	if g == nil {
+		return list.Map(d.Turns, said)
+	}
+	asked := target(writeCall(g.final.tool, json.RawMessage(encode(g.final.values))), d, 0, 0)
+	asked.judge = g.judge
+	return append(list.Map(d.Turns, said), asked)
 }
 
 func adaptedBot(ctx context.Context, a *agent.Agent, support []episodes.Dialogue) (Bot, error) {
@@ -133,15 +119,11 @@ func adaptedBot(ctx context.Context, a *agent.Agent, support []episodes.Dialogue
 
 // nearestBot repeats the support set's reply or call whose context has the most similar words.
 func nearestBot(_ context.Context, _ *agent.Agent, support []episodes.Dialogue) (Bot, error) {
-	for i, d := range support {
-		support[i].Turns = WithCalls(d)
-	}
-	index := retrieval.NewLexical(support, episodes.System)
+	index := retrieval.NewLexical(list.Map(support, func(d episodes.Dialogue) episodes.Dialogue { return episodes.Dialogue{Turns: WithCalls(d)} }), episodes.System)
 	return func(_ context.Context, r agent.Request) (reply agent.Reply, _ error) {
-		for _, reply.Text = range index.Nearest(WithCalls(episodes.Dialogue{Turns: r.History, Lookups: r.Lookups}), 1) {
-			if tool, arguments := readCall(reply.Text); tool != "" {
-				reply.Call = &agent.Call{Name: tool, Arguments: json.RawMessage(encode(arguments))}
-			}
+		reply.Text = cmp.Or(index.Nearest(WithCalls(episodes.Dialogue{Turns: r.History, Lookups: r.Lookups}), 1)...)
+		if tool, arguments := readCall(reply.Text); tool != "" {
+			reply.Call = &agent.Call{Name: tool, Arguments: json.RawMessage(encode(arguments))}
 		}
 		return reply, nil
 	}, nil
@@ -150,7 +132,7 @@ func nearestBot(_ context.Context, _ *agent.Agent, support []episodes.Dialogue) 
 // WithCalls returns a dialogue's turns, with each call as a turn of the system's and its result as the user's.
 func WithCalls(d episodes.Dialogue) (turns []episodes.Turn) {
 	for i := 0; i <= len(d.Turns); i++ {
-		for _, l := range where(d.Lookups, func(l episodes.Lookup) bool { return l.Before == i }) {
+		for _, l := range list.Where(d.Lookups, func(l episodes.Lookup) bool { return l.Before == i }) {
 			turns = append(turns, episodes.Turn{Speaker: episodes.System, Text: writeCall(l.API, l.Constraints)}, episodes.Turn{Speaker: episodes.User, Text: resultLabel + string(l.Result)})
 		}
 		turns = append(turns, d.Turns[i:min(i+1, len(d.Turns))]...)
@@ -159,7 +141,11 @@ func WithCalls(d episodes.Dialogue) (turns []episodes.Turn) {
 }
 
 // play returns the trials as JSON: each one's turns, and the transaction that ended it, if one did.
-func (g *goal) play(ctx context.Context, newBot func() Bot, s *service, book phrasebook, id string) (string, error) {
+func (x *drawn) play(ctx context.Context, newBot func() Bot, support []episodes.Dialogue, id string) (string, error) {
+	s := x.service(x.sources[id].Domain)
+	g, book := s.goalOf(x.sources[id]), phrasebookOf(list.Where(x.domains[x.sources[id].Domain], func(d episodes.Dialogue) bool {
+		return !slices.ContainsFunc(support, func(taught episodes.Dialogue) bool { return taught.ID == d.ID })
+	}))
 	type trial struct {
 		Turns []string `json:"turns"`
 		Call  string   `json:"call,omitempty"`
@@ -181,9 +167,7 @@ func (g *goal) play(ctx context.Context, newBot func() Bot, s *service, book phr
 				break
 			}
 		}
-		for _, t := range WithCalls(episodes.Dialogue{Turns: turns, Lookups: system.Lookups}) {
-			played[n].Turns = append(played[n].Turns, t.Text)
-		}
+		played[n].Turns = list.Map(WithCalls(episodes.Dialogue{Turns: turns, Lookups: system.Lookups}), func(t episodes.Turn) string { return t.Text })
 	}
 	return encode(played), nil
 }
@@ -194,11 +178,8 @@ func (g *goal) judge(_ []episodes.Dialogue, answer string) Counts {
 	var successes, slots, calls float64
 	for _, trial := range gjson.Parse(answer).Array() {
 		tool, arguments := readCall(trial.Get("call").Str)
-		right := 0
-		for slot := range g.final.values {
-			right += count(tool == g.final.tool && g.matches(slot, arguments[slot]))
-		}
-		successes, slots, calls = successes+float64(count(right == len(g.final.values))), slots+float64(right), calls+float64(count(tool != ""))
+		right := list.Count(slices.Collect(maps.Keys(g.final.values)), func(slot string) bool { return tool == g.final.tool && g.matches(slot, arguments[slot]) })
+		successes, slots, calls = successes+one(right == len(g.final.values)), slots+float64(right), calls+one(tool != "")
 	}
 	return Counts{
 		"success": {successes, trials}, "pass_2": {successes * max(successes-1, 0), trials * (trials - 1)},

@@ -2,11 +2,11 @@ package tasks
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/tasks/internal/list"
 	"metatrain/train"
 )
 
@@ -56,15 +56,12 @@ func multiWOZDomains(r Request) Request {
 	all := r.Dialogues
 	r.Dialogues = nil
 	for _, domain := range []string{"attraction", "hotel", "restaurant", "taxi", "train"} {
-		for _, d := range where(all, func(d episodes.Dialogue) bool { return d.Domain == domain || slices.Contains(d.Domains, domain) }) {
+		for _, d := range list.Where(all, func(d episodes.Dialogue) bool { return d.Domain == domain || slices.Contains(d.Domains, domain) }) {
 			// A second domain has the slots' names qualified in every dialogue alike.
-			d.ID, d.Domain, d.Domains, d.Turns = fmt.Sprintf("%s#%s", d.ID, domain), domain, []string{domain, "other"}, slices.Clone(d.Turns)
-			for i, t := range d.Turns {
-				n := *notes(t)
-				n.Belief = where(n.Belief, func(b episodes.SlotValue) bool { return b.Domain == domain })
-				d.Turns[i].Notes = &n
-			}
-			r.Dialogues = append(r.Dialogues, d)
+			d.ID, d.Domain, d.Domains = d.ID+"#"+domain, domain, []string{domain, "other"}
+			r.Dialogues = append(r.Dialogues, relabelled(d, func(_ episodes.Turn, n *episodes.Notes) {
+				n.Belief = list.Where(n.Belief, func(b episodes.SlotValue) bool { return b.Domain == domain })
+			}))
 		}
 	}
 	if len(r.Domains) == 0 {
@@ -75,18 +72,12 @@ func multiWOZDomains(r Request) Request {
 
 // restaurantsSubset takes the support from the makers' own subset of that size, such as train_7, if there is one.
 func restaurantsSubset(r Request) Request {
-	parts := map[string][]episodes.Dialogue{}
-	for _, d := range r.Dialogues {
-		parts[d.Part] = append(parts[d.Part], d)
-	}
+	parts := list.Group(r.Dialogues, func(d episodes.Dialogue) string { return d.Part })
 	for name, subset := range parts {
 		if name != "train" && name != "test" && len(subset) == r.Support {
-			given := map[string]bool{}
-			for _, d := range subset {
-				given[d.Digest()] = true
-			}
-			r.Dialogues, r.Episodes = where(parts["train"], func(d episodes.Dialogue) bool { return !given[d.Digest()] }), cmp.Or(r.Episodes, 1)
-			r.Dialogues = slices.Concat(subset, parts["test"], where(withValidation(r).Dialogues, r.inSplit))
+			given := list.Group(subset, episodes.Dialogue.Digest)
+			r.Dialogues, r.Episodes = list.Where(parts["train"], func(d episodes.Dialogue) bool { return given[d.Digest()] == nil }), cmp.Or(r.Episodes, 1)
+			r.Dialogues = slices.Concat(subset, parts["test"], list.Where(withValidation(r).Dialogues, r.inSplit))
 			return r
 		}
 	}

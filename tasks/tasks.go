@@ -8,11 +8,13 @@
 package tasks
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/retrieval"
 )
 
 // The speakers of a viewed dialogue. An agent that is set a task speaks as Target.
@@ -94,11 +96,38 @@ type Exam struct {
 // one at a time and in the exam's order, but a resumed evaluation may begin at any.
 type Answerer func(ctx context.Context, asked episodes.Dialogue) (string, error)
 
+// Learner makes a system from a support set.
+type Learner func(ctx context.Context, a *agent.Agent, support []episodes.Dialogue) (Answerer, error)
+
+// Ready is the learner as an exam takes it. The system learns when it is first asked.
+func (learn Learner) Ready(a *agent.Agent, support []episodes.Dialogue) Answerer {
+	var answer Answerer
+	return func(ctx context.Context, asked episodes.Dialogue) (_ string, err error) {
+		if answer == nil {
+			if answer, err = learn(ctx, a, support); err != nil {
+				answer = nil
+				return "", err
+			}
+		}
+		return answer(ctx, asked)
+	}
+}
+
 // Baseline is a system to compare the model with.
 type Baseline struct {
 	Name string
 	// Ready is called for each support set, with the model as it was before adaptation.
 	Ready func(base *agent.Agent, support []episodes.Dialogue) Answerer
+}
+
+// Nearest is the baseline that copies the support target whose context has the most similar words.
+func Nearest() Baseline {
+	return Baseline{"tfidf", func(_ *agent.Agent, support []episodes.Dialogue) Answerer {
+		index := retrieval.NewLexical(support, Target)
+		return func(_ context.Context, asked episodes.Dialogue) (string, error) {
+			return cmp.Or(index.Nearest(asked.Turns, 1)...), nil
+		}
+	}}
 }
 
 // Source returns the id of the dialogue that a viewed one was made from. A view that makes several

@@ -15,6 +15,7 @@ import (
 	"metatrain/episodes/corpus"
 	"metatrain/internal/tools"
 	"metatrain/model/matcher"
+	"metatrain/tasks/internal/list"
 )
 
 // turnsTask has a bot make every call and reply of the system's, after a support set without labels.
@@ -27,37 +28,23 @@ var turnsTask = general(Task{Name: "turns", Draw: drawTurns, Tune: asBot, Metric
 
 func asBot(s *agent.Settings, _ int) { s.Reply = s.Reply.ForBot() }
 
-var hasSystemActs = noting(func(s episodes.Speaker, n *episodes.Notes) bool { return s == episodes.System && len(n.Acts) > 0 })
+var systemActs = onTurns(episodes.System, "acts on the system's turns", hasActs)
 
 func drawTurns(r Request) (Exam, error) {
-	domains, err := r.labelled("acts on the system's turns", hasSystemActs)
-	if err != nil {
-		return Exam{}, err
-	}
-	services := map[string]*service{}
-	for name, domain := range domains {
-		services[name] = serviceOf(domain)
-	}
-	x, err := r.draw(domains, func(d episodes.Dialogue) []step { return services[d.Domain].viewTurns(corpus.Worded(d)) })
-	if err != nil {
-		return Exam{}, err
-	}
-	x.Rank, x.Baselines = x.answering(takeTurns), []Baseline{Nearest()}
+	x, err := r.draw(systemActs, r.dealSupport, viewTurns)
+	x.Rank = x.answering(asBrought, takeTurns)
 	x.Instruction = `You are the system in a service like that of the dialogues below. Write only its next turn, or call a tool by writing only {"name": TOOL, "arguments": {...}}.`
-	return x.Exam, nil
+	return x.Exam, err
 }
 
-// asBrought returns dialogues as a business would bring them: words, calls and results, with no labels.
-func asBrought(annotated []episodes.Dialogue) (plain []episodes.Dialogue) {
-	for _, d := range annotated {
-		d = matcher.Unlabelled(corpus.Worded(d))
-		plain = append(plain, episodes.Dialogue{ID: d.ID, Domain: d.Domain, Corpus: d.Corpus, Turns: d.Turns, Lookups: d.Lookups})
-	}
-	return plain
+// asBrought returns a dialogue as a business would bring it: words, calls and results, with no labels.
+func asBrought(d episodes.Dialogue) episodes.Dialogue {
+	d = matcher.Unlabelled(corpus.Worded(d))
+	return episodes.Dialogue{ID: d.ID, Domain: d.Domain, Corpus: d.Corpus, Turns: d.Turns, Lookups: d.Lookups}
 }
 
 func takeTurns(ctx context.Context, a *agent.Agent, support []episodes.Dialogue) (Answerer, error) {
-	bot, err := a.Adapt(ctx, asBrought(support))
+	bot, err := a.Adapt(ctx, support)
 	return func(ctx context.Context, d episodes.Dialogue) (string, error) {
 		reply, err := bot.Answer(ctx, agent.Request{History: d.Turns, Lookups: d.Lookups, Speaker: episodes.System, Tools: bot.Tools()})
 		if reply.Call != nil {
@@ -98,8 +85,9 @@ type situation struct {
 }
 
 // viewTurns makes a target of each call and each reply. It does not ask for one that its own judge finds wrong.
-func (s *service) viewTurns(d episodes.Dialogue) (steps []step) {
-	at, forms, intent, looked := situation{service: s, now: map[string][]phrase{}}, wordingsOf(d), "", 0
+func viewTurns(x *drawn, d episodes.Dialogue) (steps []step) {
+	d = corpus.Worded(d)
+	at, forms, intent, looked := situation{service: x.service(d.Domain), now: map[string][]phrase{}}, wordingsOf(d), "", 0
 	learn := func(slot, value string) {
 		at.now = maps.Clone(at.now)
 		at.now[slot] = forms.of(slot, value)
@@ -126,7 +114,7 @@ func (s *service) viewTurns(d episodes.Dialogue) (steps []step) {
 				}
 			}
 		}
-		for _, act := range where(notes(t).Acts, givesValue) {
+		for _, act := range list.Where(notes(t).Acts, givesValue) {
 			learn(act.Slot, act.Value)
 		}
 		if intent = cmp.Or(intentAt(t), intent); t.Speaker == episodes.User {
@@ -156,16 +144,13 @@ func (at situation) expecting(t episodes.Turn, intent string) expected {
 	e := expected{situation: at, kind: "other", truth: moveOf(t)}
 	switch {
 	case e.truth.has("CONFIRM"):
-		e.kind, e.needed = "confirm", where(e.truth.places, func(slot string) bool { return at.history.holds(at.now[slot]...) })
+		e.kind, e.needed = "confirm", list.Where(e.truth.places, func(slot string) bool { return at.history.holds(at.now[slot]...) })
 	case e.truth.only("REQUEST"):
-		e.kind, e.missing = "ask", append(where(at.asks[intent], func(slot string) bool { return at.now[slot] == nil }), e.truth.slots...)
+		e.kind, e.missing = "ask", append(list.Where(at.asks[intent], func(slot string) bool { return at.now[slot] == nil }), e.truth.slots...)
 	case e.truth.has("OFFER", "INFORM", "NOTIFY_SUCCESS", "NOTIFY_FAILURE"):
-		for _, act := range notes(t).Acts {
-			if strings.EqualFold(act.Intent, "INFORM") {
-				e.informs = append(e.informs, act.Slot)
-			}
-		}
-		e.kind, e.needed = "tell", where(e.informs, func(slot string) bool { return slices.Contains(e.truth.places, slot) })
+		informs := list.Where(notes(t).Acts, func(act episodes.Act) bool { return strings.EqualFold(act.Intent, "INFORM") })
+		e.informs = list.Map(informs, func(act episodes.Act) string { return act.Slot })
+		e.kind, e.needed = "tell", list.Where(e.informs, func(slot string) bool { return slices.Contains(e.truth.places, slot) })
 	}
 	return e
 }
@@ -179,7 +164,7 @@ func (e expected) judge(support []episodes.Dialogue, answer string) Counts {
 			said += phraseOf(value)
 		}
 	}
-	own := slices.Concat(where(e.values, func(value phrase) bool { return e.history.holds(value) }), current)
+	own := slices.Concat(list.Where(e.values, func(value phrase) bool { return e.history.holds(value) }), current)
 	counts, leaks := Counts{}, e.leaks(said.without(own), support)
 	var fits, right bool
 	if tool != "" || e.kind == "call" {
@@ -194,7 +179,7 @@ func (e expected) judge(support []episodes.Dialogue, answer string) Counts {
 			counts.share("exact_calls", exact)
 		}
 	} else {
-		moves := where(e.recognise(said, own), e.fits)
+		moves := list.Where(e.recognise(said, own), e.fits)
 		fits = len(moves) > 0
 		right = slices.ContainsFunc(moves, func(m move) bool {
 			return e.kind == "ask" || e.fills(m, said) && !said.without(current).holds(e.values...)
@@ -216,11 +201,11 @@ func (e expected) judge(support []episodes.Dialogue, answer string) Counts {
 func (e expected) fits(m move) bool {
 	switch {
 	case e.kind == "ask":
-		return m.only("REQUEST") && within(m.slots, e.missing)
+		return m.only("REQUEST") && list.Within(m.slots, e.missing)
 	case e.kind == "confirm":
 		return m.has("CONFIRM")
 	case e.truth.only("INFORM"):
-		return m.has("INFORM") && !m.has("NOTIFY_SUCCESS", "NOTIFY_FAILURE") && within(e.informs, m.slots)
+		return m.has("INFORM") && !m.has("NOTIFY_SUCCESS", "NOTIFY_FAILURE") && list.Within(e.informs, m.slots)
 	}
 	for _, deciding := range []string{"NOTIFY_FAILURE", "NOTIFY_SUCCESS", "OFFER", "OFFER_INTENT", "INFORM"} {
 		if e.truth.has(deciding) {
@@ -235,17 +220,12 @@ func (e expected) fills(m move, reply phrase) bool {
 	if slices.ContainsFunc(e.needed, func(slot string) bool { return !reply.holds(e.now[slot]...) }) {
 		return false
 	}
-	for _, slot := range where(m.places, func(slot string) bool { return e.now[slot] != nil }) {
-		var ends []int
-		for _, form := range e.now[slot] {
-			if at := reply.index(form); at >= 0 {
-				ends = append(ends, at+len(form)-1)
-			}
-		}
-		if ends == nil {
+	for _, slot := range list.Where(m.places, func(slot string) bool { return e.now[slot] != nil }) {
+		said := list.Where(e.now[slot], func(form phrase) bool { return reply.holds(form) })
+		if len(said) == 0 {
 			return false
 		}
-		reply = reply[slices.Min(ends):]
+		reply = reply[slices.Min(list.Map(said, func(form phrase) int { return reply.index(form) + len(form) - 1 })):]
 	}
 	return true
 }
@@ -253,7 +233,7 @@ func (e expected) fills(m move, reply phrase) bool {
 // leaks reports whether some words have a value of the support set that this dialogue has not said.
 func (e expected) leaks(said phrase, support []episodes.Dialogue) bool {
 	return slices.ContainsFunc(support, func(d episodes.Dialogue) bool {
-		return slices.ContainsFunc(e.lessons(d).private, func(value phrase) bool { return said.holds(value) && !e.history.holds(value) })
+		return slices.ContainsFunc(e.private[d.ID], func(value phrase) bool { return said.holds(value) && !e.history.holds(value) })
 	})
 }
 
@@ -262,36 +242,7 @@ func (e expected) covers(d episodes.Dialogue) bool {
 	if e.kind == "call" {
 		return slices.ContainsFunc(d.Lookups, func(l episodes.Lookup) bool { return l.API == e.tool })
 	}
-	return slices.ContainsFunc(e.lessons(d).moves, func(m move) bool {
-		return e.fits(m) && within(e.needed, m.places) && !slices.ContainsFunc(m.places, func(slot string) bool { return e.now[slot] == nil })
+	return slices.ContainsFunc(e.made[d.ID], func(m move) bool {
+		return e.fits(m) && list.Within(e.needed, m.places) && !slices.ContainsFunc(m.places, func(slot string) bool { return e.now[slot] == nil })
 	})
-}
-
-// lesson is what a support dialogue holds for a judge.
-type lesson struct {
-	moves   []move
-	private []phrase // its values, but for short ones and those of a closed list
-}
-
-func (s *service) lessons(d episodes.Dialogue) lesson {
-	l, known := s.judged[d.ID]
-	if known {
-		return l
-	}
-	for _, t := range d.Turns {
-		if t.Speaker == episodes.System {
-			l.moves = append(l.moves, moveOf(t))
-		}
-		for _, span := range notes(t).Spans {
-			if span.End-span.Start > 2 && len(s.lists[span.Slot]) > longestList {
-				l.private = append(l.private, phraseOf(t.Text[span.Start:span.End]))
-			}
-		}
-	}
-	s.judged[d.ID] = l
-	return l
-}
-
-func within(some, all []string) bool {
-	return !slices.ContainsFunc(some, func(s string) bool { return !slices.Contains(all, s) })
 }

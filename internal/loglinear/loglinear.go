@@ -1,10 +1,10 @@
-// Package loglinear is the ranker that chooses among replies, actions and spans alike: a softmax over
+// Package loglinear is the ranker that chooses among acts, values and changes to a state alike: a softmax over
 // options, each scored by a weighted sum of its named inputs.
 package loglinear
 
 import (
+	"cmp"
 	"hash/fnv"
-	"maps"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -40,6 +40,13 @@ func (o *Option) Add(value float64, name ...string) {
 	}
 }
 
+// If gives the option an input of 1, if something holds.
+func (o *Option) If(holds bool, name ...string) {
+	if holds {
+		o.Add(1, name...)
+	}
+}
+
 // Cross adds each of some inputs under a further name, so that it has a weight of its own there.
 func (o *Option) Cross(inputs Option, name ...string) {
 	key := keyOf(name)
@@ -59,49 +66,6 @@ func (o Option) Pairs() (pairs Option) {
 	return pairs
 }
 
-// Named returns the option that has these inputs.
-func Named(inputs map[string]float64) (o Option) {
-	for _, name := range slices.Sorted(maps.Keys(inputs)) {
-		o.Add(inputs[name], name)
-	}
-	return o
-}
-
-// Ranker holds the weights. An input without one counts for nothing.
-type Ranker map[uint32]float32
-
-// Weighing returns the ranker that has these weights.
-func Weighing(weights map[string]float64) Ranker {
-	r := Ranker{}
-	for name, weight := range weights {
-		r.Set(weight, name)
-	}
-	return r
-}
-
-// Set gives an input its weight.
-func (r Ranker) Set(weight float64, name ...string) { r[keyOf(name)] = float32(weight) }
-
-// Weight returns an input's.
-func (r Ranker) Weight(name ...string) float64 { return float64(r[keyOf(name)]) }
-
-// Scores returns each option's logit.
-func (r Ranker) Scores(options []Option) []float64 {
-	scores := make([]float64, len(options))
-	for i, o := range options {
-		for _, in := range o {
-			scores[i] += float64(r[in.key]) * float64(in.value)
-		}
-	}
-	return scores
-}
-
-// Best returns the place of the first option with the highest score.
-func (r Ranker) Best(options []Option) int {
-	scores := r.Scores(options)
-	return slices.Index(scores, slices.Max(scores))
-}
-
 // Softmax returns the shares that logits stand for. They are all 0 if every logit is −∞.
 func Softmax(logits []float64) []float64 {
 	shares, total, highest := make([]float64, len(logits)), 0.0, slices.Max(logits)
@@ -117,30 +81,37 @@ func Softmax(logits []float64) []float64 {
 	return shares
 }
 
-// Choice is some options, and how right each of them is, from 0 to 1.
-type Choice struct {
-	Options []Option
-	Merits  []float64
-}
-
-// Only returns the choice in which one option is right.
-func Only(right int, options []Option) Choice {
-	c := Choice{options, make([]float64, len(options))}
-	c.Merits[right] = 1
-	return c
-}
-
-// Teaches reports whether some options are better than others.
-func (c Choice) Teaches() bool {
-	return len(c.Merits) > 0 && slices.Min(c.Merits) < slices.Max(c.Merits)
-}
+// Chooser returns the place of one of some options. right tells the true ones, where those are known.
+type Chooser func(options []Option, right func(int) bool) int
 
 // Fitting says how a ranker is fitted.
 type Fitting struct {
-	Prior     Ranker  // the weights that fitting starts from and is drawn to; nil for zeros
-	Precision float64 // of that Gaussian prior
+	Prior     map[string]float32 // by input, the weights that fitting starts from and is drawn to; any other is 0
+	Precision float32            // of that Gaussian prior
 	Rate      float64
-	Passes    int
+	Passes    int // 0 for 5 to 30, the more the fewer choices there are
+}
+
+// choice is some options, and which of them are right.
+type choice struct {
+	options []Option
+	right   []bool
+	places  []int32 // of the weights of the options' inputs, in their order
+}
+
+// Fit calls teach with a chooser that takes the first right option, or else the first. It returns the chooser that
+// has learned from those choices, and takes the first option with the highest score.
+func (f Fitting) Fit(teach func(Chooser)) Chooser {
+	weights := f.weights(teach)
+	return func(options []Option, _ func(int) bool) int {
+		scores := make([]float64, len(options))
+		for i, o := range options {
+			for _, in := range o {
+				scores[i] += float64(weights[in.key]) * float64(in.value)
+			}
+		}
+		return slices.Index(scores, slices.Max(scores))
+	}
 }
 
 // weight is one that is being fitted.
@@ -151,63 +122,74 @@ type weight struct {
 	met               int32 // the last of them, or of the steps, counted from 1
 }
 
-// Fit maximises the sum, over the choices, of the logarithm of the expected merit. It uses AdaGrad
-// (Duchi, Hazan and Singer, 2011) with a rate that falls to 0, and gives the same ranker each time.
-func (f Fitting) Fit(choices []Choice) Ranker {
-	choices = slices.DeleteFunc(slices.Clone(choices), func(c Choice) bool { return !c.Teaches() })
+// weights maximises the sum, over the choices, of the logarithm of the chance of a right option. It uses AdaGrad
+// (Duchi, Hazan and Singer, 2011) with a rate that falls to 0, and gives the same weights each time.
+func (f Fitting) weights(teach func(Chooser)) map[uint32]float32 {
+	var choices []choice
+	made, fitted := 0, map[uint32]float32{}
+	teach(func(options []Option, right func(int) bool) int {
+		c := choice{options: options}
+		for i := range options {
+			c.right = append(c.right, right(i))
+		}
+		if made++; slices.Contains(c.right, true) && slices.Contains(c.right, false) {
+			choices = append(choices, c)
+		}
+		return max(0, slices.Index(c.right, true))
+	})
+	for name, prior := range f.Prior {
+		fitted[keyOf([]string{name})] = prior
+	}
 	var weights []weight
-	places, indexed := map[uint32]int32{}, make([][]int32, len(choices))
+	places := map[uint32]int32{}
 	for i, c := range choices {
-		for _, o := range c.Options {
-			for _, in := range o {
-				place, known := places[in.key]
-				if !known {
-					place, places[in.key] = int32(len(weights)), int32(len(weights))
-					weights = append(weights, weight{value: f.Prior[in.key], prior: f.Prior[in.key]})
-				}
-				if w := &weights[place]; w.met != int32(i+1) {
-					w.met, w.choices = int32(i+1), w.choices+1
-				}
-				indexed[i] = append(indexed[i], place)
+		for _, in := range slices.Concat(c.options...) {
+			place, known := places[in.key]
+			if !known {
+				place, places[in.key] = int32(len(weights)), int32(len(weights))
+				weights = append(weights, weight{value: fitted[in.key], prior: fitted[in.key]})
 			}
+			if w := &weights[place]; w.met != int32(i+1) {
+				w.met, w.choices = int32(i+1), w.choices+1
+			}
+			choices[i].places = append(choices[i].places, place)
 		}
 	}
-	rng, steps, step := rand.New(rand.NewPCG(1, 1)), f.Passes*len(choices), 0
-	for range f.Passes {
+	rng, passes, step := rand.New(rand.NewPCG(1, 1)), cmp.Or(f.Passes, min(30, max(5, 150_000/(made+1)))), 0
+	for range passes {
 		for _, i := range rng.Perm(len(choices)) {
-			addGradient(weights, choices[i], indexed[i])
-			f.update(weights, indexed[i], int32(-1-step), float32(f.Rate*(1-float64(step)/float64(steps))))
+			choices[i].addGradient(weights)
+			f.update(weights, choices[i].places, int32(-1-step), float32(f.Rate*(1-float64(step)/float64(passes*len(choices)))))
 			step++
 		}
 	}
-	fitted := make(Ranker, len(f.Prior)+len(places))
-	maps.Copy(fitted, f.Prior)
 	for key, place := range places {
 		fitted[key] = weights[place].value
 	}
 	return fitted
 }
 
-// addGradient takes the places of the weights of the choice's inputs, in their order.
-func addGradient(weights []weight, c Choice, places []int32) {
-	logits, next := make([]float64, len(c.Options)), places
-	for i, o := range c.Options {
+func (c choice) addGradient(weights []weight) {
+	logits, places := make([]float64, len(c.options)), c.places
+	for i, o := range c.options {
 		var sum float32
 		for k, in := range o {
-			sum += weights[next[k]].value * in.value
+			sum += weights[places[k]].value * in.value
 		}
-		logits[i], next = float64(sum), next[len(o):]
+		logits[i], places = float64(sum), places[len(o):]
 	}
-	shares, expected := Softmax(logits), 1e-30
+	shares, merits, expected := Softmax(logits), make([]float64, len(logits)), 1e-30
 	for i, share := range shares {
-		expected += share * c.Merits[i]
-	}
-	for i, o := range c.Options {
-		pull := float32(shares[i] * (c.Merits[i]/expected - 1))
-		for k, in := range o {
-			weights[places[k]].gradient += pull * in.value
+		if c.right[i] {
+			merits[i], expected = 1, expected+share
 		}
-		places = places[len(o):]
+	}
+	for i, o := range c.options {
+		pull := float32(shares[i] * (merits[i]/expected - 1))
+		for k, in := range o {
+			weights[c.places[k]].gradient += pull * in.value
+		}
+		c.places = c.places[len(o):]
 	}
 }
 
@@ -218,7 +200,7 @@ const damping = 0.1
 func (f Fitting) update(weights []weight, places []int32, mark int32, rate float32) {
 	for _, place := range places {
 		if w := &weights[place]; w.met != mark {
-			g := w.gradient - float32(f.Precision)*(w.value-w.prior)/float32(w.choices)
+			g := w.gradient - f.Precision*(w.value-w.prior)/float32(w.choices)
 			w.met, w.gradient, w.squares = mark, 0, w.squares+g*g
 			w.value += rate * g / float32(math.Sqrt(float64(w.squares+damping)))
 		}

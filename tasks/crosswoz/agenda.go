@@ -1,6 +1,7 @@
 package crosswoz
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/tasks/internal/list"
 )
 
 // agenda is a user's goal, and how far a dialogue has got with it.
@@ -95,12 +97,7 @@ func (w *want) open() bool {
 // isQuestion reports whether it is for the system to settle the want.
 func (w *want) isQuestion() bool { return w.value == "" && (w.source == nil || w.slot == name) }
 
-func (e *subgoal) venue() string {
-	if len(e.offered) == 0 {
-		return ""
-	}
-	return e.offered[0]
-}
+func (e *subgoal) venue() string { return cmp.Or(e.offered...) }
 
 // voicedBy reports whether a user's act expresses the want.
 func (w *want) voicedBy(a act) bool {
@@ -121,7 +118,7 @@ func (a *agenda) hear(speaker episodes.Speaker, acts []act) {
 	if e == nil {
 		return
 	}
-	acts = where(acts, func(x act) bool { return x.Domain == e.domain })
+	acts = list.Where(acts, func(x act) bool { return x.Domain == e.domain })
 	var names []string
 	for _, x := range acts {
 		if x.Slot == name && x.Value != "" && !hasIntent(acts, selection) { // else it is the neighbour's
@@ -145,24 +142,23 @@ func (a *agenda) hear(speaker episodes.Speaker, acts []act) {
 // turnTo finds the sub-goal that a user's turn is about: of the open ones in its domain, the one of
 // which it voices the most. In doubt the user stays with the current one.
 func (a *agenda) turnTo(acts []act) {
-	topic, most := topicOf(acts), -1
-	for _, e := range append([]*subgoal{a.current}, a.subgoals...) {
-		if e == nil || e.domain != topic || e != a.current && !e.open() {
-			continue
-		}
-		voiced := where(e.wants, func(w *want) bool {
+	about := list.Where(append([]*subgoal{a.current}, a.subgoals...), func(e *subgoal) bool {
+		return e != nil && e.domain == topicOf(acts) && (e == a.current || e.open())
+	})
+	voiced := func(e *subgoal) int {
+		return list.Count(e.wants, func(w *want) bool {
 			return e.open() && (w.open() || e.venue() == "") && slices.ContainsFunc(acts, w.voicedBy)
 		})
-		if len(voiced) > most {
-			a.current, most = e, len(voiced)
-		}
+	}
+	if len(about) > 0 {
+		a.current = list.Best(about, voiced)[0]
 	}
 }
 
 // fulfilled reports whether, besides being finished, every sub-goal ended at a venue that meets its
 // constraints, unless the database has none that does.
 func (db *database) fulfilled(a *agenda) bool {
-	for _, e := range where(a.subgoals, func(e *subgoal) bool { return isVenue(e.domain) }) {
+	for _, e := range list.Where(a.subgoals, func(e *subgoal) bool { return isVenue(e.domain) }) {
 		slots := map[string]string{}
 		for _, w := range e.wants {
 			if wanted := plain(informing(e.domain, w.slot, w.value)); w.source != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"metatrain/episodes"
+	"metatrain/tasks/internal/list"
 	"metatrain/tasks/internal/multidomain"
 )
 
@@ -148,7 +149,7 @@ func spokenValue(a act) string {
 // actsOf returns each turn's acts in the order in which its text mentions them. The corpus sorts them,
 // which loses which of several offers came first.
 func actsOf(turns []episodes.Turn) [][]act {
-	return mapped(turns, func(t episodes.Turn) []act {
+	return list.Map(turns, func(t episodes.Turn) []act {
 		return slices.SortedStableFunc(slices.Values(cmp.Or(t.Notes, new(episodes.Notes)).Acts), func(a, b act) int {
 			return strings.Index(t.Text, spokenValue(a)) - strings.Index(t.Text, spokenValue(b))
 		})
@@ -177,16 +178,4 @@ func asSet(acts []act) []act {
 
 func hasIntent(acts []act, intent string) bool {
 	return slices.ContainsFunc(acts, func(a act) bool { return a.Intent == intent })
-}
-
-func where[T any](all []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(x T) bool { return !keep(x) })
-}
-
-func mapped[T, U any](all []T, f func(T) U) []U {
-	results := make([]U, len(all))
-	for i, x := range all {
-		results[i] = f(x)
-	}
-	return results
 }

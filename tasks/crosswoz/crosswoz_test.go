@@ -11,6 +11,7 @@ import (
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
 	"metatrain/tasks"
+	"metatrain/tasks/internal/list"
 )
 
 func requestFor(t *testing.T, dir string) tasks.Request {
@@ -54,7 +55,7 @@ func answers(t *testing.T, a *agent.Agent, task tasks.Task, r tasks.Request) (al
 	if err != nil {
 		t.Fatal(err)
 	}
-	support := where(exam.Dialogues, func(d episodes.Dialogue) bool { return slices.Contains(exam.Targets[0].Support, d.ID) })
+	support := list.Where(exam.Dialogues, func(d episodes.Dialogue) bool { return slices.Contains(exam.Targets[0].Support, d.ID) })
 	if slices.ContainsFunc(support, func(d episodes.Dialogue) bool { return d.Part != "val" }) {
 		t.Errorf("%s: the support is not from val", task.Name)
 	}
@@ -77,7 +78,7 @@ func TestEachTaskIsLearnedFromTheSupport(t *testing.T) {
 	a, r := Untrained(t), requestFor(t, "testdata")
 	for _, task := range Tasks {
 		given := answers(t, a, task, r)
-		truths := mapped(given, func(x tasks.Answered) tasks.Answered { x.Answer = x.Truth; return x })
+		truths := list.Map(given, func(x tasks.Answered) tasks.Answered { x.Answer = x.Truth; return x })
 		for _, m := range task.Metrics {
 			if m.Score(truths) != 100 || m.Score(given) < 75 {
 				t.Errorf("%s, %s: the truth scores %v and the model %v", task.Name, m.Name, m.Score(truths), m.Score(given))
@@ -89,9 +90,9 @@ func TestEachTaskIsLearnedFromTheSupport(t *testing.T) {
 func TestAnAnswerFromTextDependsOnNoLabelAndNoLaterTurn(t *testing.T) {
 	a, r := Untrained(t), requestFor(t, "testdata")
 	blind := r
-	blind.Dialogues = mapped(r.Dialogues, func(d episodes.Dialogue) episodes.Dialogue {
+	blind.Dialogues = list.Map(r.Dialogues, func(d episodes.Dialogue) episodes.Dialogue {
 		if d.Part == "test" {
-			d.Turns = mapped(d.Turns[:len(d.Turns)-2], func(turn episodes.Turn) episodes.Turn {
+			d.Turns = list.Map(d.Turns[:len(d.Turns)-2], func(turn episodes.Turn) episodes.Turn {
 				turn.Notes = &episodes.Notes{State: []byte("{}"), InitialState: []byte("{}")}
 				return turn
 			})
@@ -101,7 +102,7 @@ func TestAnAnswerFromTextDependsOnNoLabelAndNoLaterTurn(t *testing.T) {
 	for _, task := range Tasks[:2] {
 		byContext := map[string]string{}
 		for _, x := range slices.Concat(answers(t, a, task, r), answers(t, a, task, blind)) {
-			inputs := fmt.Sprint(mapped(where(x.Context, func(turn episodes.Turn) bool { return turn.Speaker == tasks.Input }), func(turn episodes.Turn) string { return turn.Text }))
+			inputs := fmt.Sprint(list.Map(list.Where(x.Context, func(turn episodes.Turn) bool { return turn.Speaker == tasks.Input }), func(turn episodes.Turn) string { return turn.Text }))
 			fromText, _, _ := strings.Cut(x.Answer, "from_acts")
 			if other, asked := byContext[inputs]; asked && other != fromText {
 				t.Errorf("%s: after %s, %s became %s", task.Name, inputs, other, fromText)

@@ -9,12 +9,15 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
+	"metatrain/tasks/internal/list"
 	"metatrain/tasks/internal/multidomain"
 )
 
@@ -36,38 +39,23 @@ const maxTableBytes = 64 << 20
 // loadDatabase reads the database that lies with the corpus at root, which is a folder or a zip
 // file: the folder "database", or database.zip, at the top or where the makers' repository has it.
 func loadDatabase(root string) (*database, error) {
-	db, err := loadFrom(root)
-	if errors.Is(err, errNoDatabase) {
-		db, err = loadFrom(filepath.Join(root, "database.zip"))
-	}
-	if errors.Is(err, errNoDatabase) {
-		return nil, fmt.Errorf("%s: %w; 'metatrain data fetch crosswoz' downloads it", root, err)
-	}
-	return db, err
-}
-
-var errNoDatabase = errors.New("CrossWOZ's database is not here")
-
-func loadFrom(root string) (*database, error) {
-	info, err := os.Stat(root)
-	if err != nil {
-		return nil, errNoDatabase
-	}
-	files := os.DirFS(root)
-	if !info.IsDir() {
-		archive, err := zip.OpenReader(root)
-		if err != nil {
-			return nil, fmt.Errorf("%s: this zip file cannot be read (%w); download it again", root, err)
+	for _, place := range []string{root, filepath.Join(root, "database.zip")} {
+		files := os.DirFS(place)
+		if info, err := os.Stat(place); err == nil && !info.IsDir() {
+			archive, err := zip.OpenReader(place)
+			if err != nil {
+				return nil, fmt.Errorf("%s: this zip file cannot be read (%w); download it again", place, err)
+			}
+			defer archive.Close()
+			files = archive
 		}
-		defer archive.Close()
-		files = archive
-	}
-	for _, folder := range []string{"database", "*/database", "data/crosswoz/database", "*/data/crosswoz/database", "."} {
-		if found, _ := fs.Glob(files, path.Join(folder, "*_db.json")); len(found) > 0 { // The patterns are well formed.
-			return readTables(files, root, path.Dir(found[0]))
+		for _, folder := range []string{"database", "*/database", "data/crosswoz/database", "*/data/crosswoz/database", "."} {
+			if found, _ := fs.Glob(files, path.Join(folder, "*_db.json")); len(found) > 0 { // The patterns are well formed.
+				return readTables(files, place, path.Dir(found[0]))
+			}
 		}
 	}
-	return nil, errNoDatabase
+	return nil, fmt.Errorf("%s: CrossWOZ's database is not here; 'metatrain data fetch crosswoz' downloads it", root)
 }
 
 func readTables(files fs.FS, root, folder string) (*database, error) {
@@ -127,7 +115,7 @@ func readTable(files fs.FS, file string) ([]row, error) {
 }
 
 // written returns a JSON value as the corpus's acts and goals write it.
-func written(slot string, value any) (values []string) {
+func written(slot string, value any) []string {
 	switch v := value.(type) {
 	case string:
 		if slot == phone {
@@ -146,17 +134,15 @@ func written(slot string, value any) (values []string) {
 		}
 		return []string{number + "元"}
 	case []any:
-		for _, item := range v {
-			values = append(values, written(slot, item)...)
-		}
+		return list.FlatMap(v, func(item any) []string { return written(slot, item) })
 	}
-	return values
+	return nil
 }
 
 // bySlot returns the tables with the acts' slots as their columns. A journey may start or end at any venue.
 func (db *database) bySlot() multidomain.Database {
 	rows := map[string][]row{}
-	for _, domain := range where(domains, isVenue) {
+	for _, domain := range list.Where(domains, isVenue) {
 		for _, venue := range db.rows[domain] {
 			own, ride := maps.Clone(venue), maps.Clone(db.rows[taxi][0])
 			delete(own, metro)
@@ -167,4 +153,70 @@ func (db *database) bySlot() multidomain.Database {
 		}
 	}
 	return multidomain.Database{Rows: rows, Key: name, Meets: meets}
+}
+
+// meets reports whether a venue satisfies a value of the state, as the makers' query does.
+func meets(venue row, slot, value string) bool {
+	if low, high, numeric := bounds(slot, value); numeric && len(venue[slot]) == 1 {
+		x, _ := amount(venue[slot][0])
+		return low <= x && x <= high
+	}
+	items := []string{value}
+	if slot == facilities || slot == "推荐菜" {
+		items = strings.Fields(value)
+	}
+	return !slices.ContainsFunc(items, func(item string) bool { // people type only a part of a name
+		return !slices.ContainsFunc(venue[slot], func(own string) bool { return strings.Contains(own, item) })
+	})
+}
+
+// bounds reads a price or a rating, such as 50-100元 or 4分以上. A rating is always a lower bound.
+func bounds(slot, value string) (low, high float64, numeric bool) {
+	low, rest := amount(value)
+	switch upper, ranged := strings.CutPrefix(rest, "-"); {
+	case value == "不"+free:
+		return 1, math.Inf(1), true
+	case math.IsNaN(low) || slot != rating && value != free && !strings.Contains(rest, "元"):
+		return 0, 0, false
+	case slot == rating || strings.Contains(rest, "以上"):
+		return low, math.Inf(1), true
+	case strings.Contains(rest, "以下"):
+		return 0, low, true
+	case ranged:
+		high, _ = amount(upper)
+		return low, high, true
+	}
+	return low, low, true
+}
+
+// amount returns the number that a value starts with, or NaN, and what follows it.
+func amount(value string) (float64, string) {
+	if value == free {
+		return 0, ""
+	}
+	rest := strings.TrimLeft(value, "0123456789.")
+	x, err := strconv.ParseFloat(value[:len(value)-len(rest)], 64)
+	if err != nil {
+		return math.NaN(), value
+	}
+	return x, rest
+}
+
+// lookup returns the rows that a domain's slots describe, of which there is one at least. A known name overrides the
+// other slots. Where nothing meets them all, exact is false and the venues that meet the most are
+// returned, since the corpus's wizards then offer the nearest thing.
+func (db *database) lookup(domain string, slots map[string]string) (found []row, exact bool) {
+	switch venue, named := db.byName[domain][slots[name]]; {
+	case domain == taxi:
+		return db.rows[taxi][:1], true
+	case domain == metro:
+		return []row{{origin + station: db.byName[metro][slots[origin]][metro], destination + station: db.byName[metro][slots[destination]][metro]}}, true
+	case named:
+		return []row{venue}, true
+	}
+	met := func(venue row) int {
+		return list.Count(slices.Collect(maps.Keys(slots)), func(slot string) bool { return meets(venue, slot, slots[slot]) })
+	}
+	found = list.Best(db.rows[domain], met)
+	return found, met(found[0]) == len(slots)
 }

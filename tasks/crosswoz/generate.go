@@ -1,11 +1,13 @@
 package crosswoz
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"metatrain/episodes"
 	"metatrain/retrieval"
+	"metatrain/tasks/internal/list"
 	"metatrain/tasks/internal/multidomain"
 )
 
@@ -33,18 +35,17 @@ func blanked(a act) act {
 func newGenerator(o *multidomain.Ontology, support []episodes.Dialogue) generator {
 	g := generator{}
 	for _, speaker := range []episodes.Speaker{episodes.User, episodes.System} {
-		var keys []string
-		alike := map[string][]template{}
+		var templates []template
 		for _, d := range support {
 			for _, i := range turnsOf(d, speaker) {
 				if t, clean := templateOf(d.Turns[i], o.Mentions(d.Turns[i].Text)); clean {
-					key := encode(quadsOf(t.acts))
-					keys, alike[key] = append(keys, key), append(alike[key], t)
+					templates = append(templates, t)
 				}
 			}
 		}
-		for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
-			texts := mapped(alike[key][:min(len(alike[key]), 200)], func(t template) string { return strings.Join(t.pieces, "_") })
+		alike := list.Group(templates, func(t template) string { return encode(quadsOf(t.acts)) })
+		for _, key := range slices.Sorted(maps.Keys(alike)) {
+			texts := list.Map(alike[key][:min(len(alike[key]), 200)], func(t template) string { return strings.Join(t.pieces, "_") })
 			agreements := retrieval.Consensus(texts, texts)
 			g[speaker] = append(g[speaker], alike[key][slices.Index(agreements, slices.Max(agreements))])
 		}
@@ -54,7 +55,7 @@ func newGenerator(o *multidomain.Ontology, support []episodes.Dialogue) generato
 
 func templateOf(turn episodes.Turn, mentions []multidomain.Mention) (t template, clean bool) {
 	acts, at := asSet(turn.Notes.Acts), 0
-	unsaid := where(acts, func(a act) bool { return spokenValue(a) != "" })
+	unsaid := list.Where(acts, func(a act) bool { return spokenValue(a) != "" })
 	for _, m := range mentions {
 		i := slices.IndexFunc(unsaid, func(a act) bool { return spokenValue(a) == m.Value })
 		if i < 0 {
@@ -63,7 +64,7 @@ func templateOf(turn episodes.Turn, mentions []multidomain.Mention) (t template,
 		t.blanks, t.pieces = append(t.blanks, blanked(unsaid[i])), append(t.pieces, turn.Text[at:m.Start])
 		unsaid, at = slices.Delete(unsaid, i, i+1), m.End
 	}
-	t.acts, t.pieces = mapped(acts, blanked), append(t.pieces, turn.Text[at:])
+	t.acts, t.pieces = list.Map(acts, blanked), append(t.pieces, turn.Text[at:])
 	return t, len(unsaid) == 0 && len(acts) > 0
 }
 
@@ -88,7 +89,7 @@ func (g generator) say(speaker episodes.Speaker, acts []act) (text string) {
 // fill returns the template with the values of some acts, and the acts that it leaves unsaid.
 func (t template) fill(acts []act) (text string, left []act, fits bool) {
 	left, text = slices.Clone(acts), t.pieces[0]
-	for n, wanted := range slices.Concat(t.blanks, where(t.acts, func(a act) bool { return !slices.Contains(t.blanks, a) })) {
+	for n, wanted := range slices.Concat(t.blanks, list.Where(t.acts, func(a act) bool { return !slices.Contains(t.blanks, a) })) {
 		i := slices.IndexFunc(left, func(a act) bool { return blanked(a) == wanted })
 		if i < 0 && wanted.Intent == general {
 			continue

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"metatrain/tasks"
+	"metatrain/tasks/internal/list"
 )
 
 // quads are acts as the corpus writes them: lists of intent, domain, slot and value.
 type quads [][4]string
 
 func quadsOf(acts []act) quads {
-	return mapped(acts, func(a act) [4]string { return [4]string{a.Intent, a.Domain, a.Slot, a.Value} })
+	return list.Map(acts, func(a act) [4]string { return [4]string{a.Intent, a.Domain, a.Slot, a.Value} })
 }
 
 // states is an answer in state tracking, which is scored under both published protocols.
@@ -36,7 +37,7 @@ func decode[T quads | states](text string) (v T) {
 func actsIn(text string) []act { return decode[quads](text).acts() }
 
 func (all quads) acts() []act {
-	return mapped(all, func(q [4]string) act { return act{Intent: q[0], Domain: q[1], Slot: q[2], Value: q[3]} })
+	return list.Map(all, func(q [4]string) act { return act{Intent: q[0], Domain: q[1], Slot: q[2], Value: q[3]} })
 }
 
 var (

@@ -8,7 +8,7 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/internal/loglinear"
-	"metatrain/tasks/internal/multidomain"
+	"metatrain/tasks/internal/list"
 )
 
 // candidate is something that a speaker might do next, in one of several ways or not at all.
@@ -22,28 +22,28 @@ type candidate struct {
 type policy struct {
 	candidates func(d episodes.Dialogue, turn int) []candidate // before a turn, by the true labels
 	courtesies []act
-	ranker     loglinear.Ranker
+	pick       loglinear.Chooser
 }
 
 func newPolicy(support []episodes.Dialogue, speaker episodes.Speaker, candidates func(episodes.Dialogue, int) []candidate) *policy {
 	p := &policy{candidates: candidates}
 	for _, d := range support {
-		for _, t := range where(d.Turns, func(t episodes.Turn) bool { return t.Speaker == speaker }) {
-			p.courtesies = asSet(append(p.courtesies, where(t.Notes.Acts, func(a act) bool { return a.Intent == general })...))
+		for _, t := range list.Where(d.Turns, func(t episodes.Turn) bool { return t.Speaker == speaker }) {
+			p.courtesies = asSet(append(p.courtesies, list.Where(t.Notes.Acts, func(a act) bool { return a.Intent == general })...))
 		}
 	}
-	var choices []loglinear.Choice
-	for _, d := range support {
-		for _, i := range turnsOf(d, speaker) {
-			p.choose(d.Turns[:i], candidates(d, i), d.Turns[i].Notes.Acts, multidomain.Recording(&choices))
+	p.pick = loglinear.Fitting{Precision: 0.3, Rate: 0.3}.Fit(func(teach loglinear.Chooser) {
+		for _, d := range support {
+			for _, i := range turnsOf(d, speaker) {
+				p.choose(d.Turns[:i], candidates(d, i), d.Turns[i].Notes.Acts, teach)
+			}
 		}
-	}
-	p.ranker = multidomain.Fit(choices, nil, 0.3)
+	})
 	return p
 }
 
 func (p *policy) next(history []episodes.Turn, candidates []candidate) []act {
-	return p.choose(history, candidates, nil, multidomain.Ranking(p.ranker))
+	return p.choose(history, candidates, nil, p.pick)
 }
 
 func (p *policy) answer(_ context.Context, d episodes.Dialogue, turn int) (string, error) {
@@ -51,20 +51,22 @@ func (p *policy) answer(_ context.Context, d episodes.Dialogue, turn int) (strin
 }
 
 // choose takes the way to be right that agrees best with the true acts, values aside.
-func (p *policy) choose(history []episodes.Turn, candidates []candidate, truth []act, pick multidomain.Chooser) (acts []act) {
-	situation := loglinear.Named(map[string]float64{fmt.Sprint(len(history) == 0, len(candidates) == 0): 1, "any": 1})
+func (p *policy) choose(history []episodes.Turn, candidates []candidate, truth []act, pick loglinear.Chooser) (acts []act) {
+	var situation loglinear.Option
+	situation.Add(1, "any")
+	situation.Add(1, fmt.Sprint(len(history) == 0, len(candidates) == 0))
 	for _, t := range history[max(0, len(history)-1):] {
-		for _, a := range asSet(mapped(t.Notes.Acts, func(a act) act { return act{Intent: a.Intent, Slot: gist(a)} })) {
+		for _, a := range asSet(list.Map(t.Notes.Acts, func(a act) act { return act{Intent: a.Intent, Slot: gist(a)} })) {
 			situation.Add(1, a.Intent, a.Slot)
 		}
 	}
-	for _, c := range slices.Concat(candidates, mapped(p.courtesies, func(a act) candidate { return candidate{kind: a.Domain, ways: [][]act{{a}}} })) {
+	for _, c := range slices.Concat(candidates, list.Map(p.courtesies, func(a act) candidate { return candidate{kind: a.Domain, ways: [][]act{{a}}} })) {
 		options, gains := make([]loglinear.Option, 1+len(c.ways)), make([]int, 1+len(c.ways))
 		for i, way := range c.ways {
 			options[1+i].Cross(situation, c.kind, fmt.Sprint(i))
 			options[1+i].Add(2, "facts", c.kind, c.facts, fmt.Sprint(i))
 			options[1+i].Add(2, "facts", c.facts)
-			left := mapped(truth, delexicalised)
+			left := list.Map(truth, delexicalised)
 			for _, a := range way {
 				if gains[1+i]--; slices.Contains(left, delexicalised(a)) {
 					gains[1+i], left[slices.Index(left, delexicalised(a))] = gains[1+i]+2, act{}
@@ -106,27 +108,27 @@ func (db *database) offers(history []episodes.Turn, now state) []candidate {
 	results, exact := db.lookup(domain, now[domain])
 	searching := hasIntent(asked, selection) || slices.Contains(asked, act{Intent: request, Domain: domain, Slot: name})
 	for _, acts := range heard { // the user goes on about the venue that was last named
-		named := where(acts, func(a act) bool { return a.Slot == name && a.Domain == domain && db.byName[domain][a.Value] != nil })
+		named := list.Where(acts, func(a act) bool { return a.Slot == name && a.Domain == domain && db.byName[domain][a.Value] != nil })
 		if len(named) > 0 && !searching && isVenue(domain) {
 			results, exact = []row{db.byName[domain][named[0].Value]}, true
 		}
 	}
 	first, slots := results[0], slices.Collect(maps.Keys(results[0]))
 	var unmet []string
-	for _, a := range mapped(slices.Concat(asked, informsOf(now)), plain) {
-		if a.Intent == inform && a.Domain == domain && isVenue(domain) && (searching || slices.Contains(mapped(asked, plain), a)) && !meets(first, a.Slot, a.Value) {
+	for _, a := range list.Map(slices.Concat(asked, informsOf(now)), plain) {
+		if a.Intent == inform && a.Domain == domain && isVenue(domain) && (searching || slices.Contains(list.Map(asked, plain), a)) && !meets(first, a.Slot, a.Value) {
 			unmet = append(unmet, a.Slot)
 		}
 	}
 	found := fmt.Sprint(searching, exact, unmet != nil, min(len(results), mostListed))
 	candidates := []candidate{{noOffer, found, [][]act{{{Intent: noOffer, Domain: domain, Slot: "none", Value: "none"}}}}}
 	if isVenue(domain) {
-		ways := beginnings(mapped(results, func(r row) act { return act{Intent: recommend, Domain: domain, Slot: name, Value: r[name][0]} }))
+		ways := beginnings(list.Map(results, func(r row) act { return act{Intent: recommend, Domain: domain, Slot: name, Value: r[name][0]} }))
 		ways[0] = []act{informing(domain, name, first[name][0])} // one is stated, and several are recommended
 		candidates = append(candidates, candidate{name, "name " + found, ways})
 	}
-	requests := mapped(where(asked, func(a act) bool { return a.Intent == request && a.Domain == domain }), func(a act) string { return a.Slot })
-	for _, slot := range slices.Compact(slices.Sorted(slices.Values(append(slots, requests...)))) {
+	requests := list.Map(list.Where(asked, func(a act) bool { return a.Intent == request && a.Domain == domain }), func(a act) string { return a.Slot })
+	for _, slot := range list.Set(append(slots, requests...)) {
 		column, values := plain(informing(domain, slot, "")), first[slot]
 		if column.Value != "" {
 			values = []string{map[bool]string{true: yes, false: no}[slices.Contains(first[column.Slot], column.Value)]}
@@ -135,7 +137,7 @@ func (db *database) offers(history []episodes.Turn, now state) []candidate {
 		}
 		if slot != name && slot != facilities {
 			facts := fmt.Sprint(slices.Contains(requests, slot), slices.Contains(unmet, slot), searching)
-			candidates = append(candidates, candidate{column.Slot, facts, beginnings(mapped(values, func(v string) act { return informing(domain, slot, v) }))})
+			candidates = append(candidates, candidate{column.Slot, facts, beginnings(list.Map(values, func(v string) act { return informing(domain, slot, v) }))})
 		}
 	}
 	return candidates
@@ -154,7 +156,7 @@ func trueMoves(d episodes.Dialogue, turn int) []candidate { return agendaAfter(d
 // moves returns what the user could say about the present sub-goal or, once that is met, the next: a want
 // that is open, or the venue that was offered.
 func (a *agenda) moves() (candidates []candidate) {
-	open := where(append([]*subgoal{a.current}, a.subgoals...), func(g *subgoal) bool { return g != nil && g.open() })
+	open := list.Where(append([]*subgoal{a.current}, a.subgoals...), func(g *subgoal) bool { return g != nil && g.open() })
 	if len(open) == 0 {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/tasks"
+	"metatrain/tasks/internal/list"
 )
 
 // One test, so that the corpus is read once.
@@ -28,8 +29,8 @@ func testFinishRate(t *testing.T, w *World) {
 		verdicts, swaps = append(verdicts, judge(t, w, d)), append(swaps, judge(t, w, swapped))
 	}
 	isFinished := func(v Verdict) bool { return v.Finished }
-	finished, strangers := len(where(verdicts, isFinished)), len(where(swaps, isFinished))
-	fulfilled := len(where(verdicts, func(v Verdict) bool { return v.Fulfilled }))
+	finished, strangers := len(list.Where(verdicts, isFinished)), len(list.Where(swaps, isFinished))
+	fulfilled := list.Count(verdicts, func(v Verdict) bool { return v.Fulfilled })
 	t.Logf("of %d dialogues, %d finish their goal, %d at fitting venues, and %d another's goal", len(w.tests), finished, fulfilled, strangers)
 	if len(w.tests) != 500 || finished < 465 || strangers > 5 {
 		t.Error("want nearly all of 500 to finish their own goal, and almost none another's")

@@ -9,6 +9,7 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/tasks"
+	"metatrain/tasks/internal/list"
 	"metatrain/tasks/internal/multidomain"
 )
 
@@ -71,7 +72,7 @@ func (w *World) Conversation(number int) (about episodes.Dialogue, user, system 
 		if err != nil {
 			return episodes.Turn{}, err
 		} else if last := len(history) - 1; last > 0 {
-			history[last].Notes.Acts = mapped(heard[last].Acts, asInCorpus) // An answer counts only if the user understood it.
+			history[last].Notes.Acts = list.Map(heard[last].Acts, asInCorpus) // An answer counts only if the user understood it.
 			if goal.hear(episodes.System, history[last].Notes.Acts); topicOf(history[last-1].Notes.Acts) == "" {
 				return episodes.Turn{}, ErrDone
 			}
@@ -89,8 +90,8 @@ func (w *World) Conversation(number int) (about episodes.Dialogue, user, system 
 		if err != nil {
 			return episodes.Turn{}, err
 		}
-		understood := mapped(heard, func(t multidomain.Turn) episodes.Turn {
-			return episodes.Turn{Speaker: t.Speaker, Notes: &episodes.Notes{Acts: mapped(t.Acts, asInCorpus)}}
+		understood := list.Map(heard, func(t multidomain.Turn) episodes.Turn {
+			return episodes.Turn{Speaker: t.Speaker, Notes: &episodes.Notes{Acts: list.Map(t.Acts, asInCorpus)}}
 		})
 		return w.utter(episodes.System, w.system.next(understood, w.db.offers(understood, w.tracker.Follow(nil, 0, heard)))), nil
 	}

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/model/matcher"
 	"metatrain/tasks"
+	"metatrain/tasks/internal/list"
 )
 
 // Tasks are the suites of eval.
@@ -50,23 +53,16 @@ func (s suite) draw(r tasks.Request) (tasks.Exam, error) {
 		return tasks.Exam{}, err
 	}
 	exam := tasks.Exam{Name: "crosswoz-" + s.name + "-" + drawn.name, Pooled: true, Baselines: []tasks.Baseline{tasks.Nearest()}}
-	exam.Rank = func(a *agent.Agent, support []episodes.Dialogue) tasks.Answerer {
-		var answer answerer
-		return func(ctx context.Context, asked episodes.Dialogue) (_ string, err error) {
-			if answer == nil {
-				originals := mapped(support, func(d episodes.Dialogue) episodes.Dialogue { return drawn.byID[d.ID] })
-				if answer, err = s.learn(ctx, parts{a, drawn.db, originals}); err != nil {
-					answer = nil
-					return "", err
-				}
-			}
-			d := drawn.byID[asked.ID]
-			return answer(ctx, d, turnsOf(d, s.speaker)[len(asked.Turns)/2])
-		}
-	}
-	exam.Dialogues = mapped(slices.Concat(drawn.supports...), s.view)
-	ids := mapped(drawn.supports, func(support []episodes.Dialogue) []string {
-		return mapped(support, func(d episodes.Dialogue) string { return d.ID })
+	source := func(viewed episodes.Dialogue) episodes.Dialogue { return drawn.byID[viewed.ID] }
+	exam.Rank = tasks.Learner(func(ctx context.Context, a *agent.Agent, support []episodes.Dialogue) (tasks.Answerer, error) {
+		answer, err := s.learn(ctx, parts{a, drawn.db, list.Map(support, source)})
+		return func(ctx context.Context, asked episodes.Dialogue) (string, error) {
+			return answer(ctx, source(asked), turnsOf(source(asked), s.speaker)[len(asked.Turns)/2])
+		}, err
+	}).Ready
+	exam.Dialogues = list.Map(slices.Concat(drawn.supports...), s.view)
+	ids := list.Map(drawn.supports, func(support []episodes.Dialogue) []string {
+		return list.Map(support, func(d episodes.Dialogue) string { return d.ID })
 	})
 	for i, d := range drawn.tests {
 		if r.Limit > 0 && len(exam.Targets) >= r.Limit {
@@ -110,50 +106,75 @@ func (s suite) view(d episodes.Dialogue) episodes.Dialogue {
 	return viewed
 }
 
-// The labeller is given a whole dialogue at once, which is faster and tells no turn of a later one.
+// A small support set is a matter of luck, so up to maxSupportSets of them share the test dialogues,
+// with supportBudget dialogues between them.
+const (
+	maxSupportSets = 3
+	supportBudget  = 128
+	// heldForValidation dialogues of val are the targets of the validation split.
+	heldForValidation = 100
+)
 
-func understanding(ctx context.Context, p parts) (answerer, error) {
-	l, err := p.labeller(ctx)
-	return func(ctx context.Context, d episodes.Dialogue, turn int) (string, error) {
-		heard, err := l.Label(ctx, d.Turns)
-		if err != nil {
-			return "", err
-		}
-		return encode(quadsOf(mapped(heard[turn].Acts, asInCorpus))), nil
-	}, err
+// draw is the dialogues of an exam. It is the same for every model and every task.
+type draw struct {
+	name     string
+	db       *database
+	supports [][]episodes.Dialogue // no two share a dialogue
+	tests    []episodes.Dialogue   // shuffled, so that the first few are a fair sample
+	byID     map[string]episodes.Dialogue
 }
 
-func tracking(ctx context.Context, p parts) (answerer, error) {
-	l, err := p.labeller(ctx)
+// newDraw takes a support size of 0, or of more than there are, for all.
+func newDraw(r tasks.Request) (*draw, error) {
+	split, from := cmp.Or(r.Split, episodes.Test), cmp.Or(r.SupportPart, "val")
+	db, err := loadDatabase(r.Path)
 	if err != nil {
 		return nil, err
 	}
-	fromText, fromActs := l.Tracker(), p.actsTracker()
-	return func(ctx context.Context, d episodes.Dialogue, turn int) (string, error) {
-		heard, err := l.Label(ctx, d.Turns)
-		if err != nil {
-			return "", err
+	d := &draw{db: db, byID: map[string]episodes.Dialogue{}}
+	donors, err := d.read(r.Dialogues, from)
+	switch {
+	case err != nil:
+	case split == episodes.Test:
+		d.tests, err = d.read(r.Dialogues, "test")
+	case from != "val":
+		d.tests, err = d.read(r.Dialogues, "val")
+	case len(donors) < 2:
+		err = errors.New("CrossWOZ's val file has too few dialogues to give both support and targets")
+	default:
+		kept := len(donors) - min(heldForValidation, len(donors)/2)
+		donors, d.tests = donors[:kept], donors[kept:]
+	}
+	if err != nil {
+		return nil, err
+	}
+	size := min(cmp.Or(r.Support, len(donors)), len(donors))
+	sets := max(1, min(maxSupportSets, supportBudget/size, len(donors)/size))
+	d.name = fmt.Sprintf("%s-k%d-from-%s", split, size, from)
+	if r.Episodes > len(donors)/size {
+		return nil, fmt.Errorf("%d dialogues of %s make only %d support sets of %d: lower --episodes", len(donors), from, len(donors)/size, size)
+	} else if r.Episodes > 0 && r.Episodes != sets {
+		sets, d.name = r.Episodes, fmt.Sprintf("%s-%d-sets", d.name, r.Episodes)
+	}
+	d.supports = slices.Collect(slices.Chunk(donors[:sets*size], size))
+	return d, nil
+}
+
+// read returns the dialogues of one of the makers' files, in a fixed random order.
+func (d *draw) read(corpus []episodes.Dialogue, part string) (all []episodes.Dialogue, _ error) {
+	for _, l := range list.Where(corpus, func(x episodes.Dialogue) bool { return x.Part == part }) {
+		if err := checkLabels(l); err != nil {
+			return nil, err
 		}
-		var before state
-		if turn > 1 {
-			before = stateIn(d.Turns[turn-2].Notes.State)
+		if _, twice := d.byID[l.ID]; twice {
+			return nil, fmt.Errorf("CrossWOZ's dialogue %.40q is there twice, so it could be its own support: keep one copy of each of the makers' files", l.ID)
 		}
-		own, given := fromText.Follow(nil, 0, heard[:turn]), fromActs.Follow(before, turn-1, wordless(fromActs.Ontology, d.Turns[:turn]))
-		return encode(states{quadsOf(informsOf(own)), quadsOf(informsOf(given))}), nil
-	}, nil
-}
-
-func deciding(_ context.Context, p parts) (answerer, error) {
-	return newPolicy(p.support, episodes.System, p.db.trueOffers).answer, nil
-}
-
-func wanting(_ context.Context, p parts) (answerer, error) {
-	return newPolicy(p.support, episodes.User, trueMoves).answer, nil
-}
-
-func generating(_ context.Context, p parts) (answerer, error) {
-	g := newGenerator(p.ontology(), p.support)
-	return func(_ context.Context, d episodes.Dialogue, turn int) (string, error) {
-		return g.say(d.Turns[turn].Speaker, asSet(d.Turns[turn].Notes.Acts)), nil // sorted, as the view gives them
-	}, nil
+		all, d.byID[l.ID] = append(all, l), l
+	}
+	if len(all) == 0 {
+		return nil, fmt.Errorf("CrossWOZ's %s.json.zip is missing: 'metatrain data fetch crosswoz' downloads it", part)
+	}
+	slices.SortFunc(all, func(a, b episodes.Dialogue) int { return cmp.Compare(a.ID, b.ID) })
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	return all, nil
 }

@@ -10,6 +10,7 @@ import (
 	"metatrain/internal/hub/hubtest"
 	"metatrain/model"
 	"metatrain/model/matcher"
+	"metatrain/tasks/internal/list"
 	"metatrain/train"
 )
 
@@ -26,7 +27,7 @@ func repairShops(t *testing.T) benchmark {
 			b.trained = append(b.trained, d)
 		}
 	}
-	b.groups = byGroup(b.trained)
+	b.groups = list.Group(b.trained, groupOf)
 	return b
 }
 

@@ -17,7 +17,8 @@ func drawReplies(r tasks.Request) (tasks.Exam, error) {
 		return tasks.Exam{}, err
 	}
 	exam, err := b.exam(viewReplies)
-	exam.Answer, exam.Baselines = respond, []tasks.Baseline{tasks.Unadapted(respond), tasks.Nearest()}
+	unadapted := tasks.Baseline{Name: "unadapted", Ready: func(base *agent.Agent, _ []episodes.Dialogue) tasks.Answerer { return respond(base) }}
+	exam.Answer, exam.Baselines = respond, []tasks.Baseline{unadapted, tasks.Nearest()}
 	return exam, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"metatrain/episodes"
 	"metatrain/episodes/schema"
 	"metatrain/tasks"
+	"metatrain/tasks/internal/list"
 )
 
 // Kinds are STAR's kinds of dialogue. In a benchmark, each includes those before it.
@@ -19,9 +20,7 @@ const (
 	standard         = "standard" // names the standard split, in place of the tasks or domains to hold out
 )
 
-func where(ds []episodes.Dialogue, fits func(episodes.Dialogue) bool) []episodes.Dialogue {
-	return slices.DeleteFunc(slices.Clone(ds), func(d episodes.Dialogue) bool { return !fits(d) })
-}
+func idOf(d episodes.Dialogue) string { return d.ID }
 
 // byID orders dialogues by their ids, which are numbers.
 func byID(a, b episodes.Dialogue) int { return cmp.Or(len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID)) }
@@ -29,11 +28,11 @@ func byID(a, b episodes.Dialogue) int { return cmp.Or(len(a.ID)-len(b.ID), cmp.C
 // ofKinds returns the dialogues up to a kind, in the order of their ids.
 func ofKinds(corpus []episodes.Dialogue, kind string) []episodes.Dialogue {
 	kinds := Kinds[:slices.Index(Kinds, kind)+1]
-	return slices.SortedFunc(slices.Values(where(corpus, func(d episodes.Dialogue) bool { return slices.Contains(kinds, d.Kind) })), byID)
+	return slices.SortedFunc(slices.Values(list.Where(corpus, func(d episodes.Dialogue) bool { return slices.Contains(kinds, d.Kind) })), byID)
 }
 
 func ofSplit(ds []episodes.Dialogue, split episodes.Split) []episodes.Dialogue {
-	return where(ds, func(d episodes.Dialogue) bool { return episodes.SplitOf(d) == split })
+	return list.Where(ds, func(d episodes.Dialogue) bool { return episodes.SplitOf(d) == split })
 }
 
 // standardSplit returns the first 80% and the last 20%, each rounded down as in the makers' code.
@@ -50,21 +49,10 @@ func groupOf(d episodes.Dialogue) string {
 	return d.Task
 }
 
-func byGroup(ds []episodes.Dialogue) map[string][]episodes.Dialogue {
-	groups := map[string][]episodes.Dialogue{}
-	for _, d := range ds {
-		groups[groupOf(d)] = append(groups[groupOf(d)], d)
-	}
-	return groups
-}
-
 func domainOfDialogue(d episodes.Dialogue) string { return schema.DomainOf(d.Task) }
 
-func distinct(ds []episodes.Dialogue, nameOf func(episodes.Dialogue) string) (names []string) {
-	for _, d := range ds {
-		names = append(names, nameOf(d))
-	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+func distinct(ds []episodes.Dialogue, nameOf func(episodes.Dialogue) string) []string {
+	return list.Set(list.Map(ds, nameOf))
 }
 
 // fold is the tasks and domains that are held out.
@@ -95,7 +83,7 @@ func (f fold) leaves(d episodes.Dialogue) bool { return f.nameOf(d) == "" }
 
 // unseen returns the dialogues that a model must not have been trained on. It may well have seen the other domains of a multi-task one.
 func (f fold) unseen(corpus []episodes.Dialogue) []episodes.Dialogue {
-	held := where(corpus, f.holds)
+	held := list.Where(corpus, f.holds)
 	for i, d := range held {
 		held[i].Domain, held[i].Domains = schema.DomainOf(f.nameOf(d)), nil
 	}
@@ -113,7 +101,7 @@ func trainingSplit(r tasks.Request) (train, validation []episodes.Dialogue, err 
 	case slices.Equal(r.HoldOut, []string{standard}):
 		train, _ = standardSplit(all, r.Standard)
 	default:
-		train, err = where(all, fold(r.HoldOut).leaves), fold(r.HoldOut).check(r.Dialogues)
+		train, err = list.Where(all, fold(r.HoldOut).leaves), fold(r.HoldOut).check(r.Dialogues)
 	}
 	for i := range train {
 		train[i].Part = string(episodes.Train)

@@ -2,16 +2,21 @@
 package star
 
 import (
+	"archive/zip"
 	"cmp"
 	"fmt"
+	"io/fs"
 	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/episodes/schema"
 	"metatrain/tasks"
+	"metatrain/tasks/internal/list"
 )
 
 // Tasks are next-action prediction, the same by SAM's protocol, and response generation for the wizard.
@@ -49,7 +54,7 @@ func newBenchmark(task string, r tasks.Request) (b benchmark, err error) {
 	case held == "each-domain":
 		b.name, b.inTurn, b.fold = "without-"+held, true, distinct(b.trained, domainOfDialogue)
 	case held != "":
-		b.fold = slices.Compact(slices.Sorted(slices.Values(r.HoldOut)))
+		b.fold = list.Set(r.HoldOut)
 		if b.name = "without-" + strings.Join(b.fold, "+"); len(b.fold) > 1 {
 			b.name = "grouped-" + b.name
 		}
@@ -57,9 +62,9 @@ func newBenchmark(task string, r tasks.Request) (b benchmark, err error) {
 		b.name, b.fold = "grouped-"+string(r.Split), distinct(ofSplit(b.trained, r.Split), domainOfDialogue)
 	}
 	if r.Standard == "" {
-		b.tested = where(b.trained, b.fold.holds)
+		b.tested = list.Where(b.trained, b.fold.holds)
 	}
-	b.name, b.groups = fmt.Sprintf("%s-%s-k%d", task, b.name, r.Support), byGroup(b.trained)
+	b.name, b.groups = fmt.Sprintf("%s-%s-k%d", task, b.name, r.Support), list.Group(b.trained, groupOf)
 	b.catalogue, err = readCatalogue(r.Path, r.Dialogues)
 	if err = cmp.Or(b.fold.check(r.Dialogues), err); err == nil && len(b.tested) == 0 {
 		err = fmt.Errorf("%s has no dialogue for %s: 'metatrain data fetch star' downloads the whole corpus", r.Path, b.name)
@@ -72,7 +77,7 @@ func newBenchmark(task string, r tasks.Request) (b benchmark, err error) {
 func (b benchmark) lenders(d episodes.Dialogue) []episodes.Dialogue {
 	group := b.groups[groupOf(d)]
 	if b.fold == nil {
-		return where(group, func(other episodes.Dialogue) bool { return other.ID != d.ID })
+		return list.Where(group, func(other episodes.Dialogue) bool { return other.ID != d.ID })
 	} else if half := len(group) / 2; byID(d, group[half]) >= 0 {
 		return group[:half]
 	}
@@ -86,7 +91,7 @@ func (b benchmark) exam(v view) (tasks.Exam, error) {
 	if b.fold != nil {
 		e.Dialogues, e.Unseen = slices.Clone(b.tested), b.fold.unseen(b.Dialogues)
 	}
-	tested, share := byGroup(b.tested), 1.0
+	tested, share := list.Group(b.tested, groupOf), 1.0
 	if b.Limit > 0 {
 		share = min(1, float64(b.Limit)/float64(len(tasks.TargetsOf(v.all(b.tested), nil))))
 	}
@@ -99,10 +104,7 @@ func (b benchmark) exam(v view) (tasks.Exam, error) {
 		}
 		e.Dialogues = append(e.Dialogues, written...)
 		for _, part := range slices.DeleteFunc(parts, func(part []episodes.Dialogue) bool { return len(part) == 0 }) {
-			var support []string
-			for _, d := range slices.Concat(written, sample(b.lenders(part[0]), b.Support)) {
-				support = append(support, d.ID)
-			}
+			support := list.Map(slices.Concat(written, sample(b.lenders(part[0]), b.Support)), idOf)
 			viewed := v.all(sample(part, int(math.Ceil(share*float64(len(part))))))
 			for i, d := range viewed {
 				viewed[i].Domain = cmp.Or(b.fold.nameOf(d), d.Kind)
@@ -116,20 +118,56 @@ func (b benchmark) exam(v view) (tasks.Exam, error) {
 // view shows a dialogue as one or more of a task's.
 type view func(episodes.Dialogue) []episodes.Dialogue
 
-func (v view) all(ds []episodes.Dialogue) (viewed []episodes.Dialogue) {
-	for _, d := range ds {
-		viewed = append(viewed, v(d)...)
-	}
-	return viewed
-}
+func (v view) all(ds []episodes.Dialogue) []episodes.Dialogue { return list.FlatMap(ds, v) }
 
 // fixedRand starts afresh each time, so that a task is tested alike in any fold and by any model.
 func fixedRand() *rand.Rand { return rand.New(rand.NewPCG(1, 1)) }
 
 // sample draws n dialogues, or all if there are fewer.
-func sample(ds []episodes.Dialogue, n int) (drawn []episodes.Dialogue) {
-	for _, i := range fixedRand().Perm(len(ds))[:min(n, len(ds))] {
-		drawn = append(drawn, ds[i])
+func sample(ds []episodes.Dialogue, n int) []episodes.Dialogue {
+	return list.Map(fixedRand().Perm(len(ds))[:min(n, len(ds))], func(i int) episodes.Dialogue { return ds[i] })
+}
+
+// catalogue holds the corpus's schemas by task.
+type catalogue map[string]*schema.Schema
+
+// loggedAs lists, by domain, the replies that the dialogues label otherwise than the schemas do: each old label, then the new.
+var loggedAs = map[string][]string{
+	"apartment": {`"goodbye_1"`, `"goodbye_2"`},
+	"bank":      {`"bank_bye"`, `"goodbye_1"`},
+	"doctor":    {`"doctor_bye"`, `"goodbye_1"`},
+	"party":     {`"party_bye"`, `"goodbye_1"`},
+	"plane":     {`"goodbye_1"`, `"goodbye_2"`, `"plane_ask_departure_city"`, `"ask_departure_location"`},
+	"trip":      {`"trip_bye"`, `"goodbye_1"`, `"trip_ask_departure_location"`, `"ask_departure_location"`},
+	"weather":   {`"weather_bye"`, `"goodbye_1"`},
+}
+
+// readCatalogue reads the schema of every task that the dialogues have, from the corpus's zip file or folder.
+func readCatalogue(path string, dialogues []episodes.Dialogue) (catalogue, error) {
+	c, files := catalogue{}, os.DirFS(path)
+	if archive, err := zip.OpenReader(path); err == nil {
+		defer archive.Close()
+		files = archive
 	}
-	return drawn
+	for _, d := range dialogues {
+		for _, task := range schema.TasksOf(d) {
+			if c[task] != nil {
+				continue
+			}
+			name := fmt.Sprintf("tasks/%s/%[1]s.json", task)
+			if nested, _ := fs.Glob(files, "*/"+name); len(nested) > 0 { // as GitHub's archive has it
+				name = nested[0]
+			}
+			file, err := files.Open(name)
+			if err != nil {
+				return nil, fmt.Errorf("%s has no %.100q, the schema of dialogue %.40q: 'metatrain data fetch star' downloads the whole corpus", path, name, d.ID)
+			}
+			defer file.Close()
+			if c[task], err = schema.Decode(file, path+"/"+name, strings.NewReplacer(loggedAs[schema.DomainOf(task)]...)); err != nil {
+				return nil, err
+			}
+			c[task].Task = task // eight files call their task something else
+		}
+	}
+	return c, nil
 }

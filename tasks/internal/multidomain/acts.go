@@ -8,6 +8,7 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/internal/loglinear"
+	"metatrain/tasks/internal/list"
 )
 
 // labelling is the work on one turn.
@@ -20,12 +21,12 @@ type labelling struct {
 	last    Turn   // of those
 	earlier string // their topic
 	words   loglinear.Option
-	choose  Chooser
+	choose  loglinear.Chooser
 	domain  string
 	found   []episodes.Act
 }
 
-func (l *Labeller) label(before []Turn, t *Turn, choose Chooser) []episodes.Act {
+func (l *Labeller) label(before []Turn, t *Turn, choose loglinear.Chooser) []episodes.Act {
 	w := &labelling{Labeller: l, Turn: t, side: l.sides[t.Speaker], speaker: string(t.Speaker), before: before, earlier: lastTopic(before), choose: choose}
 	if w.words = grams(t.tokens, 0.4); len(before) > 0 {
 		w.last = before[len(before)-1]
@@ -60,7 +61,7 @@ func (w *labelling) pick(acts []episodes.Act, options []loglinear.Option) {
 }
 
 func (w *labelling) chooseDomain() {
-	domains, lastNamed := with(slices.Clone(w.domains), ""), 0
+	domains, lastNamed := list.With(slices.Clone(w.domains), ""), 0
 	for _, domain := range w.domains {
 		if share, lo, _ := naming(domain, w.tokens); share == 1 {
 			lastNamed = max(lastNamed, lo)
@@ -70,7 +71,7 @@ func (w *labelling) chooseDomain() {
 	for i, domain := range domains {
 		options[i].Cross(w.words, "domain", w.speaker, domain)
 		options[i].Add(w.side.probe.score(w.whole, domain), "domain probe", w.speaker)
-		options[i].Add(float64(count(domain == w.earlier)), "domain goes on")
+		options[i].If(domain == w.earlier, "domain goes on")
 		inputs := []string{when(domain == w.earlier, "same"), when(domain == w.last.topic, "same as last"), when(domain == "", "none")}
 		if share, lo, hi := naming(domain, w.tokens); share == 1 {
 			options[i].Add(1, "domain named")
@@ -84,7 +85,7 @@ func (w *labelling) chooseDomain() {
 			name, _ := w.lastName(w.before, m.kind)
 			fits := slices.ContainsFunc(columns, func(s slot) bool { return s.domain == domain })
 			if m.kind != "" && domain != "" {
-				options[i].Add(float64(count(fits && (w.slots[m.kind] == nil || m.kind == domain))), "domain has the value")
+				options[i].If(fits && (w.slots[m.kind] == nil || m.kind == domain), "domain has the value")
 				inputs = append(inputs, fmt.Sprint("value ", fits, m.kind == domain, name == m.Value, w.slots[m.kind] != nil))
 			}
 		}
@@ -112,15 +113,13 @@ func (w *labelling) roles(m Mention) (acts []episodes.Act) {
 	}
 	for _, s := range m.columns {
 		if s.name == w.db.Key {
-			slots = with(slots, s)
+			slots = list.With(slots, s)
 		}
 	}
 	for _, s := range slots {
 		intents := slices.Clone(w.side.intents[s.name])
-		if others := w.side.intents[w.kind(s)]; len(others) > 0 {
-			intents = with(intents, others[0])
-		} else if others := w.side.intents["plain"]; len(others) > 0 {
-			intents = with(intents, others[0])
+		if usual := slices.Concat(w.side.intents[w.kind(s)], w.side.intents["plain"]); len(usual) > 0 {
+			intents = list.With(intents, usual[0])
 		}
 		for _, intent := range intents {
 			acts = append(acts, episodes.Act{Intent: intent, Domain: s.domain, Slot: s.name, Value: m.Value})
@@ -134,11 +133,8 @@ const shortValue = 6
 
 func (w *labelling) chooseRole(i int) {
 	m := w.mentions[i]
-	alike := func(some []Mention) (n int) {
-		for _, other := range some {
-			n += count(other.kind == m.kind && other.Value != m.Value)
-		}
-		return min(n, 2)
+	alike := func(some []Mention) int {
+		return min(2, list.Count(some, func(other Mention) bool { return other.kind == m.kind && other.Value != m.Value }))
 	}
 	name, _ := w.lastName(w.before, m.kind)
 	echoes := slices.ContainsFunc(w.last.Acts, m.says)
@@ -158,13 +154,13 @@ func (w *labelling) chooseRole(i int) {
 		s, o := slot{a.Domain, a.Slot}, &options[n]
 		kind := w.kind(s) + when(a.Domain != w.domain, " elsewhere") + when(m.kind == "", " tagged")
 		share, _, _ := naming(a.Slot, w.tokens[start:end])
-		o.Add(float64(count(slices.Contains(m.columns, s))), "in column")
-		o.Add(float64(count(m.shape != nil && slices.Contains(m.shape.columns, s))), "shaped like column")
+		o.If(slices.Contains(m.columns, s), "in column")
+		o.If(m.shape != nil && slices.Contains(m.shape.columns, s), "shaped like column")
 		o.Add(2*share*share, "slot in clause")
-		o.Add(float64(count(!m.tagged && m.End-m.Start <= shortValue && m.kind != amount)), "short and not tagged")
+		o.If(!m.tagged && m.End-m.Start <= shortValue && m.kind != amount, "short and not tagged")
 		o.Add(2, "among", w.speaker, a.Intent, kind, strconv.FormatBool(alike(w.mentions) > 0))
 		for _, label := range []string{a.Intent, a.Slot, w.gist(a)} {
-			o.Add(w.mentioned.score(w.parts[i], label), "role probe", strconv.Itoa(strings.Count(label, " ")), when(label == a.Slot, "slot"))
+			o.Add(w.mentioned.score(m.sample, label), "role probe", strconv.Itoa(strings.Count(label, " ")), when(label == a.Slot, "slot"))
 		}
 		o.Cross(context, "role", w.speaker, a.Intent, kind)
 		o.Cross(context, "slot", a.Slot, when(m.kind == "", "tagged"))

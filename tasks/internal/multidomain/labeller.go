@@ -4,9 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/internal/loglinear"
 	"metatrain/model/matcher"
+	"metatrain/tasks/internal/list"
 )
 
 // Labeller finds a turn's acts. It chooses the turn's domain, then an act or none for each mention, and then
@@ -18,7 +20,7 @@ type Labeller struct {
 	matcher   *matcher.Matcher
 	sides     map[episodes.Speaker]*side
 	mentioned *probe
-	ranker    loglinear.Ranker
+	choose    loglinear.Chooser
 
 	reader *matcher.Reader // of the last dialogue that was labelled
 	heard  []Turn
@@ -32,8 +34,12 @@ type side struct {
 	probe    *probe
 }
 
-// NewLabeller learns from a support set's acts.
-func NewLabeller(ctx context.Context, m *matcher.Matcher, db Database, support []episodes.Dialogue) (*Labeller, error) {
+// NewLabeller learns from a support set's acts, as the agent's matcher reads it.
+func NewLabeller(ctx context.Context, a *agent.Agent, db Database, support []episodes.Dialogue) (*Labeller, error) {
+	m, err := a.Matcher(ctx)
+	if err != nil {
+		return nil, err
+	}
 	l := &Labeller{Ontology: NewOntology(db, support), support: support, matcher: m, sides: map[episodes.Speaker]*side{}}
 	for i, d := range support {
 		readings, err := m.Reader().Read(ctx, d.Turns)
@@ -47,61 +53,55 @@ func NewLabeller(ctx context.Context, m *matcher.Matcher, db Database, support [
 		}
 		l.taught = append(l.taught, turns)
 	}
-	var parts []*sample
+	all := slices.Concat(l.taught...)
 	for _, speaker := range []episodes.Speaker{episodes.User, episodes.System} {
-		turns := slices.DeleteFunc(slices.Concat(l.taught...), func(t Turn) bool { return t.Speaker != speaker })
-		l.sides[speaker] = l.newSide(turns)
+		l.sides[speaker] = l.newSide(list.Where(all, func(t Turn) bool { return t.Speaker == speaker }))
 	}
-	for _, t := range slices.Concat(l.taught...) {
-		parts = append(parts, t.parts...)
-	}
-	l.mentioned = fitProbe(parts)
-	var choices []loglinear.Choice
-	for _, turns := range l.taught {
-		for i := range turns {
-			l.label(turns[:i], &turns[i], Recording(&choices))
+	mentions := list.FlatMap(all, func(t Turn) []Mention { return t.mentions })
+	l.mentioned = fitProbe(list.Map(mentions, func(m Mention) *sample { return m.sample }))
+	l.choose = actFitting.Fit(func(teach loglinear.Chooser) {
+		for _, turns := range l.taught {
+			for i := range turns {
+				l.label(turns[:i], &turns[i], teach)
+			}
 		}
-	}
-	l.ranker = Fit(choices, actPriors, 0.3)
+	})
 	return l, ctx.Err()
 }
 
-// actPriors hold where the support set is silent: a value fills a column that has it, and a slot is asked for by its name.
-var actPriors = loglinear.Weighing(map[string]float64{
+// The priors hold where the support set is silent: a value fills a column that has it, and a slot is asked for by its name.
+var actFitting = loglinear.Fitting{Precision: 0.3, Rate: 0.3, Prior: map[string]float32{
 	"domain named": 2, "domain goes on": 1, "domain has the value": 1,
 	"in column": 2, "shaped like column": 1, "slot in clause": 1, "short and not tagged": -1,
 	"unspoken": -3, "named": 3, "probe": 2,
-})
+}}
 
 func (l *Labeller) newSide(turns []Turn) *side {
 	s := &side{intents: map[string][]string{}, slots: map[string][]string{}, unspoken: map[string][]episodes.Act{}}
-	var samples []*sample
 	var unspoken []episodes.Act
 	uses := map[string]int{}
 	for _, t := range turns {
-		samples, t.whole.labels = append(samples, t.whole), []string{t.topic}
+		t.whole.labels = []string{t.topic}
 		for _, a := range t.Acts {
 			if !l.isValue(a.Value) {
-				unspoken, t.whole.labels = with(unspoken, a), append(t.whole.labels, l.gist(a))
+				unspoken, t.whole.labels = list.With(unspoken, a), append(t.whole.labels, l.gist(a))
 				uses[a.Value]++
 				continue
 			}
 			for _, key := range []string{a.Slot, l.kind(slot{a.Domain, a.Slot})} {
-				s.intents[key] = with(s.intents[key], a.Intent)
+				s.intents[key] = list.With(s.intents[key], a.Intent)
 			}
-			for i, m := range t.mentions {
-				if m.says(a) {
-					s.slots[m.kind], t.parts[i].labels = with(s.slots[m.kind], a.Slot), append(t.parts[i].labels, a.Intent, a.Slot, l.gist(a))
-				}
+			for _, m := range list.Where(t.mentions, func(m Mention) bool { return m.says(a) }) {
+				s.slots[m.kind], m.sample.labels = list.With(s.slots[m.kind], a.Slot), append(m.sample.labels, a.Intent, a.Slot, l.gist(a))
 			}
 		}
 	}
 	// A value that comes once is a slip, or one that the text spells otherwise.
 	unspoken = slices.DeleteFunc(unspoken, func(a episodes.Act) bool { return uses[a.Value] < 2 && l.slots[a.Value] == nil })
-	for _, domain := range with(slices.Clone(l.domains), "") {
+	for _, domain := range list.With(slices.Clone(l.domains), "") {
 		s.unspoken[domain] = l.generalised(unspoken, domain)
 	}
-	s.probe = fitProbe(samples)
+	s.probe = fitProbe(list.Map(turns, func(t Turn) *sample { return t.whole }))
 	return s
 }
 
@@ -110,7 +110,7 @@ func (l *Labeller) newSide(turns []Turn) *side {
 func (o *Ontology) generalised(seen []episodes.Act, domain string) (acts []episodes.Act) {
 	for _, a := range seen {
 		if !o.hasDomain(a) {
-			acts = with(acts, a)
+			acts = list.With(acts, a)
 			continue
 		} else if domain == "" {
 			continue
@@ -124,7 +124,7 @@ func (o *Ontology) generalised(seen []episodes.Act, domain string) (acts []episo
 		}
 		for _, name := range names {
 			for _, value := range values {
-				acts = with(acts, episodes.Act{Intent: a.Intent, Domain: domain, Slot: name, Value: value})
+				acts = list.With(acts, episodes.Act{Intent: a.Intent, Domain: domain, Slot: name, Value: value})
 			}
 		}
 	}
@@ -152,10 +152,10 @@ func (l *Labeller) Label(ctx context.Context, dialogue []episodes.Turn) ([]Turn,
 	for i, r := range readings {
 		t := l.read(next[i], r, unseen)
 		l.sides[t.Speaker].probe.apply(t.whole)
-		for _, part := range t.parts {
-			l.mentioned.apply(part)
+		for _, m := range t.mentions {
+			l.mentioned.apply(m.sample)
 		}
-		l.setActs(&t, l.label(l.heard, &t, Ranking(l.ranker)))
+		l.setActs(&t, l.label(l.heard, &t, l.choose))
 		l.heard = append(l.heard, t)
 	}
 	return l.heard, err

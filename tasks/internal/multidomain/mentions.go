@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"metatrain/internal/text"
+	"metatrain/tasks/internal/list"
 )
 
 // value is one that the database or the support set has.
@@ -92,8 +93,8 @@ func (o *Ontology) addValue(said, normal string, s slot, source int) *value {
 		v.source = inDatabase
 	}
 	if source == inDatabase {
-		if v.columns = with(v.columns, s); s.name == o.db.Key {
-			v.tables = with(v.tables, s.domain)
+		if v.columns = list.With(v.columns, s); s.name == o.db.Key {
+			v.tables = list.With(v.tables, s.domain)
 		}
 	}
 	return v
@@ -111,14 +112,12 @@ func (o *Ontology) addShape(said string, words []word, s slot, source int) bool 
 		i, o.shapes = len(o.shapes), append(o.shapes, &shape{text: said, words: words})
 	}
 	if source == inDatabase {
-		o.shapes[i].columns = with(o.shapes[i].columns, s)
+		o.shapes[i].columns = list.With(o.shapes[i].columns, s)
 	}
 	return true
 }
 
-func numbersIn(words []word) []word {
-	return slices.DeleteFunc(slices.Clone(words), func(w word) bool { return !w.number })
-}
+func numbersIn(words []word) []word { return list.Where(words, func(w word) bool { return w.number }) }
 
 func (o *Ontology) isValue(text string) bool {
 	if text == "" || o.values[text] != nil {
@@ -138,7 +137,8 @@ type Mention struct {
 	shape   *shape // of an amount
 	tagged  bool   // by the matcher
 	fit     string // how well it fits that
-	at, end int    // its place among the turn's tokens
+	sample  *sample
+	at, end int // its place among the turn's tokens
 }
 
 // Mentions returns the longest known values and amounts in a text, from left to right.

@@ -83,7 +83,7 @@ func TestATrackerKeepsDomainsApartAndLearnsWhenAnOfferCounts(t *testing.T) {
 	k := o.NewTracker(support, [][]Turn{read(support[0]), read(support[1])})
 	for _, taken := range []bool{true, false} {
 		d := trip("tuesday", "saturday", "17:40", taken)
-		if got, want := k.Follow(nil, 0, read(d)), StateOf(d.Turns[3].Notes.Belief); fmt.Sprint(got) != fmt.Sprint(want) {
+		if got, want := k.Follow(nil, 0, read(d)), stateOf(d.Turns[3].Notes.Belief); fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"metatrain/episodes"
+	"metatrain/tasks/internal/list"
 )
 
 // Database has what the dialogues are about. The zero value is none.
@@ -91,9 +91,9 @@ func (o *Ontology) addColumns(domain string) {
 			}
 		}
 	}
-	for _, link := range slices.SortedFunc(maps.Keys(named), func(a, b slot) int { return strings.Compare(a.domain, b.domain) }) {
-		if 2*named[link] > sizes[link.name] {
-			o.links[slot{domain, link.name}] = link.domain
+	for link, rows := range named {
+		if s := (slot{domain, link.name}); 2*rows > sizes[link.name] {
+			o.links[s] = max(o.links[s], link.domain) // the same each time, if two tables have those names
 		}
 	}
 }
@@ -102,7 +102,7 @@ func (o *Ontology) addSlot(s slot) {
 	if all := o.slots[s.domain]; s.name == o.db.Key && !slices.Contains(all, s.name) {
 		o.slots[s.domain] = slices.Insert(all, 0, s.name)
 	} else {
-		o.slots[s.domain] = with(all, s.name)
+		o.slots[s.domain] = list.With(all, s.name)
 	}
 }
 
@@ -131,25 +131,15 @@ func (o *Ontology) hasDomain(a episodes.Act) bool { return o.slots[a.Domain] != 
 
 // topic returns the domain that some acts are about, or "". A turn that looks for a hotel near a sight names the
 // sight, so an act that says no value counts first, and one that names a row last.
-func (o *Ontology) topic(acts []episodes.Act) (domain string) {
-	best := 0
-	for _, a := range acts {
-		if rank := 1 + count(a.Slot != o.db.Key) + 2*count(!o.isValue(a.Value)); o.hasDomain(a) && rank >= best {
-			domain, best = a.Domain, rank
-		}
+func (o *Ontology) topic(acts []episodes.Act) string {
+	best := list.Best(list.Where(acts, o.hasDomain), func(a episodes.Act) int { return count(a.Slot != o.db.Key) + 2*count(!o.isValue(a.Value)) })
+	if best == nil {
+		return ""
 	}
-	return domain
+	return best[len(best)-1].Domain
 }
 
 func notes(t episodes.Turn) *episodes.Notes { return cmp.Or(t.Notes, new(episodes.Notes)) }
-
-// with returns a list that has the item once.
-func with[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
-}
 
 func count(holds bool) int {
 	if holds {

@@ -2,23 +2,26 @@ package multidomain
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"metatrain/tasks/internal/list"
 )
 
 // probe is a ridge regression from the matcher's states to labels. It turns hundreds of numbers into one input of
 // a ranker for each label.
 type probe struct {
-	columns map[string]int // by label
-	weights *mat.Dense     // [width, labels]
+	labels  []string   // sorted
+	weights *mat.Dense // [width, labels]
 }
 
 // sample is a turn or a mention, as a probe sees it.
 type sample struct {
 	vector []float64
 	labels []string  // that it has, if it is the support set's
-	scores []float64 // by a probe's columns
+	scores []float64 // by a probe's labels
 }
 
 // pooled returns the direction of the mean of some states, and a 1 for the bias.
@@ -41,23 +44,17 @@ const (
 // fitProbe also scores each sample as if it had been left out, so that a ranker learns how far to trust the
 // probe on new ones.
 func fitProbe(samples []*sample) *probe {
-	p, fitted := &probe{columns: map[string]int{}}, samples[:min(len(samples), mostSamples)]
-	for _, s := range fitted {
-		for _, label := range s.labels {
-			if _, known := p.columns[label]; !known {
-				p.columns[label] = len(p.columns)
-			}
-		}
-	}
-	if len(p.columns) == 0 {
+	fitted := samples[:min(len(samples), mostSamples)]
+	p := &probe{labels: list.Set(list.FlatMap(fitted, func(s *sample) []string { return s.labels }))}
+	if len(p.labels) == 0 {
 		return p
 	}
 	width := len(fitted[0].vector)
-	x, y := mat.NewDense(len(fitted), width, nil), mat.NewDense(len(fitted), len(p.columns), nil)
+	x, y := mat.NewDense(len(fitted), width, nil), mat.NewDense(len(fitted), len(p.labels), nil)
 	for i, s := range fitted {
 		x.SetRow(i, s.vector)
 		for _, label := range s.labels {
-			y.Set(i, p.columns[label], 1)
+			y.Set(i, slices.Index(p.labels, label), 1)
 		}
 	}
 	var gram, inverse, solved mat.Dense // solved is X (XᵀX + λI)⁻¹, [samples, width]
@@ -81,7 +78,7 @@ func fitProbe(samples []*sample) *probe {
 
 // apply gives a sample its scores in place of its vector.
 func (p *probe) apply(s *sample) {
-	s.scores = make([]float64, len(p.columns))
+	s.scores = make([]float64, len(p.labels))
 	for i := 0; p.weights != nil && i < len(s.vector); i++ {
 		floats.AddScaled(s.scores, s.vector[i], p.weights.RawRowView(i))
 	}
@@ -90,7 +87,7 @@ func (p *probe) apply(s *sample) {
 
 // score is near 2 if the sample has the label, and near 0 if not, so that it counts for more than a fact.
 func (p *probe) score(s *sample, label string) float64 {
-	if column, known := p.columns[label]; known {
+	if column, known := slices.BinarySearch(p.labels, label); known {
 		return 2 * s.scores[column]
 	}
 	return 0

@@ -9,13 +9,14 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/internal/loglinear"
+	"metatrain/tasks/internal/list"
 )
 
 // State has each filled slot's value, by domain and then by slot.
 type State map[string]map[string]string
 
-// StateOf returns a labelled state, with the first way to say each value.
-func StateOf(belief []episodes.SlotValue) State {
+// stateOf returns a labelled state, with the first way to say each value.
+func stateOf(belief []episodes.SlotValue) State {
 	s := State{}
 	for _, b := range belief {
 		if s[b.Domain] == nil {
@@ -35,11 +36,13 @@ type Tracker struct {
 	speakers map[episodes.Speaker]bool
 	tracked  map[string]bool        // the domains and the slots that the states have
 	rewrites map[[2]string][]string // by slot and value, what the states have often had in its place
-	ranker   loglinear.Ranker
+	choose   loglinear.Chooser
 }
 
-// statePriors hold where the support set is silent: a value counts once the user has said it.
-var statePriors = loglinear.Weighing(map[string]float64{"user said": 3, "system said": -3, "lose": -2, "earlier": -2, "added": -3, "rewritten": -3, "loses what fails": 2})
+// The priors hold where the support set is silent: a value counts once the user has said it.
+var stateFitting = loglinear.Fitting{Precision: 0.5, Rate: 0.3, Prior: map[string]float32{
+	"user said": 3, "system said": -3, "lose": -2, "earlier": -2, "added": -3, "rewritten": -3, "loses what fails": 2,
+}}
 
 // often is how many times the states must have had one value in place of another before that is an option.
 const often = 3
@@ -56,7 +59,7 @@ func (o *Ontology) NewTracker(support []episodes.Dialogue, read [][]Turn) *Track
 			if t.Speaker == episodes.System && notes(t).Belief == nil {
 				continue
 			}
-			s, after := k.newStep(read[n][:i+1], style), StateOf(notes(t).Belief)
+			s, after := k.newStep(read[n][:i+1], style), stateOf(notes(t).Belief)
 			for _, name := range o.slots[s.domain] {
 				old, to := before[s.domain][name], after[s.domain][name]
 				if to != "" {
@@ -72,11 +75,11 @@ func (o *Ontology) NewTracker(support []episodes.Dialogue, read [][]Turn) *Track
 			k.speakers[t.Speaker], before = true, after
 		}
 	}
-	var choices []loglinear.Choice
-	for i, s := range steps {
-		s.update(states[i][0], states[i][1], Recording(&choices))
-	}
-	k.ranker = Fit(choices, statePriors, 0.5)
+	k.choose = stateFitting.Fit(func(teach loglinear.Chooser) {
+		for i, s := range steps {
+			s.update(states[i][0], states[i][1], teach)
+		}
+	})
 	return k
 }
 
@@ -100,7 +103,7 @@ func (k *Tracker) Follow(known State, from int, turns []Turn) State {
 	for i := from; i < len(turns); i++ {
 		if k.speakers[turns[i].Speaker] {
 			s := k.newStep(turns[:i+1], style)
-			state[s.domain] = s.update(state[s.domain], nil, Ranking(k.ranker))
+			state[s.domain] = s.update(state[s.domain], nil, k.choose)
 		}
 	}
 	return state
@@ -111,7 +114,7 @@ func (o *Ontology) said(t Turn, s slot) string {
 	var values []string
 	for _, a := range t.Acts {
 		if a.Domain == s.domain && a.Slot == s.name && a.Value != "" && (values == nil || o.lists[s]) {
-			values = with(values, a.Value)
+			values = list.With(values, a.Value)
 		}
 	}
 	return strings.Join(values, " ")
@@ -162,7 +165,7 @@ func (s *step) fails(name, value string) bool {
 type change struct{ value, how string }
 
 // update returns the domain's values after the step. Each slot's choice is evidence for those after it.
-func (s *step) update(before, truth map[string]string, choose Chooser) map[string]string {
+func (s *step) update(before, truth map[string]string, choose loglinear.Chooser) map[string]string {
 	if !s.tracked[s.domain] && s.db.Rows[s.domain] == nil {
 		return nil
 	}
@@ -216,10 +219,10 @@ func (s *step) options(name string, before map[string]string, changes []change, 
 	for i, c := range changes[1:] {
 		o, how := &options[i+1], s.speaker+c.how
 		o.Add(1, c.how)
-		o.Add(float64(count(c.how == "lose" && s.fails(name, old))), "loses what fails")
+		o.If(c.how == "lose" && s.fails(name, old), "loses what fails")
 		o.Add(1, "value", name, how, when(c.how == "rewritten", c.value), when(c.how != "earlier", s.inForce(name, old)))
-		o.Add(float64(count(s.fails(name, c.value))), "subject fails the change", how)
-		o.Add(float64(count(c.value != "" && c.value == before[s.db.Key])), "the key's value", how)
+		o.If(s.fails(name, c.value), "subject fails the change", how)
+		o.If(c.value != "" && c.value == before[s.db.Key], "the key's value", how)
 		o.Cross(single, "any slot", how)
 		o.Cross(single, "kind", s.kind(at), how)
 		o.Cross(single, "slot", name, how)

@@ -9,6 +9,7 @@ import (
 	"metatrain/internal/loglinear"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
+	"metatrain/tasks/internal/list"
 )
 
 // Turn is one whose acts are known, or have been found.
@@ -23,7 +24,6 @@ type Turn struct {
 	mentions []Mention
 	general  matcher.Acts
 	whole    *sample
-	parts    []*sample // by mention
 }
 
 // Wordless returns a turn that is given as its acts alone.
@@ -38,9 +38,6 @@ func (o *Ontology) read(said episodes.Turn, r matcher.Reading, dialogue int) Tur
 		if !slices.ContainsFunc(t.mentions, func(m Mention) bool { return overlap(m.Word, span) }) {
 			t.mentions = append(t.mentions, Mention{Word: span, Value: said.Text[span.Start:span.End]})
 		}
-	}
-	for i, m := range t.mentions {
-		t.mentions[i].tagged = slices.ContainsFunc(r.Values, func(span text.Word) bool { return overlap(m.Word, span) })
 	}
 	slices.SortFunc(t.mentions, func(a, b Mention) int { return a.Start - b.Start })
 	states, next := make([][][]float32, len(t.mentions)), 0
@@ -63,11 +60,12 @@ func (o *Ontology) read(said episodes.Turn, r matcher.Reading, dialogue int) Tur
 		}
 		t.tokens = append(t.tokens, token)
 	}
-	for _, own := range states {
+	for i, own := range states {
 		if own == nil { // the encoder has dropped its words
 			own = r.States
 		}
-		t.parts = append(t.parts, &sample{vector: pooled(own)})
+		m := &t.mentions[i]
+		m.sample, m.tagged = &sample{vector: pooled(own)}, slices.ContainsFunc(r.Values, func(span text.Word) bool { return overlap(m.Word, span) })
 	}
 	return t
 }
@@ -113,8 +111,8 @@ func (o *Ontology) lastName(turns []Turn, domain string) (name string, at int) {
 
 // facts are inputs that hold or do not. An empty one is left out.
 func facts(names ...string) (o loglinear.Option) {
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		o.Add(float64(count(name != "")), name)
+	for _, name := range list.Set(names) {
+		o.If(name != "", name)
 	}
 	return o
 }
@@ -132,7 +130,7 @@ func grams(tokens []string, weight float64) (o loglinear.Option) {
 	for _, token := range append(slices.Clip(tokens), "$") {
 		all, before = append(all, token, before+" "+token), token
 	}
-	for _, gram := range slices.Compact(slices.Sorted(slices.Values(all))) {
+	for _, gram := range list.Set(all) {
 		o.Add(weight, gram)
 	}
 	return o
@@ -184,29 +182,4 @@ func naming(name string, tokens []string) (share float64, lo, hi int) {
 		}
 	}
 	return share, lo, hi
-}
-
-// Chooser picks one of some options. right tells the true ones, where those are known.
-type Chooser func(options []loglinear.Option, right func(int) bool) int
-
-// Recording returns the chooser that takes the first right option, or else the first, and notes each choice.
-func Recording(choices *[]loglinear.Choice) Chooser {
-	return func(options []loglinear.Option, right func(int) bool) int {
-		c := loglinear.Choice{Options: options}
-		for i := range options {
-			c.Merits = append(c.Merits, float64(count(right(i))))
-		}
-		*choices = append(*choices, c)
-		return max(0, slices.Index(c.Merits, 1))
-	}
-}
-
-// Ranking returns the chooser that takes a ranker's best.
-func Ranking(r loglinear.Ranker) Chooser {
-	return func(options []loglinear.Option, _ func(int) bool) int { return r.Best(options) }
-}
-
-// Fit passes more often over fewer choices.
-func Fit(choices []loglinear.Choice, prior loglinear.Ranker, precision float64) loglinear.Ranker {
-	return loglinear.Fitting{Prior: prior, Precision: precision, Rate: 0.3, Passes: min(30, max(5, 150_000/(len(choices)+1)))}.Fit(choices)
 }
