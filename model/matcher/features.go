@@ -5,16 +5,22 @@ import (
 	"slices"
 )
 
+// row is a scorer's inputs for one support turn, or those for several, end to end.
+type row []float32
+
+func (r *row) add(features ...float32) { *r = append(*r, features...) }
+
+// pad fills the last turn's up with zeros.
+func (r *row) pad(width int) { r.add(make([]float32, (width-len(*r)%width)%width)...) }
+
 // comparison is one dialogue beside the examples that it might go on with.
 type comparison struct {
 	*Support
-	state    State
-	asked    []word               // the user's last turn, values aside
-	cosines  map[string][]float32 // of a support word with each of those
-	features []float32
+	state   State
+	asked   []word               // the user's last turn, values aside
+	cosines map[string][]float32 // of a support word with each of those
+	row
 }
-
-func (c *comparison) add(features ...float32) { c.features = append(c.features, features...) }
 
 func (c *comparison) count(counts ...int) {
 	for _, n := range counts {
@@ -24,7 +30,7 @@ func (c *comparison) count(counts ...int) {
 
 // appendFeatures appends the scorer's input for each example as a dialogue's next turn. None tells the domain.
 func (s *Support) appendFeatures(features []float32, state State, examples []*Example) []float32 {
-	c := comparison{Support: s, state: state, asked: state.User.plainWords(), cosines: map[string][]float32{}, features: features}
+	c := comparison{Support: s, state: state, asked: state.User.plainWords(), cosines: map[string][]float32{}, row: features}
 	c.asked = c.asked[max(0, len(c.asked)-comparedWords):]
 	near, nearest := make([][4]float32, len(examples)), [4]float32{-1, -1, -1, -1}
 	votes, total := make([]float32, len(examples)), float32(0)
@@ -39,7 +45,7 @@ func (s *Support) appendFeatures(features []float32, state State, examples []*Ex
 	meanKnown, leastKnown := c.familiarity(c.asked)
 	inDomain := c.inDomain()
 	for i, e := range examples {
-		start, backing := len(c.features), float32(0)
+		var backing float32
 		for j, other := range examples {
 			if votes[j] > total/1000 {
 				backing += votes[j] / total * e.SameMove(other.Turn)
@@ -54,9 +60,9 @@ func (s *Support) appendFeatures(features []float32, state State, examples []*Ex
 		c.addSlots(e)
 		c.addActs(e)
 		c.add(inDomain...)
-		c.add(make([]float32, start+featureWidth-len(c.features))...)
+		c.pad(featureWidth)
 	}
-	return c.features
+	return c.row
 }
 
 // next is the views' own guess at how well an example would follow.
@@ -123,8 +129,6 @@ func toolOf(t *Turn) string {
 	}
 	return t.Tool
 }
-
-func abs(x float32) float32 { return max(x, -x) }
 
 // match returns a support word's cosine with each of the user's.
 func (c *comparison) match(folded string, sense []float32) []float32 {

@@ -30,12 +30,6 @@ type Argument struct {
 	Slot        int
 }
 
-// Pinned reports whether the example states something that no look-up told it, whose values must stay as they are.
-func (e *Example) Pinned() bool {
-	lead := e.Acts.Lead()
-	return e.Role == System && (lead == Fact || lead == Inform && e.Before.Result == nil)
-}
-
 // fill puts a dialogue's values in an example's places.
 func (s *Support) fill(e *Example, state State) (f Filled) {
 	if e.Role == Call {
@@ -56,7 +50,7 @@ func (s *Support) fill(e *Example, state State) (f Filled) {
 	}
 	f.Text += e.Text[at:]
 	for _, then := range e.implied {
-		if now := find(state.fields, func(m *Mention) bool { return m.Key == then.Key }); now == nil || now.folded != then.folded {
+		if now := byKey(state.fields, then.Key); now == nil || now.folded != then.folded {
 			f.Lacking++
 		}
 	}
@@ -101,7 +95,7 @@ func (s *Support) fillPlace(f *Filled, p Place, e *Example, state State) *Mentio
 // before all else if fieldFirst.
 func (s *Support) valueFor(p Place, e *Example, state State, fieldFirst bool) *Mention {
 	fields := state.fields
-	if last := e.Before.Last(); last.Role == Result && state.Last().Role == Result && slices.ContainsFunc(last.Mentions, func(m *Mention) bool { return m.Key == p.Field }) {
+	if last := e.Before.Last(); last.Role == Result && state.Last().Role == Result && byKey(last.Mentions, p.Field) != nil {
 		fields = state.Result.Mentions // an older result must not stand for the one that is being told
 	}
 	field, said := find(fields, func(m *Mention) bool { return m.Key == p.Field && p.Field != "" }), state.Value(p.Slot)
@@ -182,52 +176,5 @@ func (s *Support) orSibling(value *Mention, slot int, t *tool, state State) *Men
 	return value
 }
 
-// confirms reports whether a value is one that the system has read back.
-func (s State) confirms(value *Mention) bool {
-	return slices.ContainsFunc(s.Turns, func(t *Turn) bool {
-		return t.Role == System && t.Acts.Has(Confirm) && slices.Contains(t.Mentions, value)
-	})
-}
-
-// Said reports whether the user has said some words.
-func (s State) Said(words string) bool {
-	key := " " + text.Key(words) + " "
-	return key != "  " && slices.ContainsFunc(s.Turns, func(t *Turn) bool { return strings.Contains(t.key, key) })
-}
-
-// Own returns the values that a turn keeps in any dialogue, because they came from the system itself.
-func (e *Example) Own() (values []string) {
-	for _, p := range e.Places {
-		if !p.Grounded() && e.Role == System && e.Acts.Lead() != Confirm {
-			values = append(values, p.Text)
-		}
-	}
-	return values
-}
-
 // Slots returns those whose values were put in.
 func (f Filled) Slots() []int { return f.slots }
-
-// Asks returns the slots that a turn asks for.
-func (t *Turn) Asks() []int { return t.asked }
-
-// ReadBack reports whether the system has confirmed or offered an argument's value, since the user last changed it.
-func (s State) ReadBack(a Argument) bool {
-	for _, t := range slices.Backward(s.Turns) {
-		if t.Role == System && t.Acts.Lead() != Request && t.Acts.Lead() != Fact && text.Holds(t.Text, a.Value) {
-			return true
-		} else if t.Role == User && slices.Contains(t.Mentions, s.Value(a.Slot)) {
-			break
-		}
-	}
-	return false
-}
-
-// WordsResult reports whether an example tells what a result held, which another dialogue's own must then bear out.
-func (e *Example) WordsResult() bool {
-	if len(e.implied) > 0 || slices.ContainsFunc(e.Places, func(p Place) bool { return p.Field != "" }) {
-		return true
-	}
-	last, lead := e.Before.Last(), e.Acts.Lead()
-	return last.Role == Result && (lead != Inform && lead != Fact && lead != Offer || slices.ContainsFunc(last.Mentions, func(m *Mention) bool { return text.Holds(e.Text, m.Text) }))
-}

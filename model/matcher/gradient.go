@@ -1,175 +1,201 @@
 package matcher
 
 import (
+	"fmt"
 	"slices"
 
+	"metatrain/episodes"
 	"metatrain/internal/ops"
 	"metatrain/model"
 )
 
-// Gradient sets the parameters' gradients to those of a batch's mean loss. In an episode, which comes
-// from Trees, each dialogue is a query whose support set is all the others. Of the objective it reads
-// only the parts.
+// TrainOn freezes what the dialogues cannot teach. If none has labels they train the reply scorer alone, and otherwise all but that.
+func (m *Matcher) TrainOn(dialogues []episodes.Dialogue) error {
+	unlabelled := m.scoresReplies() && !slices.ContainsFunc(dialogues, IsLabelled)
+	for _, p := range m.params.List {
+		p.Frozen = p.Frozen || (headOf(p.Name) == replyScorer) != unlabelled
+	}
+	if i := slices.IndexFunc(dialogues, func(d episodes.Dialogue) bool { return !IsLabelled(d) }); i >= 0 && !unlabelled {
+		return CheckLabels(dialogues[i])
+	}
+	return nil
+}
+
+// Gradient sets the parameters' gradients to those of a batch's mean loss. In an episode, which comes from
+// Trees or ReplyTrees, each dialogue is a query whose support set is the others. Of the objective it reads only the parts.
 func (m *Matcher) Gradient(batch [][]model.Tree, o model.Objective, seed uint64) (loss model.Loss, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.beginStep(seed)
-	for i, trees := range batch {
+	for i := 0; i < len(batch) && err == nil; i++ {
 		if o.Parts > 1 && i%o.Parts != o.Part {
 			continue
 		}
-		if trees[0][0].Speaker != "" { // they come from ReplyTrees
-			own, words, err := m.learnEpisode(trees, 1/float64(len(batch)))
-			if err != nil {
-				return loss, err
-			}
-			loss.Mixed, loss.LM, loss.Weight, loss.Tokens = loss.Mixed+own, loss.LM+own, loss.Weight+1/float64(len(batch)), loss.Tokens+words
-			continue
+		m.in.seed, loss.Weight = seed+uint64(i)<<32, loss.Weight+1/float64(len(batch))
+		if batch[i][0][0].Speaker == "" {
+			err = m.learnLabelled(batch[i], len(batch), &loss)
+		} else {
+			err = m.learnUnlabelled(batch[i], len(batch), &loss)
 		}
-		e, err := m.episodeOf(trees, 1/float32(len(batch)))
-		if err != nil {
-			return loss, err
-		}
-		if !slices.ContainsFunc(e.dialogues[:e.own], func(turns []*Turn) bool { return len(movesOf(0, turns)) > 0 }) {
-			withoutMeanings(e.dialogues)
-		}
-		m.in.seed = seed + uint64(i)<<32
-		if err := m.learnReading(e); err != nil {
-			return loss, err
-		}
-		reading, tokens := m.in.readingLoss(), len(m.in.all.Tokens)
-		if err := m.learnScoring(e); err != nil {
-			return loss, err
-		}
-		loss.Mixed, loss.LM, loss.Choice = loss.Mixed+reading+m.in.scorer.sum, loss.LM+reading, loss.Choice+m.in.scorer.sum*float64(len(batch))
-		loss.Weight, loss.Choices, loss.Tokens = loss.Weight+1/float64(len(batch)), loss.Choices+1, loss.Tokens+tokens
 	}
-	return loss, nil
+	return loss, err
 }
 
-// episode is labelled dialogues of one domain, and then openings from others, which are out of scope.
-type episode struct {
-	dialogues [][]*Turn
-	weights   []float32
-	own       int // how many are of the domain
+// learnLabelled adds the gradient and the loss of one of so many episodes.
+func (m *Matcher) learnLabelled(trees []model.Tree, of int, loss *model.Loss) error {
+	l, err := m.episodeOf(trees, 1/float32(of))
+	if err != nil {
+		return err
+	}
+	var moves []move
+	for d, r := range l.readings[:len(trees)] {
+		moves = append(moves, movesOf(d, r.turns)...)
+	}
+	if len(moves) == 0 {
+		withoutMeanings(l.readings)
+	}
+	if err = m.learnReading(l); err == nil && len(moves) > 0 {
+		err = m.learnScoring(l, moves)
+	}
+	reading, scoring := m.in.readingLoss(), m.in.scorer.sum
+	loss.Mixed, loss.LM, loss.Tokens = loss.Mixed+reading+scoring, loss.LM+reading, loss.Tokens+len(m.in.all.Tokens)
+	loss.Choice, loss.Choices = loss.Choice+scoring*float64(of), loss.Choices+1
+	return err
+}
+
+// Lesson is labelled dialogues of one domain. In training, openings from others follow them, which are out of scope.
+type Lesson struct {
+	readings []reading
+	lexicon  lexicon // of the domain's
+}
+
+func lessonOf(dialogues [][]*Turn) Lesson {
+	l := Lesson{lexicon: lexiconOf(dialogues...)}
+	for _, turns := range dialogues {
+		l.readings = append(l.readings, reading{turns: turns, weight: 1, own: lexiconOf(turns)})
+	}
+	return l
 }
 
 // usersOnly is the weight of a corpus that has the user's turns alone, whose labels are the least sure.
 const usersOnly = 0.3
 
-func (m *Matcher) episodeOf(trees []model.Tree, weight float32) (e episode, err error) {
-	var strangers [][]*Turn
+func (m *Matcher) episodeOf(trees []model.Tree, weight float32) (Lesson, error) {
+	var own, strangers []episodes.Dialogue
 	for _, tree := range trees {
-		for i, d := range tree[0].Annotated {
-			turns, err := m.turnsOf(d)
-			switch {
-			case err != nil:
-				return e, err
-			case i > 0:
-				strangers = append(strangers, turns)
-			case !slices.ContainsFunc(turns, func(t *Turn) bool { return t.Role == System }):
-				e.dialogues, e.weights = append(e.dialogues, turns), append(e.weights, weight*tree[0].Weight*usersOnly)
-			default:
-				e.dialogues, e.weights = append(e.dialogues, turns), append(e.weights, weight*tree[0].Weight)
-			}
+		own, strangers = append(own, tree[0].Annotated[0]), append(strangers, tree[0].Annotated[1:]...)
+	}
+	all, err := m.allTurnsOf(slices.Concat(own, strangers))
+	l := lessonOf(all[:len(own)])
+	for i, r := range l.readings {
+		if l.readings[i].weight = weight * trees[i][0].Weight; !slices.ContainsFunc(r.turns, func(t *Turn) bool { return t.Role == System }) {
+			l.readings[i].weight *= usersOnly
 		}
 	}
-	e.own, e.dialogues, e.weights = len(e.dialogues), append(e.dialogues, strangers...), append(e.weights, make([]float32, len(strangers))...)
-	return e, nil
-}
-
-func (e episode) readings() (readings []reading, l lexicon) {
-	for i, turns := range e.dialogues {
-		if readings = append(readings, reading{turns: turns}); i < e.own {
-			readings[i].own = lexiconOf(turns)
-		}
-	}
-	return readings, lexiconOf(e.dialogues[:e.own]...)
+	l.readings = append(l.readings, readingsOf(all[len(own):]...)...)
+	return l, err
 }
 
 // learnReading adds the gradient of all but the scorer's loss, and leaves the turns encoded.
-func (m *Matcher) learnReading(e episode) (err error) {
-	why := trainingHeads
-	if m.in.classes != nil || slices.ContainsFunc(m.params.List[:m.heads], func(p *ops.Param) bool { return !p.Frozen }) {
-		why, err = trainingAll, m.encodeBelow(e.dialogues)
-	} else {
-		_, err = m.encode(e.dialogues)
+func (m *Matcher) learnReading(l Lesson) error {
+	encode, whole := m.encode, slices.ContainsFunc(m.params.List[:m.network.heads], func(p *ops.Param) bool { return !p.Frozen })
+	if whole {
+		encode = m.encodeBelow
 	}
-	if err != nil {
+	if err := encode(l.readings); err != nil {
 		return err
 	}
-	m.in.packWords(e.readings())
-	m.in.packTargets(e.dialogues, e.weights)
-	if m.in.classes != nil {
-		why = trainingClasses
-		m.in.packClasses(e.dialogues, e.weights)
-	}
-	out, err := m.run(why)
-	if err == nil && why != trainingHeads {
-		m.keepStates(e.dialogues, out[0])
+	m.in.packWords(l.readings, l.lexicon)
+	m.in.packTargets(l.readings)
+	out, err := m.run(fmt.Sprint("train reading ", whole, m.in.classes != nil), func(p *pass) []*ops.Node {
+		if p.training = true; !whole {
+			p.learnReading(p.cached())
+			return nil
+		}
+		states, _ := p.upper()
+		p.learnReading(states)
+		return []*ops.Node{states}
+	})
+	if err == nil && whole {
+		m.keepStates(l.readings, out[0])
 	}
 	return err
 }
 
 // learnScoring adds the scorer's gradient. Its features come from the other heads' own answers, mistakes
 // and all, as they will in use.
-func (m *Matcher) learnScoring(e episode) error {
-	var moves [][]move
-	for d, turns := range e.dialogues[:e.own] {
-		moves = append(moves, movesOf(d, turns))
-	}
-	places := len(slices.Concat(moves...))
-	if places == 0 {
-		return nil
-	}
-	readings, l := e.readings()
-	if err := m.read(readings, l, false); err != nil {
+func (m *Matcher) learnScoring(l Lesson, moves []move) error {
+	if err := m.read(l.readings, l.lexicon, false); err != nil {
 		return err
 	}
-	b := &m.in
-	b.features = b.features[:0]
-	for d, turns := range e.dialogues[:e.own] {
-		if e.weights[d] == 0 {
+	var own [][]*Turn
+	for _, r := range l.readings[:l.lexicon.dialogues] {
+		own = append(own, r.turns)
+	}
+	var features row
+	for d, turns := range own {
+		if l.readings[d].weight == 0 {
 			continue
 		}
-		s := m.supportOf(slices.Delete(slices.Clone(e.dialogues[:e.own]), d, d+1))
-		others, weight := s.movesAmong(slices.Concat(moves...)), e.weights[d]/float32(places)
-		states := s.follow(State{}, turns)
-		for _, truth := range moves[d] {
-			b.addChoice(s, states[truth.at-1], truth, others, weight)
+		s := m.supportOf(slices.Delete(slices.Clone(own), d, d+1))
+		others := slices.Repeat([]move{{lead: Fallback, dialogue: -1}}, len(s.examples))
+		for i, e := range s.examples {
+			if n := slices.IndexFunc(moves, func(m move) bool { return m.Turn == e.Turn }); n >= 0 {
+				others[i] = moves[n]
+			}
 		}
-		if stranger := e.own + d; stranger < len(e.dialogues) {
+		choose := func(state State, truth move) {
+			features = s.appendFeatures(features, state, s.examples)
+			m.in.scorer.add(truth, others, l.readings[d].weight/float32(len(moves)))
+		}
+		states := s.follow(State{}, turns)
+		for _, truth := range movesOf(d, turns) {
+			choose(states[truth.at-1], truth)
+		}
+		if n := len(own) + d; n < len(l.readings) {
 			// The views know the domains that they were trained on, but will not know a user's. So a stranger borrows
 			// those of a true opening, and must be told by its words and their meaning.
-			opening := e.dialogues[stranger][0]
-			opening.context, opening.wants = turns[0].context, turns[0].wants
-			b.addChoice(s, s.follow(State{}, e.dialogues[stranger])[0], move{lead: Fallback, dialogue: stranger}, others, weight)
+			stranger := l.readings[n].turns
+			stranger[0].context, stranger[0].wants = turns[0].context, turns[0].wants
+			choose(s.follow(State{}, stranger)[0], move{lead: Fallback, dialogue: n})
 		}
 	}
-	if len(b.features) == 0 {
+	if len(features) == 0 {
 		return nil
 	}
-	_, err := m.run(trainingScorer)
-	return err
+	return m.learnScores(turnScorer, features, m.in.scorer.loss)
 }
 
-// movesAmong returns the move of each of the support set's examples.
-func (s *Support) movesAmong(all []move) (moves []move) {
-	for _, e := range s.examples {
-		if i := slices.IndexFunc(all, func(m move) bool { return m.Turn == e.Turn }); i >= 0 {
-			moves = append(moves, all[i])
-		} else {
-			moves = append(moves, move{Turn: e.Turn, lead: Fallback, dialogue: -1})
+// Adapts reports whether the inner loop tunes a parameter. It leaves alone the acts, on which the guards
+// rest, and the scorer, which knows no domain.
+func Adapts(name string) bool {
+	return slices.Contains([]string{"tagger", "slots", "views"}, headOf(name))
+}
+
+// LessonSize is how many dialogues the inner loop learns from, at most. Only their states are kept.
+const LessonSize = 16
+
+// Lesson returns the first dialogues, with the labels that they give themselves for the inner loop. Those cost
+// nothing: a call names the slots of the words that it repeats, a confirmation shows which of the user's words
+// were values, and turns that ask for or say the same slots are right replies for each other. Where the set has
+// acts and spans of its own, it has been read by them, and they are the labels.
+func (s *Support) Lesson() Lesson {
+	dialogues := make([][]*Turn, min(len(s.dialogues), LessonSize))
+	for d := range dialogues {
+		for i, t := range s.dialogues[d] {
+			labelled := *t
+			labelled.labels = t.inferLabels(s.dialogues[d][i+1:])
+			dialogues[d] = append(dialogues[d], &labelled)
 		}
 	}
-	return moves
+	return lessonOf(dialogues)
 }
 
-func (b *batch) addChoice(s *Support, state State, truth move, others []move, weight float32) {
-	c := scorerChoice{fits: truth.fits(others), weight: weight}
-	for i, other := range others {
-		open := truth.lead == Fact || truth.lead == Fallback || other.lead == Fact // where a wrong reply is worse than none
-		c.inScope = append(c.inScope, one(!open || c.fits[i] == 1))
-	}
-	b.features, b.scorer.choices = s.appendFeatures(b.features, state, s.examples), append(b.scorer.choices, c)
+// LessonGradient sets the gradients to those of a lesson's loss. If only heads are trained, it reads the cached states.
+func (m *Matcher) LessonGradient(l Lesson, seed uint64) (model.Loss, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.beginStep(seed)
+	err := m.learnReading(l)
+	return model.Loss{Mixed: m.in.readingLoss(), LM: m.in.readingLoss(), Weight: 1}, err
 }

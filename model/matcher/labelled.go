@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/internal/ops"
 	"metatrain/model"
 )
 
@@ -23,11 +24,9 @@ func (m *Matcher) LabelGradient(dialogues []episodes.Dialogue, seed uint64) (mod
 	if err != nil {
 		return model.Loss{}, err
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.beginStep(seed)
-	err = m.learnReading(episode{dialogues: withoutMeanings(all), weights: slices.Repeat([]float32{1}, len(all)), own: len(all)})
-	return model.Loss{Mixed: m.in.readingLoss(), Weight: 1}, err
+	l := lessonOf(all)
+	withoutMeanings(l.readings)
+	return m.LessonGradient(l, seed)
 }
 
 // withValuesSwapped gives about half of the values another of their slot's, so that a few dialogues show each in many places.
@@ -100,7 +99,7 @@ func (m *Matcher) States(ctx context.Context, dialogues []episodes.Dialogue) ([]
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if _, err := m.encode(all, past{}); err != nil {
+	if err := m.encode(withoutMeanings(readingsOf(all...))); err != nil {
 		return nil, err
 	}
 	var states []States
@@ -132,8 +131,12 @@ func (m *Matcher) HeadGradient(dialogues []episodes.Dialogue, seed uint64, loss 
 	defer m.mu.Unlock()
 	m.beginStep(seed)
 	m.in.ownLoss = func(x, dx []float32) { total = model.Loss{Mixed: loss(lastTurns(x), lastTurns(dx)), Weight: 1} }
-	if err = m.encodeBelow(withoutMeanings(all), past{}); err == nil {
-		_, err = m.run(trainingOwnHead)
+	if err = m.encodeBelow(withoutMeanings(readingsOf(all...))); err == nil {
+		_, err = m.run("train own head", func(p *pass) []*ops.Node {
+			p.training = true
+			states, _ := p.upper()
+			return p.learnOwn(states)
+		})
 	}
 	return total, err
 }

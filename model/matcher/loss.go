@@ -2,6 +2,7 @@ package matcher
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -10,10 +11,14 @@ import (
 
 // targets are what the heads are to give for a batch.
 type targets struct {
-	spans, acts, sameSlot, asked, sameMove, next term
-	scorer                                       scorerTerm
-	slotClasses, askedClasses, moveClasses       classTerm
-	classSum                                     float64
+	before, replies                               []kernel.Span // [moves]: the turn before each of the system's, and that turn
+	values, acts, sameSlot, asked, sameMove, next term
+	slotClasses, askedClasses, moveClasses        classTerm
+	scorer                                        scorerTerm
+}
+
+func (t *targets) readingLoss() float64 {
+	return t.values.sum + t.acts.sum + t.sameSlot.sum + t.asked.sum + t.sameMove.sum + t.next.sum + t.slotClasses.sum + t.askedClasses.sum + t.moveClasses.sum
 }
 
 // term is one loss: a target and a weight for each of a head's outputs.
@@ -24,6 +29,12 @@ type term struct {
 
 func (t *term) add(target, weight float32) {
 	t.targets, t.weights = append(t.targets, target), append(t.weights, weight)
+}
+
+func (t *term) scale(factor float32) {
+	for i := range t.weights {
+		t.weights[i] *= factor
+	}
 }
 
 // balance has the positives' weights add up to one number, and the negatives' to another.
@@ -90,50 +101,51 @@ func choose(x, dx, targets []float32, stride int, scale, weight float32) float64
 	return float64(weight) * math.Log(all/good)
 }
 
-// packTargets sets the targets of the packed turns, which are those of the dialogues. A dialogue counts by its weight.
-func (b *batch) packTargets(dialogues [][]*Turn, weights []float32) {
+// packTargets sets the targets of the packed turns. A dialogue counts by its weight.
+func (b *batch) packTargets(readings []reading) {
 	b.targets = targets{}
-	var turns []*Turn
-	var turnWeights []float32
-	var moves []move
-	owners := map[*Mention]int{}
-	b.before, b.replies = nil, nil
-	for d, dialogue := range dialogues {
-		for _, m := range movesOf(d, dialogue) {
-			at := len(turns) + m.at
+	turns, moves, owners, scale := newTurns(readings), []move{}, map[*Mention]int{}, float32(0)
+	mentions, first := b.packMentions(turns, (*Turn).labelled), 0
+	for d, r := range readings {
+		for _, m := range movesOf(d, r.turns) {
+			at := first + m.at
 			moves, b.before, b.replies = append(moves, m), append(b.before, kernel.Span{Lo: at - 1, Hi: at}), append(b.replies, kernel.Span{Lo: at, Hi: at + 1})
 		}
-		for i, t := range dialogue {
-			turns, turnWeights = append(turns, t), append(turnWeights, weights[d])
-			b.addTagging(t, dialogue[i+1:], weights[d])
+		for i, t := range r.turns {
+			b.addTagging(t, r.turns[i+1:], r.weight)
 			for _, m := range t.labelled() {
 				owners[m] = d
 			}
+			asks := cmp.Or(t.labels, new(labels)).asks
+			for _, m := range mentions {
+				b.asked.add(one(slices.Contains(asks, m.Key)), r.weight*one(len(asks) > 0))
+			}
+			b.asked.add(0, 0)
+			b.askedClasses.add(0.3*r.weight, asks...)
 		}
-	}
-	mentions := b.packMentions(turns, (*Turn).labelled)
-	for i := range b.targets.spans.weights {
-		b.targets.spans.weights[i] *= 2 / float32(len(mentions)+10)
-	}
-	for i := range b.acts.weights {
-		b.acts.weights[i] *= 2 / float32(len(turns))
+		first, scale = first+len(r.turns), max(scale, r.weight)
 	}
 	for _, m := range mentions {
+		weight := readings[owners[m]].weight
 		for _, other := range mentions {
-			compared := owners[m] != owners[other] && (m.role <= System || other.role <= System)
-			b.sameSlot.add(one(m.Key == other.Key), weights[owners[m]]*one(compared))
+			b.sameSlot.add(one(m.Key == other.Key), weight*one(owners[m] != owners[other] && (m.role <= System || other.role <= System)))
 		}
 		b.sameSlot.add(0, 0)
+		b.slotClasses.add(weight, m.Key)
 	}
-	for i, t := range turns {
-		for _, m := range mentions {
-			asks := t.labels != nil && len(t.labels.asks) > 0
-			b.asked.add(one(asks && slices.Contains(t.labels.asks, m.Key)), turnWeights[i]*one(asks))
+	for _, m := range moves {
+		fits, weight, l := m.fits(moves), readings[m.dialogue].weight, cmp.Or(m.labels, new(labels))
+		b.next.targets, b.next.weights = append(b.next.targets, fits...), append(b.next.weights, weight/float32(len(moves)))
+		for i, other := range moves {
+			b.sameMove.add(one(m.fit(other) > wrong && other.fit(m) > wrong), weight*one(fits[i] >= 0))
 		}
-		b.asked.add(0, 0)
+		b.moveClasses.add(weight/3, fmt.Sprint(m.lead, m.Tool, slices.Sorted(slices.Values(slices.Concat(l.asks, l.tells)))))
 	}
-	b.addMoves(moves, weights)
-	scale := slices.Max(weights)
+	if len(moves) == 0 { // a kernel needs a row
+		b.before, b.replies = []kernel.Span{{Hi: 1}}, []kernel.Span{{Hi: 1}}
+	}
+	b.values.scale(2 / float32(len(mentions)+10))
+	b.acts.scale(2 / float32(len(turns)))
 	b.sameSlot.balance(scale, 3*scale)
 	b.asked.balance(0.3*scale, 0.9*scale)
 	b.sameMove.balance(0.2*scale, 0.6*scale)
@@ -143,7 +155,7 @@ func (b *batch) packTargets(dialogues [][]*Turn, weights []float32) {
 func (b *batch) addTagging(t *Turn, later []*Turn, weight float32) {
 	for _, s := range t.spans() {
 		isValue := slices.ContainsFunc(t.labelled(), func(m *Mention) bool { return m.lo == s.lo && m.hi == s.hi })
-		b.targets.spans.add(one(isValue), weight*one(t.labels != nil))
+		b.values.add(one(isValue), weight*one(t.labels != nil))
 	}
 	known := t.labels
 	if t.Role == Result && len(later) > 0 {
@@ -158,23 +170,6 @@ func (b *batch) addTagging(t *Turn, later []*Turn, weight float32) {
 	}
 }
 
-func (b *batch) addMoves(moves []move, weights []float32) {
-	for _, m := range moves {
-		fits := m.fits(moves)
-		b.next.targets, b.next.weights = append(b.next.targets, fits...), append(b.next.weights, weights[m.dialogue]/float32(len(moves)))
-		for i, other := range moves {
-			b.sameMove.add(one(m.fit(other) > wrong && other.fit(m) > wrong), weights[m.dialogue]*one(fits[i] >= 0))
-		}
-	}
-	if len(moves) == 0 { // a kernel needs a row
-		b.before, b.replies = []kernel.Span{{Hi: 1}}, []kernel.Span{{Hi: 1}}
-	}
-}
-
-func (t *targets) readingLoss() float64 {
-	return t.spans.sum + t.acts.sum + t.sameSlot.sum + t.asked.sum + t.sameMove.sum + t.next.sum + t.classSum
-}
-
 // scorerTerm has the scorer choose among the support turns at some places, and tell whether it may.
 type scorerTerm struct {
 	choices []scorerChoice
@@ -187,22 +182,83 @@ type scorerChoice struct {
 	weight  float32
 }
 
+func (t *scorerTerm) add(truth move, others []move, weight float32) {
+	c := scorerChoice{fits: truth.fits(others), weight: weight}
+	for i, other := range others {
+		open := truth.lead == Fact || truth.lead == Fallback || other.lead == Fact // where a wrong reply is worse than none
+		c.inScope = append(c.inScope, one(!open || c.fits[i] == 1))
+	}
+	t.choices = append(t.choices, c)
+}
+
 // judgedForScope is how many of the best support turns have their scope trained, since only a winner's is read.
 const judgedForScope = 3
 
 func (t *scorerTerm) loss(x, dx []float32) {
 	for _, c := range t.choices {
 		t.sum += choose(x, dx, c.fits, 2, 1, c.weight)
-		order := make([]int, len(c.fits))
-		for i := range order {
-			order[i] = i
-		}
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(x[2*b], x[2*a]) })
+		order := appendRows(nil, 0, len(c.fits))
+		slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(x[2*b], x[2*a]) })
 		for rank, i := range order[:min(len(order), judgedForScope)] {
 			loss, slope := logistic(x[2*i+1], c.inScope[i])
 			weight := c.weight / float32(int(1)<<(2*rank))
 			t.sum, dx[2*i+1] = t.sum+float64(weight)*loss, weight*slope
 		}
 		x, dx = x[2*len(c.fits):], dx[2*len(c.fits):]
+	}
+}
+
+// Classes stand in for episodes. Under them the heads do not compare dialogues with each other, but put each
+// value into one of the training set's slots, and each turn before or of the system's into one of its moves.
+type Classes struct{ Slots, Moves classifier }
+
+// TrainWith makes Gradient use those classes, and update them. They are no part of the matcher's weights.
+func (m *Matcher) TrainWith(c *Classes) { m.in.classes = c }
+
+// classifier is a softmax over cosines with a learned vector for each class (Qi, Brown and Lowe, 2018).
+type classifier struct {
+	Names   []string
+	Vectors [][]float32
+}
+
+const classSharpness, classRate = 16, 0.01
+
+// classTerm has the right classes of each of a head's rows. A row with none is left out.
+type classTerm struct {
+	right   [][]string
+	weights []float32
+	sum     float64
+}
+
+func (t *classTerm) add(weight float32, right ...string) {
+	t.right, t.weights = append(t.right, right), append(t.weights, weight)
+}
+
+// loss returns one that also moves the classes' vectors, by plain descent. A new class starts as its first row.
+func (c *classifier) loss(t *classTerm, width int) func(x, dx []float32) {
+	return func(x, dx []float32) {
+		var count float32
+		for i, right := range t.right {
+			count += one(len(right) > 0)
+			for _, name := range without(right, c.Names) {
+				c.Names, c.Vectors = append(c.Names, name), append(c.Vectors, slices.Clone(x[i*width:][:width]))
+			}
+		}
+		logits, targets := make([]float32, len(c.Names)), make([]float32, len(c.Names))
+		for i, right := range t.right {
+			if len(right) == 0 || t.weights[i] == 0 {
+				continue
+			}
+			row, slopes := x[i*width:][:width], make([]float32, len(c.Names))
+			for class, vector := range c.Vectors {
+				logits[class], targets[class] = dot(row, vector), one(slices.Contains(right, c.Names[class]))
+			}
+			t.sum += choose(logits, slopes, targets, 1, classSharpness, t.weights[i]/count)
+			for class, vector := range c.Vectors {
+				addTo(dx[i*width:], slopes[class], vector)
+				addTo(vector, -classRate*count*slopes[class], row)
+				normalise(vector)
+			}
+		}
 	}
 }

@@ -1,8 +1,9 @@
 // Package matcher is the retrieval half of the hybrid: a meta-trained network that finds a dialogue's
 // values, tells which fill the same slot, picks the support turn to say next, and fills it in.
 //
-// network.go has the network and loss.go its losses. A [Support] is a support set as the network reads
-// it, and proposes replies. Applications want package agent.
+// Begin with network.go. A dialogue's turns (turn.go) are encoded (encode.go) and tagged (tag.go). A [Support] is
+// a support set whose values have then been clustered into slots (slots.go). It tracks another dialogue's [State],
+// and proposes replies (propose.go, fill.go). gradient.go and loss.go train it. Applications want package agent.
 package matcher
 
 import (
@@ -18,6 +19,7 @@ import (
 	"metatrain/internal/kernel"
 	"metatrain/internal/ops"
 	"metatrain/model"
+	"metatrain/model/internal/backbone"
 )
 
 // Matcher is a sentence encoder with the weights that are trained on top of it. Its methods are safe
@@ -26,30 +28,34 @@ type Matcher struct {
 	encoder *model.Encoder
 	rank    int
 	params  *ops.Params
-	heads   int // the first of params.List that is a head's
 	network *network
 	rates   map[string]float64
 
 	mu       sync.Mutex
 	arena    *ops.Arena
 	in       batch
-	programs [programCount]program
+	programs map[string]*program
 }
 
-// tunedBlocks is how many of the encoder's top blocks have LoRA.
-const tunedBlocks = 4
+// declare returns a matcher whose own weights are zeros.
+func declare(encoder *model.Encoder, rank int, replies bool) *Matcher {
+	base := encoder.Backbone()
+	d := &declarer{params: &ops.Params{Device: base.Params.Device}, encoder: base, rank: rank}
+	network := declareNetwork(d, replies)
+	d.params.Allocate()
+	return &Matcher{encoder: encoder, rank: rank, params: d.params, network: network, arena: ops.NewArena(d.params.Device), programs: map[string]*program{}}
+}
 
 // declarer borrows the encoder's parameters, and declares the matcher's own.
 type declarer struct {
-	params    *ops.Params
-	encoder   []*ops.Param
-	rank, low int
-	heads     int // the first of params.List that is a head's
+	params  *ops.Params
+	encoder backbone.Pretrained
+	rank    int
 }
 
 func (d *declarer) Declare(name string, _ ops.Role, shape ...int) *ops.Param {
-	if i := slices.IndexFunc(d.encoder, func(p *ops.Param) bool { return p.Name == name }); i >= 0 {
-		return d.params.Borrow(d.encoder[i])
+	if p := find(d.encoder.Params.List, func(p *ops.Param) bool { return p.Name == name }); p != nil {
+		return d.params.Borrow(p)
 	}
 	p := d.params.Declare(name, shape...)
 	p.Role = ops.Added // LoRA's matrices too, which here take the heads' rate
@@ -58,7 +64,7 @@ func (d *declarer) Declare(name string, _ ops.Role, shape ...int) *ops.Param {
 
 func (d *declarer) Rank(layer string) int {
 	var block int
-	if _, err := fmt.Sscanf(layer, "h.%d.", &block); err != nil || block < d.low {
+	if _, err := fmt.Sscanf(layer, "h.%d.", &block); err != nil || block < d.encoder.Layers-tunedBlocks {
 		return 0
 	}
 	return d.rank
@@ -70,20 +76,6 @@ func (d *declarer) table(name string, rows, cols int) *ops.Param {
 
 func (d *declarer) linear(name string, in, out int) ops.Affine {
 	return ops.Affine{Weight: d.table(name+".weight", in, out), Bias: d.Declare(name+".bias", ops.Added, out)}
-}
-
-func numbered(name string, n int) string { return fmt.Sprintf("%s.%d", name, n) }
-
-// declare returns a matcher whose own weights are zeros.
-func declare(encoder *model.Encoder, rank int, replies bool) *Matcher {
-	base := encoder.Backbone()
-	d := &declarer{params: &ops.Params{Device: base.Params.Device}, encoder: base.Params.List, rank: rank, low: max(0, base.Layers-tunedBlocks)}
-	m := &Matcher{encoder: encoder, rank: rank, params: d.params, network: declareNetwork(d, base.BERT), arena: ops.NewArena(d.params.Device)}
-	if m.heads = d.heads; replies {
-		m.network.replies = declareReplyScorer(d)
-	}
-	m.params.Allocate()
-	return m
 }
 
 // New returns an untrained matcher, with LoRA of that rank.
@@ -100,6 +92,7 @@ func (m *Matcher) randomise(seed uint64) {
 	for p := range m.params.Trainable() {
 		values := make([]float32, len(p.Value.Buf))
 		switch {
+		case headOf(p.Name) == replyScorer && p.Value.Cols == 1: // which so begins with its priors alone
 		case strings.HasSuffix(p.Name, ".weight") || strings.HasSuffix(p.Name, ".lora_a"):
 			for i := range values {
 				values[i] = float32(rng.NormFloat64() / math.Sqrt(float64(p.Value.Rows)))
@@ -111,16 +104,33 @@ func (m *Matcher) randomise(seed uint64) {
 	}
 }
 
+// WithReplyScorer returns the matcher with that head, which is untrained unless it had one.
+func (m *Matcher) WithReplyScorer(seed uint64) (_ *Matcher, err error) {
+	defer kernel.Recover(&err)
+	if m.scoresReplies() {
+		return m, nil
+	}
+	fresh := declare(m.encoder, m.rank, true)
+	fresh.randomise(seed)
+	fresh.params.Device.Copy(fresh.params.Values[:len(m.params.Values)], m.params.Values) // that head's come last
+	return fresh, nil
+}
+
+func (m *Matcher) scoresReplies() bool { return m != nil && m.network.scorers[replyScorer] != nil }
+
+// headOf returns the first part of a parameter's name.
+func headOf(name string) string { return strings.Split(name, ".")[0] }
+
 // Restore returns the matcher whose Weights were saved.
 func Restore(encoder *model.Encoder, weights []checkpoint.Tensor) (_ *Matcher, err error) {
 	defer kernel.Recover(&err)
-	rank := 0
+	rank, replies := 0, false
 	for _, t := range weights {
-		if strings.HasSuffix(t.Name, ".lora_a") && len(t.Shape) == 2 && len(t.Data) > 0 {
+		if replies = replies || headOf(t.Name) == replyScorer; strings.HasSuffix(t.Name, ".lora_a") && len(t.Shape) == 2 && len(t.Data) > 0 {
 			rank = t.Shape[1]
 		}
 	}
-	m := declare(encoder, rank, slices.ContainsFunc(weights, func(t checkpoint.Tensor) bool { return strings.HasPrefix(t.Name, replyHead) }))
+	m := declare(encoder, rank, replies)
 	if err := m.params.Import(m.params.Values, "", weights); err != nil {
 		return nil, err
 	}
@@ -140,7 +150,7 @@ func (m *Matcher) Weights() (weights []checkpoint.Tensor) {
 // Clone returns a copy that can be trained without changing m. frozen, if not nil, names the
 // parameters that training is to leave alone, beside those that m does.
 func (m *Matcher) Clone(frozen func(name string) bool) *Matcher {
-	clone := declare(m.encoder, m.rank, m.network.replies != nil)
+	clone := declare(m.encoder, m.rank, m.scoresReplies())
 	clone.params.Device.Copy(clone.params.Values, m.params.Values)
 	for i, p := range clone.params.List {
 		p.Frozen = m.params.List[i].Frozen || frozen != nil && frozen(p.Name)
@@ -151,7 +161,7 @@ func (m *Matcher) Clone(frozen func(name string) bool) *Matcher {
 
 // FreezeEncoder has training change the heads alone, which spares the backward pass through the encoder.
 func (m *Matcher) FreezeEncoder() {
-	for _, p := range m.params.List[:m.heads] {
+	for _, p := range m.params.List[:m.network.heads] {
 		p.Frozen = true
 	}
 }
@@ -168,94 +178,55 @@ func (m *Matcher) Rates() map[string]float64 { return maps.Clone(m.rates) }
 // SetRates replaces the factors.
 func (m *Matcher) SetRates(rates map[string]float64) { m.rates = maps.Clone(rates) }
 
-// purpose names one of the graphs that the network is compiled into.
-type purpose int
-
-const (
-	encodingBelow purpose = iota
-	encodingAbove
-	tagging
-	embeddingMentions
-	scoring
-	scoringReplies
-	trainingAll
-	trainingClasses
-	trainingHeads
-	trainingScorer
-	trainingPolicy
-	trainingOwnHead
-	trainingReplies
-	programCount
-)
-
+// program is a part of the network, compiled.
 type program struct {
 	graph   *ops.Graph
 	outputs []*ops.Node
 }
 
-func (p pass) define(why purpose) (outputs []*ops.Node, loss *ops.Node) {
-	switch p.training = why >= trainingAll; why {
-	case encodingBelow:
-		below, meanings, senses := p.lower()
-		outputs = []*ops.Node{below, meanings, senses}
-	case encodingAbove:
-		states, qkvs := p.upper()
-		outputs = []*ops.Node{states}
-		for _, qkv := range qkvs {
-			outputs = append(outputs, p.Gather(qkv, &p.in.lastRows))
-		}
-	case tagging:
-		states := p.cached()
-		t := p.turnHeads(states)
-		outputs = []*ops.Node{p.spanLogits(states), t.acts, t.asks, t.context, t.wants, t.reply}
-	case embeddingMentions:
-		outputs = []*ops.Node{p.mentionVectors(p.cached())}
-	case scoring:
-		outputs = []*ops.Node{p.scores()}
-	case scoringReplies:
-		outputs = []*ops.Node{p.replyScores()}
-	case trainingReplies:
-		loss = p.Total(p.HostLoss(p.replyScores(), func(x, dx []float32) { p.in.ownLoss(x, dx) }))
-	case trainingAll:
-		states, _ := p.upper()
-		outputs, loss = []*ops.Node{states}, p.readingLoss(states)
-	case trainingClasses:
-		states, _ := p.upper()
-		outputs, loss = []*ops.Node{states}, p.classLoss(states)
-	case trainingOwnHead:
-		states, _ := p.upper()
-		loss = p.Total(p.HostLoss(states, func(x, dx []float32) { p.in.ownLoss(x, dx) }))
-	case trainingHeads:
-		loss = p.readingLoss(p.cached())
-	case trainingScorer:
-		loss = p.Total(p.HostLoss(p.scores(), p.in.scorer.loss))
-	case trainingPolicy:
-		loss = p.Total(p.HostLoss(p.scores(), func(x, dx []float32) { p.in.ownLoss(x, dx) }))
-	}
-	return outputs, loss
-}
-
-// run computes the current batch, and returns the graph's outputs on the host. The caller holds m.mu.
-func (m *Matcher) run(why purpose) (outputs [][]float32, err error) {
+// run computes the current batch, and returns the outputs on the host. If define adds losses, it also adds their
+// gradients to the parameters'. The graph is defined once for each name. The caller holds m.mu.
+func (m *Matcher) run(name string, define func(*pass) (outputs []*ops.Node)) (outputs [][]float32, err error) {
 	defer kernel.Recover(&err)
-	p := &m.programs[why]
-	if p.graph == nil {
-		p.graph, err = ops.Build(m.arena, func(g *ops.Graph) (loss *ops.Node) {
-			p.outputs, loss = pass{Graph: g, network: m.network, in: &m.in}.define(why)
-			for _, node := range p.outputs {
+	if m.programs[name] == nil {
+		var nodes []*ops.Node
+		graph, err := ops.Build(m.arena, func(g *ops.Graph) *ops.Node {
+			p := &pass{Graph: g, network: m.network, in: &m.in}
+			nodes = define(p)
+			for _, node := range nodes {
 				node.Keep()
 			}
-			return loss
+			if p.losses == nil {
+				return nil
+			}
+			return p.Total(p.losses...)
 		})
 		if err != nil {
 			return nil, err
 		}
+		m.programs[name] = &program{graph, nodes}
 	}
-	if err := p.graph.Run(); err != nil {
+	if err := m.programs[name].graph.Run(); err != nil {
 		return nil, err
 	}
-	for _, node := range p.outputs {
+	for _, node := range m.programs[name].outputs {
 		outputs = append(outputs, node.Read(nil))
 	}
 	return outputs, nil
+}
+
+// score returns what one of the scorers makes of some rows of features.
+func (m *Matcher) score(scorer string, features []float32) ([]float32, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.in.features = features
+	out, err := m.run(scorer, func(p *pass) []*ops.Node { return []*ops.Node{p.scores(scorer)} })
+	return slices.Concat(out...), err
+}
+
+// learnScores adds the gradient of a loss on that. The caller holds m.mu.
+func (m *Matcher) learnScores(scorer string, features []float32, loss func(x, dx []float32)) error {
+	m.in.features, m.in.ownLoss = features, loss
+	_, err := m.run("train "+scorer, func(p *pass) []*ops.Node { return p.learnOwn(p.scores(scorer)) })
+	return err
 }

@@ -81,7 +81,7 @@ func encoded(m *Matcher, dialogues ...episodes.Dialogue) []*Turn {
 	for _, d := range dialogues {
 		all = append(all, must(m.turnsOf(d)))
 	}
-	must(m.encode(all))
+	must(0, m.encode(readingsOf(all...)))
 	return all[len(all)-1]
 }
 
@@ -120,7 +120,7 @@ func describe(s State) (lines []string) {
 	for _, m := range s.Values {
 		lines = append(lines, fmt.Sprintf("%q=%d", m.Text, m.Slot))
 	}
-	return append(lines, fmt.Sprint(s.Changed, s.Stale, s.known, s.given, s.fresh, s.unspent, s.looked, s.awaited, s.requested))
+	return append(lines, fmt.Sprint(s.Changed, s.Stale, s.known, s.given, s.fresh, s.unspent, len(s.fields), s.awaited, s.requested))
 }
 
 func TestTrackingTurnByTurnEqualsAllAtOnce(t *testing.T) {

@@ -103,7 +103,7 @@ func recordStep(m *Matcher, trees []model.Tree) (step object, tensors []checkpoi
 		add(fmt.Sprint("dropout/", size), mask, size)
 	}
 	losses := object{"total": loss.Mixed, "scorer": b.scorer.sum}
-	for name, t := range map[string]term{"spans": b.targets.spans, "acts": b.acts, "same_slot": b.sameSlot, "asked": b.asked, "same_move": b.sameMove, "next": b.next} {
+	for name, t := range map[string]term{"spans": b.values, "acts": b.acts, "same_slot": b.sameSlot, "asked": b.asked, "same_move": b.sameMove, "next": b.next} {
 		losses[name] = t.sum
 		add("targets/"+name, t.targets, len(t.targets))
 		add("shares/"+name, t.weights, len(t.weights))
@@ -120,11 +120,11 @@ func recordStep(m *Matcher, trees []model.Tree) (step object, tensors []checkpoi
 	var dialogues [][]object
 	var states, meanings []float32
 	pieces, width := b.all.Forest.Trees, m.network.frozen.Width
-	for _, turns := range e.dialogues {
+	for _, r := range e.readings {
 		var dialogue []object
-		for _, t := range turns {
+		for _, t := range r.turns {
 			states, meanings = append(states, t.states...), append(meanings, slices.Concat(t.meanings...)...)
-			for range t.pieces(min(longestPiece, m.network.frozen.Context-2)) {
+			for range m.pieces(t) {
 				lo, hi := pieces[0].Start, pieces[0].End
 				dialogue, pieces = append(dialogue, object{"tokens": b.all.Tokens[lo:hi], "shapes": b.shapes[lo:hi], "role": t.Role}), pieces[1:]
 			}

@@ -69,22 +69,22 @@ func (p *Policy) Gradient(ctx context.Context, scorer *Matcher, queries []episod
 	scorer.mu.Lock()
 	defer scorer.mu.Unlock()
 	scorer.beginStep(seed)
-	b, loss := &scorer.in, model.Loss{Weight: 1}
-	if b.features = b.features[:0]; len(all) == 0 {
+	features, loss := row(nil), model.Loss{Weight: 1}
+	if len(all) == 0 {
 		return loss, nil
 	}
 	for _, c := range all {
-		b.features = append(b.features, c.features...)
+		features = append(features, c.features...)
 	}
 	// Whole inputs are dropped, so that no few decide. Another task may lack those.
 	rng := rand.New(rand.NewPCG(seed, 0))
 	for column := range featureWidth {
 		scale := one(rng.Float32() > inputDropRate) / (1 - inputDropRate)
-		for i := column; i < len(b.features); i += featureWidth {
-			b.features[i] *= scale
+		for i := column; i < len(features); i += featureWidth {
+			features[i] *= scale
 		}
 	}
-	b.ownLoss = func(x, dx []float32) {
+	err := scorer.learnScores(turnScorer, features, func(x, dx []float32) {
 		for _, c := range all {
 			fits, slopes := make([]float32, len(c.labels)), make([]float32, len(c.labels))
 			for i, label := range c.labels {
@@ -99,8 +99,7 @@ func (p *Policy) Gradient(ctx context.Context, scorer *Matcher, queries []episod
 			}
 			x, dx = x[2*len(fits):], dx[2*len(fits):]
 		}
-	}
-	_, err := scorer.run(trainingPolicy)
+	})
 	return loss, err
 }
 
@@ -111,7 +110,7 @@ func (p *Policy) Next(ctx context.Context, scorer *Matcher, d episodes.Dialogue,
 		return "", err
 	}
 	c, chances := choices[action], map[string]float64{}
-	scores, err := scorer.score(scoring, c.features)
+	scores, err := scorer.score(turnScorer, c.features)
 	if err != nil {
 		return "", err
 	}

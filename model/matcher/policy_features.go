@@ -9,11 +9,6 @@ import (
 	"metatrain/internal/text"
 )
 
-// row is some of the scorer's inputs.
-type row []float32
-
-func (r *row) add(features ...float32) { *r = append(*r, features...) }
-
 func (r *row) oneOf(n, of int) {
 	for i := range of {
 		r.add(one(i == n))

@@ -58,7 +58,7 @@ func (s *Support) Prompt(state State, usable func(*Example) bool) (Prompt, error
 
 func (s *Support) prompt(state State, fields []*Mention, usable func(*Example) bool) (p Prompt, err error) {
 	last, parts := state.Last(), []string{state.User.Text}
-	asked := slices.DeleteFunc(slices.Clone(fields), func(f *Mention) bool { return state.askedFor(f) < maybeAsked })
+	asked := where(fields, func(f *Mention) bool { return state.askedFor(f) >= maybeAsked })
 	slices.SortStableFunc(asked, func(a, b *Mention) int { return cmp.Compare(state.askedFor(b), state.askedFor(a)) })
 	if p.fields, p.Confirms = asked, last.Role != Result && len(asked) == 0; last.Role == Result {
 		p.fields = slices.Concat(asked, slices.DeleteFunc(fields, func(f *Mention) bool { return slices.Contains(asked, f) }))
@@ -76,7 +76,7 @@ func (s *Support) prompt(state State, fields []*Mention, usable func(*Example) b
 	}
 	for _, m := range state.Values {
 		if p.Confirms && s.confirmed.has(m.Slot) {
-			items, p.values = append(items, inWords(s.names[m.Slot])+": "+m.Text), append(p.values, m.Text)
+			items, p.values = append(items, inWords(s.SlotName(m.Slot))+": "+m.Text), append(p.values, m.Text)
 			p.due = append(p.due, due{m, 1})
 		}
 	}
@@ -103,7 +103,7 @@ func (p *Prompt) addDraft(draft Proposal, state State) {
 	words, at := "", 0
 	for i, m := range draft.Filled.mentions {
 		place, value := draft.Places[i], "_"
-		switch field := find(p.fields, func(f *Mention) bool { return f.Key == place.Field }); {
+		switch field := byKey(p.fields, place.Field); {
 		case field != nil:
 			value = "[" + fieldName(field) + "]"
 		case p.Confirms && (draft.Filled.slots.has(place.Slot) && state.known.has(place.Slot) || draft.Filled.Lacking == 0):
@@ -117,16 +117,11 @@ func (p *Prompt) addDraft(draft Proposal, state State) {
 // tellable returns the fields of the result that has just come, or else of each tool's latest. It leaves out those
 // of a failure, and keys that no result of the support set has, since either may hold an error's message.
 func (s *Support) tellable(state State) (fields []*Mention) {
-	seen := map[string]bool{}
-	for _, t := range slices.Backward(state.Turns) {
-		if t.Role != Result || seen[t.Tool] {
-			continue
-		}
-		if seen[t.Tool] = true; !s.failed(t) {
-			for _, m := range t.Mentions[:min(len(t.Mentions), readFields)] {
-				if s.returns(m) && m.Text != "" && find(fields, func(f *Mention) bool { return f.Key == m.Key }) == nil {
-					fields = append(fields, m)
-				}
+	for _, t := range state.results {
+		failed := s.failed(t)
+		for _, m := range t.Mentions[:min(len(t.Mentions), readFields)] {
+			if !failed && s.returns(m) && m.Text != "" && byKey(fields, m.Key) == nil {
+				fields = append(fields, m)
 			}
 		}
 		if t == state.Last() {
@@ -134,43 +129,6 @@ func (s *Support) tellable(state State) (fields []*Mention) {
 		}
 	}
 	return fields
-}
-
-// returns reports whether some result of the support set has a field with this one's key.
-func (s *Support) returns(field *Mention) bool {
-	for _, t := range s.tools {
-		if t.keys[field.Key] > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// failed goes by the examples that followed the same outcome. With none, any doubt makes a result a failure.
-func (s *Support) failed(result *Turn) bool {
-	if t := s.tools[result.Tool]; t != nil {
-		if i := slices.IndexFunc(t.replies, func(e *Example) bool { return s.SameOutcome(result, e) }); i >= 0 && t.replies[i].Acts.Has(Failure) {
-			return true
-		}
-	}
-	return result.Acts[Failure] > unlikelyFailure || !slices.ContainsFunc(result.Mentions, s.returns)
-}
-
-// Plain reports whether "done" or "failed", which is all that a prompt says of a result's outcome, is enough. It is
-// not for an error, which has none of the usual fields, nor for a new status that is no failure, such as "on hold".
-func (s *Support) Plain(result *Turn) bool {
-	if !slices.ContainsFunc(result.Mentions, s.returns) {
-		return false
-	}
-	for name, t := range s.tools {
-		sameStatus := func(e *Example) bool {
-			return !t.hasStatus || e.Before.Last().field(t.status) == result.field(t.status)
-		}
-		if (name == result.Tool || s.tools[result.Tool] == nil) && slices.ContainsFunc(t.replies, sameStatus) {
-			return true
-		}
-	}
-	return s.failed(result)
 }
 
 // isFlag reports whether a field is true or false. A reply answers for it without saying its value.

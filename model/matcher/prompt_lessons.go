@@ -29,10 +29,8 @@ func (s *Support) Lessons(ctx context.Context, d episodes.Dialogue, rng *rand.Ra
 	}
 	truths := slices.DeleteFunc(movesOf(-1, turns), func(m move) bool { return rng.Float64() >= taught[m.lead] })
 	for _, truth := range truths {
-		before := episodes.Dialogue{Turns: d.Turns[:truth.Index]}
-		calls := len(slices.DeleteFunc(slices.Clone(turns[:truth.at]), func(t *Turn) bool { return t.Role != Call }))
-		before.Lookups = d.Lookups[:calls]
-		state, err := s.Track(ctx, Unlabelled(before))
+		calls := where(turns[:truth.at], func(t *Turn) bool { return t.Role == Call })
+		state, err := s.Track(ctx, Unlabelled(episodes.Dialogue{Turns: d.Turns[:truth.Index], Lookups: d.Lookups[:len(calls)]}))
 		if err != nil {
 			return nil, err
 		}
@@ -69,16 +67,15 @@ func varyFields(fields []*Mention, state State, truth move, rng *rand.Rand) []*M
 // target words a true turn with the prompt's fields and values. It returns "" if that cannot be done, or if a
 // generator would not be asked there. After a question that none of the fields answers, the target is to abstain.
 func (p Prompt) target(d episodes.Dialogue, state State, truth move) string {
-	fieldOf := func(slot string) *Mention { return find(p.fields, func(f *Mention) bool { return f.Key == slot }) }
-	answers := truth.lead == Inform && slices.ContainsFunc(truth.labels.tells, func(slot string) bool { return fieldOf(slot) != nil })
+	answers := truth.lead == Inform && slices.ContainsFunc(truth.labels.tells, func(slot string) bool { return byKey(p.fields, slot) != nil })
 	switch {
-	case truth.Role == Call && state.Open != nil && state.Open.Acts.Has(Confirm):
+	case truth.Role == Call && state.confirming():
 		return ""
 	case !p.Confirms && state.Last().Role != Result && !answers:
 		return abstain
 	case truth.Role == Call || p.Confirms != (truth.lead == Confirm) || p.Failed != (truth.lead == Failure):
 		return ""
-	case p.Confirms && state.Open != nil && state.Open.Acts.Has(Confirm) && len(truth.places) < len(state.Open.Mentions):
+	case p.Confirms && state.confirming() && len(truth.places) < len(state.Open.Mentions):
 		return "" // It repeats the corrected value alone, but a customer should hear all that they agree to.
 	}
 	t := d.Turns[truth.Index]
@@ -90,14 +87,14 @@ func (p Prompt) target(d episodes.Dialogue, state State, truth move) string {
 	for _, act := range t.Notes.Acts {
 		if name, known := actNames[strings.ToUpper(act.Intent)]; !known || name != Inform && name != Offer && name != Confirm || act.Slot == "" || slices.Contains(truth.places, act.Slot) {
 			continue
-		} else if field := fieldOf(act.Slot); field != nil && isFlag(field) {
+		} else if field := byKey(p.fields, act.Slot); field != nil && isFlag(field) {
 			flags += "[" + fieldName(field) + "] "
 		} else {
 			return ""
 		}
 	}
 	written := flags + Reworded(t, func(span episodes.Span, value string) string {
-		if field := fieldOf(span.Slot); field != nil {
+		if field := byKey(p.fields, span.Slot); field != nil {
 			return "[" + fieldName(field) + "]"
 		}
 		// The agent may have said "4:30 pm" for the customer's "half past four".

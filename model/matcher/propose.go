@@ -94,7 +94,7 @@ func (s *Support) Propose(state State, usable func(*Example) bool) ([]Proposal, 
 		examples[i] = s.examples[places[i]]
 	}
 	state.halves = map[half]float32{}
-	logits, err := s.matcher.score(scoring, s.appendFeatures(nil, state, examples))
+	logits, err := s.matcher.score(turnScorer, s.appendFeatures(nil, state, examples))
 	if err != nil {
 		return nil, err
 	}
@@ -130,17 +130,6 @@ func askForMissing(sorted []Proposal) {
 			sorted[i].Score += raise
 		}
 	}
-}
-
-func (m *Matcher) score(why purpose, features []float32) ([]float32, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.in.features = features
-	out, err := m.run(why)
-	if err != nil {
-		return nil, err
-	}
-	return out[0], nil
 }
 
 // Judge returns how many of the system's moves in a labelled dialogue the likeliest proposal gets right,

@@ -38,23 +38,13 @@ func (r *Reader) Read(ctx context.Context, next []episodes.Turn) (readings []Rea
 	if err != nil || ctx.Err() != nil || len(next) == 0 {
 		return nil, cmp.Or(err, ctx.Err())
 	}
-	from := copy(turns, r.turns)
-	for _, t := range turns[from:] {
-		t.meanings = [][]float32{} // which spares the frozen top blocks
-	}
-	m := r.matcher
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	after, err := m.encode([][]*Turn{turns[from:]}, r.past)
-	if err == nil {
-		err = m.read([]reading{{turns: turns, from: from}}, lexicon{}, false)
-	}
-	if err != nil {
+	from, past := copy(turns, r.turns), r.past
+	if err := r.matcher.encodeAndRead(withoutMeanings([]reading{{turns: turns, from: from, past: &past}}), lexicon{}); err != nil {
 		return nil, err
 	}
-	r.said, r.turns, r.past = said, turns, after[0]
+	r.said, r.turns, r.past = said, turns, past
 	for _, t := range turns[len(turns)-len(next):] {
-		read := Reading{Acts: t.Acts, States: slices.Collect(slices.Chunk(t.states, m.network.frozen.Width))}
+		read := Reading{Acts: t.Acts, States: slices.Collect(slices.Chunk(t.states, r.matcher.network.frozen.Width))}
 		for _, w := range t.words {
 			read.Words = append(read.Words, w.Word)
 		}

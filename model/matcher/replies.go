@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"metatrain/episodes"
+	"metatrain/internal/loglinear"
 	"metatrain/internal/meaning"
 	"metatrain/internal/ngram"
 )
@@ -110,8 +111,8 @@ func (r *Replies) likeliest(history []*utterance, speaker episodes.Speaker) (_ [
 		return nil, nil
 	}
 	learned := make([]float32, len(c.options))
-	if r.matcher != nil && r.matcher.network.replies != nil {
-		if learned, err = r.matcher.score(scoringReplies, c.features); err != nil {
+	if r.matcher.scoresReplies() {
+		if learned, err = r.matcher.score(replyScorer, c.row); err != nil {
 			return nil, err
 		}
 	}
@@ -120,4 +121,12 @@ func (r *Replies) likeliest(history []*utterance, speaker episodes.Speaker) (_ [
 	}
 	slices.SortFunc(c.options, func(a, b option) int { return cmp.Compare(b.chance, a.chance) })
 	return c.options[:min(len(c.options), likelyReplies)], nil
+}
+
+func chancesOf(options []option, learned []float32, sharpness float64) []float64 {
+	logits := make([]float64, len(options))
+	for i, o := range options {
+		logits[i] = sharpness * float64(o.prior+learned[i])
+	}
+	return loglinear.Softmax(logits)
 }

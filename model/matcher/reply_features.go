@@ -69,9 +69,8 @@ func (r *Replies) gridOf(turns []*utterance, from int) grid {
 // option is a turn that might come next, or whose words might.
 type option struct {
 	*utterance
-	before          *utterance // nil at a dialogue's start
-	dialogue, index int        // the dialogue is -1 for a turn of the history itself
-	prior           float32    // its logit before any training
+	dialogue, index int     // the dialogue is -1 for a turn of the history itself
+	prior           float32 // its logit before any training
 	chance          float64
 }
 
@@ -80,11 +79,9 @@ const leadingFeatures = 4 * len(alike{})
 
 // choices holds the options at some places, with the scorer's input for each.
 type choices struct {
-	options  []option
-	features []float32 // [options, replyFeatureWidth]
+	options []option
+	row     // [options, replyFeatureWidth]
 }
-
-func (c *choices) add(features ...float32) { c.features = append(c.features, features...) }
 
 // place is a dialogue up to the turn that is to be said.
 type place struct {
@@ -98,7 +95,7 @@ type place struct {
 
 // addPlace adds the options for a dialogue's turn: the speaker's support turns, and all of the history's.
 func (c *choices) addPlace(g grid, at int, speaker episodes.Speaker) {
-	p, first := place{grid: g, speaker: speaker, at: at, from: max(0, at-comparedTurns), said: new([termCount]bool)}, len(c.options)
+	p, first := place{grid: g, speaker: speaker, at: at, from: max(0, at-comparedTurns), said: new([termCount]bool)}, len(c.row)
 	for i := p.from; i < at; i++ {
 		for _, term := range g.turns[i].terms[plain] {
 			p.said[term] = true
@@ -113,21 +110,18 @@ func (c *choices) addPlace(g grid, at int, speaker episodes.Speaker) {
 		c.addDialogue(&p, d, turns, column)
 		column += len(turns)
 	}
-	supported := len(c.options)
-	c.addDialogue(&p, -1, g.turns[:at], column)
 	var best [leadingFeatures]float32
-	for o := first; o < len(c.options); o++ {
-		row := c.features[o*replyFeatureWidth:][:replyFeatureWidth]
-		for k := 0; k < len(best) && o < supported; k++ {
-			if row[k] > best[k] {
-				best[k] = row[k]
+	for features := range slices.Chunk(c.row[first:], replyFeatureWidth) {
+		for k := range best {
+			if features[k] > best[k] {
+				best[k] = features[k]
 			}
 		}
 	}
-	for o := first; o < len(c.options); o++ {
-		row := c.features[o*replyFeatureWidth:][:replyFeatureWidth]
+	c.addDialogue(&p, -1, g.turns[:at], column)
+	for features := range slices.Chunk(c.row[first:], replyFeatureWidth) {
 		for k, x := range best {
-			row[replyFeatureWidth-len(best)+k] = x - row[k]
+			features[replyFeatureWidth-len(best)+k] = x - features[k]
 		}
 	}
 }
@@ -181,10 +175,6 @@ func (c *choices) addDialogue(p *place, d int, turns []*utterance, column int) {
 			}
 		}
 		if isHistory && j >= p.from || !isHistory && u.Speaker == p.speaker {
-			o, start := option{utterance: u, dialogue: d, index: j}, len(c.features)
-			if j > 0 {
-				o.before = turns[j-1]
-			}
 			own, other := p.sides(&sofar)
 			for _, a := range [...]alike{
 				p.between(1, j-1, column), p.between(2, j-2, column), own, wholeOwn, // the leading ones
@@ -197,10 +187,10 @@ func (c *choices) addDialogue(p *place, d int, turns []*utterance, column int) {
 			c.add(one(isHistory), one(u.Speaker != p.speaker), one(gap == 0), gap/(2+abs(gap)), abs(gap)/(2+abs(gap)), soft(p.at), soft(j), soft(len(turns)-j), one(len(p.own) == 0))
 			c.addManner(p, u, manner)
 			c.addWords(p, u)
-			c.addBefore(p, o)
+			c.addBefore(p, turns[:j])
+			c.pad(replyFeatureWidth)
 			last := p.between(1, j-1, column)
-			o.prior = 4*(last[plain]+last[wordings]+own[plain]) - 4*one(isHistory)
-			c.options, c.features = append(c.options, o), append(c.features, make([]float32, start+replyFeatureWidth-len(c.features))...)
+			c.options = append(c.options, option{utterance: u, dialogue: d, index: j, prior: 4*(last[plain]+last[wordings]+own[plain]) - 4*one(isHistory)})
 		}
 		if p.meet(&sofar, u, column+j); u.Speaker == p.speaker {
 			spoken++
@@ -262,11 +252,11 @@ func (c *choices) addWords(p *place, u *utterance) {
 }
 
 // addBefore compares the manner of the history's last turn with that of the turn before the option.
-func (c *choices) addBefore(p *place, o option) {
-	if p.at == 0 || o.before == nil {
-		c.add(0, 0, 0, one(p.at == 0 && o.before == nil))
+func (c *choices) addBefore(p *place, earlier []*utterance) {
+	if p.at == 0 || len(earlier) == 0 {
+		c.add(0, 0, 0, one(p.at == len(earlier)))
 		return
 	}
-	last := p.turns[p.at-1].manner
-	c.add(last[2], abs(last[2]-o.before.manner[2]), abs(last[3]-o.before.manner[3]), 0)
+	last, before := p.turns[p.at-1].manner, earlier[len(earlier)-1].manner
+	c.add(last[2], abs(last[2]-before[2]), abs(last[3]-before[3]), 0)
 }

@@ -124,7 +124,7 @@ func (s *Schemas) readTurns(ctx context.Context, turns []*Turn) error {
 	}
 	senses, err := s.matcher.encoder.Embed(ctx, unknown)
 	if err == nil {
-		_, err = s.matcher.encodeAndRead([][]*Turn{turns}, nil, []reading{{turns: turns}}, s.lexicon)
+		err = s.matcher.encodeAndRead(readingsOf(turns), s.lexicon)
 	}
 	for i, sense := range senses {
 		s.senses[unknown[i]] = sense

@@ -2,36 +2,13 @@ package matcher
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"metatrain/internal/text"
 )
-
-// slotSet is a few slots, by number.
-type slotSet []int
-
-func (s slotSet) has(slot int) bool { return slices.Contains(s, slot) }
-
-func (s slotSet) with(slot int) slotSet {
-	if slot < 0 || s.has(slot) {
-		return s
-	}
-	return append(slices.Clip(s), slot)
-}
-
-// in counts the slots that the other set has too.
-func (s slotSet) in(other slotSet) (n int) {
-	for _, slot := range s {
-		if other.has(slot) {
-			n++
-		}
-	}
-	return n
-}
-
-func (s slotSet) notIn(other slotSet) int { return len(s) - s.in(other) }
 
 // slot is a cluster of the support set's mentions that fill the same place.
 type slot struct {
@@ -45,91 +22,66 @@ type slot struct {
 	fields   map[string]bool // those of the values that a call or a result has
 	closed   float32         // its closure
 	label    string          // that a corpus has given its spans, if any
+	name     string
 }
 
 func newSlot() *slot {
 	return &slot{sum: make([]float32, slotWidth), keys: map[string]bool{}, frames: map[string]bool{}, sides: map[string]bool{}, turns: map[*Turn]bool{}, values: map[string]int{}, fields: map[string]bool{}}
 }
 
-func (s *slot) add(t *Turn, i int) {
-	m := t.Mentions[i]
-	s.mentions, s.values[m.folded] = append(s.mentions, m), 1
-	for k, x := range m.vector {
-		s.sum[k] += x
-	}
+// slotOf returns the cluster of a turn's one mention.
+func slotOf(t *Turn, i int) *slot {
+	s, m := newSlot(), t.Mentions[i]
+	s.mentions, s.sum, s.values[m.folded] = []*Mention{m}, slices.Clone(m.vector), 1
 	if m.Key != "" {
 		s.keys[m.Key] = true
 	}
-	if !t.Said() {
-		s.fields[m.folded] = true
-	} else {
-		s.label = cmp.Or(s.label, m.Key)
+	switch t.Role {
+	case User:
+		s.label = m.Key
+	case System:
+		s.label, s.turns[t], s.frames[t.frame(i)], s.sides[t.wordAt(m.lo-1)+" "+t.wordAt(m.hi)] = m.Key, true, true, true
+	default:
+		s.turns[t], s.fields[m.folded] = true, true
 	}
-	if t.Role == System {
-		s.frames[t.frame(i)], s.sides[t.sides(m)] = true, true
-	}
-	if t.Role != User {
-		s.turns[t] = true
-	}
+	return s
 }
 
 func (s *slot) absorb(other *slot) {
 	s.mentions, s.label = append(s.mentions, other.mentions...), cmp.Or(s.label, other.label)
-	for k, x := range other.sum {
-		s.sum[k] += x
-	}
-	for _, sets := range [][2]map[string]bool{{s.keys, other.keys}, {s.frames, other.frames}, {s.sides, other.sides}, {s.fields, other.fields}} {
-		for key := range sets[1] {
-			sets[0][key] = true
-		}
-	}
+	addTo(s.sum, 1, other.sum)
+	maps.Copy(s.keys, other.keys)
+	maps.Copy(s.frames, other.frames)
+	maps.Copy(s.sides, other.sides)
+	maps.Copy(s.turns, other.turns)
+	maps.Copy(s.fields, other.fields)
 	for value, n := range other.values {
 		s.values[value] += n
 	}
-	for t := range other.turns {
-		s.turns[t] = true
-	}
 }
 
-// frame names the place of a turn's mention in its wording.
-func (t *Turn) frame(i int) string { return numbered(t.Template(), i) }
-
-func (t *Turn) sides(m *Mention) (words string) {
-	for _, i := range []int{m.lo - 1, m.hi} {
-		if words += " "; i >= 0 && i < len(t.words) {
-			words += t.words[i].folded
-		}
+// frame names the place of a mention in the system's wording. Other turns have none.
+func (t *Turn) frame(i int) string {
+	if t.Role != System {
+		return ""
 	}
-	return words
+	return fmt.Sprint(t.Template(), ".", i)
 }
 
-func shared[K comparable](a, b map[K]bool) (n int) {
+// shared counts the keys that two sets have in common, up to a limit, which large ones soon reach.
+func shared[K comparable](a, b map[K]bool, limit int) (n int) {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
 	for key := range a {
-		if b[key] {
-			n++
+		if n += int(one(b[key])); n == limit {
+			break
 		}
 	}
 	return n
 }
 
-// overlap reports whether two sets have a key in common, which large ones soon show.
-func overlap[K comparable](a, b map[K]bool) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	for key := range a {
-		if b[key] {
-			return true
-		}
-	}
-	return false
-}
-
-// likeness turns a cosine into the logit that two things are the same.
-func likeness(cosine float32) float32 { return sharpness * (cosine - 0.5) }
+func overlap[K comparable](a, b map[K]bool) bool { return shared(a, b, 1) > 0 }
 
 // What structure adds to the logit that two mentions share a slot.
 const (
@@ -138,22 +90,14 @@ const (
 	otherKey  = -8
 	sameFrame = 9
 	sameSides = 3
-	sameValue = 2
-	sameWords = 4   // in one dialogue
-	sameCall  = 8   // and in the call that the turn leads to, or the result that it words
-	replaces  = -4  // what the user has given, with no sign of a correction
-	rejected  = -3  // what is in force, in a correction such as "the brakes, not the gears"
-	unused    = 3   // against a new value, if only users mention the slot and no one asks for it
-	doubt     = 1.5 // for each unit by which the tagger's logit falls short
-	answers   = 3   // a question for the slot
-	together  = 24  // against it, if they always stand in one turn
+	sameWords = 4  // in one dialogue
+	sameCall  = 8  // and in the call that the turn leads to, or the result that it words
+	together  = 24 // against it, if they always stand in one turn
 )
 
 // affinity is the logit that two clusters are one slot: average linkage, with what structure adds.
-func (s *slot) affinity(other *slot) float32 { return s.affinityAbove(other, -1e9) }
-
-// affinityAbove stops at a logit that cannot pass least, since large sets are slow to compare.
-func (s *slot) affinityAbove(other *slot, least float32) float32 {
+// It stops at a logit that cannot pass least, since large sets are slow to compare.
+func (s *slot) affinity(other *slot, least float32) float32 {
 	if s.label != "" && other.label != "" {
 		return byLabel * (2*one(s.label == other.label) - 1)
 	}
@@ -170,7 +114,7 @@ func (s *slot) affinityAbove(other *slot, least float32) float32 {
 	if logit += frame + sameSides*one(logit+frame+sameSides > least && overlap(s.sides, other.sides)); logit <= least {
 		return least
 	}
-	return logit - together*float32(shared(s.turns, other.turns))/float32(max(1, min(len(s.turns), len(other.turns))))
+	return logit - together*float32(shared(s.turns, other.turns, math.MaxInt))/float32(max(1, min(len(s.turns), len(other.turns))))
 }
 
 // chains returns a dialogue's mentions, with those that repeat one value joined. The fields come first, since
@@ -182,14 +126,13 @@ func chains(turns []*Turn) (all []*slot) {
 				if m.vector == nil || t.Said() != said {
 					continue
 				}
-				own, lookup := newSlot(), lookupOf(turns, n)
-				own.add(t, i)
+				own, lookup := slotOf(t, i), lookupOf(turns, n)
 				var best *slot
 				top := float32(-sameWords)
 				for _, chain := range all {
 					if chain.values[m.folded] == 0 || chain.turns[t] {
 						continue
-					} else if logit := chain.affinity(own) + sameCall*one(chain.turns[lookup] && len(m.folded) > 2); logit > top {
+					} else if logit := chain.affinity(own, -1e9) + sameCall*one(chain.turns[lookup] && len(m.folded) > 2); logit > top {
 						best, top = chain, logit
 					}
 				}
@@ -211,39 +154,41 @@ func lookupOf(turns []*Turn, n int) *Turn {
 		return nil
 	} else if n > 0 && turns[n-1].Role == Result {
 		return turns[n-1]
-	} else if i := slices.IndexFunc(turns[n:], func(t *Turn) bool { return t.Role == Call }); i >= 0 {
-		return turns[n+i]
 	}
-	return nil
+	return find(turns[n:], func(t *Turn) bool { return t.Role == Call })
 }
 
 // Clusters are merged while their affinity is above leastAffinity, so many new ones at a time.
-const (
-	leastAffinity = -1
-	clusterBatch  = 256
-)
+const leastAffinity, clusterBatch = -1, 256
 
-// induceSlots clusters the mentions of the dialogues, and gives each its Slot.
-func induceSlots(dialogues [][]*Turn) []*slot {
-	slots := keptSlots(dialogues)
-	merged := len(slots)
+// induceSlots clusters the mentions of the dialogues, and gives each its Slot. Those that have kept one through a correction start in it.
+func induceSlots(dialogues [][]*Turn) (slots []*slot) {
+	kept, fresh := map[int]*slot{}, make([][]*slot, len(dialogues))
 	for d, turns := range dialogues {
-		fresh := slices.DeleteFunc(chains(turns), func(chain *slot) bool { return chain.kept() >= 0 })
-		if slots = append(slots, fresh...); len(slots) > merged+clusterBatch || d == len(dialogues)-1 {
+		for _, chain := range chains(turns) {
+			if n := chain.mentions[len(chain.mentions)-1].kept; n == 0 {
+				fresh[d] = append(fresh[d], chain)
+			} else if kept[n] == nil {
+				kept[n] = chain
+			} else {
+				kept[n].absorb(chain)
+			}
+		}
+	}
+	for _, n := range slices.Sorted(maps.Keys(kept)) {
+		slots = append(slots, kept[n])
+	}
+	for d, merged := 0, len(slots); d < len(fresh); d++ {
+		if slots = append(slots, fresh[d]...); len(slots) > merged+clusterBatch || d == len(fresh)-1 {
 			slots = agglomerate(slots, merged)
 			merged = len(slots)
 		}
 	}
 	for n, s := range slots {
-		for _, m := range s.mentions {
-			m.Slot = n
-		}
-		s.dropStrays()
+		s.settle(n)
 	}
 	for _, t := range slices.Concat(dialogues...) {
-		if t.Said() && slices.ContainsFunc(t.Mentions, isStray) {
-			t.Mentions = slices.DeleteFunc(slices.Clone(t.Mentions), isStray)
-		}
+		t.Mentions = where(t.Mentions, func(m *Mention) bool { return !t.Said() || m.Slot >= 0 || m.vector == nil })
 	}
 	return slots
 }
@@ -256,7 +201,7 @@ func agglomerate(slots []*slot, apart int) []*slot {
 	}
 	var pairs []pair // that could be merged
 	compare := func(i, j int) {
-		if affinity := slots[i].affinityAbove(slots[j], leastAffinity); affinity > leastAffinity {
+		if affinity := slots[i].affinity(slots[j], leastAffinity); affinity > leastAffinity {
 			pairs = append(pairs, pair{max(i, j), min(i, j), affinity})
 		}
 	}
@@ -266,12 +211,9 @@ func agglomerate(slots []*slot, apart int) []*slot {
 		}
 	}
 	for len(pairs) > 0 {
-		best := pairs[0]
-		for _, p := range pairs {
-			if p.affinity > best.affinity || p.affinity == best.affinity && cmp.Or(p.later-best.later, p.earlier-best.earlier) < 0 {
-				best = p
-			}
-		}
+		best := slices.MaxFunc(pairs, func(a, b pair) int {
+			return cmp.Or(cmp.Compare(a.affinity, b.affinity), b.later-a.later, b.earlier-a.earlier)
+		})
 		into, from := best.earlier, best.later
 		slots[into].absorb(slots[from])
 		slots[from] = nil
@@ -321,146 +263,29 @@ func (s *slot) closure() float32 {
 	return weight * float32(max(0, math.Log(open*float64(all)/float64(once))))
 }
 
-// dropStrays takes out of a closed slot the values that only one dialogue has, and no tool: they are the tagger's mistakes.
-func (s *slot) dropStrays() {
+// settle gives the mentions the slot's number, and the slot its closure and its name. A closed one drops the
+// values that only one dialogue has, and no tool: they are the tagger's mistakes.
+func (s *slot) settle(number int) {
 	const closed = 3
-	if s.closed = s.closure(); s.closed < closed || len(s.fields) == 0 {
-		return
-	}
+	s.closed = s.closure()
+	var keys []string
 	s.mentions = slices.DeleteFunc(s.mentions, func(m *Mention) bool {
-		if stray := s.values[m.folded] <= 1 && !s.fields[m.folded] && m.Key == "" && !holdsAny(m.folded, s.fields); stray {
+		known := func(value string) bool { return value == m.folded || text.Holds(m.folded, value) }
+		if m.Slot = number; m.Key != "" {
+			keys = append(keys, m.Key)
+		} else if s.closed >= closed && len(s.fields) > 0 && s.values[m.folded] <= 1 && !slices.ContainsFunc(slices.Collect(maps.Keys(s.fields)), known) {
 			m.Slot = -1
 			delete(s.values, m.folded)
 		}
 		return m.Slot < 0
 	})
+	s.name = cmp.Or(commonest(keys), fmt.Sprint("slot_", number+1))
 }
+
+// SlotName returns the key or the label that most of a slot's mentions have, or else its number.
+func (s *Support) SlotName(slot int) string { return s.slots[slot].name }
 
 // isOdd reports whether the slot is closed, and at most one dialogue has had a value that was said.
 func (s *slot) isOdd(m *Mention) bool {
 	return s.closed > 2 && m.role <= System && s.values[m.folded] <= 1
-}
-
-func isStray(m *Mention) bool { return m.Slot < 0 && m.vector != nil }
-
-func holdsAny(words string, values map[string]bool) bool {
-	for value := range values {
-		if text.Holds(words, value) {
-			return true
-		}
-	}
-	return false
-}
-
-// leastFit is the logit from which a mention fills a slot.
-const leastFit = -1.5
-
-// assign gives the mentions of a new turn their slots, the surest first, and no two the same.
-func (s *Support) assign(t *Turn, before State) {
-	type option struct {
-		mention *Mention
-		slot    int
-		logit   float32
-	}
-	var options []option
-	confirming := before.Open != nil && before.Open.Acts.Has(Confirm)
-	for i, m := range t.Mentions {
-		if m.Slot = -1; !t.Said() {
-			if n, known := s.keys[m.Key]; known {
-				m.Slot = n
-				continue
-			}
-		}
-		frame := ""
-		if t.Role == System {
-			frame = t.frame(i)
-		}
-		for n, slot := range s.slots {
-			if m.vector == nil {
-				break
-			} else if slot.isOdd(m) && !before.awaited.has(n) && s.lexicon.isWording(t.words[m.lo:m.hi]...) {
-				continue
-			}
-			logit := slot.likeness(m.vector) + sameValue*float32(min(slot.values[m.folded], 2))*one(len(m.folded) > 2) + sameKey*one(slot.keys[m.Key])
-			logit += sameFrame*one(t.Role == System && slot.frames[frame]) + answers*one(t.Role == User && before.awaited.has(n))
-			if t.Said() && slot.values[m.folded] == 0 {
-				logit -= slot.closed + unused*one(len(slot.turns) == 0 && !s.asked.has(n) && slot.label == "")
-			}
-			if t.Role == System && find(before.fields, func(f *Mention) bool { return f.Slot == n && f.folded == m.folded }) != nil && before.Last().Role == Result {
-				logit += sameCall
-			} else if earlier := before.Value(n); earlier != nil && earlier.folded == m.folded && t.Role == User && (t.Acts.Has(No) || t.Acts.Has(Abandon) || confirming && !t.Acts.Has(Yes)) {
-				logit += rejected
-			} else if earlier != nil && earlier.folded == m.folded {
-				logit += sameWords
-			} else if t.Role == User && before.unspent.has(n) && !before.awaited.has(n) && !t.Acts.Has(No) {
-				logit += replaces
-			}
-			options = append(options, option{m, n, logit + min(m.certain, 4)/8 + doubt*min(m.certain-leastSpan, 0)})
-		}
-	}
-	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.logit, a.logit) })
-	var taken slotSet
-	for _, o := range options {
-		if o.logit > leastFit && o.mention.Slot < 0 && !taken.has(o.slot) {
-			o.mention.Slot, taken = o.slot, taken.with(o.slot)
-		}
-	}
-	// In "Yes. Do you have vegetarian food?" the value is the question's, and changes nothing that was confirmed.
-	agrees := t.Role == User && t.Acts.Has(Yes) && confirming
-	t.Mentions = slices.DeleteFunc(slices.Clone(t.Mentions), func(m *Mention) bool {
-		return m.Slot < 0 && m.certain < leastSpan || agrees && m.Slot >= 0 && !s.confirmed.has(m.Slot)
-	})
-	for _, m := range t.Mentions {
-		if m.Slot >= 0 && m.hi-m.lo > 1 && s.slots[m.Slot].isOdd(m) && s.lexicon.isWording(t.words[m.hi-1]) {
-			if bare := t.mention(m.lo, m.hi-1); s.slots[m.Slot].fields[bare.folded] { // "window seat", where the tool takes "window"
-				m.Text, m.folded, m.End, m.hi = bare.Text, bare.folded, bare.End, bare.hi
-			}
-		}
-		for _, whole := range slices.Concat(before.Values, before.fields) { // a known value that is said again is said whole
-			if t.Said() && whole.Slot == m.Slot && len(whole.Text) > len(m.Text) && text.Holds(whole.Text, m.Text) && text.Holds(t.Text, whole.Text) &&
-				!slices.ContainsFunc(t.Mentions, func(other *Mention) bool {
-					return other.Slot >= 0 && other.Slot != m.Slot && text.Holds(whole.Text, other.Text)
-				}) {
-				m.Text, m.folded = whole.Text, text.Key(whole.Text)
-			}
-		}
-	}
-}
-
-// surelyAsked is the logit from which a turn asks for a slot, whatever else it asks for.
-const surelyAsked = 1
-
-// askedBy returns the slots that a turn asks for. given are those that the next turn gives, if that is known.
-func (s *Support) askedBy(t *Turn, given slotSet, answered bool) (asked slotSet) {
-	if t.Acts[Request] < 0.3 {
-		return nil
-	}
-	best, top := -1, float32(leastFit)
-	for n, slot := range s.slots {
-		logit := slot.likeness(t.asks) + one(answered)*answers*(2*one(given.has(n))-1)
-		if logit > surelyAsked {
-			asked = asked.with(n)
-		} else if logit > top {
-			best, top = n, logit
-		}
-	}
-	if len(asked) == 0 && best < 0 && len(given) == 1 {
-		return given
-	} else if len(asked) == 0 {
-		return asked.with(best)
-	}
-	return asked
-}
-
-// SlotName returns the key or the label that most of a slot's mentions have, or else its number.
-func (s *Support) SlotName(slot int) string { return s.names[slot] }
-
-func (s *Support) nameOf(slot int) string {
-	counts, name := map[string]int{}, ""
-	for _, m := range s.slots[slot].mentions {
-		if counts[m.Key]++; m.Key != "" && (name == "" || counts[m.Key] > counts[name]) {
-			name = m.Key
-		}
-	}
-	return cmp.Or(name, strings.ReplaceAll(numbered("slot", slot+1), ".", "_"))
 }

@@ -3,7 +3,31 @@ package matcher
 import (
 	"slices"
 	"strings"
+
+	"metatrain/internal/text"
 )
+
+// slotSet is a few slots, by number.
+type slotSet []int
+
+func (s slotSet) has(slot int) bool { return slices.Contains(s, slot) }
+
+func (s slotSet) with(slot int) slotSet {
+	if slot < 0 || s.has(slot) {
+		return s
+	}
+	return append(slices.Clip(s), slot)
+}
+
+// in counts the slots that the other set has too.
+func (s slotSet) in(other slotSet) (n int) {
+	for _, slot := range s {
+		n += int(one(other.has(slot)))
+	}
+	return n
+}
+
+func (s slotSet) notIn(other slotSet) int { return len(s) - s.in(other) }
 
 // State is a dialogue so far, with the values that are in force.
 type State struct {
@@ -19,12 +43,12 @@ type State struct {
 	Stale bool
 
 	goal      *Turn      // the user's latest to name an intent
-	fields    []*Mention // the latest results' by key
+	results   []*Turn    // the latest of each tool, the newest first
+	fields    []*Mention // of those
 	known     slotSet    // of Values
 	given     slotSet    // by the user
 	fresh     slotSet    // by the user's last turn
 	unspent   slotSet    // by the user, since the last call or outcome
-	looked    slotSet    // of fields
 	awaited   slotSet    // by the system's last question
 	requested slotSet    // by the user's last turn
 
@@ -37,13 +61,6 @@ func (s State) Last() *Turn { return s.Turns[len(s.Turns)-1] }
 // Value returns the one in force for a slot, or nil.
 func (s State) Value(slot int) *Mention {
 	return find(s.Values, func(m *Mention) bool { return m.Slot == slot })
-}
-
-func find(mentions []*Mention, matches func(*Mention) bool) *Mention {
-	if i := slices.IndexFunc(mentions, matches); i >= 0 {
-		return mentions[i]
-	}
-	return nil
 }
 
 // after returns the state after one more turn, the last of those given, whose mentions have their slots.
@@ -66,7 +83,11 @@ func (s State) after(turns []*Turn) State {
 		s.Call, s.unspent, s.Open = t, nil, nil
 		return s
 	case Result:
-		return s.afterResult(t)
+		s.Result, s.results, s.fields = t, append([]*Turn{t}, where(s.results, func(r *Turn) bool { return r.Tool != t.Tool })...), nil
+		for _, r := range s.results {
+			s.fields = append(s.fields, r.Mentions...)
+		}
+		return s
 	}
 	// What a question or a fact names, as in "Chocolate or lemon?", is not the customer's choice.
 	if t.Role == System && (t.Acts.Lead() == Request || t.Acts.Lead() == Fact) {
@@ -83,62 +104,14 @@ func (s State) after(turns []*Turn) State {
 				continue // said again, it is still the value that was read back
 			}
 		}
-		s.Values = append(slices.DeleteFunc(slices.Clone(s.Values), func(old *Mention) bool { return old.Slot == m.Slot }), m)
+		s.Values = append(where(s.Values, func(old *Mention) bool { return old.Slot != m.Slot }), m)
 		s.known = s.known.with(m.Slot)
 	}
 	return s
 }
 
-// afterResult replaces the fields of that tool's earlier result, and keeps the other tools'.
-func (s State) afterResult(t *Turn) State {
-	s.Result, s.fields, s.looked = t, nil, nil
-	seen := map[string]bool{}
-	for _, earlier := range slices.Backward(s.Turns) {
-		if earlier.Role == Result && !seen[earlier.Tool] {
-			seen[earlier.Tool], s.fields = true, append(s.fields, earlier.Mentions...)
-		}
-	}
-	for _, m := range s.fields {
-		s.looked = s.looked.with(m.Slot)
-	}
-	return s
-}
-
-// follow gives slots to the turns of a dialogue that is not the support set's, and returns the state after each.
-func (s *Support) follow(state State, turns []*Turn) (states []State) {
-	all := slices.Concat(state.Turns, turns)
-	for _, t := range turns {
-		if !s.recognise(t, state) {
-			s.assign(t, state)
-			t.asked = s.askedBy(t, nil, false)
-		}
-		state = state.after(all[:len(state.Turns)+1])
-		states = append(states, state)
-	}
-	return states
-}
-
-// recognise reports whether a turn is an example as this dialogue would fill it, as the bot's own turns
-// are. Its acts and values are then known exactly.
-func (s *Support) recognise(t *Turn, before State) bool {
-	if t.Role != System {
-		return false
-	}
-	for _, e := range s.wordings {
-		if len(e.Mentions) > 0 && !strings.HasPrefix(t.Text, e.Text[:e.Mentions[0].Start]) || len(e.Mentions) == 0 && e.Text != t.Text {
-			continue
-		}
-		if f := s.fill(e, before); f.Text == t.Text && f.Lacking == 0 {
-			t.Acts, t.asked, t.Mentions = e.Acts, e.asked, nil
-			for _, m := range f.mentions {
-				m.lo, m.hi = t.wordsWithin(m.Start, m.End)
-				t.Mentions = append(t.Mentions, &m)
-			}
-			return true
-		}
-	}
-	return false
-}
+// confirming reports whether a confirmation waits for its answer.
+func (s State) confirming() bool { return s.Open != nil && s.Open.Acts.Has(Confirm) }
 
 // Gave reports whether the user has given a value for a slot.
 func (s State) Gave(slot int) bool { return s.given.has(slot) }
@@ -146,4 +119,29 @@ func (s State) Gave(slot int) bool { return s.given.has(slot) }
 // JustGave reports whether the user has given a value for a slot in the last turn, or in this request and has not just said no.
 func (s State) JustGave(slot int) bool {
 	return s.Last() == s.User && (s.fresh.has(slot) || s.unspent.has(slot) && len(s.fresh) > 0 && !s.User.Acts.Has(No))
+}
+
+// confirms reports whether a value is one that the system has read back.
+func (s State) confirms(value *Mention) bool {
+	return slices.ContainsFunc(s.Turns, func(t *Turn) bool {
+		return t.Role == System && t.Acts.Has(Confirm) && slices.Contains(t.Mentions, value)
+	})
+}
+
+// Said reports whether the user has said some words.
+func (s State) Said(words string) bool {
+	key := " " + text.Key(words) + " "
+	return key != "  " && slices.ContainsFunc(s.Turns, func(t *Turn) bool { return strings.Contains(t.key, key) })
+}
+
+// ReadBack reports whether the system has confirmed or offered an argument's value, since the user last changed it.
+func (s State) ReadBack(a Argument) bool {
+	for _, t := range slices.Backward(s.Turns) {
+		if t.Role == System && t.Acts.Lead() != Request && t.Acts.Lead() != Fact && text.Holds(t.Text, a.Value) {
+			return true
+		} else if t.Role == User && slices.Contains(t.Mentions, s.Value(a.Slot)) {
+			break
+		}
+	}
+	return false
 }

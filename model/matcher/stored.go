@@ -19,7 +19,7 @@ type stored struct {
 
 // Store returns, in pieces, what [Matcher.Load] needs. The key stands for all that went into the support set but its dialogues.
 func (s *Support) Store(key []byte) [][]byte {
-	heads := slices.DeleteFunc(s.matcher.Weights(), func(t checkpoint.Tensor) bool { return !Adapts(t.Name) })
+	heads := where(s.matcher.Weights(), func(t checkpoint.Tensor) bool { return Adapts(t.Name) })
 	return snapshot.Encode(key, &stored{heads, s})
 }
 
@@ -59,10 +59,8 @@ func (s *Support) Update(ctx context.Context, dialogues []episodes.Dialogue) (*S
 		known[s.digests[d]] = turns
 	}
 	delete(known, digest{})
-	digests, fresh := digestsOf(dialogues), 0
-	for _, digest := range digests {
-		fresh += int(one(known[digest] == nil))
-	}
+	digests := digestsOf(dialogues)
+	fresh := len(where(digests, func(d digest) bool { return known[d] == nil }))
 	if fresh == 0 && slices.Equal(digests, s.digests) {
 		return s, nil
 	} else if len(dialogues) <= LessonSize || 2*fresh > len(dialogues) {
@@ -94,25 +92,7 @@ func unslotted(turns []*Turn, keep bool) (copies []*Turn) {
 	return copies
 }
 
-// kept returns the slot that a chain had before a correction, or -1.
-func (s *slot) kept() int { return s.mentions[len(s.mentions)-1].kept - 1 }
-
-// keptSlots returns the slots from before a correction, with what is left of their mentions.
-func keptSlots(dialogues [][]*Turn) (slots []*slot) {
-	for _, turns := range dialogues {
-		for _, chain := range chains(turns) {
-			if n := chain.kept(); n >= 0 {
-				if slots = append(slots, make([]*slot, max(0, n+1-len(slots)))...); slots[n] == nil {
-					slots[n] = newSlot()
-				}
-				slots[n].absorb(chain)
-			}
-		}
-	}
-	return slices.DeleteFunc(slots, func(s *slot) bool { return s == nil })
-}
-
-// renumbering returns the present number of each of those slots, going by the values that were said.
+// renumbering returns the present number of each slot from before a correction, going by the values that were said.
 func renumbering(slots []*slot) map[int]int {
 	numbers := map[int]int{}
 	for n, s := range slots {

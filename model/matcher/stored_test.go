@@ -118,8 +118,9 @@ func TestConcurrentDialoguesGetWhatEachWouldAlone(t *testing.T) {
 func TestSeveralDialoguesGoOnFromTheirPastsInOneBatch(t *testing.T) {
 	m := randomMatcher(t, tinyEncoder(t))
 	a, b, c := must(m.turnsOf(orders()[0])), must(m.turnsOf(orders()[1])), must(m.turnsOf(orders()[2]))
-	pasts := must(m.encode([][]*Turn{a[:1], c[:3]}, past{}, past{}))
-	must(m.encode([][]*Turn{a[1:], b, c[3:]}, pasts[0], past{}, pasts[1]))
+	var pasts [3]past
+	must(0, m.encode([]reading{{turns: a[:1], past: &pasts[0]}, {turns: c[:3], past: &pasts[2]}}))
+	must(0, m.encode([]reading{{turns: a, from: 1, past: &pasts[0]}, {turns: b, past: &pasts[1]}, {turns: c, from: 3, past: &pasts[2]}}))
 	for d, turns := range [][]*Turn{a, b, c} {
 		for i, alone := range encoded(m, orders()[d]) {
 			if off := apart(turns[i].states, alone.states); off != 0 {

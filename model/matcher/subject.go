@@ -18,9 +18,7 @@ func subjectOf(examples []*Example, width int, counts func(*Example) bool) subje
 	for _, e := range examples {
 		if user := e.Before.User; counts(e) && !slices.Contains(openings[max(0, len(openings)-1):], user) {
 			openings = append(openings, user)
-			for i, x := range user.meanings[0] {
-				s.direction[i] += x
-			}
+			addTo(s.direction, 1, user.meanings[0])
 		}
 	}
 	whole := dot(s.direction, s.direction)

@@ -7,16 +7,9 @@ import (
 	"unicode"
 
 	"metatrain/internal/kernel"
+	"metatrain/internal/ops"
 	"metatrain/internal/text"
 )
-
-// reading is a dialogue of which the turns from some place on are to be read.
-type reading struct {
-	turns   []*Turn
-	from    int
-	own     lexicon  // of the dialogue, if it is part of the support set
-	varying []string // its values that other dialogues have given away
-}
 
 // span is some words of a turn that might be a value.
 type span struct{ lo, hi int }
@@ -39,9 +32,9 @@ func (t *Turn) spans() (spans []span) {
 	return spans
 }
 
-// packWords lays out turns for the tagger and the turns' heads, and returns them.
-func (b *batch) packWords(readings []reading, l lexicon) (turns []*Turn) {
-	b.states, b.hints, b.starts, b.ends, b.widths, b.spans, b.turns = b.states[:0], [hintCount][]int32{}, nil, nil, nil, nil, nil
+// packWords lays out turns for the tagger and the turns' heads.
+func (b *batch) packWords(readings []reading, l lexicon) {
+	b.wordBatch = wordBatch{states: b.states[:0]}
 	addSpan := func(lo, hi int) {
 		b.starts, b.ends, b.widths = append(b.starts, int32(lo)), append(b.ends, int32(hi-1)), append(b.widths, int32(hi-lo-1))
 		b.spans = append(b.spans, kernel.Span{Lo: lo, Hi: hi})
@@ -50,7 +43,7 @@ func (b *batch) packWords(readings []reading, l lexicon) (turns []*Turn) {
 		earlier := map[string][roleCount]bool{}
 		for n, t := range r.turns {
 			if at := len(b.hints[0]); n >= r.from {
-				turns, b.states = append(turns, t), append(b.states, t.states...)
+				b.states = append(b.states, t.states...)
 				b.turns = append(b.turns, kernel.Span{Lo: at, Hi: at + 1}, kernel.Span{Lo: at, Hi: at + 1 + len(t.words)})
 				for _, w := range append([]word{{}}, t.words...) {
 					for i, level := range l.hints(w.folded, t.Role, earlier, r.own) {
@@ -69,7 +62,6 @@ func (b *batch) packWords(readings []reading, l lexicon) (turns []*Turn) {
 		}
 	}
 	addSpan(0, 1) // a kernel needs a row
-	return turns
 }
 
 // packMentions lays out those mentions of the packed turns that have words, and returns them.
@@ -91,8 +83,12 @@ func (b *batch) packMentions(turns []*Turn, of func(*Turn) []*Mention) (mentions
 // read runs the heads over encoded turns, which get their acts, vectors and mentions. If labelled, a
 // turn's labels overrule the heads.
 func (m *Matcher) read(readings []reading, l lexicon, labelled bool) error {
-	turns := m.in.packWords(readings, l)
-	out, err := m.run(tagging)
+	m.in.packWords(readings, l)
+	out, err := m.run("tagger", func(p *pass) []*ops.Node {
+		states := p.cached()
+		t := p.turnHeads(states)
+		return []*ops.Node{p.spanLogits(states), t.acts, t.asks, t.context, t.wants, t.reply}
+	})
 	if err != nil {
 		return err
 	}
@@ -112,8 +108,11 @@ func (m *Matcher) read(readings []reading, l lexicon, labelled bool) error {
 		}
 		r.tag(logits, l, labelled)
 	}
-	mentions := m.in.packMentions(turns, func(t *Turn) []*Mention { return t.Mentions })
-	if out, err = m.run(embeddingMentions); err != nil {
+	for _, t := range newTurns(readings) {
+		t.tagged = t.Mentions
+	}
+	mentions := m.in.packMentions(newTurns(readings), func(t *Turn) []*Mention { return t.Mentions })
+	if out, err = m.run("slots", func(p *pass) []*ops.Node { return []*ops.Node{p.mentionVectors(p.cached())} }); err != nil {
 		return err
 	}
 	vectors := rows{out[0], slotWidth}

@@ -15,53 +15,48 @@ import (
 // tracked is a dialogue that has been read, with what its next turn needs.
 type tracked struct {
 	State
+	key       digest // of its turns
 	past      past
-	inherited bool // from another support set: the State has only turns, which have no slots
+	inherited bool // from another support set: the State has only turns, whose slots are that one's
 }
 
 // tracker keeps the dialogues of recent requests, and brings together the turns of concurrent ones.
 type tracker struct {
-	mu            sync.Mutex
-	recent, older map[digest]tracked
+	mu     sync.Mutex
+	recent []tracked // the latest last
 
 	reader  chan struct{} // held by the request that runs a batch
-	waiting chan *pending // offered by the others
+	waiting chan pending  // offered by the others
 }
 
 // pending is a dialogue whose new turns wait for a batch.
 type pending struct {
 	reading
-	past past
 	done chan error
 }
 
 func newTracker() *tracker {
-	return &tracker{reader: make(chan struct{}, 1), waiting: make(chan *pending)}
+	return &tracker{reader: make(chan struct{}, 1), waiting: make(chan pending)}
 }
 
-const keptStates = 64 // in each of the two generations
-
-// longest returns the longest of the dialogues that has been kept, if any has.
-func (t *tracker) longest(keys []digest) tracked {
+// longest returns the longest start of a dialogue that has been kept, if any has.
+func (t *tracker) longest(keys []digest) (best tracked) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, key := range slices.Backward(keys) {
-		if known, ok := t.recent[key]; ok {
-			return known
-		} else if known, ok := t.older[key]; ok {
-			return known
+	for _, known := range t.recent {
+		if n := len(known.Turns); n > len(best.Turns) && n <= len(keys) && known.key == keys[n-1] {
+			best = known
 		}
 	}
-	return tracked{}
+	return best
 }
 
-func (t *tracker) keep(key digest, read tracked) {
+func (t *tracker) keep(read tracked) {
+	const most = 128
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.recent == nil || len(t.recent) == keptStates {
-		t.recent, t.older = map[digest]tracked{}, t.recent
-	}
-	t.recent[key] = read
+	t.recent = append(slices.DeleteFunc(t.recent, func(known tracked) bool { return known.key == read.key }), read)
+	t.recent = slices.Delete(t.recent, 0, max(0, len(t.recent)-most))
 }
 
 // Inherit takes over the recent dialogues of the support set that this one corrects, if the two have the same
@@ -72,10 +67,8 @@ func (s *Support) Inherit(old *Support) {
 	}
 	old.tracker.mu.Lock()
 	defer old.tracker.mu.Unlock()
-	for _, generation := range []map[digest]tracked{old.tracker.older, old.tracker.recent} {
-		for key, known := range generation {
-			s.tracker.keep(key, tracked{State{Turns: unslotted(known.Turns, false)}, known.past, true})
-		}
+	for _, known := range old.tracker.recent {
+		s.tracker.keep(tracked{State{Turns: known.Turns}, known.key, known.past, true})
 	}
 }
 
@@ -104,64 +97,50 @@ func (s *Support) Track(ctx context.Context, d episodes.Dialogue) (State, error)
 	keys := prefixDigests(turns)
 	read := s.tracker.longest(keys)
 	if read.inherited {
-		read = tracked{State: s.follow(State{}, unslotted(read.Turns, false))[len(read.Turns)-1], past: read.past}
+		read.State, read.inherited = s.follow(State{}, unslotted(read.Turns, false))[len(read.Turns)-1], false
 	}
 	for from := len(read.Turns); from < len(turns); from = len(read.Turns) {
 		to := from
 		for tokens := 0; to < len(turns) && tokens < batchTokens; to++ {
-			tokens += tokensOf(turns[to : to+1])
+			tokens += tokensOf(turns[to])
 		}
 		fresh := turns[from:to]
-		p := &pending{reading{turns: slices.Concat(read.Turns, fresh), from: from}, read.past, make(chan error, 1)}
 		if err := ctx.Err(); err != nil {
 			return State{}, err
-		} else if err := s.readWithOthers(p); err != nil {
+		} else if err := s.readWithOthers(reading{turns: slices.Concat(read.Turns, fresh), from: from, past: &read.past}); err != nil {
 			return State{}, err
 		}
-		for _, t := range fresh {
-			t.tagged = t.Mentions
-		}
-		read = tracked{State: s.follow(read.State, fresh)[len(fresh)-1], past: p.past}
+		read.State = s.follow(read.State, fresh)[len(fresh)-1]
 		for _, t := range fresh {
 			t.settle()
 		}
 	}
-	s.tracker.keep(keys[len(keys)-1], read)
+	read.key = keys[len(keys)-1]
+	s.tracker.keep(read)
 	return read.State, nil
 }
 
 // readWithOthers has a dialogue read in one batch with all that are waiting, by this request or by another.
-func (s *Support) readWithOthers(own *pending) (err error) {
+func (s *Support) readWithOthers(own reading) (err error) {
+	done := make(chan error, 1)
 	select {
-	case s.tracker.waiting <- own:
-		return <-own.done
+	case s.tracker.waiting <- pending{own, done}:
+		return <-done
 	case s.tracker.reader <- struct{}{}:
+		defer func() { <-s.tracker.reader }()
 	}
-	var batch []*pending
 	err = errors.New("the request that was reading this one has failed") // if it panics
-	defer func() {
-		for _, p := range batch {
-			p.done <- err
-		}
-		<-s.tracker.reader
-	}()
-	var fresh [][]*Turn
-	var pasts []past
-	var readings []reading
-	for p, tokens := own, 0; p != nil; {
-		batch, fresh, pasts, readings = append(batch, p), append(fresh, p.turns[p.from:]), append(pasts, p.past), append(readings, p.reading)
-		if tokens, p = tokens+tokensOf(p.turns[p.from:]), nil; tokens < batchTokens {
-			select {
-			case p = <-s.tracker.waiting:
-			default:
-			}
+	batch := []reading{own}
+	for more := true; more && tokensOf(newTurns(batch)...) < batchTokens; {
+		select {
+		case p := <-s.tracker.waiting:
+			batch = append(batch, p.reading)
+			defer func() { p.done <- err }()
+		default:
+			more = false
 		}
 	}
-	pasts, err = s.matcher.encodeAndRead(fresh, pasts, readings, s.lexicon)
-	for i, after := range pasts {
-		batch[i].past = after
-	}
-	return err
+	return s.matcher.encodeAndRead(batch, s.lexicon)
 }
 
 // settle drops what a turn that has been read no longer needs.

@@ -27,9 +27,14 @@ const (
 	triesForRandom = 16
 )
 
+// IsLabelled reports whether a dialogue has acts or spans.
+func IsLabelled(d episodes.Dialogue) bool {
+	return slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return t.Notes != nil })
+}
+
 // CheckLabels returns an error if a matcher cannot learn from the dialogue.
 func CheckLabels(d episodes.Dialogue) error {
-	if !slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return t.Notes != nil }) {
+	if !IsLabelled(d) {
 		return fmt.Errorf("dialogue %.500q has no acts or spans, which a matcher is trained on", d.ID) // its file's path is in front
 	}
 	return nil

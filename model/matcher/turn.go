@@ -47,10 +47,9 @@ type Turn struct {
 	fixed  bool // a schema's reply, in which nothing is a customer's value
 	hits   int  // of a result, of which it holds one
 
-	// A support set notes the mentions that a turn had before they got slots, and then a system turn's template.
-	tagged   []*Mention
-	template string
-	kept     slotSet // what it asked for in the large support set that is being corrected
+	tagged   []*Mention // before they got slots
+	template string     // of an example
+	kept     slotSet    // what it asked for in the large support set that is being corrected
 
 	meanings                    [][]float32 // of each piece, if it was said
 	asks, context, wants, reply []float32
@@ -81,6 +80,9 @@ type Mention struct {
 
 // Said reports whether the turn is the user's or the system's words.
 func (t *Turn) Said() bool { return t.Role <= System }
+
+// Asks returns the slots that a turn asks for.
+func (t *Turn) Asks() []int { return t.asked }
 
 // LongestTurn is the limit on a turn's text, in bytes.
 const LongestTurn = 32 << 10
@@ -212,6 +214,14 @@ func (t *Turn) wordsWithin(start, end int) (lo, hi int) {
 		hi++
 	}
 	return lo, hi
+}
+
+// wordAt returns a word in lower case, or "" if the turn has none there.
+func (t *Turn) wordAt(i int) string {
+	if i < 0 || i >= len(t.words) {
+		return ""
+	}
+	return t.words[i].folded
 }
 
 // mention returns the words [lo, hi) as a value.
