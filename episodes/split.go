@@ -1,6 +1,7 @@
 package episodes
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -48,6 +49,10 @@ var domainSplits = map[string]map[Split][]string{
 		Validation: {"doctor", "weather"},
 		Test:       {"hotel", "plane", "spaceship"},
 	},
+	"sgd": { // whatever the makers' split; a name stands for all its services, such as Banks_1
+		Validation: {"Services"},
+		Test:       {"Alarm", "Banks", "Events", "Flights_4", "Messaging", "Payment", "Restaurants", "Trains"},
+	},
 	"demo": {
 		Validation: {"bike_repair"},
 		Test:       {"plant_care"},
@@ -66,7 +71,10 @@ func SplitOf(d Dialogue) Split {
 	case "crosswoz", "restaurant8k", "banking77":
 		return map[string]Split{"val": Validation, "validation": Validation, "test": Test}[d.Part]
 	case "sgd":
-		return splitOfService(d)
+		if subject, _, _ := strings.Cut(d.Domain, "_"); !strings.Contains(d.Domain, "+") {
+			return cmp.Or(splitOfDomain("sgd", d.Domain), splitOfDomain("sgd", subject), Train)
+		}
+		return ""
 	case "star":
 		if d.Part == string(Train) {
 			return Train
@@ -75,45 +83,32 @@ func SplitOf(d Dialogue) Split {
 	if _, builtIn := domainSplits[d.Corpus]; !builtIn && d.Corpus != "" && (d.Part == string(Validation) || d.Part == string(Test)) {
 		return Split(d.Part)
 	}
-	domains := strings.Split(d.Domain, "+")
-	for _, domain := range domains {
-		if len(domains) > 1 && splitOfDomain(d.Corpus, domain) != Train {
+	for domain := range strings.SplitSeq(d.Domain, "+") {
+		if split := cmp.Or(splitOfDomain(d.Corpus, domain), Train); split != Train && domain == d.Domain {
+			return split
+		} else if split != Train {
 			return ""
 		}
-	}
-	return splitOfDomain(d.Corpus, d.Domain)
-}
-
-// splitOfService divides the Schema-Guided set by service, whatever the makers' split.
-func splitOfService(d Dialogue) Split {
-	switch domain, _, _ := strings.Cut(d.Domain, "_"); {
-	case strings.Contains(d.Domain, "+"):
-		return ""
-	case domain == "Services":
-		return Validation
-	case d.Domain == "Flights_4", slices.Contains([]string{"Alarm", "Banks", "Events", "Messaging", "Payment", "Restaurants", "Trains"}, domain):
-		return Test
 	}
 	return Train
 }
 
+// splitOfDomain returns "" for a domain that domainSplits does not list.
 func splitOfDomain(corpus, domain string) Split {
 	for split, domains := range domainSplits[corpus] {
 		if slices.Contains(domains, domain) {
 			return split
 		}
 	}
-	return Train
+	return ""
 }
 
 // MetaLWOzCorpus returns the corpus that has a MetaLWOz domain of this name: "metalwoz",
 // "metalwoz-test" or "". It keeps a held-out dialogue held out in whatever file it turns up.
 func MetaLWOzCorpus(domain string) string {
 	for _, corpus := range []string{"metalwoz", "metalwoz-test"} {
-		for _, domains := range domainSplits[corpus] {
-			if slices.Contains(domains, domain) {
-				return corpus
-			}
+		if splitOfDomain(corpus, domain) != "" {
+			return corpus
 		}
 	}
 	return ""

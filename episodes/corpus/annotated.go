@@ -227,7 +227,7 @@ func multiWOZNotes(turn object, words string, untokenised bool) (*episodes.Notes
 func beliefOf(state value) (belief []episodes.SlotValue) {
 	for _, domain := range state.members() {
 		for _, entry := range domain.members() {
-			for _, slot := range append(entry.members(), entry) {
+			for _, slot := range append(object{entry}, entry.members()...) {
 				if said := slot.text(); said != "" && said != "not mentioned" && said != "none" {
 					belief = append(belief, episodes.SlotValue{Domain: strings.Clone(domain.key), Slot: strings.Clone(slot.key), Values: strings.Split(said, "|")})
 				}

@@ -47,13 +47,8 @@ func Demo() []episodes.Dialogue {
 	for _, domain := range script.Domains {
 		for _, task := range domain.Tasks {
 			for i := range demoDialoguesPerTask {
-				dialogues = append(dialogues, episodes.Dialogue{
-					ID:     fmt.Sprintf("demo-%s-%02d", task.Name, i),
-					Domain: domain.Name,
-					Task:   task.Name,
-					Turns:  script.play(domain, task, random),
-					Corpus: "demo",
-				})
+				id, turns := fmt.Sprintf("demo-%s-%02d", task.Name, i), script.play(domain, task, random)
+				dialogues = append(dialogues, episodes.Dialogue{ID: id, Domain: domain.Name, Task: task.Name, Turns: turns, Corpus: "demo"})
 			}
 		}
 	}

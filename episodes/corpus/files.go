@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"compress/flate"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -18,7 +19,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -234,14 +234,11 @@ func (p *parser) readFiles(files []file) error {
 	slices.SortStableFunc(files, func(a, b file) int { return strings.Compare(keys[a.name], keys[b.name]) })
 
 	results, errs := make([]result, len(files)), make([]error, len(files))
-	var group errgroup.Group
-	var failed atomic.Bool
+	group, running := errgroup.WithContext(context.Background())
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // Each holds a whole file in memory.
-	for i := 0; i < len(files) && !failed.Load(); i++ {
+	for i := 0; i < len(files) && running.Err() == nil; i++ {
 		group.Go(func() error {
-			if results[i], errs[i] = p.readMember(files[i]); errs[i] != nil {
-				failed.Store(true)
-			}
+			results[i], errs[i] = p.readMember(files[i])
 			return errs[i]
 		})
 	}

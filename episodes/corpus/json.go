@@ -48,6 +48,7 @@ func (p *parser) readJSON(content string) {
 	// Files that were joined keep their byte order marks, and lines cut from a list their commas.
 	const between = " \t\r\n,\ufeff"
 	p.content = content
+	defer func() { p.document = document{} }() // Let the file go before its dialogues are copied.
 	for rest := strings.TrimLeft(content, between); rest != "" && p.err == nil; rest = strings.TrimLeft(rest, between) {
 		start := len(content) - len(rest)
 		if rest[0] == '#' || strings.HasPrefix(rest, "//") {
@@ -174,16 +175,15 @@ func (p *parser) readValue(v value, o object, id string) bool {
 	if o.has("events") && o.has("completionlevel") {
 		p.readSTAR(o, line)
 		return true
-	}
-	r, isRecord := p.findRecord(o)
-	isRow := p.isMessage(o) || p.options.FirstSpeaker != "" && p.namesDialogue(o) && o.has(textKeys...)
-	switch {
-	case isSpanExample(o):
+	} else if isSpanExample(o) {
 		p.readSpanExample(o, line)
+		return true
+	}
+	switch r, isRecord := p.findRecord(o); {
 	case isRecord:
 		p.readRecord(r, v.Raw, id, line)
-	case id == "" && isRow && !p.namesSpeakers(v): // Under a key, it is more likely an ontology's slots.
-		p.addRow(o, line)
+	case id == "" && (p.isMessage(o) || p.options.FirstSpeaker != "" && p.namesDialogue(o) && o.has(textKeys...)) && !p.namesSpeakers(v):
+		p.addRow(o, line) // Under a key, it is more likely an ontology's slots.
 	case id == "" && o.has("event") && o.has("senderid"):
 		p.warn(line, noticeLeftOut)
 	case p.namesSpeakers(v), p.holdsDialogue(v), p.options.FirstSpeaker != "" && p.listsTexts(v):

@@ -14,7 +14,7 @@ import (
 // clocks may disagree, and the file's own order is the better witness.
 func (p *parser) followTimes(drafts []*draft) {
 	sorted, ways := make([][]message, len(drafts)), make([]direction, len(drafts))
-	gain, count := 0, map[direction]int{}
+	gain, count := 0, [jumbled + 1]int{}
 	for i, d := range drafts {
 		if sorted[i], ways[i] = byTime(d.messages); sorted[i] != nil {
 			gain += changesOfSpeaker(sorted[i]) - changesOfSpeaker(d.messages)

@@ -17,6 +17,7 @@ func (p *parser) readTurns(d *draft, r record, m value) {
 		p.readString(d, m.Str)
 	case p.namedList(o).Exists() && !p.isMessage(o):
 		p.readTurns(d, r, p.namedList(o))
+		return
 	case o != nil && !p.isMessage(o) && isMapping(m):
 		p.readMapping(d, o)
 	case first.isText():

@@ -78,8 +78,8 @@ func TestDialoguesCoverTheSchema(t *testing.T) {
 }
 
 func TestAListPlacesABranchAndALoopEnds(t *testing.T) {
-	s, err := schemaFile{"tea.json", `{"replies": {"ask": "Tea or coffee", "t": "tea", "c": "coffee", "pour": "Here.", "none": "None left."},
-		"graph": {"ask": ["t", "c"], "t": "pour", "c": "none", "none": "ask"}}`}.parse()
+	s, err := parse("tea.json", `{"replies": {"ask": "Tea or coffee", "t": "tea", "c": "coffee", "pour": "Here.", "none": "None left."},
+		"graph": {"ask": ["t", "c"], "t": "pour", "c": "none", "none": "ask"}}`)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -103,15 +103,15 @@ func TestBadSchemas(t *testing.T) {
 		replies + `"graph": {"a": ["b"]}}`:                         `s.json:2: "b" is in a list`,
 		replies + "\"graph\": {\"a\": \"b\",\n\"a\": \"a\"}}":      `s.json:3: "graph" has "a" twice`,
 	} {
-		if _, err := (schemaFile{"s.json", content}).parse(); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse("s.json", content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", content, err, want)
 		}
 	}
 }
 
 func TestAListedBranchFollowsNoOtherQuestion(t *testing.T) {
-	s, err := schemaFile{"shop.json", `{"replies": {"hello": "Hi!", "ask": "Is it damaged?", "offer": "A new one?", "yes": "Yes", "no": "No", "ship": "It ships.", "refund": "Refunded."},
-		"graph": {"hello": "ask", "offer": ["yes", "no"], "yes": "ship", "no": "refund"}}`}.parse()
+	s, err := parse("shop.json", `{"replies": {"hello": "Hi!", "ask": "Is it damaged?", "offer": "A new one?", "yes": "Yes", "no": "No", "ship": "It ships.", "refund": "Refunded."},
+		"graph": {"hello": "ask", "offer": ["yes", "no"], "yes": "ship", "no": "refund"}}`)
 	if err != nil {
 		t.Fatal(err)
 	}

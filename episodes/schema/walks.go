@@ -127,7 +127,7 @@ func (w *walk) detour() {
 			return
 		}
 		w.hear(fmt.Sprintf("What about %s?", words(node)))
-	case node == "" || node == anythingElse || IsFarewell(node):
+	case node == "" || node == anythingElse || isFarewell(node):
 		w.taken[node]++
 		return
 	case slices.Contains(w.Conditions, node):
@@ -145,14 +145,14 @@ func (w *walk) detour() {
 
 // end offers more help and says goodbye, as far as the schema has the words.
 func (w *walk) end() {
-	if IsFarewell(w.last) {
+	if isFarewell(w.last) {
 		return
 	}
 	if w.Has(anythingElse) && w.last != anythingElse {
 		w.respond()
 		w.take(anythingElse)
 	}
-	if farewell := first(w.Actions, IsFarewell); farewell != "" {
+	if farewell := first(w.Actions, isFarewell); farewell != "" {
 		w.hear(w.pick(partings))
 		w.take(farewell)
 	}

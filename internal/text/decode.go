@@ -5,6 +5,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
+	"iter"
+	"math"
 	"os"
 	"strings"
 	"unicode/utf8"
@@ -21,15 +24,27 @@ var ErrBinary = errors.New("not a text file in UTF-8, or in UTF-16 with its byte
 // Decode returns b, which is UTF-8, or UTF-16 with its byte order mark, as UTF-8 without a mark.
 func Decode(b []byte) (string, error) { return DecodeAs(b, "utf-8") }
 
-// ReadFile is Decode for a file, which its errors name.
+// ReadFile is Decode for a file of any size, which its errors name.
 func ReadFile(path string) (string, error) {
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
+	defer file.Close()
+	return Read(file, path, math.MaxInt32, "a file")
+}
+
+// Read is Decode for a stream of at most limit MiB. Its errors have the name, and say what the limit is for.
+func Read(r io.Reader, name string, limit int64, what string) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit<<20+1))
+	if err != nil {
+		return "", err
+	} else if int64(len(data)) > limit<<20 {
+		return "", fmt.Errorf("%s: larger than %d MiB, the limit for %s", name, limit, what)
+	}
 	content, err := Decode(data)
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
+		return "", fmt.Errorf("%s: %w", name, err)
 	}
 	return content, nil
 }
@@ -72,4 +87,20 @@ func Lookup(name string) (encoding.Encoding, error) {
 		return nil, fmt.Errorf("unknown encoding %q; try %s", name, Encodings)
 	}
 	return enc, nil
+}
+
+// Lines yields the lines of s, numbered from 1 and without their ends: LF, CRLF or CR.
+func Lines(s string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for number, rest := 1, s; rest != ""; number++ {
+			end := strings.IndexAny(rest, "\r\n")
+			if end < 0 {
+				end = len(rest)
+			}
+			if !yield(number, rest[:end]) {
+				return
+			}
+			rest = strings.TrimPrefix(strings.TrimPrefix(rest[end:], "\r"), "\n")
+		}
+	}
 }

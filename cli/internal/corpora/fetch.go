@@ -32,30 +32,22 @@ func Official() []Download {
 	archive := func(name, repository string, dialogues int) Download {
 		return Download{name, name + ".zip", fetch.File{URL: "https://github.com/" + repository + "/archive/HEAD.zip", Check: holdsAtLeast(name, dialogues)}}
 	}
+	pinned := func(name, folder, site, file string, size int64, sha256 string) Download {
+		return Download{name, folder + file, fetch.File{URL: site + file, Size: size, SHA256: sha256}}
+	}
 	table := func(name string, size int64, sha256 string) Download {
-		path := "database/" + name + "_db.json"
-		return Download{"crosswoz", "crosswoz/" + path, fetch.File{URL: crossWOZ + path, Size: size, SHA256: sha256}}
+		return pinned("crosswoz", "crosswoz/", crossWOZ, "database/"+name+"_db.json", size, sha256)
 	}
 	return []Download{
-		{"metalwoz", "metalwoz-v1.zip", fetch.File{
-			URL:  microsoft + "E/B/8/EB84CB1A-D57D-455F-B905-3ABDE80404E5/metalwoz-v1.zip",
-			Size: 5_639_228, SHA256: "2a2ae3b25760aa2725e70bc6480562fa5d720c9689a508d28417631496d6764f",
-		}},
-		{"metalwoz-test", "metalwoz-test-v1.zip", fetch.File{
-			URL:  microsoft + "0/c/4/0c4a8893-cbf9-4a43-a44a-09bab9539234/metalwoz-test-v1.zip",
-			Size: 2_990_635, SHA256: "6722d1d9ec05334dd801972767ae3bdefcd15f71bf73fea1d098f214a96a7c6c",
-		}},
+		pinned("metalwoz", "", microsoft+"E/B/8/EB84CB1A-D57D-455F-B905-3ABDE80404E5/", "metalwoz-v1.zip",
+			5_639_228, "2a2ae3b25760aa2725e70bc6480562fa5d720c9689a508d28417631496d6764f"),
+		pinned("metalwoz-test", "", microsoft+"0/c/4/0c4a8893-cbf9-4a43-a44a-09bab9539234/", "metalwoz-test-v1.zip",
+			2_990_635, "6722d1d9ec05334dd801972767ae3bdefcd15f71bf73fea1d098f214a96a7c6c"),
 		{"star", "star.zip", fetch.File{
 			URL: "https://github.com/RasaHQ/STAR/archive/3058975092cdd09798e4a3a9e4ae135755824545.zip", Check: checkSTAR,
 		}},
-		{"crosswoz", "crosswoz/val.json.zip", fetch.File{
-			URL:  crossWOZ + "val.json.zip",
-			Size: 1_368_203, SHA256: "b2b717990f6f0a1c98daaf5dc465e61d42f7de69c0d31e88e674275b1f34c94c",
-		}},
-		{"crosswoz", "crosswoz/test.json.zip", fetch.File{
-			URL:  crossWOZ + "test.json.zip",
-			Size: 1_367_462, SHA256: "e57703894995211bba8638f130dc7df81e8992b71f3c05c10022ad23d6ca5310",
-		}},
+		pinned("crosswoz", "crosswoz/", crossWOZ, "val.json.zip", 1_368_203, "b2b717990f6f0a1c98daaf5dc465e61d42f7de69c0d31e88e674275b1f34c94c"),
+		pinned("crosswoz", "crosswoz/", crossWOZ, "test.json.zip", 1_367_462, "e57703894995211bba8638f130dc7df81e8992b71f3c05c10022ad23d6ca5310"),
 		{"crosswoz", "crosswoz/train.json.zip", fetch.File{
 			URL: crossWOZ + "train.json.zip", GitBlob: "57eb9cbd004a2e59f301f9e1bdc5500ddf2a98ef",
 		}},
@@ -66,14 +58,8 @@ func Official() []Download {
 		table("taxi", 119, "d03ccc6497d8dd23880299551e707cc0ad2f46ac830245fb1dba97190676fbb2"),
 		archive("sgd", "google-research-datasets/dstc8-schema-guided-dialogue", 6301),
 		archive("multidogo", "awslabs/multi-domain-goal-oriented-dialogues-dataset", 11_313),
-		{"multiwoz", "multiwoz/val.json.zip", fetch.File{
-			URL:  convLab + "val.json.zip",
-			Size: 1_537_014, SHA256: "25ddfd4d0b01304012b54e2d98caa038c91d95295c4b519cc721b9b616f506dc",
-		}},
-		{"multiwoz", "multiwoz/test.json.zip", fetch.File{
-			URL:  convLab + "test.json.zip",
-			Size: 1_533_565, SHA256: "438deb6ff5402cef5ff29cc0d5a10db818c1e9142727c1d631e71b563c66a5b4",
-		}},
+		pinned("multiwoz", "multiwoz/", convLab, "val.json.zip", 1_537_014, "25ddfd4d0b01304012b54e2d98caa038c91d95295c4b519cc721b9b616f506dc"),
+		pinned("multiwoz", "multiwoz/", convLab, "test.json.zip", 1_533_565, "438deb6ff5402cef5ff29cc0d5a10db818c1e9142727c1d631e71b563c66a5b4"),
 		archive("restaurant8k", "PolyAI-LDN/task-specific-datasets", 11_993),
 		archive("banking77", "PolyAI-LDN/task-specific-datasets", 13_083),
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/text"
 )
 
 // player plays both sides of one dialogue.
@@ -17,18 +18,13 @@ type player struct {
 	episodes.Dialogue
 	service    service
 	style      style
-	language   string
 	careless   bool
 	values     map[string]value
 	handedOver bool
 }
 
-var (
-	// ownName matches the slots that hold the customer's own name, rather than another person's.
-	ownName = regexp.MustCompile(`^(name|(full|your|customer|client|caller|guest|patient|member|holder|owner)(_name)?)$`)
-	// booking matches words for booking and cancelling, which mean the opposite when a cancellation is read back.
-	booking = regexp.MustCompile(`(?i)cancel|book|scrap|bin it|elsewhere|(pull|back|count me|I.m)(ing)? out|withdraw|walking away|(it|deal).s off|ann?ul|storn|r[eé][sz]erv|buch|boek|prenot|iptal|batal|hủy|отмен|брон|取消|预[订约]|予約|キャンセル|취소|예약|لغ|حجز|रद्द|बुक`)
-)
+// ownName matches the slots that hold the customer's own name, rather than another person's.
+var ownName = regexp.MustCompile(`^(name|(full|your|customer|client|caller|guest|patient|member|holder|owner)(_name)?)$`)
 
 func (p *player) play() {
 	if p.chance(0.2) {
@@ -274,110 +270,6 @@ func (p *player) change(in intent, name string, pool []string) {
 	p.give(pool, name, p.redraw(name), act("NEGATE", ""))
 }
 
-// confirm reads the values back, and reports whether the customer agreed in the end.
-func (p *player) confirm(in intent) bool {
-	for readBack := true; ; {
-		if readBack {
-			p.agent(in.Confirm, "CONFIRM")
-		}
-		readBack = true
-		given := p.given(in)
-		switch x := p.Float64(); {
-		case x < 0.16 && !in.cancels():
-			p.user(p.falseYes(), act("NEGATE", ""), act("ABANDON", ""))
-			p.drop(in)
-			return false
-		case x < 0.46:
-			p.user(p.reply(in, in.Agree, "yes"), act("AFFIRM", ""))
-			if y := p.Float64(); y < 0.12 {
-				p.user(p.User["thanks"], act("THANK_YOU", ""))
-			} else if y < 0.24 && len(given) > 0 {
-				p.say(given[0])
-			}
-			return true
-		case x < 0.61 && len(given) > 0:
-			if p.chance(0.25) {
-				p.user(p.reply(in, nil, "no"), act("NEGATE", ""))
-				p.redraw(given[0])
-				p.say(given[0])
-			} else {
-				p.change(in, given[0], p.User["change"])
-			}
-			if len(given) > 1 && p.chance(0.2) {
-				p.redraw(given[1])
-				p.say(given[1])
-			}
-		case x < 0.73:
-			p.user(p.reply(in, in.Refuse, "no"), act("NEGATE", ""))
-			if len(in.Slots) < 2 || len(given) == 0 || p.chance(0.35) {
-				p.drop(in)
-				return false
-			}
-			p.agent(p.System["change"], "", act("REQUEST", "change"))
-			p.redraw(given[0])
-			p.say(given[0])
-		case x < 0.89:
-			p.user(p.User["unclear"], act("UNCLEAR", ""))
-		case x < 0.94:
-			p.fact()
-			readBack = false
-		default:
-			p.leave(in, x < 0.98 && !in.cancels())
-			return false
-		}
-	}
-}
-
-func (in intent) cancels() bool { return strings.Contains(in.Name, "cancel") }
-
-// safe returns those of a shared pool that keep their meaning in an intent.
-func (s *script) safe(in intent, pool []string) []string {
-	if !in.cancels() {
-		return pool
-	}
-	return s.split(pool)[0]
-}
-
-// split returns those of a pool that do not speak of booking or cancelling, and those that do.
-func (s *script) split(pool []string) [2][]string {
-	halves, known := s.halves[&pool[0]]
-	if !known {
-		for _, entry := range pool {
-			if booking.MatchString(entry) {
-				halves[1] = append(halves[1], entry)
-			} else {
-				halves[0] = append(halves[0], entry)
-			}
-		}
-		s.halves[&pool[0]] = halves
-	}
-	return halves
-}
-
-// reply returns the pool of a yes or a no: the intent's own, or a shared one.
-func (p *player) reply(in intent, own []string, shared string) []string {
-	x := p.Float64()
-	switch twoFaced := p.split(p.User[shared])[1]; {
-	case len(own) > 0 && x < 0.2:
-		return own
-	case x < 0.6 && in.cancels():
-		return p.User["cancel_"+shared]
-	case x < 0.4 && len(twoFaced) > 0: // These mean the opposite after a cancellation's read-back, so only the question tells how to take them.
-		return twoFaced
-	}
-	return p.safe(in, p.User[shared])
-}
-
-// falseYes returns a withdrawal that sounds like a yes: the yes to another request's cancellation, or a
-// short yes that goes on to give up.
-func (p *player) falseYes() []string {
-	if p.chance(0.5) {
-		return p.User["cancel_yes"]
-	}
-	short := slices.DeleteFunc(slices.Clone(p.User["yes"]), func(yes string) bool { return len(yes) > 9 })
-	return []string{strings.TrimRight(p.expand(p.pick(short)), ".!。！") + ", " + strings.ToLower(p.pick(p.User[p.pick([]string{"abandon", "no"})]))}
-}
-
 // leave has the customer give up, or else ask for a person.
 func (p *player) leave(in intent, abandons bool) {
 	if abandons {
@@ -395,3 +287,71 @@ func (p *player) handOver() {
 }
 
 func (p *player) drop(in intent) { p.agent(p.safe(in, p.System["dropped"]), "ACKNOWLEDGE") }
+
+type fields = map[string]any
+
+// The ways in which a business's tools show how a call went. A nil failure has null for each returned slot.
+var (
+	successes = []fields{{"status": "ok"}, {"status": "booked"}, {"status": "confirmed"}, {"success": true}, {}, {}}
+	failures  = []fields{
+		{"status": "failed"}, {"status": "not_found"}, {"success": false}, {"error": "no match"},
+		{"error": "the request could not be completed"}, {}, nil,
+	}
+	outages = []string{"HTTP 500 Internal Server Error", "503 Service Unavailable", "Error 502: Bad Gateway", "HTTP 504: the request timed out", "429 Too Many Requests"}
+)
+
+// call runs an intent's tool, and reports whether it succeeded. If not, the agent has said so.
+func (p *player) call(in intent) bool {
+	arguments, result := fields{}, fields{}
+	for _, name := range in.Slots {
+		arguments[name] = p.values[name].normal
+	}
+	if p.chance(0.12) {
+		maps.Copy(result, failures[p.style.failure])
+		if failures[p.style.failure] == nil {
+			for _, name := range append([]string{"id"}, in.Returns...) {
+				result[name] = nil
+			}
+		}
+		if p.style.tools && p.chance(0.25) {
+			p.lookup(in, arguments, p.pick(outages))
+			p.agent(p.System["error"], "NOTIFY_FAILURE")
+		} else {
+			p.lookup(in, arguments, result)
+			p.agent(in.Failed, "", act("NOTIFY_FAILURE", ""))
+		}
+		return false
+	}
+	maps.Copy(result, successes[p.style.success])
+	if status := result["status"]; status == "booked" || status == "confirmed" {
+		if len(in.Confirm) == 0 {
+			result["status"] = "found"
+		} else if in.cancels() {
+			result["status"] = "cancelled"
+		}
+	}
+	for _, name := range in.Returns {
+		if !slices.Contains(in.Slots, name) {
+			drawn := p.draw(name, "")
+			p.values[name] = value{normal: drawn, echo: drawn, returned: true}
+		}
+		result[name] = p.values[name].normal
+	}
+	if len(result) == 0 { // An empty result is a failure.
+		maps.Copy(result, arguments)
+	}
+	if r := seeded(p.style.name + " unused " + in.Name); len(result) == 0 || r.chance(0.3) {
+		result[r.pick([]string{"request_id", "trace", "record", "revision"})] = p.fill(r.pick([]string{"%###", "@#@#-####", "%#"}))
+	}
+	p.lookup(in, arguments, result)
+	return true
+}
+
+func (p *player) lookup(in intent, arguments, result any) {
+	if p.style.tools {
+		l := episodes.Lookup{Before: len(p.Turns), API: in.Name, Total: -1}
+		l.Constraints, _ = text.JSON(arguments) // Strings, Booleans and nulls always encode.
+		l.Result, _ = text.JSON(result)
+		p.Lookups = append(p.Lookups, l)
+	}
+}

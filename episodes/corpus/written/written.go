@@ -32,7 +32,8 @@ type script struct {
 	Statements          struct{ General, Personal [][2]string }
 	Services            []service
 
-	halves map[*string][2][]string // what split has returned, by the pool's first entry
+	language string
+	halves   map[*string][2][]string // what split has returned, by the pool's first entry
 }
 
 type service struct {
@@ -70,40 +71,25 @@ type style struct {
 	alike            bool // its times, days and amounts end or begin alike, so that a unit is in every dialogue
 }
 
-// Languages returns the codes of the languages that have templates, sorted.
-func Languages() []string {
-	entries, _ := files.ReadDir(".") // An embedded root is always there.
-	var languages []string
-	for _, entry := range entries {
-		languages = append(languages, entry.Name())
-	}
-	return languages
+// languages returns the codes of those that have templates, sorted.
+func languages() []string {
+	codes, _ := fs.Glob(files, "*") // The pattern is well formed.
+	return codes
 }
 
-// Corpus returns the dialogues of English or of Multilingual.
-func Corpus(name string) []episodes.Dialogue {
-	var dialogues []episodes.Dialogue
-	for _, language := range Languages() {
-		if corpusOf(language) == name {
-			dialogues = append(dialogues, Dialogues(language)...)
+// Corpus returns the dialogues of English or of Multilingual, the same on every call.
+func Corpus(name string) (dialogues []episodes.Dialogue) {
+	for _, language := range languages() {
+		if (language == "en") == (name == English) {
+			dialogues = append(dialogues, read(language).dialogues(name)...)
 		}
 	}
 	return dialogues
 }
 
-func corpusOf(language string) string {
-	if language == "en" {
-		return English
-	}
-	return Multilingual
-}
-
-// Dialogues returns the dialogues of one of Languages, the same on every call.
-func Dialogues(language string) []episodes.Dialogue {
-	s := mustRead(language)
-	var dialogues []episodes.Dialogue
+func (s *script) dialogues(corpus string) (dialogues []episodes.Dialogue) {
 	for _, service := range s.Services {
-		domain := language + "/" + service.Name
+		domain := s.language + "/" + service.Name
 		for i := range stylesPerService + drillsPerService {
 			task := fmt.Sprintf("%s/%d", domain, i)
 			r := seeded(task)
@@ -113,9 +99,9 @@ func Dialogues(language string) []episodes.Dialogue {
 			}
 			for j := range dialoguesPerStyle {
 				p := player{
-					script: s, service: service, style: habits, random: r, language: language,
+					script: s, service: service, style: habits, random: r,
 					careless: r.chance(1.0 / 3), values: map[string]value{},
-					Dialogue: episodes.Dialogue{ID: fmt.Sprintf("written/%s/%02d", task, j), Domain: domain, Task: task, Corpus: corpusOf(language)},
+					Dialogue: episodes.Dialogue{ID: fmt.Sprintf("written/%s/%02d", task, j), Domain: domain, Task: task, Corpus: corpus},
 				}
 				if i < stylesPerService {
 					p.play()
@@ -132,29 +118,21 @@ func Dialogues(language string) []episodes.Dialogue {
 
 // Statements returns English exchanges whose answers are true for any customer, and ones whose answers are true of one.
 func Statements() (general, personal [][2]string) {
-	s := mustRead("en")
+	s := read("en")
 	return s.Statements.General, s.Statements.Personal
 }
 
-func mustRead(language string) *script {
-	s, err := read(language)
-	if err != nil {
-		panic("written: an embedded file is malformed: " + err.Error())
-	}
-	return s
-}
-
-// read joins the files of a language.
-func read(language string) (*script, error) {
-	all := &script{Kinds: map[string][]string{}, User: map[string][]string{}, System: map[string][]string{}, halves: map[*string][2][]string{}}
-	names, err := fs.Glob(files, language+"/*.yaml")
+// read joins the files of a language. They are embedded, and a test reads them all.
+func read(language string) *script {
+	all := &script{Kinds: map[string][]string{}, User: map[string][]string{}, System: map[string][]string{}, language: language, halves: map[*string][2][]string{}}
+	names, _ := fs.Glob(files, language+"/*.yaml") // The pattern is well formed.
 	for _, name := range names {
 		text, _ := files.ReadFile(name) // It was just listed.
 		decoder := yaml.NewDecoder(bytes.NewReader(text))
 		decoder.KnownFields(true)
 		var s script
 		if err := decoder.Decode(&s); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			panic(fmt.Sprintf("written: the embedded %s is malformed: %v", name, err))
 		}
 		join(all.Kinds, s.Kinds)
 		join(all.User, s.User)
@@ -163,7 +141,7 @@ func read(language string) (*script, error) {
 		all.Statements.Personal = append(all.Statements.Personal, s.Statements.Personal...)
 		all.Services = append(all.Services, s.Services...)
 	}
-	return all, err
+	return all
 }
 
 func join(pools, more map[string][]string) {

@@ -165,19 +165,16 @@ func (c checker) intent(s service, in intent) {
 
 func TestLanguages(t *testing.T) {
 	var dialogues, statements int // of all languages, since a small one's rate is mostly chance
-	for _, language := range Languages() {
+	for _, language := range languages() {
 		t.Run(language, func(t *testing.T) {
-			s, err := read(language)
-			if err != nil {
-				t.Fatal(err)
-			}
+			s := read(language)
 			c := checker{t, s}
 			c.shared()
 			for _, service := range s.Services {
 				c.service(service)
 			}
 			if !t.Failed() {
-				played := slices.DeleteFunc(Dialogues(language), isDrill)
+				played := slices.DeleteFunc(s.dialogues(Multilingual), isDrill)
 				dialogues, statements = dialogues+len(played), statements+checkDialogues(t, played)
 			}
 		})
@@ -187,7 +184,7 @@ func TestLanguages(t *testing.T) {
 	}
 }
 
-var english = sync.OnceValue(func() []episodes.Dialogue { return Dialogues("en") })
+var english = sync.OnceValue(func() []episodes.Dialogue { return read("en").dialogues(English) })
 
 func isDrill(d episodes.Dialogue) bool { return len(d.Turns) < 2 || d.Turns[1].Notes == nil }
 
