@@ -25,7 +25,7 @@ type Correction struct {
 	// RemoveAnswers drops each exchange whose answer or question is one of these.
 	RemoveAnswers []string
 	Answers       []Answer
-	// Verdicts release or withhold a statement of [Agent.Withheld] or a value of [Agent.Values].
+	// Verdicts release or withhold a statement or a value that [Agent.Index] lists.
 	retrieval.Verdicts
 }
 
@@ -47,7 +47,7 @@ func (a *Agent) Correct(c Correction) (_ *Agent, tunedOn []string, err error) {
 	old, tuned := a.support, a.model != nil && a.settings.Adapt.Steps > 0
 	s := &support{dialogues: slices.Clone(old.dialogues), corrections: old.corrections}
 	s.Untuned = slices.Clone(s.Untuned)
-	index, err := a.index(context.Background(), episodes.System)
+	index, err := a.Index(context.Background())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -114,15 +114,11 @@ func each[T any](all []T, apply func(T) error) error {
 	return nil
 }
 
-func (s *support) find(id string) int {
-	return slices.IndexFunc(s.dialogues, func(d episodes.Dialogue) bool { return d.ID == id })
-}
-
 func (s *support) remove(id string) error {
-	if s.find(id) < 0 {
+	before := len(s.dialogues)
+	if s.dialogues = slices.DeleteFunc(s.dialogues, func(d episodes.Dialogue) bool { return d.ID == id }); len(s.dialogues) == before {
 		return fmt.Errorf("the support set has no dialogue %q", id)
 	}
-	s.dialogues = slices.DeleteFunc(s.dialogues, func(d episodes.Dialogue) bool { return d.ID == id })
 	s.Untuned = slices.DeleteFunc(s.Untuned, func(other string) bool { return other == id })
 	return nil
 }

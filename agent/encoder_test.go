@@ -66,7 +66,7 @@ func TestAnEncoderAloneAnswersFromATable(t *testing.T) {
 	wary.Reply.Threshold = (stray.Confidence + reworded.Confidence) / 2
 	says(must(bot.With(wary)), "sorry", "tell me joke")
 	says(bot, "sorry")
-	if trials, err := bot.LeaveOut(t.Context()); err != nil || len(trials) != 5 || !trials[0].Right || trials[4].Right {
+	if trials, err := must(bot.Index(t.Context())).LeaveOut(t.Context(), bot.Settings().Reply); err != nil || len(trials) != 5 || !trials[0].Right || trials[4].Right {
 		t.Errorf("left out: %+v, %v", trials, err)
 	}
 
@@ -142,7 +142,7 @@ func TestTheFixtureOfABotWithItsOwnMatcherOpens(t *testing.T) {
 			t.Errorf("%s ends in %v", w.Name, w.Data[last])
 		}
 	}
-	withheld := fmt.Sprint(must(bot.Withheld(t.Context())))
+	withheld := fmt.Sprint(must(bot.Index(t.Context())).Withheld())
 	if !strings.Contains(withheld, "cabin 4471") || strings.Contains(withheld, "On a lead.") || bot.Settings().Reply.Threshold != retrieval.Calibrated {
 		t.Errorf("it withholds %s, under %+v", withheld, bot.Settings().Reply)
 	}

@@ -23,11 +23,7 @@ func Load(dir string) (*Agent, error) { return LoadOn(dir, model.Device{}) }
 
 // LoadOn is Load on a chosen device.
 func LoadOn(dir string, device model.Device) (*Agent, error) {
-	agents, err := LoadAll([]string{dir}, device)
-	if err != nil {
-		return nil, err
-	}
-	return agents[0], nil
+	return loader{context.Background(), device, nil, map[string]*base{}}.load(dir)
 }
 
 // LoadAll is LoadOn for several folders. Models that point to the same base share its memory.

@@ -108,7 +108,7 @@ var addresses = []episodes.Dialogue{
 }
 
 func withheld(t *testing.T, a *agent.Agent) (texts []string) {
-	for _, s := range must(a.Withheld(t.Context())) {
+	for _, s := range must(a.Index(t.Context())).Withheld() {
 		texts = append(texts, s.Text)
 	}
 	return texts

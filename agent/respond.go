@@ -135,47 +135,8 @@ func (a *Agent) Rank(ctx context.Context, speaker episodes.Speaker, history []ep
 	return scores, err
 }
 
-// Values lists the names, amounts, dates and the like in the support set's replies, and says which are
-// taken for customers'. [Agent.Correct] changes a verdict.
-func (a *Agent) Values(ctx context.Context) ([]retrieval.Value, error) {
-	index, err := a.index(ctx, episodes.System)
-	if err != nil {
-		return nil, err
-	}
-	return index.Values(), nil
-}
-
-// Withheld lists the support set's statements that are not shown to be general, and so are told to no one.
-func (a *Agent) Withheld(ctx context.Context) ([]retrieval.Withheld, error) {
-	index, err := a.index(ctx, episodes.System)
-	if err != nil {
-		return nil, err
-	}
-	return index.Withheld(), nil
-}
-
-// LeaveOut answers a bot's own support dialogues, each from the others. [retrieval.Threshold]
-// makes a threshold of the trials.
-func (a *Agent) LeaveOut(ctx context.Context) ([]retrieval.Trial, error) {
-	index, err := a.asBot().index(ctx, episodes.System)
-	if err != nil {
-		return nil, err
-	}
-	return index.LeaveOut(ctx, a.settings.Reply)
-}
-
-// Try answers the system's turns of dialogues as a bot, with no threshold, and judges the replies. A dialogue
-// without such a turn is a question that is out of scope.
-func (a *Agent) Try(ctx context.Context, dialogues []episodes.Dialogue) ([]retrieval.Trial, error) {
-	index, err := a.asBot().index(ctx, episodes.System)
-	if err != nil {
-		return nil, err
-	}
-	return index.Try(ctx, dialogues, a.settings.Reply)
-}
-
-func (a *Agent) asBot() *Agent {
-	bot := *a
-	bot.settings.Reply = a.settings.Reply.ForBot()
-	return &bot
+// Index returns the support set as the system's replies draw on it. That lists the statements that are withheld and the
+// values that are taken for customers', whose verdicts [Agent.Correct] changes, and it tries a bot on known dialogues.
+func (a *Agent) Index(ctx context.Context) (*retrieval.Index, error) {
+	return a.index(ctx, episodes.System)
 }

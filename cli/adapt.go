@@ -156,7 +156,7 @@ func (c *call) correct(dir string, fix agent.Correction, changes bool) error {
 			return err
 		}
 	}
-	if _, err := a.Values(c.Context()); err != nil { // so that no model is saved that cannot answer
+	if _, err := a.Index(c.Context()); err != nil { // so that no model is saved that cannot answer
 		return err
 	}
 	if _, err := a.SaveLinked(dir); err != nil {

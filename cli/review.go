@@ -78,14 +78,17 @@ type review struct {
 	Withheld  []retrieval.Withheld `json:"withheld"`
 	Trials    []retrieval.Trial    `json:"trials"`
 	Threshold float64              `json:"proposed_threshold"`
+
+	index *retrieval.Index
 }
 
 // privacyOf returns the part of a review that needs no trial.
-func privacyOf(ctx context.Context, a *agent.Agent) (r review, err error) {
-	if r.Values, err = a.Values(ctx); err == nil {
-		r.Withheld, err = a.Withheld(ctx)
+func privacyOf(ctx context.Context, a *agent.Agent) (review, error) {
+	index, err := a.Index(ctx)
+	if err != nil {
+		return review{}, err
 	}
-	return r, err
+	return review{Values: index.Values(), Withheld: index.Withheld(), index: index}, nil
 }
 
 // reviewOf tries a bot on tests, or else on its own support set, and on offTopic that it should not answer.
@@ -95,10 +98,10 @@ func reviewOf(ctx context.Context, a *agent.Agent, tests, offTopic []episodes.Di
 	}
 	var given []retrieval.Trial
 	if len(tests) == 0 {
-		r.Trials, err = a.LeaveOut(ctx)
+		r.Trials, err = r.index.LeaveOut(ctx, a.Settings().Reply)
 	}
 	if err == nil && len(tests)+len(offTopic) > 0 {
-		given, err = a.Try(ctx, slices.Concat(tests, offTopic))
+		given, err = r.index.Try(ctx, slices.Concat(tests, offTopic), a.Settings().Reply)
 	}
 	r.Trials = append(r.Trials, given...)
 	r.Threshold = retrieval.Threshold(r.Trials)

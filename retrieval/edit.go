@@ -39,25 +39,22 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 		q.chooseBranch(matches)
 	}
 	calls := map[string]Proposal{}
-	for i := range matches {
-		m := &matches[i]
-		p := propose(m.Filled.Text, Edited, 0)
+	for _, m := range matches {
+		p := q.edited(&m)
 		// A withheld question or goodbye needs no stand-in, since another wording will do.
 		tells := !leadsWith(m.Turn, matcher.Request, matcher.Confirm, matcher.More, matcher.Goodbye, matcher.Greet)
 		switch {
 		case m.Role == matcher.Call:
 			if _, made := calls[m.Tool]; !made { // all examples of one tool are filled alike
-				if calls[m.Tool], err = q.call(m); err != nil {
-					return nil, err
-				}
+				calls[m.Tool] = q.call(&m)
 			}
 			p = calls[m.Tool]
-		case q.Settings.on("values") && tells && q.index.privacy.withholds(*q.index.citation(m.Example)), m.Filled.Unlooked > 0 && last.Role != matcher.Result && len(q.Tools) == 0:
+		case q.Settings.on("values") && tells && q.index.privacy.withholds(*p.From), m.Filled.Unlooked > 0 && last.Role != matcher.Result && len(q.Tools) == 0:
 			p = standIn(q.stock.unknown)
 		case m.Filled.Text == m.Text:
 			p.Source = Retrieved
 		}
-		if p.match = m; !p.standsIn {
+		if p.match = &m; p.Call != nil {
 			p.From = q.index.citation(m.Example)
 		}
 		proposals = append(proposals, p)
@@ -113,18 +110,23 @@ func (q *Query) chooseBranch(matches []matcher.Proposal) {
 	}
 }
 
+func (q *Query) edited(m *matcher.Proposal) Proposal {
+	return Proposal{Candidate: Candidate{Text: m.Filled.Text, Source: Edited, From: q.index.citation(m.Example)}, match: m}
+}
+
 func (x *Index) citation(e *matcher.Example) *Citation {
 	return &Citation{x.parts.Support[e.Dialogue].ID, e.Index}
 }
 
 // call returns a call whose arguments have their tool's types, or else the question that must come first.
-func (q *Query) call(m *matcher.Proposal) (Proposal, error) {
+func (q *Query) call(m *matcher.Proposal) Proposal {
 	if !slices.Contains(q.Tools, m.Tool) {
-		return standIn(q.stock.unknown), nil
+		return standIn(q.stock.unknown)
 	}
 	parameters, err := tools.Compile(q.Schemas[m.Tool])
 	if err != nil {
-		return Proposal{}, fmt.Errorf("the tool %s: %w", m.Tool, err)
+		q.err = fmt.Errorf("the tool %s: %w", m.Tool, err)
+		return Proposal{}
 	}
 	arguments, names := map[string]any{}, parameters.Names()
 	for _, a := range m.Filled.Arguments {
@@ -134,11 +136,11 @@ func (q *Query) call(m *matcher.Proposal) (Proposal, error) {
 		}
 		value, readBack, ok := tools.Convert(parameters, a.Name, a.Value, q.index.examplesOf(m.Tool, a.Name), time.Now())
 		if !ok {
-			return standIn(fmt.Sprintf(q.stock.reword, a.Value)), nil
+			return standIn(fmt.Sprintf(q.stock.reword, a.Value))
 		} else if readBack != "" && !slices.Contains(q.state.agreed, readBack) {
-			return standIn(fmt.Sprintf(q.stock.check, readBack)), nil
+			return standIn(fmt.Sprintf(q.stock.check, readBack))
 		} else if q.Settings.on("consent") && q.index.consent.unconfirmed(q.state, m.Tool, a) {
-			return standIn(fmt.Sprintf(q.stock.check, a.Value)), nil
+			return standIn(fmt.Sprintf(q.stock.check, a.Value))
 		}
 		within := arguments
 		for _, key := range path[:len(path)-1] {
@@ -150,10 +152,10 @@ func (q *Query) call(m *matcher.Proposal) (Proposal, error) {
 		within[path[len(path)-1]] = value
 	}
 	encoded, err := text.JSON(arguments)
-	if err != nil || parameters.Validate(encoded) != nil {
-		return standIn(q.stock.unknown), err
+	if q.note(err) != nil || parameters.Validate(encoded) != nil {
+		return standIn(q.stock.unknown)
 	}
-	return Proposal{Candidate: Candidate{Source: Called, Call: &Call{m.Tool, encoded}}}, nil
+	return Proposal{Candidate: Candidate{Source: Called, Call: &Call{m.Tool, encoded}}}
 }
 
 // examplesOf returns the support set's first 32 values of an argument, which show its type.

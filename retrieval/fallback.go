@@ -2,7 +2,6 @@ package retrieval
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -30,13 +29,13 @@ func (q *Query) threshold() float64 {
 }
 
 // conclude puts the fallback before a reply that is too unsure, and the handover before that if it is due.
-func (q *Query) conclude(ctx context.Context) (r Reply, err error) {
-	r = Reply{Speaker: q.Speaker, Candidates: each(q.ranked, func(p Proposal) Candidate { return p.Candidate }), Confidence: q.confidence}
+func (q *Query) conclude() Reply {
+	r := Reply{Speaker: q.Speaker, Candidates: each(q.ranked, func(p Proposal) Candidate { return p.Candidate }), Confidence: q.confidence}
 	if len(r.Candidates) == 0 || r.Confidence < q.threshold() && !q.MustCall {
 		r.Candidates = slices.Insert(r.Candidates, 0, Candidate{Text: q.stock.fallback, Source: Fallback})
 	}
 	if q.Speaker == episodes.System && !q.MustCall {
-		if r.Handover, err = q.handsOver(ctx, r.Candidates[0]); q.state != nil {
+		if r.Handover = q.handsOver(r.Candidates[0]); q.state != nil {
 			r.State, r.Spans = q.describe()
 		}
 	}
@@ -45,11 +44,11 @@ func (q *Query) conclude(ctx context.Context) (r Reply, err error) {
 	}
 	best := r.Candidates[0]
 	r.Text, r.Source, r.From, r.Call = best.Text, best.Source, best.From, best.Call
-	return r, cmp.Or(err, q.space.Err())
+	return r
 }
 
 // handsOver reports whether the bot has failed twice in a row, or the user asks for a person.
-func (q *Query) handsOver(ctx context.Context, best Candidate) (bool, error) {
+func (q *Query) handsOver(best Candidate) bool {
 	asksForPerson := func(s matcher.State) bool {
 		// In "I need to see a dentist" the person is what the request is about.
 		return s.Last().Role == matcher.User && s.User.Acts.Has(matcher.Handover) && !s.Changed
@@ -57,12 +56,12 @@ func (q *Query) handsOver(ctx context.Context, best Candidate) (bool, error) {
 	failures := []string{q.stock.fallback, q.stock.unknown, q.stock.apology, q.stock.handover}
 	switch before, failed := q.lastOf(episodes.System), slices.Contains(failures, best.Text); {
 	case failed && slices.Contains(failures, before), best.Source == Fallback && best.Text == before: // a stock question led nowhere
-		return true, nil
+		return true
 	case q.index.table != nil && q.index.parts.Matcher != nil && failed: // a table may have its own answer to that
-		said, err := q.index.parts.Matcher.Track(ctx, episodes.Dialogue{Turns: []episodes.Turn{{Speaker: episodes.User, Text: q.question()}}})
-		return err == nil && asksForPerson(said), err
+		said, err := q.index.parts.Matcher.Track(q.ctx, episodes.Dialogue{Turns: []episodes.Turn{{Speaker: episodes.User, Text: q.lastOf(episodes.User)}}})
+		return q.note(err) == nil && asksForPerson(said)
 	}
-	return q.state != nil && asksForPerson(q.state.State), nil
+	return q.state != nil && asksForPerson(q.state.State)
 }
 
 // sentences are all that a bot says in its own words. The last three take a value in place of %s.
@@ -113,10 +112,8 @@ var languages = []sentences{
 func languageOf(support []episodes.Dialogue) sentences {
 	uses := map[string]int{}
 	for _, d := range support[:min(len(support), 200)] {
-		for _, turn := range d.Turns {
-			for _, word := range text.Folded(turn.Text) {
-				uses[word]++
-			}
+		for _, word := range text.Folded(contentOf(episodes.Dialogue{Turns: d.Turns})) {
+			uses[word]++
 		}
 	}
 	best, most := languages[0], 3 // fewer shared words are chance

@@ -31,7 +31,6 @@ func digest(key, part string) string {
 // privacy decides what of the support set a stranger may be told.
 type privacy struct {
 	Verdicts
-	kept       map[string]bool
 	texts      map[string]bool // of the withheld statements
 	statements map[Citation]statement
 	// secret has the words of one dialogue alone, and the words and runs of three of withheld statements, that no sayable statement has.
@@ -40,19 +39,17 @@ type privacy struct {
 
 func (p *privacy) withholds(c Citation) bool { return p.statements[c].withheld != "" }
 
-func setOf(members []string) map[string]bool {
-	set := map[string]bool{}
-	for _, member := range members {
-		set[member] = true
-	}
-	return set
+// keeps reports whether a digest is among those of [Verdicts.Kept].
+func (p *privacy) keeps(key, part string) bool {
+	_, found := slices.BinarySearch(p.Kept, digest(key, part))
+	return found
 }
 
 // privacyOf judges the statements.
 func privacyOf(parts Parts, statements []statement) *privacy {
-	p := &privacy{Verdicts: parts.Verdicts, kept: setOf(parts.Kept), texts: map[string]bool{}, statements: map[Citation]statement{}}
+	p := &privacy{Verdicts: Verdicts{parts.Public, parts.Private, distinct(parts.Kept)}, texts: map[string]bool{}, statements: map[Citation]statement{}}
 	p.secret = sync.OnceValue(func() map[string]bool { return p.secrets(parts.Support) })
-	public, private := setOf(each(p.Public, text.Key)), setOf(each(p.Private, text.Key))
+	public, private := each(p.Public, text.Key), each(p.Private, text.Key)
 	inPublic := func(words string) bool {
 		return slices.ContainsFunc(p.Public, func(mark string) bool { return text.Holds(mark, words) })
 	}
@@ -66,17 +63,17 @@ func privacyOf(parts Parts, statements []statement) *privacy {
 	for _, s := range statements {
 		key := text.Key(s.text)
 		for word := range strings.SplitSeq(key, " ") {
-			if len(p.kept) > 0 && word != "" && p.kept[digest(key, word)] && !text.Holds(strings.Join(s.echoes, " "), word) {
+			if len(p.Kept) > 0 && word != "" && p.keeps(key, word) && !text.Holds(strings.Join(s.echoes, " "), word) {
 				s.echoes = append(s.echoes, word)
 			}
 		}
-		s.public = public[key]
+		s.public = slices.Contains(public, key)
 		s.echoes = slices.DeleteFunc(s.echoes, func(word string) bool { return s.public || inPublic(word) })
 		// Two customers were told it, and a head was not sure each time that it is personal.
 		shared := repeated[s.kept] && doubted[s.kept] || repeated[s.text] && doubted[s.text]
 		switch holds := slices.ContainsFunc(s.own, func(value string) bool { return !inPublic(value) }); {
 		case s.public:
-		case private[key]:
+		case slices.Contains(private, key):
 			s.withheld = "marked private"
 		case !shared && holds:
 			s.withheld = "holds a value that only its own customer was told"
@@ -84,7 +81,7 @@ func privacyOf(parts Parts, statements []statement) *privacy {
 			s.withheld = "judged to be personal"
 		case !shared && !s.words && !s.general:
 			s.withheld = "not shown to be general"
-		case p.kept[digest(key, "")] && (holds || len(s.own) == 0): // unless the owner has released its values
+		case p.keeps(key, "") && (holds || len(s.own) == 0): // unless the owner has released its values
 			s.withheld = "withheld before an edit"
 		}
 		p.statements[s.Citation], p.texts[s.text] = s, p.texts[s.text] || s.withheld != ""
@@ -139,7 +136,7 @@ func (p *privacy) allows(q *Query, proposal Proposal) bool {
 			return false // Its generator has read sayable statements alone, so a single word is its own.
 		}
 		secret, known := p.secret()[run]
-		return (secret || !known && p.kept[digest("", run)]) && untold(run)
+		return (secret || !known && p.keeps("", run)) && untold(run)
 	})
 }
 
@@ -193,19 +190,158 @@ type Value struct {
 
 // Values lists those that the owner has marked private, and then those that the matcher has found in the system's turns, by slot.
 func (x *Index) Values() []Value {
-	values := each(x.privacy.Private, func(mark string) Value { return Value{mark, "marked", true} })
-	if x.dialogues == nil {
-		return values
-	}
-	marked, listed := len(values), setOf(each(x.privacy.Private, text.Key))
-	for _, e := range x.dialogues.Examples() {
-		for _, place := range e.Places {
-			if key := text.Key(place.Text); e.Role == matcher.System && !listed[key] && place.Slot >= 0 {
-				private := !slices.Contains(e.Own(), place.Text) || x.privacy.withholds(*x.citation(e))
-				values, listed[key] = append(values, Value{place.Text, x.dialogues.SlotName(place.Slot), private}), true
+	var found []Value
+	if x.dialogues != nil {
+		for _, e := range x.dialogues.Examples() {
+			for _, place := range e.Places {
+				if e.Role == matcher.System && place.Slot >= 0 {
+					private := !slices.Contains(e.Own(), place.Text) || x.privacy.withholds(*x.citation(e))
+					found = append(found, Value{place.Text, x.dialogues.SlotName(place.Slot), private})
+				}
 			}
 		}
 	}
-	slices.SortStableFunc(values[marked:], func(a, b Value) int { return strings.Compare(a.Kind, b.Kind) })
-	return values
+	key := func(v Value) string { return text.Key(v.Text) }
+	found = slices.SortedStableFunc(slices.Values(firstOfEach(found, key)), func(a, b Value) int { return strings.Compare(a.Kind, b.Kind) })
+	return firstOfEach(append(each(x.privacy.Private, func(mark string) Value { return Value{mark, "marked", true} }), found...), key)
+}
+
+// statement is one of the system's turns in the support set, with the evidence of whose it is.
+type statement struct {
+	Citation
+	text     string
+	kept     string   // the words that it has in any dialogue
+	customer string   // the same for two dialogues only if their users say the same
+	echoes   []string // words that it repeats from its own customer, and that no other dialogue has
+	own      []string // values that came from the system itself
+	verdict
+	words bool // a result, which another dialogue's own result must then fill
+
+	public   bool   // by the owner's mark
+	withheld string // the reason, if it is
+}
+
+// verdict is a learned head's, and may be neither. With no head, only a question in common words is general.
+type verdict struct{ general, personal bool }
+
+// The chance of being personal up to which a statement is general: at first; once the customer has given a value, or where it
+// holds one; and if it then has a name or a number too. From surelyPersonal on, even one that two customers were told is personal.
+const (
+	mostlyGeneral  = 0.5
+	surelyGeneral  = 0.2
+	plainlyGeneral = 0.05
+	surelyPersonal = 0.9
+)
+
+func general(e *matcher.Example) bool {
+	chance := e.Acts[matcher.Personal]
+	identified := len(e.Before.Values) > 0 || slices.ContainsFunc(e.Before.Turns, func(t *matcher.Turn) bool {
+		return t.Role == matcher.System && t.Acts[matcher.Personal] > surelyPersonal
+	})
+	switch {
+	case identified && slices.ContainsFunc(text.Words(e.Text), func(w text.Word) bool { return isUnfilledName(e, w) }):
+		return chance < plainlyGeneral
+	case identified || len(e.Own()) > 0:
+		return chance < surelyGeneral
+	}
+	return chance < mostlyGeneral
+}
+
+// isUnfilledName reports whether a word is a name or a number that an example would keep in any dialogue.
+func isUnfilledName(e *matcher.Example, w text.Word) bool {
+	return text.LooksNamed(e.Text, w) && !slices.ContainsFunc(e.Places, func(p matcher.Place) bool { return p.Grounded() && p.Start <= w.Start && w.End <= p.End })
+}
+
+// statements returns the system's. verdicts, if not nil, are a head's on a table's answers.
+func (x *Index) statements(verdicts map[string]verdict) (all []statement) {
+	if x.dialogues == nil {
+		return plainStatements(x.parts.Support, verdicts)
+	}
+	customers := each(each(x.parts.Support, usersPart), episodes.Dialogue.Digest)
+	var readBacks []*matcher.Example // the first 16 wordings
+	for _, e := range x.dialogues.Examples() {
+		if e.Role != matcher.System {
+			continue
+		}
+		worded := e // The tagger may find a value in one use of a wording and not in another.
+		if leadsWith(e.Turn, matcher.Confirm, matcher.Offer) && len(e.Own()) == 0 {
+			if i := slices.IndexFunc(readBacks, func(r *matcher.Example) bool { return holdsWording(e, r) && holdsWording(r, e) }); i >= 0 {
+				worded = readBacks[i]
+			} else if len(readBacks) < 16 {
+				readBacks = append(readBacks, e)
+			}
+		}
+		s := statement{Citation: *x.citation(e), text: e.Text, customer: customers[e.Dialogue], echoes: x.dialogues.Echoes(e), words: e.WordsResult()}
+		s.kept = worded.Template() + "\n" + text.Key(strings.Join(e.Own(), " "))
+		// A question or a confirmation states nothing, and its values are this dialogue's.
+		s.general = general(e) || leadsWith(e.Turn, matcher.Request, matcher.Confirm) && len(text.Sentences(e.Text)) == 1 && len(e.Own()) == 0
+		s.personal = e.Acts[matcher.Personal] > surelyPersonal && !s.words && e.Acts.Lead() != matcher.Success && e.Before.Last().Role != matcher.Result
+		if !e.Pinned() && e.Acts.Lead() != matcher.Request || !s.general { // a price or a list of choices is the business's own
+			s.own = e.Own()
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+// holdsWording reports whether a turn has all the words of another's template.
+func holdsWording(e, other *matcher.Example) bool {
+	return !slices.ContainsFunc(strings.Split(other.Template(), "_"), func(part string) bool { return text.Key(part) != "" && !text.Holds(e.Text, part) })
+}
+
+// plainStatements go by structure alone, or by that and a verdict on each of a table's answers.
+func plainStatements(support []episodes.Dialogue, verdicts map[string]verdict) (all []statement) {
+	holders := holdersOf(support)
+	for _, d := range support {
+		customer, given := usersPart(d).Digest(), map[string]bool{}
+		for i, turn := range d.Turns {
+			if turn.Speaker == episodes.User {
+				for _, word := range text.Folded(turn.Text) {
+					given[word] = true
+				}
+				continue
+			}
+			s := statement{Citation: Citation{d.ID, i}, text: turn.Text, kept: text.Key(turn.Text), customer: customer}
+			common := true
+			for _, w := range text.Words(turn.Text) {
+				word := turn.Text[w.Start:w.End]
+				folded := strings.ToLower(word)
+				if common = common && holders[folded] != 1; given[folded] && holders[folded] == 1 && (verdicts == nil || text.LooksNamed(turn.Text, w)) {
+					s.echoes = append(s.echoes, word)
+				}
+			}
+			if s.verdict = verdicts[turn.Text]; verdicts == nil {
+				s.general = common && !slices.ContainsFunc(text.Sentences(turn.Text), func(sentence string) bool { return !text.IsQuestion(sentence) })
+			}
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// holdersOf counts the dialogues that have each word.
+func holdersOf(support []episodes.Dialogue) map[string]int {
+	holders := map[string]int{}
+	for _, d := range support {
+		for _, word := range distinct(text.Folded(contentOf(d))) {
+			holders[word]++
+		}
+	}
+	return holders
+}
+
+// usersPart returns a dialogue of the user's turns alone.
+func usersPart(d episodes.Dialogue) episodes.Dialogue {
+	return episodes.Dialogue{Turns: slices.DeleteFunc(slices.Clone(d.Turns), func(t episodes.Turn) bool { return t.Speaker != episodes.User })}
+}
+
+func contentOf(d episodes.Dialogue) string {
+	var all strings.Builder
+	for _, turn := range d.Turns {
+		all.WriteString(turn.Text + "\n")
+	}
+	for _, l := range d.Lookups {
+		fmt.Fprintf(&all, "%s\n%s\n", l.Constraints, l.Result)
+	}
+	return all.String()
 }

@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"metatrain/internal/loglinear"
 	"metatrain/internal/ngram"
 	"metatrain/internal/text"
@@ -26,9 +28,9 @@ const (
 )
 
 // rank scores the allowed proposals. Those that the guards have removed still have their votes in a consensus.
-func (q *Query) rank(ctx context.Context, allowed, all []Proposal) error {
-	features, err := q.features(ctx, allowed)
+func (q *Query) rank(allowed, all []Proposal) {
 	var scores []float64
+	features, err := q.features(allowed)
 	switch m := q.index.parts.Model; {
 	case err != nil:
 	case q.state != nil:
@@ -40,8 +42,8 @@ func (q *Query) rank(ctx context.Context, allowed, all []Proposal) error {
 	default:
 		scores = consensus(allowed, all, q.Settings.Coverage)
 	}
-	if err != nil {
-		return err
+	if q.note(err) != nil {
+		return
 	}
 	for i, p := range allowed {
 		allowed[i].Score = scores[i] + features[i]
@@ -54,7 +56,6 @@ func (q *Query) rank(ctx context.Context, allowed, all []Proposal) error {
 	if q.ranked = firstOfEach(allowed, Proposal.key); q.state != nil {
 		q.ranked = q.ranked[:min(len(q.ranked), mostCandidates)]
 	}
-	return nil
 }
 
 // firstOfEach returns, in their order, those whose key no earlier one has.
@@ -79,10 +80,7 @@ func Consensus(candidates, voters []string) []float64 {
 }
 
 func consensus(candidates, voters []Proposal, coverage float64) []float64 {
-	grams, scores := make([]ngram.Grams, len(voters)), make([]float64, len(candidates))
-	for j, v := range voters {
-		grams[j] = ngram.GramsOf(v.Text)
-	}
+	grams, scores := each(voters, func(v Proposal) ngram.Grams { return ngram.GramsOf(v.Text) }), make([]float64, len(candidates))
 	for i, c := range candidates {
 		own, total := ngram.GramsOf(c.Text), 0.0
 		for j, v := range voters {
@@ -107,10 +105,7 @@ func (q *Query) vote(proposals []Proposal, features []float64) []float64 {
 			logits[i] = p.match.Score + knownLogit*one(q.known(p)) + agreedLogit*one(q.agreedTo(p))
 		}
 	}
-	shares := logits
-	if slices.ContainsFunc(proposals, func(p Proposal) bool { return p.match != nil }) {
-		shares = loglinear.Softmax(logits)
-	}
+	shares := loglinear.Softmax(logits)
 	for i, p := range proposals {
 		logits[i] = math.Log(max(p.Votes, supportVotes*shares[i], leastVotes)) + features[i]
 	}
@@ -161,7 +156,7 @@ func (q *Query) known(p Proposal) bool {
 // preferFullest has a winning confirmation give way to one of the same request that names more of the values in force.
 // After a correction agents often repeat the new value alone, but a customer should hear all that they agree to.
 func (q *Query) preferFullest(proposals []Proposal, scores []float64) {
-	winner := slices.Index(scores, slices.Max(scores))
+	winner := floats.MaxIdx(scores)
 	slotsOf := func(i int) []int {
 		if m := proposals[i].match; m != nil && !proposals[i].standsIn && m.Role == matcher.System && m.Acts.Lead() == matcher.Confirm {
 			return m.Filled.Slots()
@@ -202,19 +197,17 @@ func (q *Query) confidenceIn(ranked, all []Proposal) float64 {
 }
 
 // features returns the weighted sum of those that reply.features names.
-func (q *Query) features(ctx context.Context, proposals []Proposal) ([]float64, error) {
+func (q *Query) features(proposals []Proposal) ([]float64, error) {
 	weights, err := q.Settings.weights()
 	sums := make([]float64, len(proposals))
 	for name, feature := range enabled[Feature](q.Settings, slices.Sorted(maps.Keys(weights))) {
-		values, err := feature(ctx, q, proposals)
+		values, err := feature(q.ctx, q, proposals)
 		if err != nil {
 			return nil, fmt.Errorf("the feature %s: %w", name, err)
 		} else if len(values) != len(proposals) || slices.ContainsFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }) {
 			return nil, fmt.Errorf("the feature %s must give a finite number for each of %d proposals", name, len(proposals))
 		}
-		for i, v := range values {
-			sums[i] += weights[name] * v
-		}
+		floats.AddScaled(sums, weights[name], values)
 	}
 	return sums, err
 }
@@ -230,13 +223,9 @@ func likelihood(_ context.Context, q *Query, proposals []Proposal) ([]float64, e
 	if err != nil {
 		return nil, err
 	}
-	var mean float64
-	for i := range bits {
-		bits[i] *= -math.Ln2 / float64(tokens[i])
-		mean += bits[i] / float64(len(bits))
-	}
+	floats.Mul(bits, each(tokens, func(n int) float64 { return -math.Ln2 / float64(n) }))
 	for i, p := range proposals {
-		if values[i] = mean; p.Call == nil {
+		if values[i] = floats.Sum(bits) / float64(len(bits)); p.Call == nil {
 			values[i] = bits[slices.Index(texts, p.Text)]
 		}
 	}

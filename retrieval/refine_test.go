@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"metatrain/episodes"
 	"metatrain/model/matcher"
 )
 
@@ -47,7 +46,7 @@ func TestAGeneratorMayClaimOnlyWhatHasHappened(t *testing.T) {
 func TestAGeneratorMayNeitherInventAValueNorRepeatWhatIsWithheld(t *testing.T) {
 	p := &privacy{statements: map[Citation]statement{{"1", 1}: {text: "Your biopsy was benign.", withheld: "personal"}}}
 	p.secret = func() map[string]bool { return p.secrets(nil) }
-	q := &Query{index: &Index{privacy: p}, told: Request{History: []episodes.Turn{{Speaker: episodes.User, Text: "Send it today."}}}.ownWords()}
+	q := &Query{index: &Index{privacy: p}, told: " send it today "}
 	for reply, want := range map[string]bool{"Your order was sent today": true, "Your order was sent yesterday": false, "The biopsy was benign today": false} {
 		read := &matcher.Turn{Mentions: []*matcher.Mention{{Text: reply[strings.LastIndex(reply, " ")+1:]}}}
 		if got := ownValues(q, Proposal{Candidate: Candidate{Text: reply}, refined: &refined{Turn: read}}); got != want {

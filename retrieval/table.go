@@ -31,7 +31,7 @@ type table struct {
 	*classify.Classifier
 	rows    []int          // for each example, its place in the support set
 	known   map[string]int // the last row with each question, by its words
-	classes map[string]int // by answer
+	classes map[string]int // by answer, from 1
 	space   *meaning.Space // of the questions and answers
 }
 
@@ -85,8 +85,8 @@ func (x *Index) tableIn(space *meaning.Space) *table {
 			continue
 		}
 		question, answer := d.Turns[0].Text, d.Turns[1].Text
-		if _, ok := t.classes[answer]; !ok {
-			t.classes[answer] = len(t.classes)
+		if t.classes[answer] == 0 {
+			t.classes[answer] = 1 + len(t.classes)
 			add(row, spelledOut(answer), classify.Example{Class: t.classes[answer], Hint: true})
 		}
 		key := cmp.Or(text.Key(question), question)
@@ -133,7 +133,7 @@ const (
 
 // fromTable proposes the likeliest answers, with their scores as votes.
 func fromTable(_ context.Context, q *Query) (proposals []Proposal, _ error) {
-	question := q.question()
+	question := q.lastOf(episodes.User)
 	if q.index.table == nil || strings.TrimSpace(question) == "" {
 		return nil, nil
 	}
@@ -164,7 +164,7 @@ func fromTable(_ context.Context, q *Query) (proposals []Proposal, _ error) {
 	for _, g := range guesses[:min(len(guesses), mostAnswers)] {
 		offer(q.index.table.rows[g.Nearest], g.Score)
 	}
-	return proposals, q.space.Err()
+	return proposals, nil
 }
 
 // confidence returns that in the first of some proposals, by how far it leads the others.
@@ -176,11 +176,7 @@ func (t *table) confidence(ranked []Proposal) float64 {
 	for _, p := range ranked {
 		rival = max(rival, p.Votes*one(p.Text != winner.Text))
 	}
-	questions := 1 // of a reply that is not the table's
-	if class, ok := t.classes[winner.Text]; ok {
-		questions = t.Size(class)
-	}
-	return classify.Confidence(winner.Votes, rival, questions)
+	return classify.Confidence(winner.Votes, rival, t.Sizes[t.classes[winner.Text]])
 }
 
 // An encoder that has no matcher is measured on exchanges that were written for the project: so many to

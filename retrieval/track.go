@@ -1,7 +1,6 @@
 package retrieval
 
 import (
-	"context"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -24,7 +23,7 @@ type dialogueState struct {
 
 // track reads a dialogue with the request's look-ups. The matcher has met no stock sentence, so it is not shown an
 // exchange that ended in the fallback, nor a value that was checked and agreed to. The dialogue goes on from before those.
-func (q *Query) track(ctx context.Context, history []episodes.Turn) (s *dialogueState, err error) {
+func (q *Query) track(history []episodes.Turn) *dialogueState {
 	var d episodes.Dialogue
 	s, digressed := new(dialogueState), false // the last turn comes after an exchange that is not shown
 	for i := 0; ; i++ {
@@ -48,35 +47,36 @@ func (q *Query) track(ctx context.Context, history []episodes.Turn) (s *dialogue
 			}
 		}
 		if value := q.checked(turn, d); value != "" && i+1 < len(history) {
-			heard, err := q.hearAlone(ctx, turn.Text, history[i+1].Text)
-			if err != nil {
-				return nil, err
-			} else if saysYes(heard) && !slices.ContainsFunc(heard.Mentions, func(m *matcher.Mention) bool { return !text.Holds(value, m.Text) }) {
+			if heard := q.readAlone(turn.Text, history[i+1].Text).User; saysYes(heard) && !slices.ContainsFunc(heard.Mentions, func(m *matcher.Mention) bool { return !text.Holds(value, m.Text) }) {
 				s.agreed, i = append(s.agreed, value), i+1
 				continue
 			}
 		}
 		d.Turns = append(d.Turns, turn)
 	}
-	if s.State, err = q.index.dialogues.Track(ctx, d); err == nil {
-		s.answer, err = q.hear(ctx, s.State, digressed)
+	s.State = q.read(d)
+	s.answer = q.hear(s.State, digressed)
+	return s
+}
+
+// read returns a dialogue's state. After a failure it is that of one turn which says nothing.
+func (q *Query) read(d episodes.Dialogue) matcher.State {
+	s, err := q.index.dialogues.Track(q.ctx, d)
+	if blank := new(matcher.Turn); q.note(err) != nil {
+		return matcher.State{Turns: []*matcher.Turn{blank}, User: blank}
 	}
-	return s, err
+	return s
 }
 
 // readReply returns a reply of the system's as the matcher reads it after the request's history.
-func (q *Query) readReply(ctx context.Context, reply string) (*matcher.Turn, error) {
-	s, err := q.track(ctx, append(slices.Clip(q.History), episodes.Turn{Speaker: episodes.System, Text: reply}))
-	if err != nil {
-		return nil, err
-	}
-	return s.Last(), nil
+func (q *Query) readReply(reply string) *matcher.Turn {
+	return q.track(append(slices.Clip(q.History), episodes.Turn{Speaker: episodes.System, Text: reply})).Last()
 }
 
-// hearAlone returns a user's answer as the matcher reads it after the question, with nothing before that.
-func (q *Query) hearAlone(ctx context.Context, question, answer string) (*matcher.Turn, error) {
-	s, err := q.index.dialogues.Track(ctx, episodes.Dialogue{Turns: []episodes.Turn{{Speaker: episodes.System, Text: question}, {Speaker: episodes.User, Text: answer}}})
-	return s.User, err
+// readAlone reads a turn of the system's and any answer to it, with nothing before them.
+func (q *Query) readAlone(said string, answer ...string) matcher.State {
+	answers := each(answer, func(text string) episodes.Turn { return episodes.Turn{Speaker: episodes.User, Text: text} })
+	return q.read(episodes.Dialogue{Turns: append([]episodes.Turn{{Speaker: episodes.System, Text: said}}, answers...)})
 }
 
 // checked returns the value that a turn asks about, if that is the stock question: a date with its year, or
@@ -128,40 +128,34 @@ const (
 	doubt             // anything else after a confirmation
 )
 
-func (q *Query) hear(ctx context.Context, s matcher.State, digressed bool) (_ answer, err error) {
+func (q *Query) hear(s matcher.State, digressed bool) answer {
 	user, open := s.User, s.Open
-	if s.Last() != user || open == nil {
-		return other, nil
-	}
-	confirms := open.Acts.Has(matcher.Confirm)
-	if saysYes(user) && (!confirms || user.Acts[matcher.Yes] > leastYes) && !s.Stale && !digressed && (s.System == open || q.index.consent.takesUp(user.Text, open.Text)) {
-		if hedged, err := q.hedges(ctx, open, user); !hedged {
-			return assent, err
-		}
-	}
-	switch {
+	switch confirms := open != nil && open.Acts.Has(matcher.Confirm); {
+	case s.Last() != user || open == nil:
+		return other
+	case saysYes(user) && (!confirms || user.Acts[matcher.Yes] > leastYes) && !s.Stale && !digressed && (s.System == open || q.index.consent.takesUp(user.Text, open.Text)) && !q.hedges(open, user):
+		return assent
 	case user.Acts.Has(matcher.Abandon) && !s.Changed && (confirms || open.Acts.Has(matcher.Request)):
-		return withdrawal, nil
+		return withdrawal
 	case confirms && user.Acts.Has(matcher.No) && !s.Stale:
-		return refusal, nil
+		return refusal
 	case confirms:
-		return doubt, nil
+		return doubt
 	}
-	return other, nil
+	return other
 }
 
 // hedges reports whether a clause of a yes that is less than sure, heard alone, is a refusal or a doubt. A friendly
 // beginning can outweigh the rest when the turn is heard whole, as in "Lovely, I will let you know".
-func (q *Query) hedges(ctx context.Context, open, yes *matcher.Turn) (bool, error) {
+func (q *Query) hedges(open, yes *matcher.Turn) bool {
 	clauses := strings.FieldsFunc(yes.Text, func(r rune) bool { return unicode.Is(unicode.Terminal_Punctuation, r) })
-	for _, clause := range clauses {
-		if yes.Acts[matcher.Yes] >= surestYes || len(clauses) == 1 || len(text.Folded(clause)) < 2 {
-			continue
-		} else if heard, err := q.hearAlone(ctx, open.Text, strings.TrimSpace(clause)); err != nil || against(heard) > sureHedge && !heard.Acts.Has(matcher.Request) {
-			return err == nil, err
+	return yes.Acts[matcher.Yes] < surestYes && len(clauses) > 1 && slices.ContainsFunc(clauses, func(clause string) bool {
+		if len(text.Folded(clause)) < 2 {
+			return false
 		}
-	}
-	return false, nil
+		heard := q.readAlone(open.Text, strings.TrimSpace(clause)).User
+		return against(heard) > sureHedge && !heard.Acts.Has(matcher.Request)
+	})
 }
 
 // describe returns the values in force by their slots' names, and the spans of the user's last turn.
@@ -171,7 +165,7 @@ func (q *Query) describe() (values map[string]string, spans []episodes.Span) {
 		values[q.index.dialogues.SlotName(m.Slot)] = m.Text
 	}
 	for _, m := range q.state.User.Mentions {
-		if m.Slot >= 0 && q.state.User.Text == q.question() {
+		if m.Slot >= 0 && q.state.User.Text == q.lastOf(episodes.User) {
 			spans = append(spans, episodes.Span{Start: m.Start, End: m.End, Slot: q.index.dialogues.SlotName(m.Slot)})
 		}
 	}

@@ -36,22 +36,19 @@ type Example struct {
 // Classifier never changes, and is safe for concurrent use.
 type Classifier struct {
 	examples []Example
-	sizes    map[int]int // by class
+	Sizes    map[int]int // the number of each class's examples
 }
 
 // New returns a classifier of the examples.
 func New(examples []Example) *Classifier {
-	c := &Classifier{examples: examples, sizes: map[int]int{}}
+	c := &Classifier{examples: examples, Sizes: map[int]int{}}
 	for _, e := range examples {
 		if !e.Hint {
-			c.sizes[e.Class]++
+			c.Sizes[e.Class]++
 		}
 	}
 	return c
 }
-
-// Size returns the number of a class's examples.
-func (c *Classifier) Size(class int) int { return c.sizes[class] }
 
 // Guess is a class that a query may have.
 type Guess struct {
@@ -69,7 +66,7 @@ func (c *Classifier) Guesses(query []float32, words ...string) []Guess {
 	// Many examples cover the ways to ask, while the score of a single one falls off quickly. A root
 	// makes up for that, and leaves 0 and 1 as they are: the square root for one, and next to none for many.
 	for i, g := range guesses {
-		power := 1 - 0.5/float64(max(c.sizes[g.Class], 1))
+		power := 1 - 0.5/float64(max(c.Sizes[g.Class], 1))
 		guesses[i].Score = math.Copysign(math.Pow(math.Abs(g.Score), power), g.Score)
 	}
 	slices.SortStableFunc(guesses, likeliest)
@@ -162,19 +159,12 @@ func withPairs(words []string) []string {
 func set(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
 
 // common counts the members that two sets share.
-func common(a, b []string) (n int) {
-	for _, word := range a {
-		if _, found := slices.BinarySearch(b, word); found {
-			n++
-		}
-	}
-	return n
-}
+func common(a, b []string) int { return len(a) + len(b) - len(set(slices.Concat(a, b))) }
 
 // Confidence returns the chance that a guess is right, given its score, its best rival's and the number
 // of its class's examples, where one query in five is of no known class.
 //
-// The weights are a logistic regression on tables of many sizes and shapes, made from Banking77's
+// The weights are a logistic regression on tables of many Sizes and shapes, made from Banking77's
 // training questions and the project's written facts. They are not fitted to each table: leaving its
 // examples out says nothing of the classes that have one, and too much where they are near copies.
 func Confidence(score, rival float64, examples int) float64 {
