@@ -175,6 +175,11 @@ func TestHubACallIsValidAgainstItsSchemaOrIsNotMade(t *testing.T) {
 	with(strings.Replace(usual, `"string"`, `"string", "format": "date"`, 1)+"}").
 		says("A table for 2 tomorrow at 7 pm, please.", "Do you mean", "!check_table").
 		says("Yes.", `check_table{"day":"20`)
+	c := with(usual + `}, "required": 1`)
+	c.History = asking("A table for 2 on Friday at 7 pm, please.")
+	if reply, err := c.bot.Answer(t.Context(), c.Request); err == nil || !strings.Contains(err.Error(), "the tool check_table") || reply.Candidates != nil {
+		t.Errorf("an invalid schema gives %+v and %v", reply, err)
+	}
 }
 
 func TestHubFactsStayAsTheyAre(t *testing.T) {
