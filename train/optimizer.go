@@ -1,12 +1,14 @@
 package train
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"metatrain/internal/kernel"
+	"metatrain/internal/limits"
 	"metatrain/internal/ops"
 	"metatrain/model"
 )
@@ -22,10 +24,7 @@ const (
 )
 
 func checkOptimizer(key, name string) error {
-	if !slices.Contains([]string{"", byAdam, bySGD, byMuon}, name) {
-		return fmt.Errorf("%s is %q, but must be %s, %s or %s", key, name, byAdam, bySGD, byMuon)
-	}
-	return nil
+	return limits.OneOf(key, cmp.Or(name, byAdam), byAdam, bySGD, byMuon)
 }
 
 // rule is an optimiser's settings. Only matrices decay.
