@@ -49,11 +49,11 @@ func (m *mergeText) UnmarshalJSON(data []byte) error {
 // parse reads a file and has build make a tokenizer of it.
 func parse[T any](data []byte, build func(*file) (*T, error)) (t *T, err error) {
 	// The vocab is nearly all of the file, and encoding/json would take half a second over Unigram's.
-	f := &file{entries: gjson.GetBytes(data, "model.vocab")}
-	if at := f.entries.Index; at > 0 && gjson.Valid(f.entries.Raw) {
+	f := &file{entries: gjson.GetBytes(data, "model.vocab"), vocab: map[string]int32{}}
+	if at := f.entries.Index; at > 0 {
 		data = slices.Concat(data[:at], []byte("null"), data[at+len(f.entries.Raw):])
 	}
-	if err = json.Unmarshal(data, f); err == nil && f.entries.Exists() && !f.entries.IsArray() {
+	if err = json.Unmarshal(data, f); err == nil && f.entries.Type != gjson.Null && !f.entries.IsArray() {
 		err = json.Unmarshal([]byte(f.entries.Raw), &f.vocab)
 	}
 	if err != nil {
@@ -90,9 +90,6 @@ func ParsePlain(data []byte) (*Tokenizer, error) {
 // but, like the marks, are ordinary text when typed.
 func ParsePretrained(data []byte) (t *Tokenizer, known int, err error) {
 	t, err = parse(data, func(f *file) (*Tokenizer, error) {
-		if f.vocab == nil {
-			return f.bpe(false) // which refuses it
-		}
 		for _, added := range f.AddedTokens {
 			if !added.Special {
 				return nil, notSpecial(added.Content)
@@ -132,7 +129,7 @@ func (f *file) bpe(plain bool) (t *Tokenizer, err error) {
 	switch m := f.Model; {
 	case m.Type != "BPE" && m.Type != "": // GPT-2's own file is older than the field
 		return nil, errors.New("its model is not BPE")
-	case f.vocab == nil:
+	case !f.entries.IsObject():
 		return nil, errors.New("it has no BPE vocab")
 	case m.Dropout != 0 || m.Prefix != "" || m.Suffix != "":
 		return nil, errors.New("the options dropout, continuing_subword_prefix and end_of_word_suffix are not supported")
@@ -276,11 +273,9 @@ func spell(token string) string {
 func unspell(name string) (token string, ok bool) {
 	raw := make([]byte, 0, len(name))
 	for _, r := range name {
-		b, ok := byteOf[r]
-		if !ok {
+		if raw = append(raw, byteOf[r]); alphabet[byteOf[r]] != r {
 			return "", false
 		}
-		raw = append(raw, b)
 	}
 	return string(raw), name != ""
 }

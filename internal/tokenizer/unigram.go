@@ -36,7 +36,7 @@ func newUnigram(f *file) (pieces, error) {
 		return nil, errors.New("its normalizer is not Precompiled, or its pre_tokenizer not WhitespaceSplit and Metaspace")
 	}
 	size := int(f.entries.Get("#").Int())
-	if id := f.Model.UnknownID; !f.entries.IsArray() || id == nil || *id < 0 || int(*id) >= size || f.Model.ByteFallback {
+	if id := f.Model.UnknownID; !f.entries.IsArray() || !gjson.Valid(f.entries.Raw) || id == nil || *id < 0 || int(*id) >= size || f.Model.ByteFallback {
 		return nil, errors.New("it needs a list for a vocab, an unk_id in that, and no byte_fallback")
 	}
 	f.vocab = make(map[string]int32, size)

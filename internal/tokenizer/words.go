@@ -1,6 +1,7 @@
 package tokenizer
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"slices"
@@ -28,6 +29,14 @@ const (
 	llama3Pattern
 )
 
+// wordLengths return the length in bytes of the first word of a text, which is not empty.
+var wordLengths = [...]func(string) int{
+	gpt2Pattern:   gpt2WordLength,
+	digitsPattern: digitsWordLength,
+	qwen2Pattern:  func(s string) int { return llamaWordLength(s, 1) },
+	llama3Pattern: func(s string) int { return llamaWordLength(s, 3) },
+}
+
 // expression spells Qwen2's or Llama 3's pattern, which differ in how many digits a word may have.
 func (p pattern) expression() string {
 	digits := `\p{N}`
@@ -42,28 +51,16 @@ func (s scheme) words(text string) iter.Seq[string] {
 	if s.nfc {
 		text = norm.NFC.String(text)
 	}
+	wordLength := wordLengths[s.pattern]
 	return func(yield func(string) bool) {
 		for rest := text; rest != ""; {
-			n := s.pattern.wordLength(rest)
+			n := wordLength(rest)
 			if !yield(rest[:n]) {
 				return
 			}
 			rest = rest[n:]
 		}
 	}
-}
-
-// wordLength returns the length in bytes of the first word of s, which is not empty.
-func (p pattern) wordLength(s string) int {
-	switch p {
-	case digitsPattern:
-		return digitsWordLength(s)
-	case qwen2Pattern:
-		return llamaWordLength(s, 1)
-	case llama3Pattern:
-		return llamaWordLength(s, 3)
-	}
-	return gpt2WordLength(s)
 }
 
 // step is a normalizer, a pre_tokenizer or a post_processor of tokenizer.json.
@@ -156,14 +153,9 @@ func gpt2WordLength(s string) int {
 
 // digitsWordLength is gpt2WordLength for a text that was first cut before and after each digit.
 func digitsWordLength(s string) int {
-	kind, size := firstClass(s)
-	if kind == number {
-		return size
-	}
-	if spaces := runLength(s, space); spaces > 0 && spaces < len(s) {
-		if next, _ := firstClass(s[spaces:]); next == number {
-			return spaces
-		}
+	spaces := runLength(s, space)
+	if kind, size := firstClass(s[spaces:]); kind == number {
+		return cmp.Or(spaces, size)
 	}
 	return gpt2WordLength(s)
 }
@@ -179,7 +171,7 @@ func llamaWordLength(s string, digits int) int {
 	}
 	kind, size := firstClass(s)
 	if kind == number {
-		for ; digits > 1 && size < len(s); digits-- {
+		for range digits - 1 {
 			if next, n := firstClass(s[size:]); next == number {
 				size += n
 			}
@@ -189,10 +181,8 @@ func llamaWordLength(s string, digits int) int {
 	if letters := runLength(s[size:], letter); kind == letter || letters > 0 && s[0] != '\r' && s[0] != '\n' {
 		return size + letters
 	}
-	if kind == other || s[0] == ' ' {
-		if marks := runLength(s[size:], other); kind == other || marks > 0 {
-			return len(s) - len(strings.TrimLeft(s[size+marks:], "\r\n"))
-		}
+	if marks := runLength(s[size:], other); kind == other || marks > 0 && s[0] == ' ' {
+		return len(s) - len(strings.TrimLeft(s[size+marks:], "\r\n"))
 	}
 	spaces := runLength(s, space)
 	if lastBreak := strings.LastIndexAny(s[:spaces], "\r\n"); lastBreak >= 0 {
@@ -205,11 +195,7 @@ func llamaWordLength(s string, digits int) int {
 
 // runLength returns how many bytes at the start of s are characters of one class.
 func runLength(s string, kind class) (n int) {
-	for n < len(s) {
-		next, size := firstClass(s[n:])
-		if next != kind {
-			break
-		}
+	for next, size := firstClass(s); next == kind; next, size = firstClass(s[n:]) {
 		n += size
 	}
 	return n
@@ -222,6 +208,7 @@ const (
 	letter
 	number
 	space
+	noCharacter
 )
 
 var asciiClasses = func() (classes [utf8.RuneSelf]class) {
@@ -233,7 +220,9 @@ var asciiClasses = func() (classes [utf8.RuneSelf]class) {
 
 // firstClass returns the class and the size of the first character of s.
 func firstClass(s string) (class, int) {
-	if s[0] < utf8.RuneSelf {
+	if s == "" {
+		return noCharacter, 0
+	} else if s[0] < utf8.RuneSelf {
 		return asciiClasses[s[0]], 1
 	}
 	r, size := utf8.DecodeRuneInString(s)
