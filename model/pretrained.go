@@ -37,9 +37,10 @@ func Base(ctx context.Context, c Config, device Device, seed uint64, observers .
 		return nil, source, errors.New("model.init is empty: name a pretrained model, such as HuggingFaceTB/SmolLM2-135M")
 	}
 	declare := func(shape hub.Config, params *ops.Params) (err error) {
-		if shape.Family == FamilyBERT {
+		switch shape.Family {
+		case FamilyBERT:
 			return errors.New("it is an encoder, which cannot write replies: choose a model of the GPT-2 or the Llama family")
-		} else if shape.Family == FamilyLlama {
+		case FamilyLlama:
 			c.LoRA = LoRA{}
 		}
 		shape.Context = min(cmp.Or(c.Context, maxContext), shape.Context)
