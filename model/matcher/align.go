@@ -12,7 +12,7 @@ const mostAligned = 200
 
 // varying returns, for each dialogue, the words in lower case that must be values whatever the tagger says: where two
 // of the system's turns are worded alike, they stand in the same place, and each repeats its own user.
-func varying(dialogues [][]*Turn) [][]string {
+func varying(dialogues [][]*Turn) (values [][]string) {
 	type reply struct {
 		*Turn
 		dialogue int
@@ -20,6 +20,7 @@ func varying(dialogues [][]*Turn) [][]string {
 	}
 	var replies []reply
 	for d, turns := range dialogues {
+		values = append(values, answersReadBack(turns))
 		told := " "
 		for _, t := range turns {
 			if t.Role == User {
@@ -29,7 +30,6 @@ func varying(dialogues [][]*Turn) [][]string {
 			}
 		}
 	}
-	values := make([][]string, len(dialogues))
 	unprompted := map[string]bool{} // the system's own words, such as "your". A question may list the values to choose from
 	for _, r := range replies {
 		for _, w := range r.words {
@@ -37,12 +37,9 @@ func varying(dialogues [][]*Turn) [][]string {
 		}
 	}
 	echo := func(r reply, s span) (string, bool) {
-		words := r.Text[r.words[s.lo].Start:r.words[s.hi-1].End]
+		words := r.written(s)
 		own := s.hi-s.lo == 1 && unprompted[r.words[s.lo].folded]
 		return strings.ToLower(words), !own && text.Key(words) != "" && strings.Contains(r.told, " "+text.Key(words)+" ")
-	}
-	for d, turns := range dialogues {
-		values[d] = answersReadBack(turns)
 	}
 	for i, a := range replies {
 		for _, b := range replies[:i] {
@@ -61,7 +58,7 @@ func varying(dialogues [][]*Turn) [][]string {
 func answersReadBack(turns []*Turn) (values []string) {
 	asks := func(t *Turn) bool { return t.Role == System && text.IsQuestion(t.Text) }
 	for i, t := range turns {
-		words := slices.DeleteFunc(slices.Clone(t.words), func(w word) bool { return text.IsMark(w.folded) })
+		words := where(t.words, func(w word) bool { return !text.IsMark(w.folded) })
 		if i > 0 && t.Role == User && asks(turns[i-1]) && len(words) > 0 && len(words) <= 2 && len(t.Text) > 4 && !text.IsQuestion(t.Text) {
 			answer := t.Text[words[0].Start:words[len(words)-1].End]
 			if slices.ContainsFunc(turns[i+1:], func(later *Turn) bool { return asks(later) && strings.Contains(later.Text, answer) }) {

@@ -61,7 +61,7 @@ func (s *Support) fit(t *Turn, m *Mention, frame string, n int, before State) fl
 	slot, earlier, user := s.slots[n], before.Value(n), t.Role == User
 	logit := slot.likeness(m.vector) + sameValue*float32(min(slot.values[m.folded], 2))*one(len(m.folded) > 2) + sameKey*one(slot.keys[m.Key])
 	logit += sameFrame*one(slot.frames[frame]) + answers*one(user && before.awaited.has(n))
-	if t.Said() && slot.values[m.folded] == 0 {
+	if t.said() && slot.values[m.folded] == 0 {
 		logit -= slot.closed + unused*one(len(slot.turns) == 0 && !s.asked.has(n) && slot.label == "")
 	}
 	switch again := earlier != nil && earlier.folded == m.folded; {
@@ -86,7 +86,7 @@ func (s *Support) assign(t *Turn, before State) {
 	}
 	var options []option
 	for i, m := range t.Mentions {
-		if n, known := s.keys[m.Key]; known && !t.Said() {
+		if n, known := s.keys[m.Key]; known && !t.said() {
 			m.Slot = n
 		} else if m.Slot = -1; m.vector != nil {
 			frame := t.frame(i)
@@ -125,7 +125,7 @@ func (s *Support) mendEdges(t *Turn, m *Mention, before State) {
 		inside := func(other *Mention) bool {
 			return other.Slot >= 0 && other.Slot != m.Slot && text.Holds(whole.Text, other.Text)
 		}
-		if t.Said() && whole.Slot == m.Slot && len(whole.Text) > len(m.Text) && text.Holds(whole.Text, m.Text) && text.Holds(t.Text, whole.Text) && !slices.ContainsFunc(t.Mentions, inside) {
+		if t.said() && whole.Slot == m.Slot && len(whole.Text) > len(m.Text) && text.Holds(whole.Text, m.Text) && text.Holds(t.Text, whole.Text) && !slices.ContainsFunc(t.Mentions, inside) {
 			m.Text, m.folded = whole.Text, text.Key(whole.Text)
 		}
 	}

@@ -53,7 +53,7 @@ const longestPiece = 96
 func (m *Matcher) pieces(t *Turn) (pieces [][]int32) {
 	limit, start := min(longestPiece, m.network.frozen.Context-2), 0
 	for _, w := range t.words {
-		if r, _ := utf8.DecodeRuneInString(w.folded); len(t.tokens) > limit && t.Said() && unicode.Is(unicode.Sentence_Terminal, r) {
+		if r, _ := utf8.DecodeRuneInString(w.folded); len(t.tokens) > limit && t.said() && unicode.Is(unicode.Sentence_Terminal, r) {
 			pieces, start = slices.AppendSeq(pieces, slices.Chunk(t.tokens[start:w.Hi], limit)), w.Hi
 		}
 	}
@@ -133,7 +133,7 @@ func (b *tokenBatch) addPiece(tokens []int32, t *Turn, previous kernel.Span) ker
 	return piece
 }
 
-func (t *Turn) lacksMeanings() bool { return t.Said() && t.meanings == nil }
+func (t *Turn) lacksMeanings() bool { return t.said() && t.meanings == nil }
 
 // withoutMeanings spares the encoder its frozen top blocks, where no scorer will read the turns.
 func withoutMeanings(readings []reading) []reading {

@@ -22,28 +22,28 @@ type Example struct {
 // Place is a value in an example, with where it came from.
 type Place struct {
 	*Mention
-	WasSaid bool   // the dialogue had a value for its slot
-	Field   string // the key of the result's field that it words, if any
+	wasSaid bool   // the dialogue had a value for its slot
+	field   string // the key of the result's field that it words, if any
 }
 
 // Grounded reports whether the value came from the dialogue, and not from the system itself.
-func (p Place) Grounded() bool { return p.WasSaid || p.Field != "" }
+func (p Place) Grounded() bool { return p.wasSaid || p.field != "" }
 
 // placeOf tells where a mention of the example came from.
 func (e *Example) placeOf(m *Mention) Place {
-	p := Place{Mention: m, WasSaid: e.Before.known.has(m.Slot)}
+	p := Place{Mention: m, wasSaid: e.Before.known.has(m.Slot)}
 	if lead := e.Acts.Lead(); e.Role == System && lead != Confirm && lead != Request { // what is told may be of a slot's kind, and yet news
-		p.WasSaid = slices.ContainsFunc(e.Before.Turns, func(t *Turn) bool { return t.Said() && text.Holds(t.Text, m.Text) })
+		p.wasSaid = slices.ContainsFunc(e.Before.Turns, func(t *Turn) bool { return t.said() && text.Holds(t.Text, m.Text) })
 	}
 	field := cmp.Or(
 		find(e.Before.fields, func(f *Mention) bool { return f.folded == m.folded && f.Slot == m.Slot }),
 		find(e.Before.fields, func(f *Mention) bool {
-			return f.folded == m.folded && len(m.folded) > 2 || f.Slot == m.Slot && !p.WasSaid
+			return f.folded == m.folded && len(m.folded) > 2 || f.Slot == m.Slot && !p.wasSaid
 		}),
 	)
 	if field == nil {
 		return p
-	} else if p.Field = field.Key; e.Role == System && m.hi-m.lo > 1 && text.IsMark(m.Text) && !text.IsMark(field.Text) { // the "$" of "$95" is the wording's
+	} else if p.field = field.Key; e.Role == System && m.hi-m.lo > 1 && text.IsMark(m.Text) && !text.IsMark(field.Text) { // the "$" of "$95" is the wording's
 		p.Mention = new(*m)
 		p.Start, p.Text = e.words[m.lo+1].Start, e.Text[e.words[m.lo+1].Start:m.End]
 	}
@@ -91,7 +91,7 @@ func (e *Example) Own() (values []string) {
 
 // WordsResult reports whether an example tells what a result held, which another dialogue's own must then bear out.
 func (e *Example) WordsResult() bool {
-	if len(e.implied) > 0 || slices.ContainsFunc(e.Places, func(p Place) bool { return p.Field != "" }) {
+	if len(e.implied) > 0 || slices.ContainsFunc(e.Places, func(p Place) bool { return p.field != "" }) {
 		return true
 	}
 	last, lead := e.Before.Last(), e.Acts.Lead()
@@ -120,7 +120,7 @@ func (e *Example) TellsOnly(slots []int) bool {
 // tells returns the slots of the fields that an example words, or answers for without their values.
 func (e *Example) tells() (slots slotSet) {
 	for _, p := range e.Places {
-		if p.Field != "" && !p.WasSaid {
+		if p.field != "" && !p.wasSaid {
 			slots = slots.with(p.Slot)
 		}
 	}

@@ -85,11 +85,8 @@ func (t *Turn) Resembles(other *Turn) float32 {
 
 // resemblance is the encoder's own cosine between two turns, or between their nearest pieces. Either may be nil.
 func resemblance(a, b *Turn) (cosine float32) {
-	if a == nil || b == nil {
-		return 0
-	}
-	for _, x := range a.meanings {
-		for _, y := range b.meanings {
+	for _, x := range orEmpty(a).meanings {
+		for _, y := range orEmpty(b).meanings {
 			cosine = max(cosine, dot(x, y))
 		}
 	}
@@ -99,10 +96,8 @@ func resemblance(a, b *Turn) (cosine float32) {
 // addContext compares what led up to the two places.
 func (c *comparison) addContext(e *Example) {
 	now, then := c.state, e.Before
-	var sameMove, saidLast, saidBefore float32
-	if now.System != nil && then.System != nil {
-		sameMove = dot(now.System.reply, then.System.reply)
-	}
+	sameMove := dot(orEmpty(now.System).reply, orEmpty(then.System).reply)
+	var saidLast, saidBefore float32
 	for _, t := range now.Turns[max(0, len(now.Turns)-rememberedTurns):] {
 		if t.Role == e.Role && t.Tool == e.Tool {
 			saidLast = dot(t.reply, e.reply)
@@ -111,7 +106,8 @@ func (c *comparison) addContext(e *Example) {
 	}
 	c.add(dot(now.Last().context, then.Last().context), resemblance(now.System, then.System), sameMove, saidLast, saidBefore, resemblance(now.System, e.Turn))
 	c.add(one(now.Last().Role == Result), one(now.Last().Role != then.Last().Role), one(now.System == nil), one(then.System == nil))
-	c.add(one(now.Call == nil), one(toolOf(now.Call) != toolOf(then.Call)), one(e.Role == Call), one(e.Role == Call && e.Tool == toolOf(now.Call)))
+	tool := orEmpty(now.Call).Tool
+	c.add(one(now.Call == nil), one(tool != orEmpty(then.Call).Tool), one(e.Role == Call), one(e.Role == Call && e.Tool == tool))
 	var failed, otherwise, otherFields float32
 	if a, b := now.Result, then.Result; a != nil && b != nil {
 		failed, otherwise = a.Acts[Failure], abs(a.Acts[Failure]-b.Acts[Failure])
@@ -122,13 +118,6 @@ func (c *comparison) addContext(e *Example) {
 
 // How far back a repetition is looked for, in turns, and how many of the user's last words are compared.
 const rememberedTurns, comparedWords = 24, 48
-
-func toolOf(t *Turn) string {
-	if t == nil {
-		return ""
-	}
-	return t.Tool
-}
 
 // match returns a support word's cosine with each of the user's.
 func (c *comparison) match(folded string, sense []float32) []float32 {
@@ -178,7 +167,7 @@ func (c *comparison) inDomain() []float32 {
 			worstFit = fit
 		}
 	}
-	return []float32{2 * c.subject.nearness(c.state.User), worstFit, unslotted}
+	return []float32{2 * resemblance(c.state.User, c.subject.mean), worstFit, unslotted}
 }
 
 // addWords tells a rewording of the example's question from one that only looks like it.
@@ -206,32 +195,25 @@ func (c *comparison) addSlots(e *Example) {
 	c.count(now.requested.in(e.slots), now.requested.notIn(e.slots), e.slots.notIn(now.requested), now.requested.in(then.requested), now.requested.notIn(then.requested), then.requested.notIn(now.requested))
 	c.count(len(now.fresh), now.awaited.notIn(now.known))
 	c.add(one(now.Changed), one(now.Changed != then.Changed))
-	var asksAlike float32
-	if now.User.Acts.Has(Request) && then.User.Acts.Has(Request) {
-		asksAlike = dot(now.User.asks, then.User.asks)
-	}
-	c.add(asksAlike)
+	c.add(one(now.User.Acts.Has(Request) && then.User.Acts.Has(Request)) * dot(now.User.asks, then.User.asks))
 }
 
 // addActs gives the acts of the example and of the last two speakers, and how the latter differ from those that it followed.
 func (c *comparison) addActs(e *Example) {
-	acts := func(t *Turn) (acts Acts) {
-		if t != nil && t.Said() {
-			acts = t.Acts
-		}
-		return acts
-	}
-	distance := func(a, b Acts) (sum float32) {
-		for act := range a {
-			sum += abs(a[act] - b[act])
+	distance := func(a *Acts, b *Turn) (sum float32) {
+		for act, chance := range orEmpty(b).Acts {
+			sum += abs(a[act] - chance)
 		}
 		return sum / 2
 	}
-	own, user, system := acts(e.Turn), acts(c.state.User), acts(c.state.System)
+	own, user, system := &e.Acts, &c.state.User.Acts, &orEmpty(c.state.System).Acts
+	if e.Role == Call {
+		own = new(Acts)
+	}
 	c.add(own[:systemActs]...)
 	c.add(system[:Acknowledge+1]...)
 	c.add(user[Intent:]...)
 	c.add(user[Inform], user[Request], user[Goodbye], user[Greet], user[Handover])
-	c.add(distance(user, acts(e.Before.User)), distance(system, acts(e.Before.System)))
-	c.add(acts(c.state.Open)[Confirm]) // which a digression may have left open
+	c.add(distance(user, e.Before.User), distance(system, e.Before.System))
+	c.add(orEmpty(c.state.Open).Acts[Confirm]) // which a digression may have left open
 }

@@ -62,7 +62,7 @@ func (s *Support) fill(e *Example, state State) (f Filled) {
 func (e *Example) endOf(p Place, value *Mention, state State) int {
 	if p.hi < len(e.words) && !text.IsMark(e.words[p.hi].folded) && strings.HasSuffix(value.folded, " "+e.words[p.hi].folded) {
 		return e.words[p.hi].End
-	} else if p.hi-p.lo > 1 && !text.IsMark(e.words[p.hi-1].folded) && state.Said(value.Text+e.Text[e.words[p.hi-2].End:p.End]) {
+	} else if p.hi-p.lo > 1 && !text.IsMark(e.words[p.hi-1].folded) && state.said(value.Text+e.Text[e.words[p.hi-2].End:p.End]) {
 		return e.words[p.hi-2].End
 	}
 	return p.End
@@ -73,7 +73,7 @@ func (s *Support) fillPlace(f *Filled, p Place, e *Example, state State) *Mentio
 	confirms := e.Acts.Lead() == Confirm
 	switch value := s.valueFor(p, e, state, !confirms); {
 	case e.Pinned() && p.Grounded():
-		if !state.Said(p.Text) { // it answered another question
+		if !state.said(p.Text) { // it answered another question
 			f.Lacking++
 		}
 	case value != nil && (p.Grounded() || confirms):
@@ -83,8 +83,8 @@ func (s *Support) fillPlace(f *Filled, p Place, e *Example, state State) *Mentio
 		f.defaulted++
 		return s.defaults[p.Slot]
 	case p.Grounded() || confirms:
-		f.Lacking, f.Unlooked = f.Lacking+1, f.Unlooked+int(one(p.Field != ""))
-		if p.Field == "" || p.WasSaid {
+		f.Lacking, f.Unlooked = f.Lacking+1, f.Unlooked+int(one(p.field != ""))
+		if p.field == "" || p.wasSaid {
 			f.missing = f.missing.with(p.Slot)
 		}
 	}
@@ -95,14 +95,14 @@ func (s *Support) fillPlace(f *Filled, p Place, e *Example, state State) *Mentio
 // before all else if fieldFirst.
 func (s *Support) valueFor(p Place, e *Example, state State, fieldFirst bool) *Mention {
 	fields := state.fields
-	if last := e.Before.Last(); last.Role == Result && state.Last().Role == Result && byKey(last.Mentions, p.Field) != nil {
+	if last := e.Before.Last(); last.Role == Result && state.Last().Role == Result && byKey(last.Mentions, p.field) != nil {
 		fields = state.Result.Mentions // an older result must not stand for the one that is being told
 	}
-	field, said := find(fields, func(m *Mention) bool { return m.Key == p.Field && p.Field != "" }), state.Value(p.Slot)
+	field, said := find(fields, func(m *Mention) bool { return m.Key == p.field && p.field != "" }), state.Value(p.Slot)
 	switch {
 	case field != nil && (fieldFirst || said == nil):
 		return field
-	case p.Field != "" && !p.WasSaid && fieldFirst:
+	case p.field != "" && !p.wasSaid && fieldFirst:
 		return nil
 	case said != nil:
 		return said

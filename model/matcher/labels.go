@@ -1,6 +1,7 @@
 package matcher
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 // labels are what a turn is trained to give: a corpus's annotations, or what the inner loop has
 // inferred from a support set.
 type labels struct {
+	given    bool       // false for a turn that has none
 	acts     *Acts      // nil if they are not known
 	mentions []*Mention // each with its slot as its Key
 	asks     []string   // slots
@@ -19,11 +21,11 @@ type labels struct {
 	inferred bool       // by the matcher itself, whose acts then teach nothing
 }
 
-func labelsOf(t *Turn, notes *episodes.Notes) *labels {
+func labelsOf(t *Turn, notes *episodes.Notes) labels {
 	if notes == nil {
-		return nil
+		return labels{}
 	}
-	l := &labels{acts: actsOf(t.Role, notes.Acts)}
+	l := labels{given: true, acts: actsOf(t.Role, notes.Acts)}
 	if notes.Spans != nil { // an empty list says that the turn has no value
 		l.mentions = []*Mention{}
 	}
@@ -49,8 +51,8 @@ func labelsOf(t *Turn, notes *episodes.Notes) *labels {
 }
 
 // inferLabels returns what a support set has made of one of its turns.
-func (t *Turn) inferLabels(later []*Turn) *labels {
-	l := &labels{acts: &t.Acts, inferred: true}
+func (t *Turn) inferLabels(later []*Turn) labels {
+	l := labels{given: true, acts: &t.Acts, inferred: true}
 	for _, slot := range t.asked {
 		l.asks = append(l.asks, strconv.Itoa(slot))
 	}
@@ -76,10 +78,8 @@ func (t *Turn) inferLabels(later []*Turn) *labels {
 
 // labelled returns a turn's true mentions.
 func (t *Turn) labelled() []*Mention {
-	if t.labels != nil && (t.Said() || t.labels.inferred) {
+	if t.said() || t.labels.inferred {
 		return t.labels.mentions
-	} else if t.Said() {
-		return nil
 	}
 	return t.Mentions
 }
@@ -100,15 +100,13 @@ func movesOf(dialogue int, turns []*Turn) (moves []move) {
 	var known []string
 	var intent string
 	for at, t := range turns {
-		if t.labels != nil && t.labels.intent != "" {
-			intent = t.labels.intent
-		}
+		intent = cmp.Or(t.labels.intent, intent)
 		m := move{Turn: t, dialogue: dialogue, at: at, lead: noAct, intent: intent, known: known}
 		for _, mention := range t.labelled() {
 			m.places = append(m.places, mention.Key)
 		}
 		known = slices.Concat(known, m.places)
-		if t.Role == System && t.labels != nil && t.labels.acts != nil {
+		if t.Role == System && t.labels.acts != nil {
 			m.lead = t.labels.acts.Lead()
 		}
 		if m.lead == Request {
@@ -126,7 +124,7 @@ func gathered(later []*Turn) (slots []string) {
 	for _, t := range later {
 		if t.Role == User {
 			continue
-		} else if t.labels == nil || t.labels.acts == nil || t.labels.acts.Lead() != Request {
+		} else if t.labels.acts == nil || t.labels.acts.Lead() != Request {
 			break
 		}
 		slots = append(slots, t.labels.asks...)
@@ -135,7 +133,7 @@ func gathered(later []*Turn) (slots []string) {
 }
 
 func without(all, some []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(some, s) })
+	return where(all, func(s string) bool { return !slices.Contains(some, s) })
 }
 
 func within(some, all []string) bool {

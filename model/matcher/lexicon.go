@@ -50,7 +50,7 @@ func isBoolean(value string) bool { return value == "true" || value == "false" }
 
 // content returns the words that were said, or those of the fields' values.
 func (t *Turn) content() (words []word) {
-	if t.Said() {
+	if t.said() {
 		return t.words
 	}
 	for _, m := range t.Mentions {
@@ -73,7 +73,7 @@ func (l lexicon) share(t *Turn) {
 	for i := range t.words {
 		w := &t.words[i]
 		u, known := l.words[w.folded]
-		if known && u.sense == nil && t.Said() {
+		if known && u.sense == nil && t.said() {
 			u.sense = slices.Clone(w.sense)
 			l.words[w.folded] = u
 		}
@@ -115,7 +115,7 @@ func (l lexicon) learnSenses(t *Turn) {
 
 // plainWords returns the words that were said, without values and marks. The turn may be nil.
 func (t *Turn) plainWords() (words []word) {
-	if t == nil || !t.Said() {
+	if t == nil || !t.said() {
 		return nil
 	}
 	words = make([]word, 0, len(t.words))

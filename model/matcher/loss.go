@@ -116,7 +116,7 @@ func (b *batch) packTargets(readings []reading) {
 			for _, m := range t.labelled() {
 				owners[m] = d
 			}
-			asks := cmp.Or(t.labels, new(labels)).asks
+			asks := t.labels.asks
 			for _, m := range mentions {
 				b.asked.add(one(slices.Contains(asks, m.Key)), r.weight*one(len(asks) > 0))
 			}
@@ -134,7 +134,7 @@ func (b *batch) packTargets(readings []reading) {
 		b.slotClasses.add(weight, m.Key)
 	}
 	for _, m := range moves {
-		fits, weight, l := m.fits(moves), readings[m.dialogue].weight, cmp.Or(m.labels, new(labels))
+		fits, weight, l := m.fits(moves), readings[m.dialogue].weight, m.labels
 		b.next.targets, b.next.weights = append(b.next.targets, fits...), append(b.next.weights, weight/float32(len(moves)))
 		for i, other := range moves {
 			b.sameMove.add(one(m.fit(other) > wrong && other.fit(m) > wrong), weight*one(fits[i] >= 0))
@@ -155,14 +155,14 @@ func (b *batch) packTargets(readings []reading) {
 func (b *batch) addTagging(t *Turn, later []*Turn, weight float32) {
 	for _, s := range t.spans() {
 		isValue := slices.ContainsFunc(t.labelled(), func(m *Mention) bool { return m.lo == s.lo && m.hi == s.hi })
-		b.values.add(one(isValue), weight*one(t.labels != nil))
+		b.values.add(one(isValue), weight*one(t.labels.given))
 	}
 	known := t.labels
 	if t.Role == Result && len(later) > 0 {
 		known = later[0].labels
 	}
 	for act := range actCount {
-		if known == nil || known.acts == nil || known.inferred || t.Role == Result && act != Failure {
+		if known.acts == nil || known.inferred || t.Role == Result && act != Failure {
 			b.acts.add(0, 0)
 		} else {
 			b.acts.add(known.acts[act], weight)

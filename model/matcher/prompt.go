@@ -67,12 +67,12 @@ func (s *Support) prompt(state State, fields []*Mention, usable func(*Example) b
 		}
 		parts = append(parts, inWords(last.Tool)+map[bool]string{false: ": done", true: ": failed"}[p.Failed])
 	}
-	for _, f := range asked {
-		p.due = append(p.due, due{f, state.askedFor(f) - likelyAsked})
-	}
 	var items []string
 	for _, f := range p.fields {
-		items = append(items, fieldName(f)+strings.Repeat("?", int(one(state.askedFor(f) > likelyAsked)+one(state.askedFor(f) > clearlyAsked))))
+		logit := state.askedFor(f)
+		if items = append(items, fieldName(f)+strings.Repeat("?", int(one(logit > likelyAsked)+one(logit > clearlyAsked)))); logit >= maybeAsked {
+			p.due = append(p.due, due{f, logit - likelyAsked})
+		}
 	}
 	for _, m := range state.Values {
 		if p.Confirms && s.confirmed.has(m.Slot) {
@@ -103,7 +103,7 @@ func (p *Prompt) addDraft(draft Proposal, state State) {
 	words, at := "", 0
 	for i, m := range draft.Filled.mentions {
 		place, value := draft.Places[i], "_"
-		switch field := byKey(p.fields, place.Field); {
+		switch field := byKey(p.fields, place.field); {
 		case field != nil:
 			value = "[" + fieldName(field) + "]"
 		case p.Confirms && (draft.Filled.slots.has(place.Slot) && state.known.has(place.Slot) || draft.Filled.Lacking == 0):
@@ -179,25 +179,22 @@ func (p Prompt) Fill(written string) (reply string, told []*Mention) {
 // Merit is how much a reply says of what is due. Each value that it reads back counts 1, and each field that it tells
 // counts by the logit that it was asked for, so that a needless one counts against it. told is from [Prompt.Fill], or
 // nil for a reply that is made of examples.
-func (p Prompt) Merit(reply string, told []*Mention) float64 {
-	return p.merit(func(m *Mention, _ float32) bool {
-		if told != nil {
-			return slices.Contains(told, m)
+func (p Prompt) Merit(reply string, told []*Mention) (sum float64) {
+	for _, d := range p.due {
+		tells := func(o Proposal) bool {
+			return !p.Confirms && o.tells().has(d.Slot) && o.Filled.Lacking == 0 && strings.Contains(reply, o.Filled.Text)
 		}
-		return !isFlag(m) && text.Holds(reply, m.Text) || slices.ContainsFunc(p.proposals, func(o Proposal) bool {
-			return !p.Confirms && o.tells().has(m.Slot) && o.Filled.Lacking == 0 && strings.Contains(reply, o.Filled.Text)
-		})
-	})
+		if slices.Contains(told, d.Mention) || told == nil && (!isFlag(d.Mention) && text.Holds(reply, d.Text) || slices.ContainsFunc(p.proposals, tells)) {
+			sum += float64(d.worth)
+		}
+	}
+	return sum
 }
 
 // MostMerit is that of a reply that says just what is due.
-func (p Prompt) MostMerit() float64 {
-	return p.merit(func(_ *Mention, worth float32) bool { return worth > 0 })
-}
-
-func (p Prompt) merit(says func(m *Mention, worth float32) bool) (sum float64) {
+func (p Prompt) MostMerit() (sum float64) {
 	for _, d := range p.due {
-		sum += float64(d.worth * one(says(d.Mention, d.worth)))
+		sum += float64(max(0, d.worth))
 	}
 	return sum
 }

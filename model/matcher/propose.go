@@ -98,13 +98,8 @@ func (s *Support) Propose(state State, usable func(*Example) bool) ([]Proposal, 
 	if err != nil {
 		return nil, err
 	}
-	if state.System == nil {
-		s.weighOpening(state.User, examples, logits)
-	}
+	s.weighScope(state, examples, logits)
 	for i, e := range examples {
-		if e.Pinned() {
-			logits[2*i+1] += factShift
-		}
 		proposals[i] = Proposal{e, s.fill(e, state), float64(logits[2*i]), float64(sigmoid(logits[2*i+1]))}
 	}
 	byScore := func(a, b Proposal) int { return cmp.Compare(b.Score, a.Score) }
@@ -120,7 +115,7 @@ func askForMissing(sorted []Proposal) {
 	const likeliest = 3
 	missing, best, raise := sorted[0].Filled.missing, sorted[0].Score, math.NaN()
 	for _, p := range sorted[:min(len(sorted), likeliest)] {
-		missing = slices.DeleteFunc(slices.Clone(missing), func(slot int) bool { return !p.Filled.missing.has(slot) })
+		missing = where(missing, p.Filled.missing.has)
 	}
 	for i, p := range sorted {
 		if p.Role == System && p.Acts.Lead() == Request && len(p.asked) > 0 && p.asked.notIn(missing) == 0 {

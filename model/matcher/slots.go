@@ -123,7 +123,7 @@ func chains(turns []*Turn) (all []*slot) {
 	for _, said := range []bool{false, true} {
 		for n, t := range turns {
 			for i, m := range t.Mentions {
-				if m.vector == nil || t.Said() != said {
+				if m.vector == nil || t.said() != said {
 					continue
 				}
 				own, lookup := slotOf(t, i), lookupOf(turns, n)
@@ -150,7 +150,7 @@ func chains(turns []*Turn) (all []*slot) {
 
 // lookupOf returns the result that a turn words, or else the call that it leads to. There may be neither.
 func lookupOf(turns []*Turn, n int) *Turn {
-	if !turns[n].Said() {
+	if !turns[n].said() {
 		return nil
 	} else if n > 0 && turns[n-1].Role == Result {
 		return turns[n-1]
@@ -188,7 +188,7 @@ func induceSlots(dialogues [][]*Turn) (slots []*slot) {
 		s.settle(n)
 	}
 	for _, t := range slices.Concat(dialogues...) {
-		t.Mentions = where(t.Mentions, func(m *Mention) bool { return !t.Said() || m.Slot >= 0 || m.vector == nil })
+		t.Mentions = where(t.Mentions, func(m *Mention) bool { return !t.said() || m.Slot >= 0 || m.vector == nil })
 	}
 	return slots
 }

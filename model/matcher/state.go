@@ -111,7 +111,7 @@ func (s State) after(turns []*Turn) State {
 }
 
 // confirming reports whether a confirmation waits for its answer.
-func (s State) confirming() bool { return s.Open != nil && s.Open.Acts.Has(Confirm) }
+func (s State) confirming() bool { return orEmpty(s.Open).Acts.Has(Confirm) }
 
 // Gave reports whether the user has given a value for a slot.
 func (s State) Gave(slot int) bool { return s.given.has(slot) }
@@ -128,8 +128,8 @@ func (s State) confirms(value *Mention) bool {
 	})
 }
 
-// Said reports whether the user has said some words.
-func (s State) Said(words string) bool {
+// said reports whether the user has said some words.
+func (s State) said(words string) bool {
 	key := " " + text.Key(words) + " "
 	return key != "  " && slices.ContainsFunc(s.Turns, func(t *Turn) bool { return strings.Contains(t.key, key) })
 }

@@ -36,10 +36,7 @@ type Support struct {
 // Read returns the support set as the matcher reads it. Labels, where turns have them, overrule its heads.
 // If earlier is not nil, it is the reading of the first dialogues by a matcher with the same encoder and LoRA.
 func (m *Matcher) Read(ctx context.Context, dialogues []episodes.Dialogue, earlier *Support) (*Support, error) {
-	if earlier == nil {
-		return m.readAll(ctx, dialogues, nil, nil)
-	}
-	return m.readAll(ctx, dialogues, nil, earlier.dialogues[:min(len(earlier.dialogues), LessonSize)])
+	return m.readAll(ctx, dialogues, nil, cmp.Or(earlier, new(Support)).dialogues)
 }
 
 // readAll is Read. known are dialogues that this matcher has read, and encoded has the states of the first ones.
@@ -54,7 +51,7 @@ func (m *Matcher) readAll(ctx context.Context, dialogues []episodes.Dialogue, kn
 			return nil, fmt.Errorf("dialogue %.80q: %w", dialogue.ID, err)
 		}
 		for i, t := range all[d] {
-			if d < len(encoded) {
+			if d < min(len(encoded), LessonSize) {
 				t.states, t.meanings, t.words = encoded[d][i].states, encoded[d][i].meanings, slices.Clone(encoded[d][i].words)
 			}
 		}
@@ -100,7 +97,7 @@ func (m *Matcher) supportOf(dialogues [][]*Turn) *Support {
 	for _, t := range slices.Concat(dialogues...) {
 		s.lexicon.learnSenses(t)
 		for _, m := range t.Mentions {
-			if !t.Said() && m.Slot >= 0 {
+			if !t.said() && m.Slot >= 0 {
 				slotsOf[m.Key] = append(slotsOf[m.Key], m.Slot)
 			}
 		}
@@ -128,7 +125,7 @@ func (s *Support) addExamples(dialogue int, turns []*Turn, renumbered map[int]in
 	var state State
 	for i, t := range turns {
 		for _, m := range t.Mentions {
-			if n, known := s.keys[m.Key]; known && !t.Said() {
+			if n, known := s.keys[m.Key]; known && !t.said() {
 				m.Slot = n
 			}
 		}
@@ -144,7 +141,7 @@ func (s *Support) addExamples(dialogue int, turns []*Turn, renumbered map[int]in
 
 // answerTo returns the slots that the other speaker gives after the first of some turns. What the system only repeats is no answer.
 func answerTo(turns []*Turn, before State) (given slotSet) {
-	for _, m := range cmp.Or(find(turns[1:], (*Turn).Said), new(Turn)).Mentions {
+	for _, m := range orEmpty(find(turns[1:], (*Turn).said)).Mentions {
 		if turns[0].Role != User || !before.known.has(m.Slot) && find(turns[0].Mentions, func(own *Mention) bool { return own.Slot == m.Slot }) == nil {
 			given = given.with(m.Slot)
 		}
@@ -160,7 +157,7 @@ func (s *Support) addExample(e *Example) {
 	for i, m := range e.Mentions {
 		if e.Role == System && e.Acts.Has(Confirm) || e.Role == Call && e.Before.confirming() {
 			s.confirmed = s.confirmed.with(m.Slot)
-			if e.Places[i].WasSaid && m.Text == strings.ToLower(m.Text) && len(m.Text) > 3 { // common words, which another customer may choose too
+			if e.Places[i].wasSaid && m.Text == strings.ToLower(m.Text) && len(m.Text) > 3 { // common words, which another customer may choose too
 				s.lexicon.arguments[m.Text] = max(s.lexicon.arguments[m.Text], 2)
 			}
 		}

@@ -14,10 +14,12 @@ import (
 // span is some words of a turn that might be a value.
 type span struct{ lo, hi int }
 
+func (t *Turn) written(s span) string { return t.Text[t.words[s.lo].Start:t.words[s.hi-1].End] }
+
 // spans returns a turn's candidates for values, by their ends. A mark alone is none, and an e-mail address is a whole one.
 func (t *Turn) spans() (spans []span) {
 	first := 0
-	for hi := 1; hi <= len(t.words) && t.Said() && !t.fixed; hi++ {
+	for hi := 1; hi <= len(t.words) && t.said() && !t.fixed; hi++ {
 		last := t.words[hi-1].folded
 		if len(last) > 1 && strings.Contains(last, "@") {
 			spans, first = append(spans, span{hi - 1, hi}), hi
@@ -101,15 +103,12 @@ func (m *Matcher) read(readings []reading, l lexicon, labelled bool) error {
 			for act, logit := range acts.take(1) {
 				t.Acts[act] = sigmoid(logit)
 			}
-			if labelled && t.labels != nil && t.labels.acts != nil {
+			if labelled && t.labels.acts != nil {
 				t.Acts = *t.labels.acts
 			}
 			logits = append(logits, spans.take(len(t.spans())))
 		}
 		r.tag(logits, l, labelled)
-	}
-	for _, t := range newTurns(readings) {
-		t.tagged = t.Mentions
 	}
 	mentions := m.in.packMentions(newTurns(readings), func(t *Turn) []*Mention { return t.Mentions })
 	if out, err = m.run("slots", func(p *pass) []*ops.Node { return []*ops.Node{p.mentionVectors(p.cached())} }); err != nil {
@@ -152,21 +151,24 @@ func (r reading) tag(logits [][]float32, l lexicon, labelled bool) {
 			key, gain := strings.ToLower(m.Text), float32(fromTurn)
 			if len(m.folded) <= 2 { // a small number may be anything
 				gain /= 2
-			} else if !t.Said() && (key != m.Text || strings.ContainsFunc(key, unicode.IsDigit)) && !isBoolean(key) {
+			} else if !t.said() && (key != m.Text || strings.ContainsFunc(key, unicode.IsDigit)) && !isBoolean(key) {
 				gain = fromTool
 			}
 			known[key] = max(known[key], gain)
 		}
 	}
-	labelled = labelled && slices.ContainsFunc(r.turns, func(t *Turn) bool { return t.labels != nil && t.labels.mentions != nil })
+	labelled = labelled && slices.ContainsFunc(r.turns, func(t *Turn) bool { return t.labels.mentions != nil })
 	for range 1 + r.own.dialogues {
 		for i, t := range r.turns {
 			switch {
-			case i < r.from || !t.Said():
-			case labelled && t.labels != nil:
-				t.Mentions = t.labels.mentions
+			case i < r.from:
+			case !t.said():
+				t.tagged = t.Mentions
+			case labelled && t.labels.given:
+				t.Mentions, t.tagged = t.labels.mentions, t.labels.mentions
 			default:
-				t.Mentions = t.decode(logits[i-r.from], gain, r.own.dialogues == 0 && t.mayHoldValue(r.turns[max(0, i-1)]))
+				t.Mentions = t.decode(t.candidates(logits[i-r.from], gain), r.own.dialogues == 0 && t.mayHoldValue(r.turns[max(0, i-1)]))
+				t.tagged = t.Mentions
 			}
 			if t.Role != User || r.own.dialogues == 0 || i == len(r.turns)-1 {
 				note(t)
@@ -177,10 +179,7 @@ func (r reading) tag(logits [][]float32, l lexicon, labelled bool) {
 
 // A span is a value from the logit leastSpan on. In a new turn of the user's, the likeliest other from
 // lastResort on is one too if it fits a slot well.
-const (
-	leastSpan  = -1
-	lastResort = -5
-)
+const leastSpan, lastResort = -1, -5
 
 // mayHoldValue reports whether a turn of the user's states something, or is a few words in answer to a question.
 func (t *Turn) mayHoldValue(before *Turn) bool {
@@ -189,62 +188,55 @@ func (t *Turn) mayHoldValue(before *Turn) bool {
 	return t.Role == User && (t.Acts[Inform] > 0.4 || t.Acts.Has(Intent) || answers && slices.Max(t.Acts[Goodbye:]) < surelyNone)
 }
 
-// decode returns the spans that do not overlap and have the highest sum of logits, each counted once a word.
-func (t *Turn) decode(logits []float32, gainOf func(words string) float32, lenient bool) (mentions []*Mention) {
-	type path struct {
-		sum  float32
-		last *Mention // nil if the last word is no value's
-	}
-	best := make([]path, len(t.words)+1)
-	var doubtful []*Mention
-	reached := 0
+// candidates returns the spans that might be values, once their logits have their gains, in the order of their ends.
+func (t *Turn) candidates(logits []float32, gainOf func(words string) float32) (mentions []*Mention) {
 	spans := t.spans()
+	extended := func(s span) bool { // the tagger is sure that the user's value is longer
+		for i, other := range spans {
+			if other != s && other.lo <= s.lo && s.hi <= other.hi && logits[i] > 1 && t.Role == User {
+				return true
+			}
+		}
+		return false
+	}
 	for i, s := range spans {
-		for ; reached < s.hi; reached++ {
-			best[reached+1].sum = best[reached].sum
-		}
-		logit := logits[i]
-		switch gain := gainOf(strings.ToLower(t.Text[t.words[s.lo].Start:t.words[s.hi-1].End])); {
-		case gain == fromTool && !t.extended(s, logits, spans):
+		gain := gainOf(strings.ToLower(t.written(s)))
+		logit := logits[i] + min(gain, fromTurn)
+		if gain == fromTool && !extended(s) {
 			logit = fromTool
-		case (gain == fromAlignment || gain == fromOthers) && t.words[s.hi-1].End-t.words[s.lo].Start > 2:
-			logit = max(logit+min(gain, fromTurn), leastSpan+0.1)
-		case gain > 0:
-			logit += min(gain, fromTurn)
+		} else if (gain == fromAlignment || gain == fromOthers) && len(t.written(s)) > 2 {
+			logit = max(logit, leastSpan+0.1)
 		}
-		if logit < lastResort {
-			continue
-		}
-		m := t.mention(s.lo, s.hi)
-		m.certain = logit
-		if sum := best[s.lo].sum + (m.certain-leastSpan)*float32(s.hi-s.lo); sum > best[s.hi].sum && m.folded != "" {
-			best[s.hi] = path{sum, m}
-		}
-		if lenient && m.folded != "" {
-			doubtful = append(doubtful, m)
+		if logit >= lastResort && text.Key(t.written(s)) != "" {
+			mentions = append(mentions, t.mention(s.lo, s.hi))
+			mentions[len(mentions)-1].certain = logit
 		}
 	}
-	for hi := reached; hi > 0; hi-- {
-		if m := best[hi].last; m != nil {
+	return mentions
+}
+
+// decode returns the candidates that do not overlap and have the highest sum of logits, each counted once a word.
+func (t *Turn) decode(candidates []*Mention, lenient bool) (mentions []*Mention) {
+	sums, lasts := make([]float32, len(t.words)+1), make([]*Mention, len(t.words)+1) // of the best choice up to each word
+	for hi, rest := 1, candidates; hi < len(sums); hi++ {
+		for sums[hi] = sums[hi-1]; len(rest) > 0 && rest[0].hi == hi; rest = rest[1:] {
+			m := rest[0]
+			if sum := sums[m.lo] + (m.certain-leastSpan)*float32(hi-m.lo); sum > sums[hi] {
+				sums[hi], lasts[hi] = sum, m
+			}
+		}
+	}
+	for hi := len(t.words); hi > 0; hi-- {
+		if m := lasts[hi]; m != nil {
 			mentions, hi = append(mentions, m), m.lo+1
 		}
 	}
-	doubtful = slices.DeleteFunc(doubtful, func(m *Mention) bool {
-		return slices.ContainsFunc(mentions, func(sure *Mention) bool { return m.lo < sure.hi && sure.lo < m.hi })
+	doubtful := where(candidates, func(m *Mention) bool {
+		return !slices.ContainsFunc(mentions, func(sure *Mention) bool { return m.lo < sure.hi && sure.lo < m.hi })
 	})
-	if len(doubtful) > 0 && (len(mentions) == 0 || t.Acts.Has(Intent)) {
+	if lenient && len(doubtful) > 0 && (len(mentions) == 0 || t.Acts.Has(Intent)) {
 		mentions = append(mentions, slices.MaxFunc(doubtful, func(a, b *Mention) int { return cmp.Compare(a.certain, b.certain) }))
 	}
 	slices.SortFunc(mentions, func(a, b *Mention) int { return a.lo - b.lo })
 	return mentions
-}
-
-// extended reports whether the tagger is sure that the user's value is longer than a span.
-func (t *Turn) extended(s span, logits []float32, spans []span) bool {
-	for i, other := range spans {
-		if other != s && other.lo <= s.lo && s.hi <= other.hi && logits[i] > 1 && t.Role == User {
-			return true
-		}
-	}
-	return false
 }

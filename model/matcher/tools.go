@@ -26,7 +26,7 @@ func (s *Support) findTools() {
 	worded := map[string]bool{}
 	for _, e := range s.examples {
 		for _, p := range e.Places {
-			worded[p.Field] = true
+			worded[p.field] = true
 		}
 		if result := e.Before.Last(); result.Role == Result {
 			t := s.tools[result.Tool]

@@ -76,10 +76,7 @@ func (s *Support) Inherit(old *Support) {
 func prefixDigests(turns []*Turn) []digest {
 	all, hash := make([]digest, len(turns)), sha256.New()
 	for i, t := range turns {
-		fmt.Fprintf(hash, "%d %q %q\n", t.Role, t.Tool, t.Text)
-		if t.labels != nil {
-			fmt.Fprintln(hash, t.labels.acts)
-		}
+		fmt.Fprintf(hash, "%d %q %q %v %v\n", t.Role, t.Tool, t.Text, t.labels.given, t.labels.acts)
 		for _, m := range t.labelled() {
 			fmt.Fprintf(hash, "%d %q %q\n", m.Start, m.Key, m.Text)
 		}

@@ -1,6 +1,7 @@
 package matcher
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -76,10 +77,7 @@ func isName(value string) bool {
 }
 
 func spansOf(t episodes.Turn) []episodes.Span {
-	if t.Notes == nil {
-		return nil
-	}
-	return t.Notes.Spans
+	return cmp.Or(t.Notes, new(episodes.Notes)).Spans
 }
 
 // otherName returns a name that the pool has in a slot of the same name as this one's last word, or else the one given.

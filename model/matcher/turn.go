@@ -1,6 +1,7 @@
 package matcher
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -41,7 +42,7 @@ type Turn struct {
 	key    string // of a user's words, with a space at each end
 	tokens []int32
 	words  []word
-	labels *labels   // nil if it has none
+	labels labels
 	states []float32 `snapshot:"-"` // [1 + words, width], as long as they are needed
 	asked  slotSet
 	fixed  bool // a schema's reply, in which nothing is a customer's value
@@ -54,6 +55,11 @@ type Turn struct {
 	meanings                    [][]float32 // of each piece, if it was said
 	asks, context, wants, reply []float32
 }
+
+// emptyTurn stands for one that a dialogue does not have.
+var emptyTurn Turn
+
+func orEmpty(t *Turn) *Turn { return cmp.Or(t, &emptyTurn) }
 
 type word struct {
 	tokenizer.Spelling
@@ -78,8 +84,8 @@ type Mention struct {
 	kept    int     // 1 more than its slot in the large support set that is being corrected, or else 0
 }
 
-// Said reports whether the turn is the user's or the system's words.
-func (t *Turn) Said() bool { return t.Role <= System }
+// said reports whether the turn is the user's or the system's words.
+func (t *Turn) said() bool { return t.Role <= System }
 
 // Asks returns the slots that a turn asks for.
 func (t *Turn) Asks() []int { return t.asked }
