@@ -13,12 +13,15 @@ import (
 	"metatrain/retrieval"
 )
 
-// The types of a request and its reply.
 type (
-	Request  = retrieval.Request
-	Reply    = retrieval.Reply
+	// Request asks for a next turn.
+	Request = retrieval.Request
+	// Reply is an agent's next turn, or a call that must come before it.
+	Reply = retrieval.Reply
+	// Citation names the support turn that a reply came from.
 	Citation = retrieval.Citation
-	Call     = retrieval.Call
+	// Call is a tool's name, with the arguments to call it with.
+	Call = retrieval.Call
 )
 
 // Errors that a request itself causes. They are returned wrapped.

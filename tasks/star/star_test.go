@@ -35,15 +35,6 @@ func repairs(t *testing.T) *schema.Schema {
 	return s
 }
 
-func transcript(ds []episodes.Dialogue) (text string) {
-	for _, d := range ds {
-		for _, turn := range d.Turns {
-			text += turn.Text + "|"
-		}
-	}
-	return text
-}
-
 func TestViews(t *testing.T) {
 	c := catalogue{"bike_repair": repairs(t)}
 	for want, v := range map[string]view{
@@ -52,7 +43,13 @@ func TestViews(t *testing.T) {
 		", : a flat tyre [wizard] oh dear [user] monday?|query check|QUERY CHECK, : [result] full|inform full|INFORM FULL, QUERY CHECK:|query|": actionView{c, false}.view,
 		"A flat tyre|Oh dear|Monday? [result] Day: Monday; Message: Full|Monday is full.|":                                                      viewReplies,
 	} {
-		if got := transcript(v(booking)); got != want {
+		var got string
+		for _, d := range v(booking) {
+			for _, turn := range d.Turns {
+				got += turn.Text + "|"
+			}
+		}
+		if got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
