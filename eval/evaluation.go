@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"metatrain/episodes"
 	"metatrain/internal/text"
 	network "metatrain/model"
 	"metatrain/retrieval"
-	"metatrain/tasks"
 )
 
 // Options says how to evaluate. The zero value scores a model beside every baseline.
@@ -173,52 +171,5 @@ func (e *evaluation) warn(message string) {
 func (e *evaluation) note(message string) {
 	if e.Note != nil {
 		e.Note(message)
-	}
-}
-
-// prepareTask completes the records and the test set as the task has them, and takes its metrics.
-func (e *evaluation) prepareTask() error {
-	t := e.test
-	for i, r := range e.records {
-		if source := tasks.Source(r.Dialogue); slices.Contains(r.Support, source) {
-			return fmt.Errorf("dialogue %.40q is in its own support set, which gives its turns away", source)
-		}
-		if t.Blind {
-			e.records[i].Context = slices.DeleteFunc(slices.Clone(r.Context), func(turn episodes.Turn) bool { return turn.Speaker == tasks.Target })
-		}
-		if t.Truth != nil {
-			truth := t.Truth(*e.dialogues[r.Dialogue], r.Turn)
-			e.records[i].Reference, e.records[i].Bytes = truth, len(truth)
-		}
-	}
-	var names []string
-	if t.Task.Prose {
-		names = []string{"bleu1", "bleu4", "rouge_l", "chrf", "reply_length"}
-	}
-	for _, m := range t.Task.Metrics {
-		names = append(names, m.Name)
-	}
-	e.set.Task, e.set.Pooled, e.set.ByDialogue, e.metrics = t.Task.Name, t.Pooled, t.ByDialogue, metricsNamed(names...)
-	return CheckMetrics(names)
-}
-
-// lessons returns what a model is adapted to, given a support set.
-func (t Test) lessons(support []episodes.Dialogue) []episodes.Dialogue {
-	if t.Lessons == nil {
-		return support
-	}
-	return t.Lessons(support)
-}
-
-// judge gives every answer its counts, if the task has a judge.
-func (e *evaluation) judge() {
-	if e.test.Judge == nil {
-		return
-	}
-	for _, r := range e.records {
-		for system, reply := range r.Replies {
-			reply.Counts = e.test.Judge(r.Dialogue, r.Turn, e.support(r), reply.Text)
-			r.Replies[system] = reply
-		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -12,7 +11,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"metatrain/internal/output"
@@ -169,54 +167,4 @@ func folderNames(domains []string) []string {
 		names[i], taken[strings.ToLower(name)] = name, true
 	}
 	return names
-}
-
-// Prediction is one line of a DSTC8 submission.
-type Prediction struct {
-	Dialogue string `json:"dlg_id"`
-	Turn     int    `json:"predict_turn"`
-	Response string `json:"response"`
-}
-
-// ReadPredictions reads a DSTC8 submission: a folder with a results.jsonl for each domain, or one such file.
-func ReadPredictions(path string) (predictions []Prediction, _ error) {
-	names := []string{""}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		names = filesIn(path, submissionFiles)
-	}
-	for _, name := range names {
-		more, err := readLines(filepath.Join(path, name), parsePrediction)
-		if err != nil {
-			return nil, err
-		}
-		predictions = append(predictions, more...)
-	}
-	if len(predictions) == 0 {
-		return nil, fmt.Errorf("%s holds no prediction: a submission has a DOMAIN/%s for each domain", path, submissionFile)
-	}
-	return predictions, nil
-}
-
-var errPredictionShape = errors.New(`a line of a submission is {"dlg_id": ID, "predict_turn": N, "response": TEXT}`)
-
-func parsePrediction(line []byte) (Prediction, error) {
-	var raw struct {
-		Dialogue json.RawMessage `json:"dlg_id"`       // a string or a number
-		Turn     json.Number     `json:"predict_turn"` // DSTC8's README quotes it
-		Response *string         `json:"response"`
-	}
-	err := json.Unmarshal(line, &raw)
-	if errors.As(err, new(*json.SyntaxError)) {
-		return Prediction{}, fmt.Errorf("%w; %w", err, errPredictionShape)
-	}
-	var p Prediction
-	if json.Unmarshal(raw.Dialogue, &p.Dialogue) != nil && json.Unmarshal(raw.Dialogue, new(json.Number)) == nil {
-		p.Dialogue = string(raw.Dialogue)
-	}
-	turn, turnErr := strconv.Atoi(string(raw.Turn))
-	if err != nil || turnErr != nil || p.Dialogue == "" || raw.Response == nil {
-		return Prediction{}, fmt.Errorf("a field is missing or of the wrong type; %w", errPredictionShape)
-	}
-	p.Turn, p.Response = turn, *raw.Response
-	return p, nil
 }

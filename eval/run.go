@@ -14,7 +14,6 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/internal/settings"
-	"metatrain/tasks"
 )
 
 // Run evaluates an agent. It is adapted afresh to each support set, and is itself left as it was.
@@ -91,35 +90,6 @@ func (e *evaluation) admit(base model) (protocol, error) {
 	}
 	return func(ctx context.Context, support []episodes.Dialogue) (asker, error) {
 		return e.taskAsker(ctx, a, support)
-	}, nil
-}
-
-func (e *evaluation) taskAsker(ctx context.Context, base agentModel, support []episodes.Dialogue) (asker, error) {
-	t, lessons, answerers := e.test, e.test.lessons(support), map[string]tasks.Answerer{}
-	if t.Rank != nil && (base.Model() == nil || t.Answer == nil) {
-		answerers[Adapted] = t.Rank(base.Agent, support)
-	} else if adapted, err := adaptTo(ctx, base, lessons); err != nil {
-		return nil, err
-	} else {
-		answerers[Adapted] = t.Answer(adapted.(agentModel).Agent)
-	}
-	for _, b := range t.Baselines {
-		if slices.Contains(e.Baselines, b.Name) {
-			answerers[b.Name] = b.Ready(base.Agent, lessons)
-		}
-	}
-	return func(i int) (map[string]Reply, error) {
-		r, replies := e.records[i], map[string]Reply{}
-		asked := *e.dialogues[r.Dialogue]
-		asked.Turns = asked.Turns[:r.Turn:r.Turn]
-		for system, answer := range answerers {
-			text, err := answer(ctx, asked)
-			if err != nil {
-				return nil, err
-			}
-			replies[system] = Reply{Text: text}
-		}
-		return replies, ctx.Err()
 	}, nil
 }
 

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -9,9 +8,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode"
 
-	"metatrain/eval"
 	"metatrain/experiment/internal/study"
 	"metatrain/experiment/internal/track"
 )
@@ -189,47 +186,4 @@ func scoresByTokens(comparisons study.Comparisons) (plots []Plot) {
 		}
 	}
 	return plots
-}
-
-// supportPlots plots the main scores of every system and baseline against the support size.
-func supportPlots(curve study.Curve) (plots []Plot) {
-	for _, m := range curve.Headline() {
-		p := scorePlot(m, "support size", "support dialogues", "On "+curve.Title()+".")
-		p.sizes = true
-		for _, l := range curve.Lines() {
-			for i, s := range l.Sizes {
-				p.addScore(l.Name, l.Baseline, float64(curve[i].TestSet.SupportSize), s.Overall, m)
-			}
-		}
-		plots = append(plots, p)
-	}
-	return plots
-}
-
-func scorePlot(m eval.Metric, by, xLabel, note string) Plot {
-	title := []rune(m.Label + " by " + by)
-	title[0] = unicode.ToUpper(title[0])
-	p := Plot{title: string(title), xLabel: xLabel, yLabel: m.Label, Note: note, intervals: true}
-	if m.LowerIsBetter() {
-		p.yLabel += " (lower is better)"
-	}
-	return p
-}
-
-// addScore puts a score, if there is one, on the line of a name. A baseline's line is dashed.
-func (p *Plot) addScore(name string, baseline bool, x float64, scores eval.Scores, m eval.Metric) {
-	e, has := scores[m.Name]
-	if !has {
-		return
-	}
-	i := slices.IndexFunc(p.series, func(s series) bool { return s.label == name })
-	if i < 0 {
-		i = len(p.series)
-		p.series = append(p.series, series{label: name, colour: i, dash: 2 * (i / len(colours))})
-		if baseline {
-			p.series[i].dash++
-		}
-	}
-	p.series[i].points = append(p.series[i].points, point{x, e.Value, e.Low, e.High})
-	slices.SortFunc(p.series[i].points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
 }
