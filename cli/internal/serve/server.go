@@ -3,8 +3,6 @@ package serve
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,7 +10,6 @@ import (
 	"maps"
 	"net"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -161,118 +158,6 @@ func (s *Server) checkName(name string) error {
 
 func (s *Server) card(name string) object {
 	return object{"id": name, "object": "model", "created": s.started.Unix(), "owned_by": "metatrain", "speaker": SpeakerOf(s.models[name].Agent())}
-}
-
-// admit asks for the key. A server without one relies on being out of others' reach, but a web
-// page can reach loopback through the user's browser, by pointing a name of its own at it. Such a
-// request carries that name as its host. A page that uses our own name cannot read the answers, and
-// cannot send JSON without a permission that we never give.
-func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
-	switch {
-	case s.options.Key != "" && !hasKey(r, s.options.Key):
-		w.Header().Set("WWW-Authenticate", "Bearer")
-		return refuse(http.StatusUnauthorized, "invalid_api_key", `the key is missing or wrong; send it as "Authorization: Bearer KEY"`)
-	case s.options.Key == "" && !s.options.AnyHost && !isLoopback(r.Host):
-		return refuse(http.StatusForbidden, "host_not_allowed",
-			"a server without a key answers as localhost only, not as %.100q; call it so, or start it with a key or --no-key", r.Host)
-	}
-	return nil
-}
-
-// hasKey compares hashes, so that the time it takes does not even tell the key's length.
-func hasKey(r *http.Request, key string) bool {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	got, want := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(key))
-	return subtle.ConstantTimeCompare(got[:], want[:]) == 1 && strings.EqualFold(scheme, "Bearer")
-}
-
-func isLoopback(hostAndPort string) bool {
-	host := (&url.URL{Host: hostAndPort}).Hostname()
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
-}
-
-// queue runs a few jobs at a time, in the order of their arrival. A model decodes those in one
-// batch. More would finish no sooner, and each would take longer.
-type queue struct {
-	places  chan struct{} // held by the running jobs and the waiting ones
-	turn    chan struct{} // held by the running jobs
-	timeout time.Duration
-}
-
-func (q *queue) length() int { return len(q.places) }
-
-// run gives up its place as soon as ctx ends. Waiting and working each get the whole timeout: with
-// one between them, every job in a long queue would start just in time to be cut off. run returns
-// on time even if the job does not, and the job then keeps its place until it ends.
-func (q *queue) run(ctx context.Context, job func(context.Context) error) error {
-	select {
-	case q.places <- struct{}{}:
-	default:
-		return refuse(http.StatusTooManyRequests, "queue_full", "the queue of %d requests is full; try again, or raise --queue", cap(q.places)-cap(q.turn))
-	}
-	waiting, stop := context.WithTimeout(ctx, q.timeout)
-	defer stop()
-	select {
-	case q.turn <- struct{}{}:
-	case <-waiting.Done():
-		<-q.places
-		return waiting.Err()
-	}
-	working, cancel := context.WithTimeout(ctx, q.timeout)
-	done := make(chan error, 1)
-	go func() {
-		err := recovering(func() error { return job(working) })
-		cancel()
-		<-q.turn
-		<-q.places
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return err
-	case <-time.After(q.timeout):
-		return context.DeadlineExceeded
-	}
-}
-
-// refusal is an error as OpenAI's clients read it.
-type refusal struct {
-	status  int
-	Message string  `json:"message"`
-	Type    string  `json:"type"`
-	Param   *string `json:"param"`
-	Code    string  `json:"code"`
-}
-
-func (r refusal) Error() string { return r.Message }
-
-func refuse(status int, code, format string, args ...any) refusal {
-	r := refusal{status: status, Message: fmt.Sprintf(format, args...), Type: "invalid_request_error", Code: code}
-	if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
-		r.Type = "server_error"
-	}
-	return r
-}
-
-// about names the parameter that is at fault.
-func (r refusal) about(param string) refusal {
-	r.Param = &param
-	return r
-}
-
-// invalid refuses a parameter's value. The message goes on from the parameter's name.
-func invalid(param, format string, args ...any) error {
-	return refuse(http.StatusBadRequest, "invalid_value", "%s %s", param, fmt.Sprintf(format, args...)).about(param)
-}
-
-// recovering turns a panic into an error, so that it ends one piece of work and not the server.
-func recovering(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
-	return work()
 }
 
 // writeJSON fails only before it has sent anything: a client that has left is no error of ours.
