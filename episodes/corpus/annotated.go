@@ -99,9 +99,9 @@ func makersPart(path string) string {
 // frameNotes reads a Schema-Guided turn's frames, one for each service that it is about.
 func frameNotes(frames value) *episodes.Notes {
 	notes := &episodes.Notes{}
-	for _, frame := range frames.objects() {
+	for frame := range frames.objects {
 		service, state := frame.name("service"), frame.get("state").members()
-		for _, action := range frame.get("actions").objects() {
+		for action := range frame.get("actions").objects {
 			values, normal := action.get("values").texts(), action.get("canonicalvalues").texts()
 			if values == nil { // There is an act for each value, or one for none.
 				values, normal = []string{""}, nil
@@ -113,7 +113,7 @@ func frameNotes(frames value) *episodes.Notes {
 				notes.Acts = append(notes.Acts, episodes.Act{Intent: action.name("act"), Domain: service, Slot: action.name("slot"), Value: values[i], Normal: normal[i]})
 			}
 		}
-		for _, slot := range frame.get("slots").objects() {
+		for slot := range frame.get("slots").objects {
 			if !slot.has("copyfrom") { // MultiWOZ 2.2 also lists the values that were copied from another slot.
 				notes.Spans = append(notes.Spans, episodes.Span{Start: offset(slot.get("start")), End: offset(slot.get("exclusiveend")), Domain: service, Slot: slot.name("slot")})
 			}
@@ -139,7 +139,7 @@ func serviceCalls(turn object) (lookups []episodes.Lookup) {
 			lookups = append(lookups, l)
 		}
 	}
-	for _, frame := range turn.get("frames").items() {
+	for frame := range turn.get("frames").each {
 		add(frame.at("service_call"), frame.at("service_results"))
 	}
 	if services := turn.get("servicecall").members(); len(services) <= maxRecordKeys {
@@ -153,10 +153,12 @@ func serviceCalls(turn object) (lookups []episodes.Lookup) {
 // convLabNotes reads a turn's categorical, non-categorical and binary acts, and its state.
 func convLabNotes(turn object) *episodes.Notes {
 	notes := &episodes.Notes{Belief: beliefOf(turn.get("state"))}
-	for _, o := range slices.Concat(mapped(turn.get("dialogueacts").members(), value.objects)...) {
-		act := episodes.Act{Intent: o.name("intent"), Domain: o.name("domain"), Slot: o.name("slot"), Value: o.get("value").text()}
-		if notes.Acts = append(notes.Acts, act); o.has("start", "end") {
-			notes.Spans = append(notes.Spans, episodes.Span{Start: offset(o.get("start")), End: offset(o.get("end")), Domain: act.Domain, Slot: act.Slot, Normal: act.Value})
+	for _, kind := range turn.get("dialogueacts").members() {
+		for o := range kind.objects {
+			act := episodes.Act{Intent: o.name("intent"), Domain: o.name("domain"), Slot: o.name("slot"), Value: o.get("value").text()}
+			if notes.Acts = append(notes.Acts, act); o.has("start", "end") {
+				notes.Spans = append(notes.Spans, episodes.Span{Start: offset(o.get("start")), End: offset(o.get("end")), Domain: act.Domain, Slot: act.Slot, Normal: act.Value})
+			}
 		}
 	}
 	return notes
@@ -164,8 +166,8 @@ func convLabNotes(turn object) *episodes.Notes {
 
 func crossWOZNotes(turn object) *episodes.Notes {
 	notes := &episodes.Notes{State: turn.get("userstate", "sysstate").compact(), InitialState: turn.get("sysstateinit").compact()}
-	for _, act := range mapped(turn.get("dialogact").items(), value.texts) {
-		if len(act) == 4 { // The intent comes first, although the corpus's README puts the domain there.
+	for item := range turn.get("dialogact").each {
+		if act := item.texts(); len(act) == 4 { // The intent comes first, although the corpus's README puts the domain there.
 			notes.Acts = append(notes.Acts, episodes.Act{Intent: act[0], Domain: act[1], Slot: act[2], Value: act[3]})
 		}
 	}
@@ -198,7 +200,7 @@ func multiWOZAct(label string, slot, said value) episodes.Act {
 func multiWOZNotes(turn object, words string, untokenised bool) (*episodes.Notes, error) {
 	notes := &episodes.Notes{}
 	for _, label := range turn.get("dialogact").members() {
-		for _, pair := range label.items() {
+		for pair := range label.each {
 			notes.Acts = append(notes.Acts, multiWOZAct(label.key, pair.at("0"), pair.at("1")))
 		}
 	}
@@ -211,7 +213,7 @@ func multiWOZNotes(turn object, words string, untokenised bool) (*episodes.Notes
 			edges = append(edges, i)
 		}
 	}
-	for _, item := range turn.get("spaninfo").items() {
+	for item := range turn.get("spaninfo").each {
 		act, first, last := multiWOZAct(item.at("0").text(), item.at("1"), item.at("2")), offset(item.at("3")), offset(item.at("4"))
 		if min(first, last) < 0 || max(first, last) >= len(edges)/2 {
 			return notes, fmt.Errorf("the span of %.40q, from word %d to %d, is outside its text of %d words", act.Slot, first, last, len(edges)/2)

@@ -84,7 +84,8 @@ func endOfValue(s string, limit int) (end int, err error) {
 			for i++; i < len(s) && s[i] != '"'; i++ {
 				if s[i] == '\n' { // No string spans lines, so the fault is here.
 					return i + 1, nil
-				} else if s[i] == '\\' {
+				}
+				if s[i] == '\\' {
 					i++
 				}
 			}
@@ -135,7 +136,7 @@ func (p *parser) search(v value, id string, depth int) (found bool) {
 		return true
 	}
 	if depth < maxWrapping {
-		for _, item := range v.items() {
+		for item := range v.each {
 			found = p.search(item, "", depth+1) || found
 		}
 		found = found || p.searchMembers(o, depth+1)

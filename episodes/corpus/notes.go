@@ -69,7 +69,8 @@ func ownNotes(v value) (*episodes.Notes, error) {
 	if json.Unmarshal([]byte(v.Raw), &own) != nil {
 		return &own.Notes, errors.New(`the notes are not like {"acts": [{"intent": "inform"}], "spans": [{"start": 0, "end": 6, "slot": "day"}], "belief": [{"slot": "day", "values": ["Monday"]}]}`)
 	}
-	for _, o := range v.members().get("spans").objects() {
+	for _, raw := range own.Spans {
+		o := parse(raw).members()
 		span := episodes.Span{Start: offset(o.get("start")), End: offset(o.get("end")), Domain: o.name("domain"), Slot: o.name("slot"), Normal: o.get("normal").text()}
 		own.Notes.Spans = append(own.Notes.Spans, span)
 	}

@@ -24,7 +24,7 @@ func (p *parser) readSTAR(o object, line int) {
 		p.fail(line, "a STAR dialogue's Events must be a list; download the corpus again")
 	}
 	d := describeSTAR(o)
-	for _, event := range o.get("events").items() {
+	for event := range o.get("events").each {
 		switch action, n := event.Get("Action").Str, len(d.Lookups); {
 		case action == "instruct" && p.options.unguided:
 			return
@@ -43,7 +43,7 @@ func describeSTAR(o object) episodes.Dialogue {
 	d := episodes.Dialogue{ID: o.name("dialogueid"), Corpus: star, Kind: "unhappy", Turns: []episodes.Turn{}}
 	scenario := o.get("scenario").members()
 	var domains, tasks []string
-	for _, capability := range scenario.get("wizardcapabilities").objects() {
+	for capability := range scenario.get("wizardcapabilities").objects {
 		prefix, _, _ := strings.Cut(capability.name("task"), "_") // The domain is null in 135 trivia dialogues.
 		domains, tasks = append(domains, cmp.Or(capability.name("domain"), prefix)), append(tasks, capability.name("task"))
 	}
@@ -64,7 +64,7 @@ func (p *parser) starTurn(event value, typed bool) episodes.Turn {
 		p.fail(p.lineOf(event), "this STAR event has no Text or no Agent; download the corpus again")
 	}
 	// Three typed replies have a label, which SAM does not ask for.
-	if label, item := event.at("ActionLabel").text(), event.at("PrimaryItem").compact(); label != "" && !(typed && p.options.unguided) {
+	if label, item := event.at("ActionLabel").text(), event.at("PrimaryItem").compact(); label != "" && (!typed || !p.options.unguided) {
 		t.Notes = &episodes.Notes{Action: label, Acts: []episodes.Act{{Intent: label}}, Item: item}
 	} else if item != nil {
 		t.Notes = &episodes.Notes{Item: item}
@@ -86,7 +86,7 @@ func (p *parser) readSpanExample(o object, line int) {
 		d.Dialogue = episodes.Dialogue{ID: fmt.Sprintf("%s-%d", name, p.records+1), Domain: "restaurant", Corpus: restaurant8k, Part: strings.TrimSuffix(name, "_0")}
 	}
 	notes := &episodes.Notes{Asked: o.get("context").members().get("requestedslots").texts()}
-	for _, label := range o.get("labels").objects() {
+	for label := range o.get("labels").objects {
 		span := append(label.get("valuespan").members(), textValue("startindex", "0")) // A zero is left out.
 		notes.Spans = append(notes.Spans, episodes.Span{Start: offset(span.get("startindex")), End: offset(span.get("endindex")), Domain: d.Domain, Slot: label.name("slot")})
 	}

@@ -248,16 +248,15 @@ func (p *parser) isLabelledPair(v value) bool {
 
 // namesSpeakers reports whether a field holds one dialogue's messages with their speakers, in a
 // list or a tree.
-func (p *parser) namesSpeakers(m value) (is bool) {
-	if !m.IsArray() {
-		return m.IsObject() && (turnsField.has(m.folded) && isMapping(m) || m.Get("replies").IsArray() && p.isMessage(m.members()))
+func (p *parser) namesSpeakers(m value) bool {
+	for item := range m.each {
+		if o := p.messageFields(item); p.isMessage(o) && !p.namesDialogue(o) || p.isLabelledPair(item) {
+			return true
+		} else if p.namesDialogue(o) || !o.has(kindField.keys...) { // Only events may come first.
+			return false
+		}
 	}
-	m.ForEach(func(_, item gjson.Result) bool {
-		o := p.messageFields(value{Result: item})
-		is = p.isMessage(o) && !p.namesDialogue(o) || p.isLabelledPair(value{Result: item})
-		return !is && !p.namesDialogue(o) && o.has(kindField.keys...) // Events may come first.
-	})
-	return is
+	return m.IsObject() && (turnsField.has(m.folded) && isMapping(m) || m.Get("replies").IsArray() && p.isMessage(m.members()))
 }
 
 // isMapping reports whether v keys the messages of a tree by their ids.

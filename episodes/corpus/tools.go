@@ -37,7 +37,7 @@ func parseCalls(v value) []toolUse {
 
 // readToolMessage reads a message whose speaker is a tool, or a call to one.
 func (p *parser) readToolMessage(m *message, o object, content value) {
-	for _, part := range content.items() {
+	for part := range content.each {
 		uses, _ := toolPart(part.members())
 		m.tools = append(m.tools, uses...)
 	}

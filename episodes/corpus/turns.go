@@ -43,6 +43,7 @@ func (p *parser) readTexts(d *draft, items []value) {
 		m := message{text: item.text(), line: d.line}
 		if !item.isScalar() {
 			p.fail(p.lineOf(item), "turn %d is %.40s, not a text like the first; repair it", i+1, item.Raw)
+			return
 		} else if named {
 			name, rest := splitLabel(m.text)
 			m.speaker, m.text = name, strings.TrimSpace(rest)

@@ -23,6 +23,8 @@ type value struct {
 // object is a JSON object's members or a row's cells, in order.
 type object []value
 
+func parse(raw []byte) value { return value{Result: gjson.ParseBytes(raw)} }
+
 // textValue returns a text as the value of a key that is folded already.
 func textValue(key, s string) value {
 	return value{gjson.Result{Type: gjson.String, Str: s}, key, key}
@@ -40,16 +42,19 @@ func (v value) members() (o object) {
 	return o
 }
 
-// items returns those of a list, each knowing its offset in the file.
-func (v value) items() (items []value) {
+// each yields the items of a list, each knowing its offset in the file.
+func (v value) each(yield func(value) bool) {
 	if v.IsArray() {
-		v.ForEach(func(_, item gjson.Result) bool { items = append(items, value{Result: item}); return true })
+		v.ForEach(func(_, item gjson.Result) bool { return yield(value{Result: item}) })
 	}
-	return items
 }
 
-// objects returns the members of each item of a list.
-func (v value) objects() []object { return mapped(v.items(), value.members) }
+func (v value) items() []value { return slices.Collect(v.each) }
+
+// objects yields the members of each item of a list.
+func (v value) objects(yield func(object) bool) {
+	v.each(func(item value) bool { return yield(item.members()) })
+}
 
 // oneOrAll returns the items of a list, or an object alone.
 func (v value) oneOrAll() []value {
@@ -88,7 +93,7 @@ func (v value) filled() bool {
 	if v.IsArray() {
 		return v.first().Exists()
 	}
-	return v.Type != gjson.Null && v.Type != gjson.False && !(v.isText() && blank(v.Str))
+	return v.Type != gjson.Null && v.Type != gjson.False && (!v.isText() || !blank(v.Str))
 }
 
 // compact returns a copy of v without white space, or nil if it is absent.

@@ -34,7 +34,7 @@ func Worded(d episodes.Dialogue) episodes.Dialogue {
 		for _, act := range actsOf(turn, "OFFER") {
 			offered[act.Slot] = cmp.Or(act.Normal, act.Value)
 		}
-		items := value{Result: gjson.ParseBytes(last.Result)}.items()
+		items := parse(last.Result).items()
 		if !called && (len(offered) == 0 || items == nil) {
 			continue
 		}
@@ -56,7 +56,7 @@ func Worded(d episodes.Dialogue) episodes.Dialogue {
 			})
 			result = append(result, inWords(items[max(at, 0)], d.Turns[:i], d.Turns[i:])...)
 		}
-		arguments := inWords(value{Result: gjson.ParseBytes(last.Constraints)}, d.Turns[:i], nil)
+		arguments := inWords(parse(last.Constraints), d.Turns[:i], nil)
 		d.Lookups = append(d.Lookups, episodes.Lookup{Before: i, API: last.API, Constraints: flatObject(arguments), Result: flatObject(result), Total: -1})
 	}
 	return d
