@@ -164,7 +164,7 @@ func common(a, b []string) int { return len(a) + len(b) - len(set(slices.Concat(
 // Confidence returns the chance that a guess is right, given its score, its best rival's and the number
 // of its class's examples, where one query in five is of no known class.
 //
-// The weights are a logistic regression on tables of many Sizes and shapes, made from Banking77's
+// The weights are a logistic regression on tables of many sizes and shapes, made from Banking77's
 // training questions and the project's written facts. They are not fitted to each table: leaving its
 // examples out says nothing of the classes that have one, and too much where they are near copies.
 func Confidence(score, rival float64, examples int) float64 {
