@@ -3,7 +3,6 @@ package matcher
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"metatrain/episodes/schema"
 	"metatrain/internal/text"
@@ -24,7 +23,7 @@ func (r *row) addNode(n *node, unguided bool) {
 		place = min(place, slices.Index(schema.Places, "ask"))
 	}
 	r.oneOf(place, len(schema.Places))
-	r.add(one(text.IsQuestion(n.Text)), one(len(n.blanks) > 0), n.Acts[Request], n.Acts[Failure])
+	r.add(one(text.IsQuestion(n.Text)), one(n.blank), n.Acts[Request], n.Acts[Failure])
 }
 
 // features describe the dialogue, whichever action comes next. best is the schema that fits it best.
@@ -38,7 +37,7 @@ func (p *progress) features(best *progress, unguided bool) (r row) {
 	}
 	r.addNode(p.last, unguided)
 	r.add(one(p.left), one(p.typed), logOf(len(p.taken)), one(schema.IsQuery(p.before.label)), logOf(values))
-	r.add(one(e.Role == User), one(e.Lookup != nil), one(e.Lookup != nil && e.found.Text == ""), one(e.Text == ""))
+	r.add(one(e.Role == User), one(e.Lookup != nil), one(e.Lookup != nil && len(schema.Fields(*e.Lookup)) == 0), one(e.Text == ""))
 	r.add(logOf(len(e.words)), one(text.IsQuestion(e.Text)), logOf(len(e.Mentions)))
 	r.add(e.Acts[Success], e.Acts[Failure], e.Acts[Inform], e.Acts[Request], e.Acts[Goodbye], e.Acts[Greet])
 	r.add(e.Acts[Intent:]...)
@@ -55,25 +54,21 @@ func (p *progress) actionFeatures(n *node, unguided bool) (r row) {
 			answered[i] = max(answered[i], sign)
 		}
 	}
-	var filled float32 // the share of its blanks that the result names
-	for _, name := range n.blanks {
-		filled += one(e.Lookup != nil && strings.Contains(e.found.Text, name)) / float32(len(n.blanks))
-	}
 	r.addNode(n, unguided)
 	r.add(one(p.taken[n] > 0), one(p.taken[n] > 1), one(n == p.last && !slices.Contains(p.Ways(n.label), n.label)), one(n == p.before))
 	r.add(one(schema.DomainOf(n.label) == schema.DomainOf(p.Task)))
 	for _, sign := range answered {
 		r.add(4 * (sign - usualSign)) // about as large as the others
 	}
-	r.add(resemblance(e.Turn, n.Turn), dot(e.wants, n.reply), covered(n.topic, e.Turn), filled)
+	r.add(resemblance(e.Turn, n.Turn), dot(e.wants, n.reply))
 	r.add(reports*dot(e.reply, n.reply), reports*(2*e.Acts[Failure]-1)*(2*n.Acts[Failure]-1))
 	return r
 }
 
 // answerSigns say that the user has told what a question is after. A value fits what it asks for, or fits it
 // better than the other questions. A word is near its topic, or nearer than to the others'. The whole turn is
-// near its text or its topic, or has words that cover those.
-type answerSigns [8]float32
+// near its text or its topic.
+type answerSigns [6]float32
 
 func (g *graph) answerSigns(e *event, question *node) answerSigns {
 	signs, known := e.answers[question]
@@ -98,23 +93,11 @@ func (g *graph) answerSigns(e *event, question *node) answerSigns {
 		}
 	}
 	signs[4], signs[5] = resemblance(e.Turn, question.Turn), resemblance(e.Turn, question.topic)
-	signs[6], signs[7] = covered(question.Turn, e.Turn), covered(question.topic, e.Turn)
 	e.answers[question] = signs
 	return signs
 }
 
 const usualSign = 0.3
-
-// covered returns how well the words of one turn are matched among another's.
-func covered(t, by *Turn) float32 {
-	mean, _ := coverage(t.words, func(i int) (best float32) {
-		for _, w := range by.words {
-			best = max(best, dot(w.sense, t.words[i].sense))
-		}
-		return best
-	})
-	return mean
-}
 
 // graphFeatures say how the graph leads to an action, and how like the latest event is to its condition.
 func (p *progress) graphFeatures(n *node, way, skipped int) (r row) {

@@ -23,7 +23,7 @@ type progress struct {
 }
 
 // A schema fits a dialogue as far as the user's turns are near its name, its nearest reply and all its replies,
-// the system's turns are its replies, and the look-ups are near its name and a reply.
+// the system's turns are its replies, and the look-ups are among its actions.
 const (
 	byTitle = iota
 	byNearest
@@ -53,14 +53,14 @@ func (p *progress) follow(e *event, told bool) {
 	action, led := p.nodes[e.action], p.latest.Turn
 	switch p.latest = e; {
 	case e.Lookup != nil:
-		for _, names := range []*Turn{e.given, e.found} {
-			nearest, _ := p.nearness(names)
-			p.fit[byLookups] += nearest + resemblance(names, p.title)
-		}
 		p.fit[byLookups], p.typed = p.fit[byLookups]+one(action != nil)/2, false
 	case e.Role == User:
 		const fewWords = 8 // say little of the task
-		nearest, mean := p.nearness(e.Turn)
+		var nearest, mean float32
+		for _, n := range p.actions {
+			like := resemblance(e.Turn, n.Turn)
+			nearest, mean = max(nearest, like), mean+like/float32(len(p.actions))
+		}
 		for by, fit := range []float32{byTitle: resemblance(e.Turn, p.title), byNearest: nearest, byAll: 2 * mean} {
 			p.fit[by] += fit * min(1, float32(len(e.words))/fewWords)
 		}
@@ -80,15 +80,6 @@ func (p *progress) follow(e *event, told bool) {
 	}
 }
 
-// nearness is how near a text is in meaning to the nearest reply, and to them all.
-func (g *graph) nearness(t *Turn) (nearest, mean float32) {
-	for _, n := range g.actions {
-		like := resemblance(t, n.Turn)
-		nearest, mean = max(nearest, like), mean+like/float32(len(g.actions))
-	}
-	return nearest, mean
-}
-
 // A turn is a reply of the schema's if it has so much of its wording, or else if it is so near in meaning.
 const sameWording, sameMeaning = 0.8, 0.6
 
@@ -101,7 +92,7 @@ func (p *progress) recognise(t *Turn) (action *node, match float32) {
 		for _, word := range n.wording {
 			shared += one(slices.Contains(words, word))
 		}
-		extra := max(0, float32(len(words))-shared) * one(len(n.blanks) == 0) // a blank may stand for any words
+		extra := max(0, float32(len(words))-shared) * one(!n.blank) // a blank may stand for any words
 		like := resemblance(t, n.Turn) * sameWording
 		if worded := shared / (float32(len(n.wording)) + extra); worded > sameWording {
 			like = worded/sameWording + shared/100

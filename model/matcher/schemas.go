@@ -1,14 +1,11 @@
 package matcher
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"metatrain/episodes"
 	"metatrain/episodes/schema"
@@ -40,17 +37,16 @@ type node struct {
 	label   string
 	topic   *Turn    // the words of its label, without its domain's
 	wording []string // the words of its text, without its blanks
-	blanks  []string
-	place   int // in schema.Places
+	blank   bool     // its text has one
+	place   int      // in schema.Places
 }
 
 // event is a turn or a look-up that has been read.
 type event struct {
 	schema.Event
-	*Turn                              // what was said, or a result's message, which may be empty
-	action       string                // that it is labelled with
-	given, found *Turn                 // the names of a look-up's arguments, and of its result's fields
-	answers      map[*node]answerSigns // of a user's turn, as far as they have been needed
+	*Turn                         // what was said, or a result's message, which may be empty
+	action  string                // that it is labelled with
+	answers map[*node]answerSigns // of a user's turn, as far as they have been needed
 }
 
 // ReadSchemas returns schemas, given by their tasks, as the matcher reads them.
@@ -83,14 +79,11 @@ func (s *Schemas) readGraph(ctx context.Context, task *schema.Schema) (g *graph,
 	g = &graph{Schema: task, nodes: map[string]*node{}}
 	for _, label := range slices.Concat([]string{"", schema.Custom}, task.Actions, task.Conditions) {
 		reply, place := task.Texts[label], strings.TrimRight(task.Place(label), " 0123456789")
-		n := &node{label: label, wording: text.Folded(schema.Blank.ReplaceAllString(reply, " ")), place: slices.Index(schema.Places, place)}
+		n := &node{label: label, blank: schema.Blank.MatchString(reply), wording: text.Folded(schema.Blank.ReplaceAllString(reply, " ")), place: slices.Index(schema.Places, place)}
 		if n.Turn, err = s.readAlone(ctx, strings.ReplaceAll(schema.Blank.ReplaceAllString(reply, "$1"), "_", " ")); err != nil {
 			return nil, err
 		} else if n.topic, err = s.readAlone(ctx, spaced(strings.TrimPrefix(strings.TrimPrefix(label, schema.DomainOf(task.Task)+"_"), "ask_"))); err != nil {
 			return nil, err
-		}
-		for _, blank := range schema.Blank.FindAllStringSubmatch(reply, -1) {
-			n.blanks = append(n.blanks, spaced(blank[1]))
 		}
 		if g.nodes[label] = n; label == schema.Custom || task.Has(label) {
 			g.actions = append(g.actions, n)
@@ -155,7 +148,7 @@ func (s *Schemas) read(ctx context.Context, d episodes.Dialogue) (events []*even
 		e := &event{Event: happened, action: happened.Action(), answers: map[*node]answerSigns{}}
 		if events = append(events, e); e.Lookup == nil {
 			e.Turn, turns = turns[0], turns[1:]
-		} else if err := s.readLookup(ctx, e); err != nil {
+		} else if e.Turn, err = s.readAlone(ctx, messageOf(*e.Lookup)); err != nil {
 			return nil, fmt.Errorf("dialogue %.80q: %w", d.ID, err)
 		}
 	}
@@ -163,21 +156,11 @@ func (s *Schemas) read(ctx context.Context, d episodes.Dialogue) (events []*even
 	return events, nil
 }
 
-func (s *Schemas) readLookup(ctx context.Context, e *event) error {
-	var message string
-	var given, found []string
-	for _, f := range schema.Fields(*e.Lookup) {
-		if found = append(found, f.Key); f.IsMessage() {
+func messageOf(l episodes.Lookup) (message string) {
+	for _, f := range schema.Fields(l) {
+		if f.IsMessage() {
 			message = f.Value
 		}
 	}
-	for _, constraint := range gjson.ParseBytes(e.Lookup.Constraints).Array() {
-		given = slices.AppendSeq(given, maps.Keys(constraint.Map()))
-	}
-	slices.Sort(given)
-	var errs [3]error
-	e.Turn, errs[0] = s.readAlone(ctx, message)
-	e.given, errs[1] = s.readAlone(ctx, inWords(strings.Join(slices.Compact(given), ", ")))
-	e.found, errs[2] = s.readAlone(ctx, inWords(strings.Join(found, ", ")))
-	return cmp.Or(errs[:]...)
+	return message
 }
