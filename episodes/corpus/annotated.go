@@ -2,14 +2,10 @@ package corpus
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/tidwall/gjson"
 
 	"metatrain/episodes"
 )
@@ -96,60 +92,6 @@ func makersPart(path string) string {
 	return map[string]string{"train": "train", "dev": "validation", "val": "validation", "test": "test"}[stem(path)]
 }
 
-// frameNotes reads a Schema-Guided turn's frames, one for each service that it is about.
-func frameNotes(frames value) *episodes.Notes {
-	notes := &episodes.Notes{}
-	for frame := range frames.objects {
-		service, state := frame.name("service"), frame.get("state").members()
-		for action := range frame.get("actions").objects {
-			values, normal := action.get("values").texts(), action.get("canonicalvalues").texts()
-			if values == nil { // There is an act for each value, or one for none.
-				values, normal = []string{""}, nil
-			}
-			if len(normal) != len(values) {
-				normal = values
-			}
-			for i := range values {
-				notes.Acts = append(notes.Acts, episodes.Act{Intent: action.name("act"), Domain: service, Slot: action.name("slot"), Value: values[i], Normal: normal[i]})
-			}
-		}
-		for slot := range frame.get("slots").objects {
-			if !slot.has("copyfrom") { // MultiWOZ 2.2 also lists the values that were copied from another slot.
-				notes.Spans = append(notes.Spans, episodes.Span{Start: offset(slot.get("start")), End: offset(slot.get("exclusiveend")), Domain: service, Slot: slot.name("slot")})
-			}
-		}
-		if intent := state.name("activeintent"); intent != "" && intent != "NONE" {
-			notes.Intent = intent
-		}
-		for _, slot := range state.get("slotvalues").members() {
-			notes.Belief = append(notes.Belief, episodes.SlotValue{Domain: service, Slot: strings.Clone(slot.key), Values: slot.texts()})
-		}
-	}
-	return notes
-}
-
-// serviceCalls returns the look-ups that Schema-Guided Dialogue and ConvLab-3 note on a turn.
-func serviceCalls(turn object) (lookups []episodes.Lookup) {
-	add := func(call, results value) {
-		if t := parseTool(call.members(), false); t.name != "" {
-			l := episodes.Lookup{API: t.name, Constraints: t.value, Total: len(results.items())}
-			if l.Total > 0 {
-				l.Result = toolValue(results)
-			}
-			lookups = append(lookups, l)
-		}
-	}
-	for frame := range turn.get("frames").each {
-		add(frame.at("service_call"), frame.at("service_results"))
-	}
-	if services := turn.get("servicecall").members(); len(services) <= maxRecordKeys {
-		for _, service := range services {
-			add(service, turn.get("dbresults").at(gjson.Escape(service.key)))
-		}
-	}
-	return lookups
-}
-
 // convLabNotes reads a turn's categorical, non-categorical and binary acts, and its state.
 func convLabNotes(turn object) *episodes.Notes {
 	notes := &episodes.Notes{Belief: beliefOf(turn.get("state"))}
@@ -172,56 +114,6 @@ func crossWOZNotes(turn object) *episodes.Notes {
 		}
 	}
 	return notes
-}
-
-// isMultiWOZ reports whether a record is in MultiWOZ's own format, where the user opens.
-func isMultiWOZ(o object) bool {
-	return o.get("goal").IsObject() && o.get("log").first().Get("metadata").IsObject()
-}
-
-// multiWOZSlots has the state's names for the slots that the acts abbreviate.
-var multiWOZSlots = map[string]string{"Price": "pricerange", "Depart": "departure", "Dest": "destination", "Leave": "leaveAt", "Arrive": "arriveBy"}
-
-// multiWOZAct returns the act of a label such as "Hotel-Inform".
-func multiWOZAct(label string, slot, said value) episodes.Act {
-	domain, intent, _ := strings.Cut(strings.Clone(label), "-")
-	act := episodes.Act{Intent: intent, Domain: strings.ToLower(domain)}
-	if slot.Str != "none" {
-		act.Slot = cmp.Or(multiWOZSlots[slot.Str], strings.ToLower(slot.text()))
-	}
-	if said.Str != "none" && said.Str != "?" {
-		act.Value = said.text()
-	}
-	return act
-}
-
-// multiWOZNotes reads a turn's acts and their spans, which count words and include their last. They
-// count the words of ConvLab's tokenised text, so in the makers' own files they are of no use.
-func multiWOZNotes(turn object, words string, untokenised bool) (*episodes.Notes, error) {
-	notes := &episodes.Notes{}
-	for _, label := range turn.get("dialogact").members() {
-		for pair := range label.each {
-			notes.Acts = append(notes.Acts, multiWOZAct(label.key, pair.at("0"), pair.at("1")))
-		}
-	}
-	if untokenised {
-		return notes, nil
-	}
-	var edges []int // where each word starts and ends
-	for i, r := range []rune(words + " ") {
-		if inside := len(edges)%2 == 1; inside == unicode.IsSpace(r) {
-			edges = append(edges, i)
-		}
-	}
-	for item := range turn.get("spaninfo").each {
-		act, first, last := multiWOZAct(item.at("0").text(), item.at("1"), item.at("2")), offset(item.at("3")), offset(item.at("4"))
-		if min(first, last) < 0 || max(first, last) >= len(edges)/2 {
-			return notes, fmt.Errorf("the span of %.40q, from word %d to %d, is outside its text of %d words", act.Slot, first, last, len(edges)/2)
-		} else if act.Slot != "" {
-			notes.Spans = append(notes.Spans, episodes.Span{Start: edges[2*first], End: edges[2*last+1], Domain: act.Domain, Slot: act.Slot, Normal: act.Value})
-		}
-	}
-	return notes, nil
 }
 
 // beliefOf returns the filled slots of a state that is keyed by domain and then by slot. MultiWOZ
