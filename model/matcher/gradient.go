@@ -165,37 +165,3 @@ func (m *Matcher) learnScoring(l Lesson, moves []move) error {
 	}
 	return m.learnScores(turnScorer, features, m.in.scorer.loss)
 }
-
-// Adapts reports whether the inner loop tunes a parameter. It leaves alone the acts, on which the guards
-// rest, and the scorer, which knows no domain.
-func Adapts(name string) bool {
-	return slices.Contains([]string{"tagger", "slots", "views"}, headOf(name))
-}
-
-// LessonSize is how many dialogues the inner loop learns from, at most. Only their states are kept.
-const LessonSize = 16
-
-// Lesson returns the first dialogues, with the labels that they give themselves for the inner loop. Those cost
-// nothing: a call names the slots of the words that it repeats, a confirmation shows which of the user's words
-// were values, and turns that ask for or say the same slots are right replies for each other. Where the set has
-// acts and spans of its own, it has been read by them, and they are the labels.
-func (s *Support) Lesson() Lesson {
-	dialogues := make([][]*Turn, min(len(s.dialogues), LessonSize))
-	for d := range dialogues {
-		for i, t := range s.dialogues[d] {
-			labelled := *t
-			labelled.labels = t.inferLabels(s.dialogues[d][i+1:])
-			dialogues[d] = append(dialogues[d], &labelled)
-		}
-	}
-	return lessonOf(dialogues)
-}
-
-// LessonGradient sets the gradients to those of a lesson's loss. If only heads are trained, it reads the cached states.
-func (m *Matcher) LessonGradient(l Lesson, seed uint64) (model.Loss, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.beginStep(seed)
-	err := m.learnReading(l)
-	return model.Loss{Mixed: m.in.readingLoss(), LM: m.in.readingLoss(), Weight: 1}, err
-}

@@ -3,7 +3,6 @@ package matcher
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"metatrain/episodes"
@@ -45,32 +44,6 @@ func labelsOf(t *Turn, notes *episodes.Notes) labels {
 			l.tells = append(l.tells, a.Slot)
 		case a.Slot == "intent" && a.Value != "":
 			l.intent = a.Value
-		}
-	}
-	return l
-}
-
-// inferLabels returns what a support set has made of one of its turns.
-func (t *Turn) inferLabels(later []*Turn) labels {
-	l := labels{given: true, acts: &t.Acts, inferred: true}
-	for _, slot := range t.asked {
-		l.asks = append(l.asks, strconv.Itoa(slot))
-	}
-	for _, m := range t.Mentions {
-		if t.Role == User && m.Key == "" && len(later) > 1 && later[0].Role == System && later[0].Acts.Lead() == Request && later[0].asked.has(m.Slot) &&
-			slices.ContainsFunc(later[1].Mentions, func(next *Mention) bool { return next.Slot == m.Slot && next.folded != m.folded }) {
-			continue // the system went on to ask for that slot, so this was none of its values
-		}
-		named := *m
-		named.Key = strconv.Itoa(m.Slot)
-		if l.mentions = append(l.mentions, &named); t.Acts.Lead() == Inform {
-			l.tells = append(l.tells, named.Key)
-		}
-	}
-	if lead := t.Acts.Lead(); t.Role == System && (lead == Fact || lead == Inform && len(l.tells) == 0 || lead == Request && len(l.asks) == 0) {
-		l.tells = []string{t.Template()}
-		if lead == Request {
-			l.asks = l.tells
 		}
 	}
 	return l
