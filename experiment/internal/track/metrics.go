@@ -1,9 +1,11 @@
 package track
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -26,10 +28,16 @@ type Value float64
 
 // MarshalJSON implements json.Marshaler.
 func (v Value) MarshalJSON() ([]byte, error) {
-	if f := float64(v); math.IsNaN(f) || math.IsInf(f, 0) {
-		return json.Marshal(strings.NewReplacer("+", "", "Inf", "Infinity").Replace(fmt.Sprint(f)))
+	switch f := float64(v); {
+	case math.IsNaN(f):
+		return []byte(`"NaN"`), nil
+	case math.IsInf(f, 1):
+		return []byte(`"Infinity"`), nil
+	case math.IsInf(f, -1):
+		return []byte(`"-Infinity"`), nil
+	default:
+		return json.Marshal(f)
 	}
-	return json.Marshal(float64(v))
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -48,28 +56,39 @@ type Point struct {
 // Curves returns the points of every metric, in the order of their steps.
 func (r *Record) Curves() (map[string][]Point, error) {
 	curves := map[string][]Point{}
-	rows, err := r.rows(0)
-	for _, row := range rows {
+	err := r.scan(0, func(row Row) error {
 		for key, v := range row.Values {
 			curves[key] = append(curves[key], Point{row.Step, float64(v)})
 		}
-	}
+		return nil
+	})
 	return curves, err
 }
 
-// rows returns the rows from a byte offset on. A last line without its newline is being written, or
+// scan visits the rows from a byte offset on. A last line without its newline is being written, or
 // was cut off by a crash, and is not a row.
-func (r *Record) rows(offset int64) (rows []Row, _ error) {
-	path := filepath.Join(r.Dir, metricsFile)
-	data, err := os.ReadFile(path)
-	data = data[:bytes.LastIndexByte(data, '\n')+1]
-	for line := range bytes.Lines(data[min(offset, int64(len(data))):]) {
-		offset += int64(len(line))
-		next := Row{end: offset}
-		if err := json.Unmarshal(line, &next); err != nil {
-			return rows, fmt.Errorf("%s:%d is damaged (%w): delete that line", path, bytes.Count(data[:offset], []byte("\n")), err)
-		}
-		rows = append(rows, next)
+func (r *Record) scan(offset int64, visit func(Row) error) error {
+	f, err := os.Open(filepath.Join(r.Dir, metricsFile))
+	if err != nil {
+		return err
 	}
-	return rows, err
+	defer f.Close()
+	lines := bufio.NewReader(io.NewSectionReader(f, offset, math.MaxInt64-offset))
+	for {
+		line, err := lines.ReadBytes('\n')
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		offset += int64(len(line))
+		row := Row{end: offset}
+		if err := json.Unmarshal(line, &row); err != nil {
+			sofar, _ := io.ReadAll(io.LimitReader(f, offset)) // only to number the line
+			return fmt.Errorf("%s:%d is damaged (%w): delete that line", f.Name(), bytes.Count(sofar, []byte("\n")), err)
+		}
+		if err := visit(row); err != nil {
+			return err
+		}
+	}
 }

@@ -91,31 +91,42 @@ func (m *mlflow) catchUp(ctx context.Context, r *Record) error {
 // sendMetrics first asks how far the server is, since a receipt lags when an answer is lost or
 // another process sends too, and MLflow's file store keeps a point as often as it gets it.
 func (m *mlflow) sendMetrics(ctx context.Context, r *Record) error {
-	rows, err := r.rows(m.sent.Offset)
-	if err != nil || len(rows) == 0 {
-		return err
+	var latest map[string]int // each metric's last step there
+	var batch []mlflowMetric
+	end := m.sent.Offset
+	flush := func() error {
+		if err := logBatches(ctx, m, "metrics", batch, mlflowMetricsPerBatch); err != nil {
+			return err
+		}
+		batch, m.sent.Offset = nil, end
+		m.sent.save()
+		return nil
 	}
-	run, err := m.get(ctx)
-	if err != nil {
-		return err
-	}
-	latest := map[string]int{} // each metric's last step there
-	for _, point := range run.Get("data.metrics").Array() {
-		latest[point.Get("key").Str] = int(point.Get("step").Int())
-	}
-	var points []mlflowMetric
-	for _, row := range rows {
-		for key, v := range row.Values {
-			if step, known := latest[mlflowKey(key)]; !known || row.Step > step { // a metric's steps only go forward
-				points = append(points, mlflowMetric{mlflowKey(key), v, row.Time, row.Step})
+	err := r.scan(end, func(row Row) error {
+		if latest == nil {
+			run, err := m.get(ctx)
+			if err != nil {
+				return err
+			}
+			latest = map[string]int{}
+			for _, point := range run.Get("data.metrics").Array() {
+				latest[point.Get("key").Str] = int(point.Get("step").Int())
 			}
 		}
+		for key, v := range row.Values {
+			if step, known := latest[mlflowKey(key)]; !known || row.Step > step { // a metric's steps only go forward
+				batch = append(batch, mlflowMetric{mlflowKey(key), v, row.Time, row.Step})
+			}
+		}
+		if end = row.end; len(batch)+len(row.Values) > mlflowMetricsPerBatch { // so another such row would not fit
+			return flush()
+		}
+		return nil
+	})
+	if err != nil || end == m.sent.Offset {
+		return err
 	}
-	if err = logBatches(ctx, m, "metrics", points, mlflowMetricsPerBatch); err == nil {
-		m.sent.Offset = rows[len(rows)-1].end
-		m.sent.save()
-	}
-	return err
+	return flush()
 }
 
 const mlflowArtifactAPI = "/api/2.0/mlflow-artifacts/artifacts"

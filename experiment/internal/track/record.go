@@ -2,7 +2,7 @@
 //
 // The folder is the only source: a run writes to it and to nothing else, and each tracker reads
 // it back from where it left off. Live logging and a later sync are therefore the same code, and
-// nothing piles up in memory during an outage.
+// an outage costs no memory.
 package track
 
 import (
@@ -97,12 +97,12 @@ func Open(dir string) (*Record, error) {
 	// Where the file system cannot tell, the run gets the benefit of the doubt.
 	alive := output.Held(filepath.Join(dir, lockFile))
 	r, err := readRecord(dir)
-	if err != nil || r.Status != Running || alive {
-		return r, err
-	}
-	rows, err := r.rows(0)
-	if r.Status, r.Ended = Killed, r.Started; len(rows) > 0 {
-		r.Ended = time.UnixMilli(rows[len(rows)-1].Time).UTC()
+	if err == nil && r.Status == Running && !alive {
+		r.Status, r.Ended = Killed, r.Started
+		err = r.scan(0, func(row Row) error {
+			r.Ended = time.UnixMilli(row.Time).UTC()
+			return nil
+		})
 	}
 	return r, err
 }

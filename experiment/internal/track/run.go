@@ -102,11 +102,7 @@ func (run *Run) open(dir string, spec Spec) error {
 	if run.events, err = createEvents(filepath.Join(dir, eventsDir), r.Started); err != nil {
 		return err
 	}
-	rows, err := r.rows(0)
-	for _, row := range rows {
-		err = cmp.Or(err, run.recorded(row))
-	}
-	if err := cmp.Or(err, os.WriteFile(filepath.Join(dir, configFile), config, 0o666)); err != nil {
+	if err := cmp.Or(r.scan(0, run.recorded), os.WriteFile(filepath.Join(dir, configFile), config, 0o666)); err != nil {
 		return err
 	}
 	return cmp.Or(run.metrics.Truncate(run.size), r.save()) // a crash may have left half a line

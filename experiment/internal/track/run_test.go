@@ -258,12 +258,10 @@ func TestEventFile(t *testing.T) {
 	r, dir := open(t, "testdata/format1"), t.TempDir()
 	w, err := createEvents(dir, r.Started)
 	must(err)
-	rows, err := r.rows(0)
-	must(err)
-	for _, row := range rows {
-		_, err = w.Write(row.event())
-		must(err)
-	}
+	must(r.scan(0, func(row Row) error {
+		_, err := w.Write(row.event())
+		return err
+	}))
 	must(w.Close())
 	got, _ := os.ReadFile(w.Name())
 	want, err := os.ReadFile(filepath.Join(r.Dir, eventsDir, filepath.Base(w.Name())))

@@ -14,6 +14,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -84,6 +85,37 @@ func TestOutageThenSync(t *testing.T) {
 	equal(t, "ends", []any{s.runs[0].status, *s.exitCode}, []any{"FAILED", 1})
 	mentions(t, s.summary, `"_step":1201`)
 	mentions(t, s.summary, `"validation":1200`)
+}
+
+// A tracker sends each batch as it reads it, so a long backlog is never in memory whole.
+func TestABacklogIsSentAsItIsRead(t *testing.T) {
+	s, dir := useBoth(t), t.TempDir()
+	run, _ := start(t, Spec{Dir: dir, Tracking: configs.Tracking{Offline: true}})
+	logSteps(run, 1, 600, 0)
+	_, err := run.metrics.WriteAt([]byte("oops\n"), run.size)
+	must(err)
+	run.Finish(nil, nil)
+	_, err = Sync(t.Context(), open(t, dir), configs.Tracking{}, noWarning(t))
+	mentions(t, err, "is damaged")
+	equal(t, "MLflow has a batch", s.points(0) > 0, true)
+	equal(t, "W&B's lines", len(s.history), wandbLinesPerBatch)
+}
+
+// Every tracker looks for new rows every few seconds, however long the run has become.
+func TestWhatWasSentIsNotReadAgain(t *testing.T) {
+	const sent = 16 << 20
+	r, rows := &Record{Dir: t.TempDir()}, 0
+	write(filepath.Join(r.Dir, metricsFile), strings.Repeat("\n", sent)+"{}\n")
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	must(r.scan(sent, func(Row) error {
+		rows++
+		return nil
+	}))
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; rows != 1 || used > sent/2 {
+		t.Errorf("%d rows took %d bytes", rows, used)
+	}
 }
 
 func TestLostAnswersDoubleNothing(t *testing.T) {

@@ -184,34 +184,47 @@ func (w *wandb) catchUp(ctx context.Context, r *Record) error {
 // sendHistory sends the rows that are unsent. W&B has one line a step, so the rows of a step are
 // merged, and a live run's latest step waits in case it gets more.
 func (w *wandb) sendHistory(ctx context.Context, r *Record) error {
-	rows, err := r.rows(min(w.summarised, w.sent.Offset))
 	var steps []Row
-	for _, row := range rows {
+	err := r.scan(min(w.summarised, w.sent.Offset), func(row Row) error {
 		maps.Copy(w.summary, row.Values)
-		w.summarised = row.end
-		if last := len(steps) - 1; last >= 0 && steps[last].Step == row.Step {
-			maps.Copy(steps[last].Values, row.Values)
-			steps[last].end = row.end
-		} else if row.end > w.sent.Offset {
-			steps = append(steps, Row{row.Step, row.Time, maps.Collect(maps.All(row.Values)), row.end})
+		if w.summarised = row.end; row.end <= w.sent.Offset {
+			return nil
 		}
-	}
+		if len(steps) == 0 || steps[len(steps)-1].Step != row.Step {
+			steps = append(steps, Row{Step: row.Step, Time: row.Time, Values: map[string]Value{}})
+		}
+		maps.Copy(steps[len(steps)-1].Values, row.Values)
+		if steps[len(steps)-1].end = row.end; len(steps) <= wandbLinesPerBatch {
+			return nil
+		}
+		full := steps[:wandbLinesPerBatch]
+		steps = steps[wandbLinesPerBatch:]
+		return w.sendSteps(ctx, r, full)
+	})
 	if r.Status == Running {
 		steps = steps[:max(0, len(steps)-1)]
 	}
-	for batch := range slices.Chunk(steps, wandbLinesPerBatch) {
-		history, latest := wandbChunk{Offset: w.sent.Lines}, batch[len(batch)-1]
-		for _, row := range batch {
-			history.Content = append(history.Content, wandbLine(row, r.Started))
-		}
-		summary := wandbChunk{Content: []string{wandbLine(Row{Step: latest.Step, Time: latest.Time, Values: w.summary}, r.Started)}}
-		if err := w.stream(ctx, map[string]any{"files": map[string]wandbChunk{"wandb-history.jsonl": history, "wandb-summary.json": summary}}); err != nil {
-			return err
-		}
-		w.sent.Offset, w.sent.Lines = latest.end, w.sent.Lines+len(batch)
-		w.sent.save()
+	if err != nil || len(steps) == 0 {
+		return err
 	}
-	return err
+	return w.sendSteps(ctx, r, steps)
+}
+
+func (w *wandb) sendSteps(ctx context.Context, r *Record, steps []Row) error {
+	history := wandbChunk{Offset: w.sent.Lines}
+	for _, row := range steps {
+		history.Content = append(history.Content, wandbLine(row, r.Started))
+	}
+	latest := steps[len(steps)-1]
+	latest.Values = w.summary
+	summary := wandbChunk{Content: []string{wandbLine(latest, r.Started)}}
+	files := map[string]wandbChunk{"wandb-history.jsonl": history, "wandb-summary.json": summary}
+	if err := w.stream(ctx, map[string]any{"files": files}); err != nil {
+		return err
+	}
+	w.sent.Offset, w.sent.Lines = latest.end, w.sent.Lines+len(steps)
+	w.sent.save()
+	return nil
 }
 
 func (w *wandb) stream(ctx context.Context, request map[string]any) error {
