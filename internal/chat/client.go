@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -77,6 +78,9 @@ func (c *Client) FindModel(ctx context.Context) error {
 func (c *Client) call(ctx context.Context, route string, in any) (answer gjson.Result, err error) {
 	err = c.retries.Do(ctx, func() error {
 		answer, err = c.Call(ctx, cmp.Or(c.Timeout, time.Hour), "chat-completions", strings.TrimSuffix("/"+route+"?"+c.Query, "?"), in)
+		if err == nil && !answer.IsObject() {
+			return errors.New("the answer is not that of a chat-completions server: check the address")
+		}
 		return cmp.Or(err, c.failureIn(answer))
 	})
 	return answer, err

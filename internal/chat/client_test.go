@@ -72,6 +72,8 @@ func TestAnswers(t *testing.T) {
 		{[]answer{{401, `{"error": {"message": "s3cret is wrong"}}`}}, 1, "(*** is wrong): check the key"},
 		{[]answer{{307, ""}}, 1, "redirects"},
 		{[]answer{{200, "<html>"}}, 1, "check the address"},
+		{[]answer{{200, ""}}, 1, "check the address"},
+		{[]answer{{200, "[]"}}, 1, "check the address"},
 		{[]answer{{200, `{"choices": []}`}}, 1, "holds no message"},
 		{[]answer{{200, `{"error": {"code": 429, "message": "slow down"}}`}, hello}, 2, "Hello"},
 		{[]answer{{200, `{"error": {"code": 402, "message": "no credit"}}`}}, 1, "402 Payment Required (no credit)"},
