@@ -208,6 +208,7 @@ func (c Cell) changes(was stamp, now settings.Identity) string {
 		})
 	}
 	stamped := was.Settings.Where(func(key string) bool { return was.Format > 0 || !strings.HasPrefix(key, "reply.") || !unstated(key) })
+	delete(stamped, "reply.improvise") // which is gone; where it was true, reply.sources now differs
 	return stamped.Changes(now, now.Where(unstated))
 }
 

@@ -175,6 +175,15 @@ func TestChangedCellIsRefused(t *testing.T) {
 	}
 }
 
+func TestAStampMayHoldASettingThatIsGone(t *testing.T) {
+	c := firstCell(t, t.TempDir())
+	was := stamp{Format: 1, Settings: c.identity(c.training())}
+	was.Settings["reply.improvise"] = "false"
+	if changes := c.changes(was, c.identity(c.training())); changes != "" {
+		t.Errorf("got %s", changes)
+	}
+}
+
 func TestOneProcessRunsACell(t *testing.T) {
 	c := firstCell(t, t.TempDir())
 	if err := c.run(func(stage) error { return c.run(new(standIn).call) }); !errors.Is(err, output.ErrBusy) {
