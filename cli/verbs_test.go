@@ -11,6 +11,7 @@ import (
 	"metatrain/agent"
 	"metatrain/configs"
 	"metatrain/experiment"
+	"metatrain/internal/hub/hubtest"
 	"metatrain/internal/settings"
 )
 
@@ -114,6 +115,29 @@ func TestChatKeepsItsHistoryUntilToldNotTo(t *testing.T) {
 	}
 	if lines := strings.Split(out.String(), "\n"); len(lines) != 4 || lines[0] != lines[2] || lines[0] == lines[1] {
 		t.Errorf("want the first and third replies equal, and the second different:\n%s", &out)
+	}
+}
+
+func TestChatGoesOnAsBeforeAfterALineThatIsTooLong(t *testing.T) {
+	bot := filepath.Join(t.TempDir(), "bot")
+	rows := writeText(t, "question,answer\nwhere is it,Here.\nwhen,At nine.\n", t.TempDir(), "faq.csv")
+	succeed(t, "", "adapt", "--model", hubtest.Encoder(t, "where is it when"), "--support", rows, "--out", bot)
+	a, err := agent.Load(bot)
+	if err != nil {
+		t.Fatal(err)
+	}
+	chat := func(typed string) (replies, notes string) {
+		var out, info bytes.Buffer
+		if err := (responder{a, true, &out, &info}).chat(t.Context(), strings.NewReader(typed)); err != nil {
+			t.Fatal(err)
+		}
+		return out.String(), info.String()
+	}
+	want, _ := chat("where is it\nwhen\n")
+	for said, size := range map[string]int{"longer than 16 MiB": maxLineBytes + 1, "and the limit is": 1 << 20} {
+		if got, notes := chat("where is it\n" + strings.Repeat("x", size) + "\nwhen\n"); got != want || !strings.Contains(notes, said) {
+			t.Errorf("after %d bytes it notes %q, and replies\n%swhere it should reply\n%s", size, notes, got, want)
+		}
 	}
 }
 
