@@ -1,4 +1,4 @@
-// Package cli is the metatrain command line: each verb is a thin layer over the library.
+// Package cli is the metatrain command line: one file a verb, each a thin layer over the library.
 package cli
 
 import (

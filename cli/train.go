@@ -1,18 +1,13 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"go.yaml.in/yaml/v4"
 
-	"metatrain/configs"
 	"metatrain/experiment"
-	"metatrain/internal/text"
 )
 
 func newTrainCommand() *cobra.Command {
@@ -48,55 +43,4 @@ Under mpirun or srun, the ranks share each step's episodes.`,
 // defaultOut names a folder after a configuration's or a sweep's file.
 func defaultOut(path string) string {
 	return filepath.Join("checkpoints", strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-}
-
-func newBenchCommand() *cobra.Command {
-	c := newCall(&cobra.Command{
-		Use:   "bench --config PRESET|FILE",
-		Short: "Time training steps",
-		Long: `Time whole training steps on a run's first batches: sampling, tokenising, both passes and the optimiser.
-One step comes first and is not timed. Tokens include distractors; there is no padding. Nothing is saved.`,
-		Example: `  metatrain bench --config small --data data --json`,
-	}, configFlags, dataFlag, fileFlags)
-	steps := c.Flags().Int("steps", 20, "the `number` of steps to time")
-	asJSON := c.Flags().Bool("json", false, "print the result as JSON")
-	return c.does(func([]string) error {
-		config, err := c.loadConfig()
-		if err != nil {
-			return err
-		}
-		r, err := c.Bench(c.Context(), experiment.Training{Config: config, Reading: c.reading}, *steps)
-		if err != nil {
-			return err
-		} else if *asJSON {
-			return text.WriteJSON(c.OutOrStdout(), r)
-		}
-		return c.show("%.0f tokens/s, %.3f s a step: %d steps of %.2fM parameters on %s", r.TokensPerSecond, r.SecondsPerStep, r.Steps, float64(r.Parameters)/1e6, r.Device)
-	})
-}
-
-func newConfigCommand() *cobra.Command {
-	c := newCall(&cobra.Command{
-		Use:   "config [PRESET|FILE]",
-		Short: "Print a whole configuration, to read or to edit",
-		Long: fmt.Sprintf(`Print every setting of a preset %v or a file, as YAML that --config reads.
-With no arguments, print the defaults with a comment on each key.`, configs.Presets()),
-		Example: `  metatrain config > mine.yaml
-  metatrain config tiny --set model.layers=3`,
-		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: configs.Presets(),
-	}, settingFlags)
-	return c.does(func(args []string) error {
-		c.config = cmp.Or(cmp.Or(args...), configs.Default)
-		config, err := c.loadConfig()
-		if err != nil {
-			return err
-		} else if c.config == configs.Default && len(c.assignments) == 0 {
-			source, err := configs.Source(c.config)
-			return cmp.Or(err, c.show("%s", bytes.TrimSpace(source)))
-		}
-		encoder := yaml.NewEncoder(c.OutOrStdout())
-		encoder.SetIndent(2)
-		return encoder.Encode(config)
-	})
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	_ "embed" // for the page
 	"maps"
 	"slices"
 

@@ -15,8 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"gopkg.in/ini.v1"
-
 	"metatrain/configs"
 )
 
@@ -48,11 +46,8 @@ func openWandB(settings configs.Tracking, live bool) (tracker, error) {
 	if err != nil {
 		return nil, err
 	}
-	sends, known := map[string]bool{"": true, "online": true, "run": true, "shared": true, "offline": !live, "dryrun": !live, "disabled": false}[saved["mode"]]
-	if !known {
-		return nil, fmt.Errorf("WANDB_MODE, or the mode in W&B's settings file, is %.20q, but must be online, offline or disabled", saved["mode"])
-	} else if !sends {
-		return nil, nil
+	if sends, err := wandbSends(saved["mode"], live); !sends {
+		return nil, err
 	}
 	project := cmp.Or(settings.WandB.Project, saved["project"], "metatrain")
 	if key == "" {
@@ -246,34 +241,4 @@ func wandbLine(row Row, started time.Time) string {
 		fmt.Fprintf(&line, ",%s:%s", name, bytes.Trim(value, `"`))
 	}
 	return line.String() + "}"
-}
-
-// wandbSettings returns what W&B's own client would go by. Its commands (wandb offline, disabled,
-// init, login --host) write to the user's settings file or the working folder's, and a variable
-// wins over both. A file that cannot be read is an error, since it may forbid the upload.
-func wandbSettings() (map[string]string, error) {
-	home, _ := os.UserHomeDir() // without one there is no such file
-	folders := []string{cmp.Or(os.Getenv("WANDB_CONFIG_DIR"), "~/.config/wandb"), "wandb", ".wandb"}
-	if root := os.Getenv("WANDB_DIR"); root != "" {
-		folders = append(folders, filepath.Join(root, "wandb"), filepath.Join(root, ".wandb"))
-	}
-	settings := map[string]string{}
-	for _, folder := range folders {
-		if rest, ok := strings.CutPrefix(filepath.ToSlash(folder), "~/"); ok {
-			folder = filepath.Join(home, rest)
-		}
-		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-			continue
-		}
-		path := filepath.Join(folder, "settings")
-		file, err := ini.LoadSources(ini.LoadOptions{Loose: true, InsensitiveKeys: true, IgnoreInlineComment: true}, path)
-		if err != nil { // which quotes the line, and that may hold a key
-			return nil, fmt.Errorf("%s is not a readable settings file of Weights & Biases: mend or delete it", path)
-		}
-		maps.Copy(settings, file.Section("default").KeysHash())
-	}
-	for _, key := range []string{"mode", "base_url", "entity", "project"} {
-		settings[key] = cmp.Or(os.Getenv("WANDB_"+strings.ToUpper(key)), settings[key])
-	}
-	return settings, nil
 }

@@ -2,12 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"metatrain/experiment"
-	"metatrain/internal/text"
 )
 
 func newCompareCommand() *cobra.Command {
@@ -56,41 +54,4 @@ func (c *call) tableFlags() *tableFlags {
 		return cmp.Or(experiment.CheckMetrics(t.metrics), oneOf("format", t.format, "markdown", "csv", "latex", "json"))
 	}
 	return t
-}
-
-func newReportCommand() *cobra.Command {
-	c := newCall(&cobra.Command{
-		Use:   "report DIR...",
-		Short: "Write one HTML page with the curves, scores and example replies of some runs",
-		Long: `Write one self-contained HTML page with the curves, scores and example replies of some runs.
-Each DIR is the --out of a train, adapt or eval, or a folder with several of them inside.
-Evaluations are grouped as by compare, and NAME=DIR names a system. Several support sizes give a plot.`,
-		Example: `  metatrain report checkpoints/small results
-  metatrain report joint=curves/joint anil=curves/anil --out sizes.html --svg figures`,
-		Args: cobra.MinimumNArgs(1),
-	})
-	var report experiment.Report
-	c.Flags().StringVar(&report.Out, "out", "report.html", "the `FILE` to write")
-	c.Flags().StringVar(&report.SVG, "svg", "", "also write each plot as an SVG file into `DIR`")
-	return c.does(func(dirs []string) error {
-		report.Runs = dirs
-		return c.showPath(report.Out, report.Write())
-	})
-}
-
-func newSyncCommand() *cobra.Command {
-	c := newCall(&cobra.Command{
-		Use:   "sync DIR...",
-		Short: "Send what MLflow or Weights & Biases has missed of the runs in some folders",
-		Long: `Send what MLflow or Weights & Biases has missed of the runs in some folders: after an outage,
-or from a node without a network. Folders are searched for runs. Nothing is doubled, so it is
-safe to repeat, and to use on a run that is still going.`,
-		Example: `  MLFLOW_TRACKING_URI=http://localhost:5000 metatrain sync checkpoints results
-  metatrain sync checkpoints/small --track send_checkpoint=true`,
-		Args: cobra.MinimumNArgs(1),
-	})
-	overrides := c.Flags().StringArray("track", nil, "override a run's tracking `key=value`, such as send_checkpoint=true (repeatable)")
-	return c.does(func(dirs []string) error {
-		return c.Sync(c.Context(), dirs, func(line string) { fmt.Fprintln(c.OutOrStdout(), text.OneLine(line)) }, *overrides...)
-	})
 }
