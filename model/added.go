@@ -35,7 +35,7 @@ func (m *Model) initialiseAdded(known int, seed uint64) error {
 		square += mean[i]*mean[i] + deviation[i]*deviation[i]
 	}
 	for _, k := range marks { // The output layer has no bias, but a very short step along the mean state lifts a logit too.
-		row := download(n.dev, rowOf(n.Tokens, k.id))
+		row := kernel.Read(n.dev, rowOf(n.Tokens, k.id))
 		n.set(rowOf(n.Tokens, k.id), func(i int) float64 { return float64(row[i] + k.lift*float32(mean[i]/square)) })
 	}
 	// Between the states themselves every cosine is near 1, so h + key(h) is to be (h − mean) / deviation.

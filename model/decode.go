@@ -170,7 +170,7 @@ func (m *Model) step(searches []*search) (err error) {
 	for i, s := range searches {
 		g, size := b.memory.Groups[i], m.tokenizer.Size()
 		if s.attention == nil {
-			s.attention = download(m.params.Device, g.Weights.Buf[:len(g.Tokens)])
+			s.attention = kernel.Read(m.params.Device, g.Weights.Buf[:len(g.Tokens)])
 		}
 		s.choose(d.weights[g.Rows.Lo*size : g.Rows.Hi*size])
 	}

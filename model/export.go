@@ -94,5 +94,5 @@ func (m *Model) Logits(t Tree) ([][]float32, error) {
 	dev.Upload(table.Buf, m.network.Output.Download(dev))
 	product := kernel.NewMat(dev.Alloc(rows*size), rows, size)
 	dev.MatMul(product, out.states.Mat(), table.T(), nil, nil)
-	return slices.Collect(slices.Chunk(download(dev, product.Buf), size)), nil
+	return slices.Collect(slices.Chunk(kernel.Read(dev, product.Buf), size)), nil
 }

@@ -105,13 +105,13 @@ func (m *Model) Gradient(batch [][]Tree, o Objective, seed uint64) (Loss, error)
 		choices.add(dev, out.choices.Mat().Buf)
 		weights, loss.Tokens = append(weights, b.targets.Weights...), loss.Tokens+len(b.Tokens)
 	}
-	terms := download(dev, tokens.terms[:tokens.used])
+	terms := kernel.Read(dev, tokens.terms[:tokens.used])
 	for i, weight := range weights {
 		loss.Mixed += whole.Weight * float64(weight*terms[2*i])
 		loss.LM += whole.Weight * float64(weight*terms[2*i+1])
 		loss.Weight += whole.Weight * float64(weight)
 	}
-	for _, term := range download(dev, choices.terms[:choices.used]) {
+	for _, term := range kernel.Read(dev, choices.terms[:choices.used]) {
 		loss.Choice, loss.Choices = loss.Choice+float64(term), loss.Choices+1
 	}
 	return loss, nil

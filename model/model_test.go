@@ -77,7 +77,7 @@ func newVariant(t *testing.T, change func(*Config)) *Model {
 }
 
 // onHost returns a copy of a buffer that may be on a GPU.
-func (m *Model) onHost(buf kernel.Buf) []float32 { return download(m.params.Device, buf) }
+func (m *Model) onHost(buf kernel.Buf) []float32 { return kernel.Read(m.params.Device, buf) }
 
 func must[T any](value T, err error) T {
 	if err != nil {

@@ -51,8 +51,11 @@ func Base(ctx context.Context, c Config, device Device, seed uint64, observers .
 	}
 	source, err = openPretrained(ctx, c.Init, device.For(c), observers, declare, func(files *hub.Model, dev kernel.Device) error {
 		c.Vocabulary = files.Tokenizer.Size()
+		if err := c.Validate(); err != nil {
+			return err
+		}
 		m = declareOn(dev, c, files.Tokenizer, declarer{compact: c.Family == FamilyLlama})
-		if err := cmp.Or(c.Validate(), m.network.Load(ctx, m.params, files)); err != nil {
+		if err := m.network.Load(ctx, m.params, files); err != nil {
 			return err
 		}
 		return m.initialiseAdded(files.Known, seed)

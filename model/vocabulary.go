@@ -45,7 +45,7 @@ func (m *Model) extendedVocabulary(dialogues []episodes.Dialogue, most int) (*to
 // are all alike, and the model could not tell one character from another. So each character gets a
 // random direction, a token the sum of its characters', and a full-width mark its ASCII twin's embedding.
 func (n initialiser) embedNewTokens(weights kernel.Mat, t *tokenizer.Tokenizer, spellings [][]int32) {
-	values, width, old := download(n.dev, weights.Buf), weights.Cols, int32(weights.Rows-len(spellings))
+	values, width, old := kernel.Read(n.dev, weights.Buf), weights.Cols, int32(weights.Rows-len(spellings))
 	rows := slices.Collect(slices.Chunk(values, width))
 	mean, deviation := columnMoments(rows[:old], width)
 	direction := func() (d []float32) { // as long as an embedding's distance from the mean usually is

@@ -104,9 +104,3 @@ func (n initialiser) lora() {
 func rowOf(p *ops.Param, row int32) kernel.Buf {
 	return p.Value.Buf[int(row)*p.Value.Cols:][:p.Value.Cols]
 }
-
-func download(dev kernel.Device, buf kernel.Buf) []float32 {
-	values := make([]float32, len(buf))
-	dev.Download(values, buf)
-	return values
-}

@@ -112,8 +112,11 @@ func ParsePretrained(data []byte) (t *Tokenizer, known int, err error) {
 func ParseVocabulary(vocab, merges []byte) (t *Tokenizer, known int, err error) {
 	lines := strings.FieldsFunc(string(merges), func(r rune) bool { return r == '\n' || r == '\r' })
 	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "#version") })
-	data, _ := text.JSON(sugarme.Config{PreTokenizer: byteLevel(true), Model: step{"vocab": json.RawMessage(vocab), "merges": lines}})
-	return ParsePretrained(data) // which is empty, and so malformed, if the vocab is not JSON
+	data, err := text.JSON(sugarme.Config{PreTokenizer: byteLevel(true), Model: step{"vocab": json.RawMessage(vocab), "merges": lines}})
+	if err != nil { // the vocab is not JSON
+		return nil, 0, fmt.Errorf("not a usable tokenizer: it is malformed: %w", errors.Unwrap(err))
+	}
+	return ParsePretrained(data)
 }
 
 func (f *file) has(name string) bool {

@@ -52,6 +52,12 @@ func TestPretrainedVocabulariesGainTheMarks(t *testing.T) {
 	check(saved, 259, err)
 }
 
+func TestAMalformedVocabularyIsRefusedWithItsFault(t *testing.T) {
+	if _, _, err := ParseVocabulary([]byte("<html>"), nil); err == nil || !strings.Contains(err.Error(), "malformed: invalid character '<'") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestChatJSONIsReadBackWithItsOwnMarks(t *testing.T) {
 	tok := fixture(t)
 	back, known, err := ParsePretrained(tok.ChatJSON())

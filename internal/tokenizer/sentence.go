@@ -22,7 +22,8 @@ type Sentence struct {
 
 // pieces is a way to spell a text.
 type pieces interface {
-	// words normalises a text and cuts it. No token spans two words.
+	// words normalises a text and cuts it. No token spans two words. It cuts only as far as it is
+	// asked to, since Encode reads just the start of a long text.
 	words(text string) iter.Seq[string]
 	appendWord(ids []int32, word string) []int32
 }
@@ -48,8 +49,9 @@ func (f *file) sentence() (s *Sentence, err error) {
 			return nil, errors.New("it has a negative id")
 		}
 	}
-	processor, _ := json.Marshal(f.PostProcessor)                                                                          // it came from JSON
-	frame := gjson.GetBytes(processor, "[single.0.SpecialToken.id,single.2.SpecialToken.id,cls.0,sep.0,single.3]").Array() // a template's, or BERT's own
+	// A template names the frame's two tokens in one way, and BERT's own post_processor in another.
+	processor, _ := json.Marshal(f.PostProcessor) // it came from JSON
+	frame := gjson.GetBytes(processor, "[single.0.SpecialToken.id,single.2.SpecialToken.id,cls.0,sep.0,single.3]").Array()
 	if len(frame) != 2 || !f.has(frame[0].Str) || !f.has(frame[1].Str) {
 		return nil, errors.New("its post_processor does not put a text between two of its tokens, such as [CLS] and [SEP]")
 	}

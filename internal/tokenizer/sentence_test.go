@@ -47,6 +47,19 @@ func TestSentences(t *testing.T) {
 	}
 }
 
+func TestWordsBeyondTheLimitAreNotCut(t *testing.T) {
+	long := strings.Repeat("a$ ", 10_000)
+	for _, file := range []string{wordPieceFile, unigramFile()} {
+		s, err := ParseSentence([]byte(file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if allocations := testing.AllocsPerRun(1, func() { s.Encode(long, 6) }); allocations > 1000 {
+			t.Errorf("six tokens take %g allocations", allocations)
+		}
+	}
+}
+
 func TestParseSentenceRefuses(t *testing.T) {
 	for _, c := range []struct{ file, old, replacement, want string }{
 		{wordPieceFile, `"WordPiece"`, `"BPE"`, "neither"},

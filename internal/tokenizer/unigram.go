@@ -56,11 +56,15 @@ func newUnigram(f *file) (pieces, error) {
 }
 
 func (u *unigram) words(text string) iter.Seq[string] {
-	var spaced strings.Builder
-	for field := range strings.FieldsSeq(u.normalise(text)) {
-		spaced.WriteString(strings.ReplaceAll(wordStart+strings.TrimPrefix(field, wordStart), wordStart, " "+wordStart))
+	return func(yield func(string) bool) {
+		for field := range strings.FieldsSeq(u.normalise(text)) {
+			for word := range strings.SplitSeq(strings.TrimPrefix(field, wordStart), wordStart) {
+				if !yield(wordStart + word) {
+					return
+				}
+			}
+		}
 	}
-	return strings.FieldsSeq(spaced.String())
 }
 
 // appendWord is Viterbi's search. Unknown characters in a row are one token.

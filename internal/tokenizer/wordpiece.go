@@ -40,34 +40,51 @@ var ideographs = []rune{
 	0x3400, 0x4dc0, 0x4e00, 0xa000, 0xf900, 0xfb00, 0x20000, 0x2a6e0, 0x2a700, 0x2b820, 0x2b920, 0x2ceb0, 0x2f800, 0x2fa20,
 }
 
-func without(s string, unwanted func(rune) bool) string {
-	return strings.Join(strings.FieldsFunc(s, unwanted), "")
-}
-
-func isControl(r rune) bool {
-	return r != '\t' && r != '\n' && r != '\r' && (r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co))
-}
-
-// words cuts at spaces, and around each mark of punctuation and each ideograph.
-func (w *wordPiece) words(s string) iter.Seq[string] {
-	if w.clean {
-		s = without(s, isControl)
-	}
-	if w.unaccented {
-		s = without(norm.NFD.String(s), func(r rune) bool { return unicode.Is(unicode.Mn, r) })
-	}
-	if w.lower {
-		s = strings.ToLower(strings.ReplaceAll(s, "İ", "i\u0307")) // the one capital that becomes two
-	}
-	var spaced strings.Builder
-	for _, r := range s {
-		if unicode.IsPunct(r) || r < utf8.RuneSelf && unicode.IsSymbol(r) || w.chinese && within(ideographs, r) {
-			spaced.WriteString(" " + string(r) + " ")
-		} else {
-			spaced.WriteRune(r)
+func (w *wordPiece) normalise(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case w.clean && r != '\t' && r != '\n' && r != '\r' && (r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co)):
+		case w.chinese && within(ideographs, r):
+			out.WriteString(" " + string(r) + " ")
+		default:
+			out.WriteRune(r)
 		}
 	}
-	return strings.FieldsSeq(spaced.String())
+	text = out.String()
+	if w.unaccented {
+		text = strings.Map(func(r rune) rune {
+			if unicode.Is(unicode.Mn, r) {
+				return -1
+			}
+			return r
+		}, norm.NFD.String(text))
+	}
+	if w.lower {
+		text = strings.ToLower(strings.ReplaceAll(text, "İ", "i\u0307")) // the one capital that becomes two
+	}
+	return text
+}
+
+// words cuts at spaces, and around each mark of punctuation.
+func (w *wordPiece) words(text string) iter.Seq[string] {
+	isMark := func(r rune) bool { return unicode.IsPunct(r) || r < utf8.RuneSelf && unicode.IsSymbol(r) }
+	return func(yield func(string) bool) {
+		for rest := range strings.FieldsSeq(w.normalise(text)) {
+			for rest != "" {
+				n := strings.IndexFunc(rest, isMark)
+				if n < 0 {
+					n = len(rest)
+				} else if n == 0 {
+					_, n = utf8.DecodeRuneInString(rest)
+				}
+				if !yield(rest[:n]) {
+					return
+				}
+				rest = rest[n:]
+			}
+		}
+	}
 }
 
 func (w *wordPiece) appendWord(ids []int32, word string) []int32 {
