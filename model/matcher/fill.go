@@ -41,7 +41,11 @@ func (s *Support) fill(e *Example, state State) (f Filled) {
 		if value := s.fillPlace(&f, p, e, state); value != nil {
 			m.Text, m.folded, end = value.Text, value.folded, e.endOf(p, value, state)
 		}
-		f.Text += e.Text[min(at, p.Start):p.Start]
+		before := e.Text[min(at, p.Start):p.Start]
+		if first, rest, several := strings.Cut(m.Text, " "); several && strings.HasSuffix(strings.ToLower(before), " "+strings.ToLower(first)+" ") {
+			m.Text = rest // spans differ on whether they hold the "on" of "On Friday"
+		}
+		f.Text += before
 		if mark, size := utf8.DecodeRuneInString(m.Text); unicode.IsSymbol(mark) && strings.HasSuffix(f.Text, m.Text[:size]) {
 			f.Text = f.Text[:len(f.Text)-size] // spans differ on whether they hold the "$"
 		}
