@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -102,7 +103,7 @@ func (e *targetList) retrieveAll(ctx context.Context, system string) error {
 				return err
 			}
 			r := e.records[i]
-			r.Replies[system] = Reply{Text: pool.Nearest(support, r.Speaker, r.Context), Source: retrieval.Retrieved}
+			r.Replies[system] = Reply{Text: cmp.Or(pool.Index(support, r.Speaker).Nearest(r.Context, 1)...), Source: retrieval.Retrieved}
 		}
 	}
 	return nil

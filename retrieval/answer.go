@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/meaning"
 	"metatrain/internal/text"
 	"metatrain/internal/tools"
@@ -259,7 +260,7 @@ func (q *Query) guard(proposals []Proposal) []Proposal {
 	if q.Speaker == episodes.System {
 		guards = slices.Concat(botGuards, guards)
 	}
-	allowed := slices.DeleteFunc(slices.Clone(proposals), func(p Proposal) bool { return !asRequested(q, p) })
+	allowed := list.Where(proposals, func(p Proposal) bool { return asRequested(q, p) })
 	for _, allows := range enabled[Guard](q.Settings, guards) {
 		allowed = slices.DeleteFunc(allowed, func(p Proposal) bool { return !allows(q, p) })
 	}
@@ -271,11 +272,4 @@ func one(is bool) float64 {
 		return 1
 	}
 	return 0
-}
-
-func each[T, U any](all []T, of func(T) U) (results []U) {
-	for _, v := range all {
-		results = append(results, of(v))
-	}
-	return results
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 	"metatrain/internal/tools"
 	"metatrain/model/matcher"
@@ -43,7 +44,7 @@ func (q *Query) tellUntold(best *Proposal) {
 
 // join makes one turn of sentences, each once and the questions last.
 func join(sentences []string) string {
-	all := firstOfEach(sentences, func(sentence string) string { return sentence })
+	all := list.FirstOfEach(sentences, func(sentence string) string { return sentence })
 	slices.SortStableFunc(all, func(a, b string) int { return cmp.Compare(one(text.IsQuestion(a)), one(text.IsQuestion(b))) })
 	for i, sentence := range all[:len(all)-1] {
 		if last, _ := utf8.DecodeLastRuneInString(sentence); !unicode.IsPunct(last) {

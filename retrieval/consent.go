@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
 )
@@ -68,7 +69,7 @@ func consentOf(examples []*matcher.Example) consent {
 // stepOf returns nil unless the uses of an action show that it waits for a yes.
 func stepOf(uses []*matcher.Example) *step {
 	s, confirms := &step{confirmed: map[int]bool{}}, false
-	for _, e := range slices.DeleteFunc(slices.Clone(uses), func(e *matcher.Example) bool { return !followsYes(e) }) {
+	for _, e := range list.Where(uses, func(e *matcher.Example) bool { return followsYes(e) }) {
 		asker := e.Before.Open
 		// After a clear yes to a confirmation, a statement goes ahead whatever the heads make of its words.
 		announces := e.Acts[matcher.Success] > maybeSuccess || asker.Acts.Has(matcher.Confirm) && saysYes(e.Before.User) && !leadsWith(e.Turn, matcher.Request, matcher.Confirm, matcher.Failure)

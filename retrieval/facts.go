@@ -9,7 +9,7 @@ import (
 	"metatrain/model/matcher"
 )
 
-// Likenesses are on one scale for any encoder: see centred.
+// Likenesses are on one scale for any encoder: see [meaning.Centred].
 const (
 	// answerGap is how much less like a question its answer is than a rewording of it.
 	answerGap = 0.2

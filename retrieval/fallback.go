@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
 )
@@ -30,7 +31,7 @@ func (q *Query) threshold() float64 {
 
 // conclude puts the fallback before a reply that is too unsure, and the handover before that if it is due.
 func (q *Query) conclude() Reply {
-	r := Reply{Speaker: q.Speaker, Candidates: each(q.ranked, func(p Proposal) Candidate { return p.Candidate }), Confidence: q.confidence}
+	r := Reply{Speaker: q.Speaker, Candidates: list.Map(q.ranked, func(p Proposal) Candidate { return p.Candidate }), Confidence: q.confidence}
 	if len(r.Candidates) == 0 || r.Confidence < q.threshold() && !q.MustCall {
 		r.Candidates = slices.Insert(r.Candidates, 0, Candidate{Text: q.stock.fallback, Source: Fallback})
 	}
@@ -119,7 +120,7 @@ func languageOf(support []episodes.Dialogue) sentences {
 	best, most := languages[0], 3 // fewer shared words are chance
 	for _, s := range languages {
 		shared := 0
-		for _, word := range distinct(text.Folded(strings.Join([]string{s.fallback, s.unknown, s.apology, s.clarify, s.dropped, s.handover}, " "))) {
+		for _, word := range list.Set(text.Folded(strings.Join([]string{s.fallback, s.unknown, s.apology, s.clarify, s.dropped, s.handover}, " "))) {
 			shared += min(uses[word], 3)
 		}
 		if shared > most {

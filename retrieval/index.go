@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/meaning"
 	"metatrain/model"
 	"metatrain/model/matcher"
@@ -73,7 +74,7 @@ func Build(ctx context.Context, p Parts, s Settings) (x *Index, err error) {
 		}
 	case p.Model != nil && s.Choice == byHead:
 		x.replies = repliesOf(p.Support, p.Speaker)
-		x.states, err = p.Model.States(ctx, each(x.replies, func(r indexedReply) []episodes.Turn { return r.history }), p.Speaker)
+		x.states, err = p.Model.States(ctx, list.Map(x.replies, func(r indexedReply) []episodes.Turn { return r.history }), p.Speaker)
 	}
 	if err != nil {
 		return nil, err
@@ -92,7 +93,7 @@ func Build(ctx context.Context, p Parts, s Settings) (x *Index, err error) {
 	}
 	for _, span := range precedentSpans {
 		if free && s.Precedents > 0 && p.Replies == nil {
-			x.precedents = append(x.precedents, (&LexicalPool{turns: span.turns}).index(p.Support, p.Speaker))
+			x.precedents = append(x.precedents, (&LexicalPool{turns: span.turns}).Index(p.Support, p.Speaker))
 		}
 	}
 	return x, nil
@@ -102,5 +103,3 @@ func Build(ctx context.Context, p Parts, s Settings) (x *Index, err error) {
 func (x *Index) Tools() []string { return slices.Sorted(maps.Keys(x.calls)) }
 
 func (x *Index) isBot() bool { return x.table != nil || x.dialogues != nil }
-
-func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }

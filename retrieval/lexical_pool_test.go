@@ -20,11 +20,11 @@ func TestLexicalPoolAgreesWithLexical(t *testing.T) {
 		turns := ds[rng.IntN(len(ds))].Turns
 		cut := rng.IntN(len(turns))
 		history, speaker := turns[:cut], turns[cut].Speaker
-		if got, want := pool.Nearest(support, speaker, history), NewLexical(support, speaker).Nearest(history, 1)[0]; got != want {
+		if got, want := pool.Index(support, speaker).Nearest(history, 1)[0], NewLexical(support, speaker).Nearest(history, 1)[0]; got != want {
 			t.Fatalf("after %v the pool found %q, and the index %q", history, got, want)
 		}
 	}
-	if got := pool.Nearest(nil, episodes.User, ds[0].Turns); got != "" {
+	if got := pool.Index(nil, episodes.User).Nearest(ds[0].Turns, 1); len(got) > 0 {
 		t.Errorf("found %q in no support", got)
 	}
 }
@@ -33,7 +33,7 @@ func TestLexicalPoolByTheLastTurn(t *testing.T) {
 	support := []episodes.Dialogue{{Turns: alternating("Hello", "red bike red", "Size?", "large", "Colour?", "green")}}
 	history := alternating("Hi", "red bike red", "Colour?")
 	for last, want := range map[bool]string{false: "large", true: "green"} {
-		if got := (&LexicalPool{LastTurn: last}).Nearest(support, episodes.User, history); got != want {
+		if got := (&LexicalPool{LastTurn: last}).Index(support, episodes.User).Nearest(history, 1)[0]; got != want {
 			t.Errorf("by the last turn: %v; got %q, want %q", last, got, want)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
 )
@@ -47,9 +48,9 @@ func (p *privacy) keeps(key, part string) bool {
 
 // privacyOf judges the statements.
 func privacyOf(parts Parts, statements []statement) *privacy {
-	p := &privacy{Verdicts: Verdicts{parts.Public, parts.Private, distinct(parts.Kept)}, texts: map[string]bool{}, statements: map[Citation]statement{}}
+	p := &privacy{Verdicts: Verdicts{parts.Public, parts.Private, list.Set(parts.Kept)}, texts: map[string]bool{}, statements: map[Citation]statement{}}
 	p.secret = sync.OnceValue(func() map[string]bool { return p.secrets(parts.Support) })
-	public, private := each(p.Public, text.Key), each(p.Private, text.Key)
+	public, private := list.Map(p.Public, text.Key), list.Map(p.Private, text.Key)
 	inPublic := func(words string) bool {
 		return slices.ContainsFunc(p.Public, func(mark string) bool { return text.Holds(mark, words) })
 	}
@@ -99,7 +100,7 @@ func runsOf(s string) []string {
 }
 
 func (p *privacy) secrets(support []episodes.Dialogue) map[string]bool {
-	secret, askers := map[string]bool{}, holdersOf(each(support, usersPart))
+	secret, askers := map[string]bool{}, holdersOf(list.Map(support, usersPart))
 	for word, n := range holdersOf(support) {
 		secret[word] = n == 1
 	}
@@ -156,7 +157,7 @@ func (x *Index) Withheld() (all []Withheld) {
 			}
 		}
 	}
-	return firstOfEach(all, func(w Withheld) string { return w.Text })
+	return list.FirstOfEach(all, func(w Withheld) string { return w.Text })
 }
 
 // Keeping returns the verdicts under which all that is withheld now stays so. With secrets they also bar the words
@@ -178,7 +179,7 @@ func (x *Index) Keeping(secrets bool) Verdicts {
 			}
 		}
 	}
-	return Verdicts{p.Public, p.Private, distinct(kept)}
+	return Verdicts{p.Public, p.Private, list.Set(kept)}
 }
 
 // Value is a name, an amount, a date or the like that the support set mentions.
@@ -202,6 +203,6 @@ func (x *Index) Values() []Value {
 		}
 	}
 	key := func(v Value) string { return text.Key(v.Text) }
-	found = slices.SortedStableFunc(slices.Values(firstOfEach(found, key)), func(a, b Value) int { return strings.Compare(a.Kind, b.Kind) })
-	return firstOfEach(append(each(x.privacy.Private, func(mark string) Value { return Value{mark, "marked", true} }), found...), key)
+	found = slices.SortedStableFunc(slices.Values(list.FirstOfEach(found, key)), func(a, b Value) int { return strings.Compare(a.Kind, b.Kind) })
+	return list.FirstOfEach(append(list.Map(x.privacy.Private, func(mark string) Value { return Value{mark, "marked", true} }), found...), key)
 }

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"metatrain/internal/list"
 	"metatrain/internal/loglinear"
 	"metatrain/internal/ngram"
 	"metatrain/internal/text"
@@ -36,9 +37,9 @@ func (q *Query) rank(allowed, all []Proposal) {
 	case q.state != nil:
 		scores, features = q.vote(allowed, features), make([]float64, len(allowed))
 	case q.index.table != nil || q.index.parts.Replies != nil: // whose sources have scored them
-		scores = each(allowed, func(p Proposal) float64 { return p.Votes })
+		scores = list.Map(allowed, func(p Proposal) float64 { return p.Votes })
 	case q.Settings.Choice == byHead && m != nil:
-		scores, err = m.Rank(q.History, q.Speaker, each(allowed, Proposal.key))
+		scores, err = m.Rank(q.History, q.Speaker, list.Map(allowed, Proposal.key))
 	default:
 		scores = consensus(allowed, all, q.Settings.Coverage)
 	}
@@ -53,20 +54,9 @@ func (q *Query) rank(allowed, all []Proposal) {
 	}
 	slices.SortStableFunc(allowed, func(a, b Proposal) int { return cmp.Compare(b.Score, a.Score) })
 	q.confidence = q.confidenceIn(allowed, all)
-	if q.ranked = firstOfEach(allowed, Proposal.key); q.state != nil {
+	if q.ranked = list.FirstOfEach(allowed, Proposal.key); q.state != nil {
 		q.ranked = q.ranked[:min(len(q.ranked), mostCandidates)]
 	}
-}
-
-// firstOfEach returns, in their order, those whose key no earlier one has.
-func firstOfEach[T any](all []T, key func(T) string) (first []T) {
-	seen := map[string]bool{}
-	for _, v := range all {
-		if k := key(v); !seen[k] {
-			first, seen[k] = append(first, v), true
-		}
-	}
-	return first
 }
 
 // usualCoverage makes a word of the voter that a candidate lacks cost more than a word too many.
@@ -80,7 +70,7 @@ func Consensus(candidates, voters []string) []float64 {
 }
 
 func consensus(candidates, voters []Proposal, coverage float64) []float64 {
-	grams, scores := each(voters, func(v Proposal) ngram.Grams { return ngram.GramsOf(v.Text) }), make([]float64, len(candidates))
+	grams, scores := list.Map(voters, func(v Proposal) ngram.Grams { return ngram.GramsOf(v.Text) }), make([]float64, len(candidates))
 	for i, c := range candidates {
 		own, total := ngram.GramsOf(c.Text), 0.0
 		for j, v := range voters {
@@ -109,7 +99,7 @@ func (q *Query) vote(proposals []Proposal, features []float64) []float64 {
 	for i, p := range proposals {
 		logits[i] = math.Log(max(p.Votes, supportVotes*shares[i], leastVotes)) + features[i]
 	}
-	votes, keys, scores := loglinear.Softmax(logits), each(proposals, Proposal.key), make([]float64, len(proposals))
+	votes, keys, scores := loglinear.Softmax(logits), list.Map(proposals, Proposal.key), make([]float64, len(proposals))
 	agrees := q.Settings.on("agreement")
 	for i, p := range proposals {
 		var own, backing float64
@@ -215,7 +205,7 @@ func (q *Query) features(proposals []Proposal) ([]float64, error) {
 // likelihood is the model's mean log probability of a proposal's tokens. A call gets the others' mean.
 func likelihood(_ context.Context, q *Query, proposals []Proposal) ([]float64, error) {
 	values, parts := make([]float64, len(proposals)), q.index.parts
-	texts := distinct(each(slices.DeleteFunc(slices.Clone(proposals), func(p Proposal) bool { return p.Call != nil }), Proposal.key))
+	texts := list.Set(list.Map(slices.DeleteFunc(slices.Clone(proposals), func(p Proposal) bool { return p.Call != nil }), Proposal.key))
 	if parts.Model == nil || len(texts) == 0 {
 		return values, nil
 	}
@@ -223,7 +213,7 @@ func likelihood(_ context.Context, q *Query, proposals []Proposal) ([]float64, e
 	if err != nil {
 		return nil, err
 	}
-	floats.Mul(bits, each(tokens, func(n int) float64 { return -math.Ln2 / float64(n) }))
+	floats.Mul(bits, list.Map(tokens, func(n int) float64 { return -math.Ln2 / float64(n) }))
 	for i, p := range proposals {
 		if values[i] = floats.Sum(bits) / float64(len(bits)); p.Call == nil {
 			values[i] = bits[slices.Index(texts, p.Text)]

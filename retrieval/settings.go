@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"metatrain/internal/limits"
+	"metatrain/internal/list"
 )
 
 // Settings say how a reply is found. Their keys are explained in the preset small.
@@ -72,7 +73,7 @@ func (s Settings) Indexed() Settings {
 // Unguarded returns the settings under which the best reply is said, however unsure and whatever it holds.
 // They are for benchmarks, which score raw replies.
 func (s Settings) Unguarded() Settings {
-	s.Threshold, s.Without = 0, strings.Join(distinct(slices.Concat(names(s.Without), botGuards)), ",")
+	s.Threshold, s.Without = 0, strings.Join(list.Set(slices.Concat(names(s.Without), botGuards)), ",")
 	return s
 }
 
@@ -80,7 +81,7 @@ func (s Settings) Unguarded() Settings {
 func (s Settings) on(stage string) bool { return !slices.Contains(names(s.Without), stage) }
 
 // names splits a setting's list at commas and spaces.
-func names(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
+func names(setting string) []string { return strings.Fields(strings.ReplaceAll(setting, ",", " ")) }
 
 // weights parses reply.features.
 func (s Settings) weights() (map[string]float64, error) {
@@ -98,14 +99,12 @@ func (s Settings) weights() (map[string]float64, error) {
 
 // Validate returns an error that names the first impossible setting.
 func (s Settings) Validate() error {
-	if s.Choice != byConsensus && s.Choice != byHead && s.Choice != byRanker {
-		return fmt.Errorf("reply.choice is %q, but must be %s, %s or %s", s.Choice, byConsensus, byHead, byRanker)
-	}
 	if s.OnlySupport && !s.IsBot() && s.Choice != byHead && s.ByState+s.Precedents == 0 {
 		return errors.New("reply.only_support needs replies to be retrieved: raise reply.by_state or reply.precedents")
 	}
 	weights, err := s.weights()
 	return cmp.Or(
+		limits.OneOf("reply.choice", s.Choice, byConsensus, byHead, byRanker),
 		err,
 		checkNames[Source]("reply.sources", names(s.Sources)),
 		checkNames[Guard]("reply.guards", names(s.Guards)),

@@ -54,11 +54,11 @@ func register(name string, stage any) {
 }
 
 // enabled yields, once each, those of the named stages that are a T and that reply.without leaves on.
-func enabled[T any](s Settings, list []string) iter.Seq2[string, T] {
+func enabled[T any](s Settings, named []string) iter.Seq2[string, T] {
 	return func(yield func(string, T) bool) {
-		for i, name := range list {
+		for i, name := range named {
 			stage, _ := stages.Get(name) // What is not there is no T.
-			if value, ok := stage.(T); ok && s.on(name) && !slices.Contains(list[:i], name) && !yield(name, value) {
+			if value, ok := stage.(T); ok && s.on(name) && !slices.Contains(named[:i], name) && !yield(name, value) {
 				return
 			}
 		}
@@ -66,10 +66,10 @@ func enabled[T any](s Settings, list []string) iter.Seq2[string, T] {
 }
 
 // checkNames returns an error unless each name is that of a T.
-func checkNames[T any](key string, list []string) error {
+func checkNames[T any](key string, named []string) error {
 	known := slices.Sorted(maps.Keys(maps.Collect(enabled[T](Settings{}, stages.Names()))))
-	if i := slices.IndexFunc(list, func(name string) bool { return !slices.Contains(known, name) }); i >= 0 {
-		return fmt.Errorf("%s names %q, but this program has only %s", key, list[i], strings.Join(known, ", "))
+	if i := slices.IndexFunc(named, func(name string) bool { return !slices.Contains(known, name) }); i >= 0 {
+		return fmt.Errorf("%s names %q, but this program has only %s", key, named[i], strings.Join(known, ", "))
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
 )
@@ -61,7 +62,7 @@ func (x *Index) statements(verdicts map[string]verdict) (all []statement) {
 	if x.dialogues == nil {
 		return plainStatements(x.parts.Support, verdicts)
 	}
-	customers := each(each(x.parts.Support, usersPart), episodes.Dialogue.Digest)
+	customers := list.Map(list.Map(x.parts.Support, usersPart), episodes.Dialogue.Digest)
 	var readBacks []*matcher.Example // the first 16 wordings
 	for _, e := range x.dialogues.Examples() {
 		if e.Role != matcher.System {
@@ -127,7 +128,7 @@ func plainStatements(support []episodes.Dialogue, verdicts map[string]verdict) (
 func holdersOf(support []episodes.Dialogue) map[string]int {
 	holders := map[string]int{}
 	for _, d := range support {
-		for _, word := range distinct(text.Folded(contentOf(d))) {
+		for _, word := range list.Set(text.Folded(contentOf(d))) {
 			holders[word]++
 		}
 	}

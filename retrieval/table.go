@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
 	"metatrain/episodes"
 	"metatrain/episodes/corpus/written"
+	"metatrain/internal/list"
 	"metatrain/internal/meaning"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
@@ -38,7 +37,8 @@ type table struct {
 // readTable returns the verdicts on the answers.
 func (x *Index) readTable(ctx context.Context) (_ map[string]verdict, err error) {
 	if x.parts.Matcher == nil {
-		if x.parts.Encoder, err = centre(ctx, x.parts.Encoder); err != nil {
+		general, _ := written.Statements()
+		if x.parts.Encoder, err = meaning.Centred(ctx, x.parts.Encoder, slices.Concat(spread(general, scaleExchanges)...)); err != nil {
 			return nil, err
 		}
 	}
@@ -47,7 +47,7 @@ func (x *Index) readTable(ctx context.Context) (_ map[string]verdict, err error)
 	}
 	// Each answer is judged by its first row, since a file of past tickets looks just like a table.
 	verdicts, rows := map[string]verdict{}, []episodes.Dialogue(nil)
-	for _, d := range firstOfEach(x.parts.Support, func(d episodes.Dialogue) string { return d.Turns[1].Text }) {
+	for _, d := range list.FirstOfEach(x.parts.Support, func(d episodes.Dialogue) string { return d.Turns[1].Text }) {
 		if verdicts[d.Turns[1].Text] = (verdict{general: label.MatchString(d.Turns[1].Text)}); !verdicts[d.Turns[1].Text].general {
 			rows = append(rows, matcher.Unlabelled(d))
 		}
@@ -87,7 +87,7 @@ func (x *Index) tableIn(space *meaning.Space) *table {
 		question, answer := d.Turns[0].Text, d.Turns[1].Text
 		if t.classes[answer] == 0 {
 			t.classes[answer] = 1 + len(t.classes)
-			add(row, spelledOut(answer), classify.Example{Class: t.classes[answer], Hint: true})
+			add(row, strings.ReplaceAll(answer, "_", " "), classify.Example{Class: t.classes[answer], Hint: true}) // a label too is words
 		}
 		key := cmp.Or(text.Key(question), question)
 		if t.known[key] = row; !seen[[2]string{key, answer}] { // a repeat would make its class seem larger
@@ -101,14 +101,6 @@ func (x *Index) tableIn(space *meaning.Space) *table {
 	}
 	t.Classifier = classify.New(examples)
 	return t
-}
-
-// spelledOut makes words of a label such as card_arrival.
-func spelledOut(answer string) string {
-	if strings.Contains(answer, " ") {
-		return answer
-	}
-	return strings.ReplaceAll(answer, "_", " ")
 }
 
 // Conflicts returns the pairs of a table's rows that give one question two answers. The later one is said.
@@ -156,7 +148,7 @@ func fromTable(_ context.Context, q *Query) (proposals []Proposal, _ error) {
 	}
 	q.space.Add(parts...)
 	var guesses []classify.Guess
-	for _, part := range distinct(parts) {
+	for _, part := range list.Set(parts) {
 		if some := q.index.table.Guesses(q.space.Vector(part), text.Folded(part)...); len(guesses) == 0 || len(some) > 0 && some[0].Score > guesses[0].Score {
 			guesses = some
 		}
@@ -183,54 +175,25 @@ func (t *table) confidence(ranked []Proposal) float64 {
 // find its scale, and so many to tell general answers from personal ones.
 const scaleExchanges, privacyExchanges = 24, 200
 
-// centred is an encoder whose vectors have lost what unrelated texts share. Some encoders put any two
-// texts at a cosine of 0.7, and no threshold would hold for them and for MiniLM alike.
-type centred struct {
-	Encoder
-	mean []float32
-}
-
-func centre(ctx context.Context, e Encoder) (Encoder, error) {
-	general, _ := written.Statements()
-	var texts []string
-	for i := range scaleExchanges {
-		texts = append(texts, general[i*len(general)/scaleExchanges][:]...)
+// spread returns the questions and answers of n exchanges, taken evenly from all.
+func spread(all [][2]string, n int) (texts [][]string) {
+	for i := range n {
+		texts = append(texts, all[i*len(all)/n][:])
 	}
-	vectors, err := e.Embed(ctx, texts)
-	if err != nil {
-		return nil, err
-	}
-	mean := make([]float32, len(vectors[0]))
-	for _, v := range vectors {
-		blas32.Implementation().Saxpy(len(v), 1/float32(len(vectors)), v, 1, mean, 1)
-	}
-	return centred{e, mean}, nil
-}
-
-func (c centred) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	vectors, err := c.Encoder.Embed(ctx, texts)
-	return each(vectors, func(v []float32) []float32 {
-		v, blas := slices.Clone(v), blas32.Implementation()
-		blas.Saxpy(len(v), -1, c.mean, 1, v, 1)
-		blas.Sscal(len(v), 1/max(blas.Snrm2(len(v), v, 1), 1e-9), v, 1)
-		return v
-	}), err
+	return texts
 }
 
 // judgeByReference gives each row's answer the verdict of the written exchanges that are nearest to the row.
 func judgeByReference(ctx context.Context, e Encoder, rows []episodes.Dialogue, verdicts map[string]verdict) error {
 	general, personal := written.Statements()
-	var texts []string
-	for i := range privacyExchanges {
-		texts = append(texts, strings.Join(general[i*len(general)/privacyExchanges][:], " "), strings.Join(personal[i*len(personal)/privacyExchanges][:], " "))
-	}
-	vectors, err := e.Embed(ctx, append(texts, each(rows, func(d episodes.Dialogue) string { return d.Turns[0].Text + " " + d.Turns[1].Text })...))
+	texts := list.Map(slices.Concat(spread(general, privacyExchanges), spread(personal, privacyExchanges)), func(pair []string) string { return strings.Join(pair, " ") })
+	vectors, err := e.Embed(ctx, append(texts, list.Map(rows, func(d episodes.Dialogue) string { return d.Turns[0].Text + " " + d.Turns[1].Text })...))
 	if err != nil {
 		return err
 	}
 	examples := make([]classify.Example, len(texts))
 	for i := range examples {
-		examples[i] = classify.Example{Vector: vectors[i], Class: i % 2, Hint: true}
+		examples[i] = classify.Example{Vector: vectors[i], Class: i / privacyExchanges, Hint: true}
 	}
 	classifier := classify.New(examples)
 	for i, d := range rows {

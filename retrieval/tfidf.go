@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/ngram"
 )
 
@@ -58,15 +59,11 @@ func (r indexedReply) gap(place int) int { return max(len(r.history)-place, plac
 
 // NewLexical indexes the turns that speaker says in the support dialogues.
 func NewLexical(support []episodes.Dialogue, speaker episodes.Speaker) *Lexical {
-	return new(LexicalPool).index(support, speaker)
+	return new(LexicalPool).Index(support, speaker)
 }
 
-// Nearest returns the first reply of NewLexical(support, speaker).Nearest(history, 1), or "" if there is none.
-func (p *LexicalPool) Nearest(support []episodes.Dialogue, speaker episodes.Speaker, history []episodes.Turn) string {
-	return strings.Join(p.index(support, speaker).Nearest(history, 1), "")
-}
-
-func (p *LexicalPool) index(support []episodes.Dialogue, speaker episodes.Speaker) *Lexical {
+// Index is NewLexical, and reads only the contexts that are new to the pool.
+func (p *LexicalPool) Index(support []episodes.Dialogue, speaker episodes.Speaker) *Lexical {
 	if p.contexts == nil {
 		p.numbers, p.contexts = map[string]int32{}, map[*episodes.Turn][]term{}
 	}
@@ -135,7 +132,7 @@ func (l *Lexical) length(terms []term) (squares float64) {
 // first. Of equally near ones, that which stands at the most similar place in its dialogue leads.
 func (l *Lexical) Nearest(history []episodes.Turn, k int) []string {
 	scores, _ := l.products(history)
-	return each(l.best(scores, len(history), k), func(i int) string { return l.replies[i].Text })
+	return list.Map(l.best(scores, len(history), k), func(i int) string { return l.replies[i].Text })
 }
 
 // products returns the product of history's vector with each context's unit vector, and the length to divide them by for cosines.

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 	"metatrain/internal/tools"
 	"metatrain/model/matcher"
@@ -75,7 +76,7 @@ func (q *Query) readReply(reply string) *matcher.Turn {
 
 // readAlone reads a turn of the system's and any answer to it, with nothing before them.
 func (q *Query) readAlone(said string, answer ...string) matcher.State {
-	answers := each(answer, func(text string) episodes.Turn { return episodes.Turn{Speaker: episodes.User, Text: text} })
+	answers := list.Map(answer, func(text string) episodes.Turn { return episodes.Turn{Speaker: episodes.User, Text: text} })
 	return q.read(episodes.Dialogue{Turns: append([]episodes.Turn{{Speaker: episodes.System, Text: said}}, answers...)})
 }
 

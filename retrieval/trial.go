@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 )
 
@@ -94,7 +95,7 @@ func (x *Index) LeaveOut(ctx context.Context, s Settings) (trials []Trial, err e
 // Threshold returns the one that lets nineteen in twenty of the right replies pass. Where hardly any is
 // right, as when each answer has one question, the trials tell nothing, and it returns [Calibrated].
 func Threshold(trials []Trial) float64 {
-	right := each(slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return !t.Right }), func(t Trial) float64 { return t.Confidence })
+	right := list.Map(list.Where(trials, func(t Trial) bool { return t.Right }), func(t Trial) float64 { return t.Confidence })
 	if slices.Sort(right); len(right) < 5 {
 		return Calibrated
 	}

@@ -15,9 +15,9 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/internal/list"
 	"metatrain/internal/loglinear"
 	"metatrain/model/matcher"
-	"metatrain/tasks/internal/list"
 )
 
 // actsTask names what each turn of the user's does, and to which slots.

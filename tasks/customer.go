@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/model/matcher"
-	"metatrain/tasks/internal/list"
 )
 
 // utterance is a turn of a real customer's, whose values can be replaced.

@@ -7,7 +7,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/tasks/internal/list"
+	"metatrain/internal/list"
 	"metatrain/tasks/internal/multidomain"
 )
 

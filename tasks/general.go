@@ -12,8 +12,8 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/model/matcher"
-	"metatrain/tasks/internal/list"
 )
 
 // General are the tasks that can be set on any corpus that has their labels.

@@ -13,7 +13,7 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
-	"metatrain/tasks/internal/list"
+	"metatrain/internal/list"
 )
 
 func boats(t *testing.T, support int) Request {

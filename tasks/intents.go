@@ -12,7 +12,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/tasks/internal/list"
+	"metatrain/internal/list"
 )
 
 // intentsTask names the intent of one turn, after some examples of each. Its support size counts those.

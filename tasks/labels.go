@@ -6,8 +6,8 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/model/matcher"
-	"metatrain/tasks/internal/list"
 	"metatrain/train"
 )
 

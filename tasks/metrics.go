@@ -6,8 +6,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/text"
-	"metatrain/tasks/internal/list"
 )
 
 // Answered is a target with one system's answer. It holds only what targets.jsonl keeps, so that a

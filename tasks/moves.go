@@ -7,10 +7,10 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/internal/list"
 	"metatrain/internal/ngram"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
-	"metatrain/tasks/internal/list"
 )
 
 // phrase is a text's words in lower case and without marks, each between two spaces.

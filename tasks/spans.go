@@ -10,9 +10,9 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
-	"metatrain/tasks/internal/list"
 )
 
 // spansTask finds the values that each turn of the user's says, and their slots.

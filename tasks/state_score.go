@@ -13,7 +13,7 @@ import (
 	"unicode"
 
 	"metatrain/episodes"
-	"metatrain/tasks/internal/list"
+	"metatrain/internal/list"
 )
 
 // schema says, by service and slot, whether the slot is categorical. It is empty for a corpus without schemas.

@@ -13,8 +13,8 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/internal/list"
 	"metatrain/retrieval"
-	"metatrain/tasks/internal/list"
 )
 
 // successTask has a simulated customer pursue a dialogue's goal against a bot, several times.

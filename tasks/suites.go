@@ -6,7 +6,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
-	"metatrain/tasks/internal/list"
+	"metatrain/internal/list"
 	"metatrain/train"
 )
 

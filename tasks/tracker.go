@@ -12,10 +12,10 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/loglinear"
 	"metatrain/internal/tools"
 	"metatrain/model/matcher"
-	"metatrain/tasks/internal/list"
 )
 
 // tracker updates one domain's state. After each turn of the user's, a slot keeps its value or loses it, or takes

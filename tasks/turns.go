@@ -13,9 +13,9 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/internal/list"
 	"metatrain/internal/tools"
 	"metatrain/model/matcher"
-	"metatrain/tasks/internal/list"
 )
 
 // turnsTask has a bot make every call and reply of the system's, after a support set without labels.

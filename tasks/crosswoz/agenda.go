@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
-	"metatrain/tasks/internal/list"
+	"metatrain/internal/list"
 )
 
 // agenda is a user's goal, and how far a dialogue has got with it.

@@ -15,7 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"metatrain/episodes"
-	"metatrain/tasks/internal/list"
+	"metatrain/internal/list"
 	"metatrain/tasks/internal/multidomain"
 )
 

@@ -10,8 +10,8 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/internal/list"
 	"metatrain/tasks"
-	"metatrain/tasks/internal/list"
 )
 
 func requestFor(t *testing.T, dir string) tasks.Request {

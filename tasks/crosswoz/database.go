@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"metatrain/tasks/internal/list"
+	"metatrain/internal/list"
 	"metatrain/tasks/internal/multidomain"
 )
 

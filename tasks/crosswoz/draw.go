@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/tasks"
-	"metatrain/tasks/internal/list"
 )
 
 // A small support set is a matter of luck, so up to maxSupportSets of them share the test dialogues,

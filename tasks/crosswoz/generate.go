@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/retrieval"
-	"metatrain/tasks/internal/list"
 	"metatrain/tasks/internal/multidomain"
 )
 

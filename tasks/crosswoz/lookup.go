@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"metatrain/tasks/internal/list"
+	"metatrain/internal/list"
 )
 
 // meets reports whether a venue satisfies a value of the state, as the makers' query does.

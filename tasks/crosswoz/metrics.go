@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"metatrain/internal/list"
 	"metatrain/tasks"
-	"metatrain/tasks/internal/list"
 )
 
 // quads are acts as the corpus writes them: lists of intent, domain, slot and value.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/loglinear"
-	"metatrain/tasks/internal/list"
 )
 
 // candidate is something that a speaker might do next, in one of several ways or not at all.

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/tasks"
-	"metatrain/tasks/internal/list"
 )
 
 // One test, so that the corpus is read once.

@@ -8,8 +8,8 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/tasks"
-	"metatrain/tasks/internal/list"
 	"metatrain/tasks/internal/multidomain"
 )
 

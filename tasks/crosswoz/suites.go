@@ -8,9 +8,9 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/model/matcher"
 	"metatrain/tasks"
-	"metatrain/tasks/internal/list"
 )
 
 // Tasks are the suites of eval.

@@ -10,9 +10,9 @@ import (
 	"metatrain/agent"
 	"metatrain/episodes"
 	"metatrain/episodes/schema"
+	"metatrain/internal/list"
 	"metatrain/model/matcher"
 	"metatrain/tasks"
-	"metatrain/tasks/internal/list"
 )
 
 func drawActions(r tasks.Request) (tasks.Exam, error) {

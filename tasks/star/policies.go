@@ -13,10 +13,10 @@ import (
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
 	"metatrain/episodes/schema"
+	"metatrain/internal/list"
 	"metatrain/model"
 	"metatrain/model/matcher"
 	"metatrain/tasks"
-	"metatrain/tasks/internal/list"
 	"metatrain/train"
 )
 

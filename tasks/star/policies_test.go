@@ -8,9 +8,9 @@ import (
 	"metatrain/episodes"
 	"metatrain/episodes/schema"
 	"metatrain/internal/hub/hubtest"
+	"metatrain/internal/list"
 	"metatrain/model"
 	"metatrain/model/matcher"
-	"metatrain/tasks/internal/list"
 	"metatrain/train"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/episodes/schema"
+	"metatrain/internal/list"
 	"metatrain/tasks"
-	"metatrain/tasks/internal/list"
 )
 
 // Kinds are STAR's kinds of dialogue. In a benchmark, each includes those before it.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/tasks"
-	"metatrain/tasks/internal/list"
 )
 
 // Tasks are next-action prediction, the same by SAM's protocol, and response generation for the wizard.

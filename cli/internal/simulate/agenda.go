@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 	"metatrain/retrieval"
 	"metatrain/tasks"
@@ -52,7 +53,7 @@ func (a *agenda) Next(ctx context.Context, history []episodes.Turn) (episodes.Tu
 		return episodes.Turn{Text: a.Say}, nil
 	}
 	heard, system := history[len(history)-1], saidBy(episodes.System, history)
-	if stuck := count(system, func(said string) bool { return said == heard.Text }) >= 3; stuck || a.meets(heard) {
+	if stuck := list.Count(system, func(said string) bool { return said == heard.Text }) >= 3; stuck || a.meets(heard) {
 		return episodes.Turn{}, ErrDone
 	}
 	question := lastQuestion(heard.Text)

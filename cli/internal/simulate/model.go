@@ -8,6 +8,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 	"metatrain/model"
 	"metatrain/retrieval"
@@ -120,19 +121,10 @@ func (u *Users) isDone(ctx context.Context, history []episodes.Turn) (bool, erro
 		},
 	})
 	replies := append(byState.Nearest, u.lexical.Nearest(history, neighbours)...)
-	ends := float64(count(replies, func(reply string) bool { return reply == "" })) / float64(len(replies))
-	over := float64(count(u.lengths, func(length int) bool { return length <= said })) / float64(len(u.lengths))
+	ends := float64(list.Count(replies, func(reply string) bool { return reply == "" })) / float64(len(replies))
+	over := float64(list.Count(u.lengths, func(length int) bool { return length <= said })) / float64(len(u.lengths))
 	const rounding = 1e-9
 	return ends+rounding >= earlyShare+(lateShare-earlyShare)*over, err
-}
-
-func count[T any](items []T, match func(T) bool) (n int) {
-	for _, item := range items {
-		if match(item) {
-			n++
-		}
-	}
-	return n
 }
 
 func saidBy(speaker episodes.Speaker, turns []episodes.Turn) (texts []string) {

@@ -17,6 +17,7 @@ import (
 	"metatrain/agent"
 	"metatrain/cli/internal/progress"
 	"metatrain/internal/checkpoint"
+	"metatrain/internal/list"
 	"metatrain/internal/output"
 	"metatrain/internal/text"
 )
@@ -130,7 +131,7 @@ func (s *Series) playRest(ctx context.Context, w io.Writer, played []Conversatio
 		played = append(played, c)
 		bar.Update("conversation", number, s.Count, "")
 	}
-	turns, done := 0, count(played, func(c Conversation) bool { return c.Ending == Done })
+	turns, done := 0, list.Count(played, func(c Conversation) bool { return c.Ending == Done })
 	for _, c := range played {
 		turns += len(c.Turns)
 	}

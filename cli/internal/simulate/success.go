@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"text/tabwriter"
 
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 	"metatrain/retrieval"
 	"metatrain/tasks"
@@ -34,8 +35,8 @@ func (s *Series) PlayCrossWOZ(ctx context.Context, world *crosswoz.World) error 
 	fmt.Fprintln(table, "goal type\tgoals\tfinished, %\tat fitting venues, %")
 	for _, row := range append(crosswoz.GoalTypes(), "overall") {
 		if verdicts, n := byType[row], len(byType[row]); n > 0 {
-			finished := count(verdicts, func(v crosswoz.Verdict) bool { return v.Finished })
-			fulfilled := count(verdicts, func(v crosswoz.Verdict) bool { return v.Fulfilled })
+			finished := list.Count(verdicts, func(v crosswoz.Verdict) bool { return v.Finished })
+			fulfilled := list.Count(verdicts, func(v crosswoz.Verdict) bool { return v.Fulfilled })
 			fmt.Fprintf(table, "%s\t%d\t%s\t%s\n", row, n, wilson(finished, n), wilson(fulfilled, n))
 		}
 	}

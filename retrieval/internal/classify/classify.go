@@ -14,6 +14,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"metatrain/internal/list"
 	"metatrain/internal/meaning"
 )
 
@@ -142,7 +143,7 @@ func (c *Classifier) settleTwins(guesses []Guess, query []string) {
 }
 
 func areTwins(a, b []string) bool {
-	a, b = set(a), set(b)
+	a, b = list.Set(a), list.Set(b)
 	same := common(a, b)
 	return len(a)+len(b)-2*same <= min(twinsDiffer, same)
 }
@@ -153,13 +154,11 @@ func withPairs(words []string) []string {
 	for i := 1; i < len(words); i++ {
 		all = append(all, words[i-1]+" "+words[i])
 	}
-	return set(all)
+	return list.Set(all)
 }
 
-func set(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
-
 // common counts the members that two sets share.
-func common(a, b []string) int { return len(a) + len(b) - len(set(slices.Concat(a, b))) }
+func common(a, b []string) int { return len(a) + len(b) - len(list.Set(slices.Concat(a, b))) }
 
 // Confidence returns the chance that a guess is right, given its score, its best rival's and the number
 // of its class's examples, where one query in five is of no known class.

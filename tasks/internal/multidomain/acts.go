@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/loglinear"
-	"metatrain/tasks/internal/list"
 )
 
 // labelling is the work on one turn.

@@ -6,9 +6,9 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/loglinear"
 	"metatrain/model/matcher"
-	"metatrain/tasks/internal/list"
 )
 
 // Labeller finds a turn's acts. It chooses the turn's domain, then an act or none for each mention, and then

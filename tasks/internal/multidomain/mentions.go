@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/width"
 
+	"metatrain/internal/list"
 	"metatrain/internal/text"
-	"metatrain/tasks/internal/list"
 )
 
 // value is one that the database or the support set has.

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"metatrain/episodes"
-	"metatrain/tasks/internal/list"
+	"metatrain/internal/list"
 )
 
 // Database has what the dialogues are about. The zero value is none.

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"metatrain/tasks/internal/list"
+	"metatrain/internal/list"
 )
 
 // probe is a ridge regression from the matcher's states to labels. It turns hundreds of numbers into one input of

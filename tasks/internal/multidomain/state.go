@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/loglinear"
-	"metatrain/tasks/internal/list"
 )
 
 // State has each filled slot's value, by domain and then by slot.

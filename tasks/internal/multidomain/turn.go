@@ -6,10 +6,10 @@ import (
 	"unicode"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/loglinear"
 	"metatrain/internal/text"
 	"metatrain/model/matcher"
-	"metatrain/tasks/internal/list"
 )
 
 // Turn is one whose acts are known, or have been found.

@@ -64,3 +64,14 @@ func With[T comparable](items []T, item T) []T {
 func Within[T comparable](some, others []T) bool {
 	return !slices.ContainsFunc(some, func(item T) bool { return !slices.Contains(others, item) })
 }
+
+// FirstOfEach returns, in their order, the items whose key no earlier one has.
+func FirstOfEach[T any](items []T, key func(T) string) (first []T) {
+	seen := map[string]bool{}
+	for _, item := range items {
+		if k := key(item); !seen[k] {
+			first, seen[k] = append(first, item), true
+		}
+	}
+	return first
+}
