@@ -74,7 +74,7 @@ func (d *Device) Attention(a kernel.Attention) {
 	if a.Answers && a.Past == nil && a.Cache.Rows == 0 {
 		a.Forest = d.attendShort(a)
 	}
-	d.eachMeeting(a, keyChunk, (*head).forward, a.QKV, a.Out)
+	d.eachBlock(a, keyChunk, (*head).forward, a.QKV, a.Out)
 }
 
 func (h *head) forward() {

@@ -23,7 +23,7 @@ func (d *Device) AttentionGrad(a kernel.Attention, dQKV, dOut kernel.Mat) {
 			(*means)[i] = w.dot(dOut.Buf[i*size:][:size], a.Out.Buf[i*size:])
 		}
 	})
-	d.eachMeeting(a, gradChunk, func(h *head) {
+	d.eachBlock(a, gradChunk, func(h *head) {
 		if b := (backward{h, &dQKV, &dOut, *means}); h.chains {
 			b.inChains()
 		} else {

@@ -6,36 +6,36 @@ import (
 	"metatrain/internal/kernel"
 )
 
-// meeting is some neighbouring queries and one chunk of the keys that they see. Each query goes
+// scoreBlock is some neighbouring queries and one chunk of the keys that they see. Each query goes
 // through its past, its trunk and its chain in chunks that do not depend on the other queries, and
 // adds up the results in that order. So any number of threads, in any batch, give the same bits.
-type meeting struct {
+type scoreBlock struct {
 	tree    kernel.Tree
 	queries kernel.Span  // rows of the forest
-	past    *kernel.Past // the keys are this block's, or else the trunk's,
+	past    *kernel.Past // the keys are this past's, or else the trunk's,
 	chains  bool         // or each query's own chain
-	keys    kernel.Span  // counted from the start of the block or the trunk
+	keys    kernel.Span  // counted from the start of the past or the trunk
 	turn    int          // the chunks that come before
 }
 
-// plan is one call of attention: a task for each meeting and each head of keys.
+// plan is one call of attention: a task for each block and each head of keys.
 type plan struct {
 	kernel.Attention
 	first, size, group int
 	scoreScale         float32
 
-	meetings []meeting
-	chunks   []int  // for each query, how many it sees
-	merged   []turn // [key head, query]: how many of those have been added
-	masses   []mass // [key head, query, head of the group]
+	blocks []scoreBlock
+	chunks []int  // for each query, how many it sees
+	merged []turn // [key head, query]: how many of those have been added
+	masses []mass // [key head, query, head of the group]
 }
 
-// shortMeeting is how many queries' rows fit the second-level cache, with their gradients.
-const shortMeeting = 64
+// shortBlock is how many queries' rows fit the second-level cache, with their gradients.
+const shortBlock = 64
 
-// eachMeeting plans a call with that many keys to a chunk, and runs it. The matrices are those that the
+// eachBlock plans a call with that many keys to a chunk, and runs it. The matrices are those that the
 // tasks go through, with a row for each query.
-func (d *Device) eachMeeting(a kernel.Attention, chunk int, run func(*head), matrices ...kernel.Mat) {
+func (d *Device) eachBlock(a kernel.Attention, chunk int, run func(*head), matrices ...kernel.Mat) {
 	if len(a.Forest.Trees) == 0 {
 		return
 	}
@@ -47,24 +47,24 @@ func (d *Device) eachMeeting(a kernel.Attention, chunk int, run func(*head), mat
 	p.scoreScale = inverseRoot(float32(p.size))
 	p.chunks, p.merged = zeroed(p.chunks, a.QKV.Rows), zeroed(p.merged, a.QKV.Rows*a.Heads.KeyValue)
 	p.masses = zeroed(p.masses, len(a.LogSum))
-	p.meet(chunk)
-	if n, heads := len(p.meetings), a.Heads.KeyValue; n < 4*len(d.workers) || a.QKV.Rows > n*shortMeeting || a.Past != nil {
-		d.each(n*heads, func(w *worker, task int) { run(&head{p, w, &p.meetings[task/heads], task % heads}) })
+	p.cut(chunk)
+	if n, heads := len(p.blocks), a.Heads.KeyValue; n < 4*len(d.workers) || a.QKV.Rows > n*shortBlock || a.Past != nil {
+		d.each(n*heads, func(w *worker, task int) { run(&head{p, w, &p.blocks[task/heads], task % heads}) })
 	} else {
 		// In many short texts the time goes into fetching each head's scattered lines. So a task takes
 		// all the heads, and fetches their rows in one stream.
 		d.each(n, func(w *worker, task int) {
-			h := &head{p, w, &p.meetings[task], 0}
+			h := &head{p, w, &p.blocks[task], 0}
 			for _, m := range matrices {
 				lo := max(h.queries.Lo-h.tree.Unread, p.first)
-				w.prefetch(m.Buf[(lo-p.first)*m.Cols:][:min(h.queries.Hi-lo, shortMeeting)*m.Cols])
+				w.prefetch(m.Buf[(lo-p.first)*m.Cols:][:min(h.queries.Hi-lo, shortBlock)*m.Cols])
 			}
 			for ; h.index < heads; h.index++ {
 				run(h)
 			}
 		})
 	}
-	p.Attention, p.meetings = kernel.Attention{}, zeroed(p.meetings, len(p.meetings))[:0] // so that the pool keeps no past alive
+	p.Attention, p.blocks = kernel.Attention{}, zeroed(p.blocks, len(p.blocks))[:0] // so that the pool keeps no past alive
 	d.plans.Put(p)
 }
 
@@ -74,20 +74,20 @@ func zeroed[T any](room []T, n int) []T {
 	return room
 }
 
-// meet lists the meetings, each after those that it must follow. Neighbouring trees share a meeting
+// cut lists the blocks, each after those that it must follow. Neighbouring trees share a block
 // for as long as their pasts are the same, which makes one product of it.
-func (p *plan) meet(chunk int) {
-	var shared []int // the last tree's meetings with its past
+func (p *plan) cut(chunk int) {
+	var shared []int // the last tree's blocks over its past
 	for n, tree := range p.Forest.Trees {
-		m := meeting{tree: tree, queries: kernel.Span{Lo: max(tree.Start+tree.Unread, p.first), Hi: tree.End}}
+		m := scoreBlock{tree: tree, queries: kernel.Span{Lo: max(tree.Start+tree.Unread, p.first), Hi: tree.End}}
 		if m.queries.Len() <= 0 {
 			continue
 		}
 		for i, past := range p.PastOf(n) {
 			for lo := 0; lo < past.Rows; lo, m.turn = lo+chunk, m.turn+1 {
 				m.past, m.keys = &p.Past[n][i], kernel.Span{Lo: lo, Hi: min(lo+chunk, past.Rows)}
-				if m.turn >= len(shared) || !p.meetings[shared[m.turn]].join(m) {
-					shared, p.meetings = append(shared[:m.turn], len(p.meetings)), append(p.meetings, m)
+				if m.turn >= len(shared) || !p.blocks[shared[m.turn]].join(m) {
+					shared, p.blocks = append(shared[:m.turn], len(p.blocks)), append(p.blocks, m)
 				}
 			}
 		}
@@ -100,16 +100,16 @@ func (p *plan) meet(chunk int) {
 		}
 		for lo, trunk := 0, tree.Branches-tree.Start; lo < trunk; lo, m.turn = lo+chunk, m.turn+1 {
 			m.keys = kernel.Span{Lo: lo, Hi: min(lo+chunk, trunk)}
-			p.meetings = append(p.meetings, m)
+			p.blocks = append(p.blocks, m)
 		}
 		if m.chains, m.queries.Lo = true, max(m.queries.Lo, tree.Branches); m.queries.Len() > 0 {
-			p.meetings = append(p.meetings, m)
+			p.blocks = append(p.blocks, m)
 		}
 	}
 }
 
-// join takes in the queries of a meeting with a past, if they come next and meet the same keys.
-func (m *meeting) join(next meeting) bool {
+// join takes in the queries of a block over a past, if they come next and meet the same keys.
+func (m *scoreBlock) join(next scoreBlock) bool {
 	if m.queries.Hi != next.queries.Lo || m.keys != next.keys || &m.past.Buf[0] != &next.past.Buf[0] {
 		return false
 	}
@@ -117,12 +117,12 @@ func (m *meeting) join(next meeting) bool {
 	return true
 }
 
-// head is one task: a meeting, for one head of keys and its group of query heads. A row of its
+// head is one task: a block, for one head of keys and its group of query heads. A row of its
 // products is one of those heads of one query.
 type head struct {
 	*plan
 	*worker
-	*meeting
+	*scoreBlock
 	index int
 }
 
@@ -148,7 +148,7 @@ func (h *head) eachBlock(size int, run func(rows kernel.Span, seen int)) {
 	}
 }
 
-// fetch starts to bring a query's heads into the cache, if it is in the meeting. They lie too far
+// fetch starts to bring a query's heads into the cache, if it is in the block. They lie too far
 // apart for the processor to guess.
 func (h *head) fetch(m *kernel.Mat, row int) {
 	if row >= h.queries.Lo {
@@ -183,7 +183,7 @@ func (h *head) keysAndValues(m kernel.Mat, col int) (keys, values view) {
 	return all.block(0, col+h.index*h.size, m.Rows, h.size), all.block(0, col+(h.Heads.KeyValue+h.index)*h.size, m.Rows, h.size)
 }
 
-// inTrunk is keysAndValues for the meeting's chunk of the trunk.
+// inTrunk is keysAndValues for the block's chunk of the trunk.
 func (h *head) inTrunk(m kernel.Mat, col int) (keys, values view) {
 	keys, values = h.keysAndValues(m, col)
 	lo := h.tree.Start + h.keys.Lo
