@@ -209,6 +209,14 @@ func TestHubOneDialogueTeachesACancellation(t *testing.T) {
 		says("Okonjo", "Shall I cancel the order for Okonjo?").says("Yes.", "is cancelled")
 }
 
+func TestHubABookingIsNotDeniedOnceItIsMade(t *testing.T) {
+	c := newChat(t, hubBot(t, "bikes.txt")).says("Can you look at my chain on Friday?").says("Sam", "Shall I book it?")
+	c.fork().says("No, I changed my mind", "not booked")
+	c.says("Yes", "You are booked")
+	c.fork().says("Oh wait, I need to cancel that", "can't help", "!not booked")
+	c.fork().says("No thanks, that's all", "Ride safely", "!not booked")
+}
+
 func TestHubAnOrderIsNotReadBackAsACancellation(t *testing.T) {
 	c := newChat(t, hubBot(t, "businesses/bakery.txt"))
 	c.History = []episodes.Turn{{Speaker: episodes.User, Text: "need a lemon cake for saturday"}, {Speaker: episodes.System, Text: "And what name shall I put on the order?"}}

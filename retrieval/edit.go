@@ -51,6 +51,8 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 			p = calls[m.Tool]
 		case q.Settings.on("values") && tells && q.index.privacy.withholds(*p.From), m.Filled.Unlooked > 0 && last.Role != matcher.Result && len(q.Tools) == 0:
 			p = standIn(q.stock.unknown)
+		case q.Settings.on("consent") && m.CallsOff() && q.state.Settled():
+			p = standIn(q.stock.fallback) // "I have not booked anything" would be false by now
 		case m.Filled.Text == m.Text:
 			p.Source = Retrieved
 		}
@@ -161,7 +163,7 @@ func (q *Query) call(m *matcher.Proposal) Proposal {
 // examplesOf returns the support set's first 32 values of an argument, which show its type.
 func (x *Index) examplesOf(tool, argument string) (values []json.RawMessage) {
 	for calls := x.calls[tool]; len(calls) > 0 && len(values) < 32; calls = calls[1:] {
-		if value := gjson.GetBytes(calls[0], argument); value.Exists() {
+		if value := gjson.GetBytes(calls[0].Constraints, argument); value.Exists() {
 			values = append(values, json.RawMessage(value.Raw))
 		}
 	}

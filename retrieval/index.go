@@ -8,7 +8,6 @@ package retrieval
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 
@@ -48,7 +47,7 @@ type Index struct {
 
 	table     *table                       // a bot has either this
 	dialogues *matcher.Support             // or this
-	calls     map[string][]json.RawMessage // the arguments of each, by tool
+	calls     map[string][]episodes.Lookup // by tool
 
 	precedents []*Lexical     // for each of precedentSpans, if the settings ask for any
 	replies    []indexedReply // under GRTr's rule
@@ -63,7 +62,7 @@ type Index struct {
 
 // Build returns an index for requests under some settings, or under others that are the same when [Settings.Indexed].
 func Build(ctx context.Context, p Parts, s Settings) (x *Index, err error) {
-	x = &Index{parts: p, language: languages[0], calls: map[string][]json.RawMessage{}, leftOut: func(int) bool { return false }}
+	x = &Index{parts: p, language: languages[0], leftOut: func(int) bool { return false }}
 	var verdicts map[string]verdict
 	switch {
 	case p.Read != nil && s.ReadsAsTable(p.Support):
@@ -79,11 +78,7 @@ func Build(ctx context.Context, p Parts, s Settings) (x *Index, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, d := range p.Support {
-		for _, l := range d.Lookups {
-			x.calls[l.API] = append(x.calls[l.API], l.Constraints)
-		}
-	}
+	x.calls = list.Group(list.FlatMap(p.Support, func(d episodes.Dialogue) []episodes.Lookup { return d.Lookups }), func(l episodes.Lookup) string { return l.API })
 	free := !x.isBot() || s.Sources != "" // a reply may be other than a support turn as the matcher has filled it
 	if p.Speaker == episodes.System || s.Guards != "" {
 		if x.language, x.privacy = languageOf(p.Support), privacyOf(p, x.statements(verdicts)); free || p.Generator != nil {

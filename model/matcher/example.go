@@ -79,6 +79,11 @@ func (e *Example) Pinned() bool {
 	return e.Role == System && (lead == Fact || lead == Inform && e.Before.Result == nil)
 }
 
+// CallsOff reports whether an example lets a request go that had been read back, as "Then I won't book it" does.
+func (e *Example) CallsOff() bool {
+	return e.Role == System && e.Before.confirming() && e.Before.Last().Acts[No]+e.Before.Last().Acts[Abandon] > 0.5 && (e.Acts.Lead() == Acknowledge || e.Acts.Lead() == Failure)
+}
+
 // Own returns the values that a turn keeps in any dialogue, because they came from the system itself.
 func (e *Example) Own() (values []string) {
 	for _, p := range e.Places {

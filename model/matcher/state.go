@@ -113,6 +113,16 @@ func (s State) after(turns []*Turn) State {
 // confirming reports whether a confirmation waits for its answer.
 func (s State) confirming() bool { return orEmpty(s.Open).Acts.Has(Confirm) }
 
+// Settled reports whether the system has announced a success, and has begun no other request since.
+func (s State) Settled() bool {
+	for _, t := range slices.Backward(s.Turns) {
+		if lead := t.Acts.Lead(); t.Role == System && slices.Contains([]Act{Success, Confirm, Offer, Request}, lead) {
+			return lead == Success
+		}
+	}
+	return false
+}
+
 // Gave reports whether the user has given a value for a slot.
 func (s State) Gave(slot int) bool { return s.given.has(slot) }
 
