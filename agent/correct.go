@@ -16,7 +16,7 @@ import (
 	"metatrain/retrieval"
 )
 
-// Correction changes what an adapted agent knows, with no training. Its parts apply in their order
+// Correction changes what an adapted agent knows, and fine-tunes no language model. Its parts apply in their order
 // here. Texts match whatever their case and marks.
 type Correction struct {
 	Remove  []string            // dialogues, by id

@@ -23,7 +23,7 @@ the built-in matcher that suits their language.
 A model takes them in as a prefix (--set adapt.prefix=TOKENS), in its memory (adapt.no_memory) and by
 fine-tuning (adapt.steps). One of the Llama family uses the first two by default, and others the last two.
 
-A schema, which is a task's replies and their order (docs/tasks.md), teaches the system's side with
+A schema, which is a task's replies and their order (docs/schemas.md), teaches the system's side with
 no dialogue at all, or with a few on top.
 
 With LoRA (--set adapt.lora.rank=8) or with no fine-tuning (--set adapt.steps=0), the saved model

@@ -16,7 +16,7 @@ import (
 func newCorrectCommand() *cobra.Command {
 	c := newCall(&cobra.Command{
 		Use:   "correct --model DIR",
-		Short: "Change an adapted model's dialogues, answers or settings, with no training",
+		Short: "Change an adapted model's dialogues, answers or settings",
 		Long: `Change an adapted model in its folder. A running 'metatrain serve' takes the change up.
 A reply's "from" names the dialogue that it came from, and 'metatrain review' lists what is withheld.`,
 		Example: `  metatrain correct --model checkpoints/bot --question "Do you deliver?" --answer "Yes, within five miles."

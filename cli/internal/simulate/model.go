@@ -99,7 +99,7 @@ func choose(candidates []retrieval.Candidate, said []string, rng *rand.Rand) str
 	return fresh[rng.IntN(min(n, len(fresh)))].Text
 }
 
-// These were chosen on validation domains; docs/simulation.md has the method and the result.
+// These were chosen on validation domains; docs/simulation.md has the result.
 const (
 	neighbours = 5   // found by state, and as many by words
 	earlyShare = 0.7 // of them must be ends while every support dialogue would still go on,
