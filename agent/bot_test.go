@@ -217,6 +217,36 @@ func TestHubABookingIsNotDeniedOnceItIsMade(t *testing.T) {
 	c.fork().says("No thanks, that's all", "Ride safely", "!not booked")
 }
 
+// tables returns a chat in which a table has just been booked, with a bot whose dialogues then go on alike.
+func tables(t *testing.T, then ...episodes.Turn) *chat {
+	var support []episodes.Dialogue
+	for _, day := range []string{"Monday", "Tuesday", "Friday"} {
+		support = append(support, episodes.Dialogue{Turns: append(asking("A table on "+day+", please.", "Shall I book a table on "+day+"?", "Yes."), then...)})
+	}
+	return newChat(t, must(hubBase(t, "").Adapt(t.Context(), support))).says("A table on Sunday, please.").says("Yes.", "You are booked")
+}
+
+func TestHubAQuestionThatComesWithABookingLeavesItMade(t *testing.T) {
+	then := asking("", "You are booked. What is your phone number?", "It is 555 0101.", "Thank you, goodbye.")[1:]
+	tables(t, then...).says("Never mind, cancel it.", "can't help", "!not gone ahead")
+
+	then = asking("", "You are booked. Shall I also reserve parking?", "No, don't.", "All right, I have not reserved parking.")[1:]
+	then[0].Notes = &episodes.Notes{Acts: []episodes.Act{{Intent: "NOTIFY_SUCCESS"}, {Intent: "CONFIRM"}}}
+	tables(t, then...).says("No, don't.", "not reserved parking")
+}
+
+func TestHubAToolGetsAValueWholeThoughItsFirstWordIsSaidOnce(t *testing.T) {
+	var support []episodes.Dialogue
+	for _, hotel := range []string{"Grand Hotel", "Royal Oak", "Savoy", "Park Inn"} {
+		support = append(support, episodes.Dialogue{
+			Turns:   asking("I need a room.", "Which hotel?", hotel, "Shall I book a room at the "+hotel+"?", "Yes.", "The room is booked."),
+			Lookups: []episodes.Lookup{{Before: 5, API: "book", Constraints: json.RawMessage(`{"hotel": "` + hotel + `"}`), Result: json.RawMessage(`{"status": "ok"}`)}},
+		})
+	}
+	newChat(t, must(hubBase(t, "").Adapt(t.Context(), support))).says("I need a room.").says("The Four Seasons", "at the Four Seasons?").
+		says("Yes.", `book{"hotel":"The Four Seasons"}`)
+}
+
 func TestHubAnOrderIsNotReadBackAsACancellation(t *testing.T) {
 	c := newChat(t, hubBot(t, "businesses/bakery.txt"))
 	c.History = []episodes.Turn{{Speaker: episodes.User, Text: "need a lemon cake for saturday"}, {Speaker: episodes.System, Text: "And what name shall I put on the order?"}}

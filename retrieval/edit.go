@@ -67,7 +67,7 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 		proposals = append(proposals, standIn(q.stock.apology))
 	case answer == refusal && len(q.state.Open.Mentions) > 1:
 		proposals = append(proposals, standIn(q.stock.clarify))
-	case answer == refusal || answer == withdrawal:
+	case answer == refusal || answer == withdrawal && !q.state.Settled():
 		proposals = append(proposals, standIn(q.stock.dropped))
 	}
 	return proposals, err

@@ -50,7 +50,7 @@ func (p *privacy) keeps(key, part string) bool {
 func privacyOf(parts Parts, statements []statement) *privacy {
 	p := &privacy{Verdicts: Verdicts{parts.Public, parts.Private, list.Set(parts.Kept)}, texts: map[string]bool{}, statements: map[Citation]statement{}}
 	p.secret = sync.OnceValue(func() map[string]bool { return p.secrets(parts.Support) })
-	public, private := list.Map(p.Public, text.Key), list.Map(p.Private, text.Key)
+	public, private := list.Group(p.Public, text.Key), list.Group(p.Private, text.Key)
 	inPublic := func(words string) bool {
 		return slices.ContainsFunc(p.Public, func(mark string) bool { return text.Holds(mark, words) })
 	}
@@ -68,13 +68,13 @@ func privacyOf(parts Parts, statements []statement) *privacy {
 				s.echoes = append(s.echoes, word)
 			}
 		}
-		s.public = slices.Contains(public, key)
+		s.public = public[key] != nil
 		s.echoes = slices.DeleteFunc(s.echoes, func(word string) bool { return s.public || inPublic(word) })
 		// Two customers were told it, and a head was not sure each time that it is personal.
 		shared := repeated[s.kept] && doubted[s.kept] || repeated[s.text] && doubted[s.text]
 		switch holds := slices.ContainsFunc(s.own, func(value string) bool { return !inPublic(value) }); {
 		case s.public:
-		case slices.Contains(private, key):
+		case private[key] != nil:
 			s.withheld = "marked private"
 		case !shared && holds:
 			s.withheld = "holds a value that only its own customer was told"

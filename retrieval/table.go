@@ -86,8 +86,11 @@ func (x *Index) tableIn(space *meaning.Space) *table {
 		}
 		question, answer := d.Turns[0].Text, d.Turns[1].Text
 		if t.classes[answer] == 0 {
-			t.classes[answer] = 1 + len(t.classes)
-			add(row, strings.ReplaceAll(answer, "_", " "), classify.Example{Class: t.classes[answer], Hint: true}) // a label too is words
+			words := answer
+			if t.classes[answer] = 1 + len(t.classes); !strings.Contains(answer, " ") {
+				words = strings.ReplaceAll(answer, "_", " ") // of a label
+			}
+			add(row, words, classify.Example{Class: t.classes[answer], Hint: true})
 		}
 		key := cmp.Or(text.Key(question), question)
 		if t.known[key] = row; !seen[[2]string{key, answer}] { // a repeat would make its class seem larger

@@ -80,8 +80,10 @@ func (e *Example) Pinned() bool {
 }
 
 // CallsOff reports whether an example lets a request go that had been read back, as "Then I won't book it" does.
+// One that came after a success itself lets only some further offer go.
 func (e *Example) CallsOff() bool {
-	return e.Role == System && e.Before.confirming() && e.Before.Last().Acts[No]+e.Before.Last().Acts[Abandon] > 0.5 && (e.Acts.Lead() == Acknowledge || e.Acts.Lead() == Failure)
+	waited := e.Role == System && e.Before.confirming() && !e.Before.Settled()
+	return waited && e.Before.Last().Acts[No]+e.Before.Last().Acts[Abandon] > 0.5 && (e.Acts.Lead() == Acknowledge || e.Acts.Lead() == Failure)
 }
 
 // Own returns the values that a turn keeps in any dialogue, because they came from the system itself.

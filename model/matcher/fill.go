@@ -41,16 +41,16 @@ func (s *Support) fill(e *Example, state State) (f Filled) {
 		if value := s.fillPlace(&f, p, e, state); value != nil {
 			m.Text, m.folded, end = value.Text, value.folded, e.endOf(p, value, state)
 		}
-		before := e.Text[min(at, p.Start):p.Start]
+		before, written := e.Text[min(at, p.Start):p.Start], m.Text
 		if first, rest, several := strings.Cut(m.Text, " "); several && strings.HasSuffix(strings.ToLower(before), " "+strings.ToLower(first)+" ") {
-			m.Text = rest // spans differ on whether they hold the "on" of "On Friday"
+			written = rest // Spans differ on whether they hold the "the" of "The Ivy". The value stays whole, for a call.
 		}
 		f.Text += before
-		if mark, size := utf8.DecodeRuneInString(m.Text); unicode.IsSymbol(mark) && strings.HasSuffix(f.Text, m.Text[:size]) {
+		if mark, size := utf8.DecodeRuneInString(written); unicode.IsSymbol(mark) && strings.HasSuffix(f.Text, written[:size]) {
 			f.Text = f.Text[:len(f.Text)-size] // spans differ on whether they hold the "$"
 		}
-		m.Start, m.End, at = len(f.Text), len(f.Text)+len(m.Text), end
-		f.Text, f.mentions = f.Text+m.Text, append(f.mentions, m)
+		m.Start, m.End, at = len(f.Text), len(f.Text)+len(written), end
+		f.Text, f.mentions = f.Text+written, append(f.mentions, m)
 	}
 	f.Text += e.Text[at:]
 	for _, then := range e.implied {

@@ -14,8 +14,8 @@ func TestAWordOnTheEdgeOfAValueIsSaidOnce(t *testing.T) {
 	example := &Example{Turn: turn, Places: []Place{{Mention: place}}, Before: State{Turns: []*Turn{turn}}}
 	for value, want := range map[string]string{"blue": "blue", "On blue": "blue", "blue paper": "blue", "only blue": "only blue"} {
 		state := State{Values: []*Mention{{Text: value, folded: strings.ToLower(value)}}}
-		if got := new(Support).fill(example, state).Text; got != "a kite on "+want+" paper" {
-			t.Errorf("%q gives %q", value, got)
+		if got := new(Support).fill(example, state); got.Text != "a kite on "+want+" paper" || got.mentions[0].Text != value {
+			t.Errorf("%q gives %q, with the value %q", value, got.Text, got.mentions[0].Text)
 		}
 	}
 }

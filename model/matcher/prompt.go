@@ -107,7 +107,8 @@ func (p *Prompt) addDraft(draft Proposal, state State) {
 		case field != nil:
 			value = "[" + fieldName(field) + "]"
 		case p.Confirms && (draft.Filled.slots.has(place.Slot) && state.known.has(place.Slot) || draft.Filled.Lacking == 0):
-			value, p.values = m.Text, append(p.values, m.Text)
+			value = draft.Filled.Text[m.Start:m.End]
+			p.values = append(p.values, value)
 		}
 		words, at = words+draft.Filled.Text[at:max(at, m.Start)]+value, m.End
 	}
