@@ -76,7 +76,7 @@ func TestDialoguesOfSeveralDomainsHaveTheirActsAndStateFound(t *testing.T) {
 			belief = append(belief, episodes.SlotValue{Domain: domain, Slot: "day", Values: []string{day}})
 			d.Turns = append(d.Turns, episodes.Turn{Speaker: episodes.User, Text: fmt.Sprint(day, " for the ", domain, "!"), Notes: &episodes.Notes{
 				Acts:  []episodes.Act{{Intent: "inform", Domain: domain, Slot: "day", Value: day}},
-				Spans: []episodes.Span{{End: len(day), Domain: domain, Slot: "day"}}, Belief: belief,
+				Spans: []episodes.Span{{End: len(day), Domain: domain, Slot: "day", Normal: fmt.Sprint("2024-03-0", 1+(i+n)%3)}}, Belief: belief,
 			}}, episodes.Turn{Speaker: episodes.System, Text: "Noted" + strings.Repeat(" well", i)})
 		}
 		trips = append(trips, d)

@@ -34,6 +34,7 @@ func byDomains(single Learner, several func(*multidomain.Labeller) func([]multid
 }
 
 // withActs gives the slots their plain names again. A turn that has spans alone informs of those.
+// A span loses a normal form such as "18:00" if its act has the words that were said, as the state then does.
 func withActs(d episodes.Dialogue) episodes.Dialogue {
 	d = renamed(d, func(domain, slot string) string { return strings.TrimPrefix(slot, domain+"-") })
 	return relabelled(d, func(t episodes.Turn, n *episodes.Notes) {
@@ -41,6 +42,14 @@ func withActs(d episodes.Dialogue) episodes.Dialogue {
 			n.Acts = list.Map(n.Spans, func(s episodes.Span) episodes.Act {
 				return episodes.Act{Intent: "INFORM", Domain: s.Domain, Slot: s.Slot, Value: t.Text[s.Start:s.End]}
 			})
+		}
+		for i, s := range n.Spans {
+			acted := func(value string) bool {
+				return slices.ContainsFunc(n.Acts, func(a episodes.Act) bool { return a.Slot == s.Slot && strings.EqualFold(a.Value, value) })
+			}
+			if acted(t.Text[s.Start:s.End]) && !acted(s.Normal) {
+				n.Spans[i].Normal = ""
+			}
 		}
 	})
 }
