@@ -320,7 +320,7 @@ func TestAFolderOfMixedFiles(t *testing.T) {
 	dir := writeFiles(t.TempDir(), map[string][]byte{
 		"chat10.txt": []byte("User: ten"), "chat2.txt": []byte("User: two"), "notes.txt": []byte("Just prose."), "run.yaml": []byte("model: small"),
 		"june/a.csv": []byte(header + "2,user,june\n2,bot,a"), "may/a.csv": []byte(header + "2,user,may\n2,bot,a\n1,user,one\n1,bot,a"),
-		".git/x": []byte("User: hidden"), "~$a.xlsx": []byte("User: lock"),
+		".git/x": []byte("User: hidden"), "~$a.xlsx": []byte("User: lock"), "jobs.csv": []byte("id,log\n" + `1,"['started', 'stopped']"`),
 	})
 	var got, warnings []string
 	for _, d := range must(Read(dir, Options{Warn: func(s string) { warnings = append(warnings, s) }})) {

@@ -104,9 +104,9 @@ func (t *table) readRecords(rows []row, at int) {
 		} else if !ok {
 			t.fail(r.line, "this row holds no dialogue, unlike the others; repair or remove it")
 		}
-		t.records++
 		t.checkSpill(r, slices.IndexFunc(o, func(m value) bool { return m.key == cmp.Or(found.answer.key, found.turns.key) }))
 		t.readRecord(found, "", "", r.line)
+		t.records++
 	}
 	if t.addJoined(); t.records == before {
 		t.fail(t.header.line, noRows)
