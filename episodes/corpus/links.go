@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 )
@@ -18,42 +17,6 @@ func splitThreads(d *draft) []*draft {
 		thread.messages = append(thread.messages, m)
 	}
 	return threads.drafts
-}
-
-// followNumbers orders rows by their turn numbers if each has its own, or anything by the column that a
-// flag names. It reports whether the order is settled.
-func (p *parser) followNumbers(d *draft) bool {
-	chosen := p.options.OrderColumn
-	if chosen == "none" || chosen == "" && (len(d.messages) == 0 || d.messages[0].number == "") {
-		return chosen != ""
-	}
-	numeric, repeats, seen := true, false, map[float64]bool{}
-	numbers := mapped(d.messages, func(m message) float64 {
-		n, err := strconv.ParseFloat(m.number, 64)
-		numeric, repeats, seen[n] = numeric && err == nil && !math.IsNaN(n), repeats || seen[n] && !m.follows, true
-		return n
-	})
-	switch {
-	case !numeric && chosen == "":
-		return false
-	case !numeric:
-		readings := readTimes(mapped(d.messages, func(m message) string { return m.number }))
-		if !agree(readings) {
-			p.fail(d.line, "--order-column %s needs a number or a time in every turn, with dates such as 2024-03-31", chosen)
-			return false
-		}
-		numbers = readings[0]
-	case chosen != "":
-	case repeats:
-		if !slices.IsSorted(numbers) && d.rows {
-			p.warn(d.line, "the turn numbers repeat within a dialogue, so its turns stay in the order of the rows")
-		}
-		return false
-	case !d.rows: // A list has an order of its own.
-		return slices.IsSorted(numbers)
-	}
-	d.messages = inOrder(d.messages, numbers)
-	return true
 }
 
 // node is a message in a tree of replies.

@@ -7,8 +7,6 @@ import (
 	"metatrain/episodes"
 )
 
-// Three public corpora are no lists of messages: STAR, Restaurants-8k and MultiDoGO.
-
 var starSpeakers = map[string]episodes.Speaker{"User": episodes.User, "Wizard": episodes.System}
 
 // readSTAR reads one of STAR's dialogue files, a log of events of which only some were said. It passes over

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"math"
 	"os"
 	"strings"
@@ -87,20 +86,4 @@ func Lookup(name string) (encoding.Encoding, error) {
 		return nil, fmt.Errorf("unknown encoding %q; try %s", name, Encodings)
 	}
 	return enc, nil
-}
-
-// Lines yields the lines of s, numbered from 1 and without their ends: LF, CRLF or CR.
-func Lines(s string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for number, rest := 1, s; rest != ""; number++ {
-			end := strings.IndexAny(rest, "\r\n")
-			if end < 0 {
-				end = len(rest)
-			}
-			if !yield(number, rest[:end]) {
-				return
-			}
-			rest = strings.TrimPrefix(strings.TrimPrefix(rest[end:], "\r"), "\n")
-		}
-	}
 }

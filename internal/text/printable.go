@@ -74,11 +74,3 @@ func WriteIndented(w io.Writer, value any) error {
 	}
 	return err
 }
-
-// Some lists the first n names, and says how many more there are.
-func Some(names []string, n int) string {
-	if len(names) <= n {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:n], ", "), len(names)-n)
-}
