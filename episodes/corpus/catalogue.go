@@ -1,19 +1,15 @@
 package corpus
 
 import (
-	"archive/zip"
 	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"metatrain/episodes"
-	"metatrain/episodes/corpus/written"
-	"metatrain/internal/registry"
 )
 
 const (
@@ -80,34 +76,6 @@ func Names() []string {
 	return []string{metalwoz, metalwozTest, star, crosswoz, sgd, multidogo, multiwoz, restaurant8k, banking77}
 }
 
-// Source is a corpus that a program adds to the built-in ones.
-type Source struct {
-	Licence string // its makers and terms in one line, which models trained on it carry
-	// Load returns all dialogues, from the folder that --data names. Those whose Part is
-	// "validation" or "test" are held out, and make up the corpus's suite.
-	Load func(dataDir string) ([]episodes.Dialogue, error)
-}
-
-var added = registry.Registry[Source]{Kind: "corpus"}
-
-// generated are the corpora that need no data folder.
-var generated = map[string]Source{
-	"demo":               {"metatrain's generated demo corpus; MIT licence", func(string) ([]episodes.Dialogue, error) { return Demo(), nil }},
-	written.English:      {writtenTerms, func(string) ([]episodes.Dialogue, error) { return written.Corpus(written.English), nil }},
-	written.Multilingual: {writtenTerms, func(string) ([]episodes.Dialogue, error) { return written.Corpus(written.Multilingual), nil }},
-}
-
-// Register makes a corpus known to Load, and so to data.corpora and to eval's --suite. It panics if
-// the name is taken, or is not made of lower-case letters, digits, - and _.
-func Register(name string, s Source) {
-	if Licence(name) != "" || name == "own" || s.Load == nil || !regexp.MustCompile(`^[a-z0-9_-]+$`).MatchString(name) || added.Add(name, s) != nil {
-		panic(fmt.Sprintf("corpus: %q is taken, is not a plain name, or has no Load", name))
-	}
-}
-
-// Registered returns the names of the corpora that Register has added.
-func Registered() []string { return added.Names() }
-
 // Licence returns a corpus's makers and terms in one line, or "" if it is not built in.
 func Licence(name string) string {
 	s, _ := added.Get(name) // or the zero Source
@@ -157,21 +125,6 @@ func Load(dataDir, name string) ([]episodes.Dialogue, error) {
 	return LoadFrom(path, name)
 }
 
-func (s Source) load(dataDir, name string) ([]episodes.Dialogue, error) {
-	ds, err := s.Load(dataDir)
-	if err != nil {
-		return nil, fmt.Errorf("the corpus %s: %w", name, err)
-	}
-	ds = slices.Clone(ds)
-	for i, d := range ds {
-		ds[i].Corpus = name
-		if slices.ContainsFunc(d.Turns, func(t episodes.Turn) bool { return sideRoles[t.Speaker] == unknownRole }) {
-			return nil, fmt.Errorf("the corpus %s: dialogue %.40q has a speaker other than user or system", name, d.ID)
-		}
-	}
-	return ds, nil
-}
-
 // LoadFrom is Load for a public corpus whose zip file or folder is at path, under any name.
 func LoadFrom(path, name string) ([]episodes.Dialogue, error) {
 	if public[name].files == "" {
@@ -205,36 +158,4 @@ func loadBanking77(path string) (all []episodes.Dialogue, _ error) {
 // instruction along the way. SAM (Mehri and Eskenazi, 2021) is tested on the happy ones among them.
 func LoadUnguidedSTAR(path string) ([]episodes.Dialogue, error) {
 	return Read(path, Options{unguided: true, only: regexp.MustCompile(public[star].files)})
-}
-
-// LoadDSTC8 returns the dialogues and targets of an official test spec: "pure", "cross" or "multiwoz".
-// The bundle is the corpus "metalwoz-test", at the path that Find returns. The tasks' prompts, which
-// the track's rules forbid, are not read.
-func LoadDSTC8(bundle, spec string) ([]episodes.Dialogue, []episodes.Target, error) {
-	name, part := "test_spec_metalwoz_heldout_"+spec+"_task.jsonl", "heldout"
-	if spec == multiwoz {
-		name, part = "test_spec_multiwoz2.0.jsonl", multiwoz
-	} else if spec != "pure" && spec != "cross" {
-		return nil, nil, fmt.Errorf("DSTC8 has no test spec %q: choose pure, cross or multiwoz", spec)
-	}
-	ds, err := LoadFrom(bundle, metalwozTest)
-	if err != nil {
-		return nil, nil, err
-	}
-	files := os.DirFS(bundle)
-	if archive, err := zip.OpenReader(bundle); err == nil {
-		defer archive.Close()
-		files = archive
-	}
-	match := firstMatch(files, name, "*/"+name)
-	if match == "" {
-		return nil, nil, errorAt(bundle, 0, "it has no %s; move it away and run 'metatrain data fetch %s' for the official bundle", name, metalwozTest)
-	}
-	f, err := files.Open(match)
-	if err != nil {
-		return nil, nil, readError(bundle, err)
-	}
-	defer f.Close()
-	targets, err := episodes.ParseSpec(f, filepath.Join(bundle, match))
-	return slices.DeleteFunc(ds, func(d episodes.Dialogue) bool { return d.Part != part }), targets, err
 }
