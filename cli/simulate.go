@@ -197,16 +197,20 @@ func (c *simulateCall) noteSpeaker(a *agent.Agent, dir string, part episodes.Spe
 }
 
 // playCrossWOZ fits each part of the pipeline, plays the series, and reports on it.
-func (c *simulateCall) playCrossWOZ() error {
-	base, err := c.OpenWith(c.Context(), c.model, crosswoz.Tune, c.assignments...)
-	if err != nil {
-		return err
-	}
+func (c *simulateCall) playCrossWOZ() (err error) {
 	r, s := c.request, &c.series
 	if r.Path, err = corpus.Find(c.Data, c.goals); err != nil {
 		return err
 	}
 	if r.Dialogues, err = corpus.LoadFrom(r.Path, c.goals); err != nil {
+		return err
+	}
+	base, err := c.OpenWith(c.Context(), c.model, func(s *agent.Settings) {
+		if !c.acts { // only sentences need an encoder
+			crosswoz.Tune(s)
+		}
+	}, c.assignments...)
+	if err != nil {
 		return err
 	}
 	if s.Seed = base.Settings().Seed; !c.Flags().Changed("max-turns") {
