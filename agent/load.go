@@ -23,12 +23,12 @@ func Load(dir string) (*Agent, error) { return LoadOn(dir, model.Device{}) }
 
 // LoadOn is Load on a chosen device.
 func LoadOn(dir string, device model.Device) (*Agent, error) {
-	return loader{context.Background(), device, nil, map[string]*base{}}.load(dir)
+	return newLoader(context.Background(), device).load(dir)
 }
 
 // LoadAll is LoadOn for several folders. Models that point to the same base share its memory.
 func LoadAll(dirs []string, device model.Device) (agents []*Agent, err error) {
-	l := loader{context.Background(), device, nil, map[string]*base{}}
+	l := newLoader(context.Background(), device)
 	for _, dir := range dirs {
 		a, err := l.load(dir)
 		if err != nil {
@@ -42,7 +42,7 @@ func LoadAll(dirs []string, device model.Device) (agents []*Agent, err error) {
 // Reload opens a folder on the agent's device, as after a correction. If the model there points to
 // the agent's own base, the two share it, and it is not read again.
 func (a *Agent) Reload(ctx context.Context, dir string) (*Agent, error) {
-	l := loader{ctx, a.device, nil, map[string]*base{}}
+	l := newLoader(ctx, a.device)
 	if a.base != nil {
 		l.bases[a.base.key(a.model.Config())] = a.base
 	}
@@ -55,7 +55,7 @@ func (a *Agent) Reload(ctx context.Context, dir string) (*Agent, error) {
 
 // Restore is the reverse of LinkedContents.
 func Restore(c checkpoint.Contents, device model.Device) (*Agent, error) {
-	a, err := loader{context.Background(), device, nil, map[string]*base{}}.restore("", c)
+	a, err := newLoader(context.Background(), device).restore("", c)
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +78,10 @@ type loader struct {
 	device    model.Device
 	downloads []func(model.Download)
 	bases     map[string]*base // by key
+}
+
+func newLoader(ctx context.Context, device model.Device, downloads ...func(model.Download)) loader {
+	return loader{ctx, device, downloads, map[string]*base{}}
 }
 
 // key identifies a base as a model of some shape needs it. The context decides how many of a pretrained one's positions are loaded.

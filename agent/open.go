@@ -22,7 +22,7 @@ func Open(ctx context.Context, name string, c model.Config, s Settings, device m
 	case err != nil:
 		return nil, err
 	case name != "" && !isPretrained(name):
-		return loader{ctx, device, observers, map[string]*base{}}.load(name)
+		return newLoader(ctx, device, observers...).load(name)
 	case family == model.FamilyBERT:
 		s.Reply, s.Adapt.Steps = s.Reply.ForBot(), 0
 		s.Reply.Encoder, s.Reply.Precedents, s.Reply.Coverage = name, 0, matcher.UsualCoverage // in place of a language model's

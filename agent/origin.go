@@ -12,6 +12,7 @@ import (
 
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
+	"metatrain/internal/list"
 )
 
 // origin is what a model has learned from. Each list is sorted.
@@ -112,7 +113,7 @@ func domainsOf(d episodes.Dialogue) []string {
 }
 
 func union(lists ...[]string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+	return list.Set(slices.Concat(lists...))
 }
 
 func has(sorted []string, member string) bool {

@@ -46,11 +46,8 @@ func followsYes(e *matcher.Example) bool {
 const maybeSuccess = 0.1
 
 func consentOf(examples []*matcher.Example) consent {
-	c, byAction := consent{map[string]*step{}, map[*matcher.Example]*matcher.Example{}}, map[string][]*matcher.Example{}
-	for _, e := range examples {
-		byAction[actionOf(e)] = append(byAction[actionOf(e)], e)
-	}
-	for action, uses := range byAction {
+	c := consent{map[string]*step{}, map[*matcher.Example]*matcher.Example{}}
+	for action, uses := range list.Group(examples, actionOf) {
 		if s := stepOf(uses); s != nil {
 			c.steps[action] = s
 		}
@@ -69,7 +66,7 @@ func consentOf(examples []*matcher.Example) consent {
 // stepOf returns nil unless the uses of an action show that it waits for a yes.
 func stepOf(uses []*matcher.Example) *step {
 	s, confirms := &step{confirmed: map[int]bool{}}, false
-	for _, e := range list.Where(uses, func(e *matcher.Example) bool { return followsYes(e) }) {
+	for _, e := range list.Where(uses, followsYes) {
 		asker := e.Before.Open
 		// After a clear yes to a confirmation, a statement goes ahead whatever the heads make of its words.
 		announces := e.Acts[matcher.Success] > maybeSuccess || asker.Acts.Has(matcher.Confirm) && saysYes(e.Before.User) && !leadsWith(e.Turn, matcher.Request, matcher.Confirm, matcher.Failure)

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"metatrain/episodes/schema"
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 	"metatrain/internal/tools"
 	"metatrain/model/matcher"
@@ -30,7 +31,7 @@ func (q *Query) edits() (proposals []Proposal, err error) {
 	q.state.matches, err = q.index.dialogues.Propose(q.state.State, func(e *matcher.Example) bool {
 		return !q.index.leftOut(e.Dialogue) && (mayFollow(e) || len(asked) > 0 && e.TellsOnly(asked))
 	})
-	matches := slices.DeleteFunc(slices.Clone(q.state.matches), func(m matcher.Proposal) bool { return !mayFollow(m.Example) })
+	matches := list.Where(q.state.matches, func(m matcher.Proposal) bool { return mayFollow(m.Example) })
 	if q.state.answer == doubt && !q.state.Stale && slices.ContainsFunc(matches, func(m matcher.Proposal) bool { return m.Pinned() && m.Score > matches[0].Score-nearlyAsLikely }) {
 		// A question that the support set answers comes before the same confirmation again.
 		matches = slices.DeleteFunc(matches, func(m matcher.Proposal) bool { return m.Acts.Lead() == matcher.Confirm })

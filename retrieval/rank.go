@@ -205,7 +205,7 @@ func (q *Query) features(proposals []Proposal) ([]float64, error) {
 // likelihood is the model's mean log probability of a proposal's tokens. A call gets the others' mean.
 func likelihood(_ context.Context, q *Query, proposals []Proposal) ([]float64, error) {
 	values, parts := make([]float64, len(proposals)), q.index.parts
-	texts := list.Set(list.Map(slices.DeleteFunc(slices.Clone(proposals), func(p Proposal) bool { return p.Call != nil }), Proposal.key))
+	texts := list.Set(list.Map(list.Where(proposals, func(p Proposal) bool { return p.Call == nil }), Proposal.key))
 	if parts.Model == nil || len(texts) == 0 {
 		return values, nil
 	}

@@ -71,11 +71,14 @@ func (q *Query) retrieveAsGRTr(ctx context.Context, texts []string) ([]string, e
 	}
 	nearest, least := []string(nil), float32(math.Inf(1))
 	for i, r := range q.index.replies {
+		if r.gap(len(q.History)) > 2 {
+			continue
+		}
 		var distance float32
 		for j, x := range own[0] {
 			distance += (x - q.index.states[i][j]) * (x - q.index.states[i][j])
 		}
-		if r.gap(len(q.History)) <= 2 && distance < least {
+		if distance < least {
 			nearest, least = []string{r.Text}, distance
 		}
 	}

@@ -137,7 +137,7 @@ func holdersOf(support []episodes.Dialogue) map[string]int {
 
 // usersPart returns a dialogue of the user's turns alone.
 func usersPart(d episodes.Dialogue) episodes.Dialogue {
-	return episodes.Dialogue{Turns: slices.DeleteFunc(slices.Clone(d.Turns), func(t episodes.Turn) bool { return t.Speaker != episodes.User })}
+	return episodes.Dialogue{Turns: list.Where(d.Turns, func(t episodes.Turn) bool { return t.Speaker == episodes.User })}
 }
 
 func contentOf(d episodes.Dialogue) string {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"metatrain/internal/list"
+
 	"gonum.org/v1/gonum/blas/blas32"
 )
 
@@ -33,7 +35,7 @@ func (s *Space) Err() error { return s.err }
 
 // Add encodes texts in one batch, which is faster than leaving them to be met one by one.
 func (s *Space) Add(texts ...string) {
-	texts = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(texts))), func(text string) bool { return text == "" || s.vectors[text] != nil })
+	texts = slices.DeleteFunc(list.Set(texts), func(text string) bool { return text == "" || s.vectors[text] != nil })
 	if len(texts) == 0 || s.err != nil {
 		return
 	}
