@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 )
 
 // labels are what a turn is trained to give: a corpus's annotations, or what the inner loop has
@@ -109,10 +110,6 @@ func without(all, some []string) []string {
 	return where(all, func(s string) bool { return !slices.Contains(some, s) })
 }
 
-func within(some, all []string) bool {
-	return !slices.ContainsFunc(some, func(s string) bool { return !slices.Contains(all, s) })
-}
-
 // How well another dialogue's move would stand for a true one.
 type fitness int
 
@@ -130,17 +127,17 @@ func (m move) fit(other move) fitness {
 	case m.Role == Call:
 		return right * fitness(one(m.Tool == other.Tool))
 	case m.lead == Request:
-		return right * fitness(one(within(other.labels.asks, m.missing)))
+		return right * fitness(one(list.Within(other.labels.asks, m.missing)))
 	case m.lead == Fact:
-		return right * fitness(one(within(m.labels.tells, other.labels.tells)))
-	case m.lead <= Offer && m.intent != other.intent, m.lead == Inform && len(without(m.labels.tells, other.places)) == len(m.labels.tells) && !within(m.labels.tells, other.labels.tells):
+		return right * fitness(one(list.Within(m.labels.tells, other.labels.tells)))
+	case m.lead <= Offer && m.intent != other.intent, m.lead == Inform && len(without(m.labels.tells, other.places)) == len(m.labels.tells) && !list.Within(m.labels.tells, other.labels.tells):
 		return wrong
 	}
 	needed := m.labels.tells
 	if m.lead == Confirm {
 		needed = without(m.places, without(m.places, m.known))
 	}
-	if !within(needed, slices.Concat(other.places, other.labels.tells)) || !within(other.places, slices.Concat(m.known, m.places)) {
+	if !list.Within(needed, slices.Concat(other.places, other.labels.tells)) || !list.Within(other.places, slices.Concat(m.known, m.places)) {
 		return partly
 	}
 	return right

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"metatrain/episodes"
 	"metatrain/episodes/schema"
@@ -51,7 +50,7 @@ func (c choice) logits(scores []float32) (logits []float32) {
 
 // Scorer returns a copy of the matcher in which only the scorer learns. Train it with [Policy.Gradient].
 func (s *Schemas) Scorer() *Matcher {
-	return s.matcher.Clone(func(name string) bool { return !strings.HasPrefix(name, "scorer.") })
+	return s.matcher.Clone(func(name string) bool { return headOf(name) != turnScorer })
 }
 
 const inputDropRate = 0.25

@@ -133,7 +133,7 @@ func (s *Support) tellable(state State) (fields []*Mention) {
 }
 
 // isFlag reports whether a field is true or false. A reply answers for it without saying its value.
-func isFlag(field *Mention) bool { return field.folded == "true" || field.folded == "false" }
+func isFlag(field *Mention) bool { return isBoolean(field.folded) }
 
 func fieldName(field *Mention) string {
 	if isFlag(field) {
