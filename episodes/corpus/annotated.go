@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 )
 
 // Most public corpora are lists of messages like any other. This file reads what they add to those.
@@ -49,7 +50,7 @@ func describe(o object, id, path string) episodes.Dialogue {
 			d.Corpus = multiwoz
 		}
 		goals := goal.members().filter(func(m value) bool { return m.members().has("info", "reqt") })
-		d.Domain, d.Domains = oneOrMany(mapped(goals, func(m value) string { return strings.Clone(m.key) }))
+		d.Domain, d.Domains = oneOrMany(list.Map(goals, func(m value) string { return strings.Clone(m.key) }))
 	case o.has("services") && o.has("dialogueid"): // the Schema-Guided set, and MultiWOZ 2.2
 		part := makersPart(filepath.Dir(path))
 		if d.Part = cmp.Or(d.Part, part); multiWOZID.MatchString(strings.TrimSuffix(d.ID, ".json")) {
@@ -77,8 +78,7 @@ func describeMetaLWOz(d *episodes.Dialogue, o object) {
 
 // oneOrMany gives a dialogue's domains or tasks as one name, and as a list if there are several.
 func oneOrMany(names []string) (string, []string) {
-	slices.Sort(names)
-	if names = slices.DeleteFunc(slices.Compact(names), func(s string) bool { return s == "" }); len(names) > 1 {
+	if names = slices.DeleteFunc(list.Set(names), func(s string) bool { return s == "" }); len(names) > 1 {
 		return strings.Join(names, "+"), names
 	}
 	return strings.Join(names, ""), nil

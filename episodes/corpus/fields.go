@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"metatrain/internal/list"
 )
 
 // field is one thing that files say of a dialogue or a turn, under many names: as a JSON key or as
@@ -15,7 +17,7 @@ type field struct {
 }
 
 func newField(what string, ranks ...string) *field {
-	return &field{what, mapped(ranks, strings.Fields), strings.Fields(strings.Join(ranks, " "))}
+	return &field{what, list.Map(ranks, strings.Fields), strings.Fields(strings.Join(ranks, " "))}
 }
 
 // The fields of a turn.

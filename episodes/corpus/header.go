@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 )
 
@@ -42,7 +43,7 @@ func (p *parser) names(header row, fields ...*field) (n int) {
 
 // namesRecords reports whether a row has the usual name of any field of a record.
 func namesRecords(header row) bool {
-	return slices.ContainsFunc(mapped(header.cells, fold), func(name string) bool {
+	return slices.ContainsFunc(list.Map(header.cells, fold), func(name string) bool {
 		return questionField.has(name) || answerField.has(name) || turnsField.has(name) || labelField.has(name) || name == "id"
 	})
 }
@@ -171,7 +172,7 @@ func (t *table) require(f *field) int {
 	case 1:
 		return found[0]
 	case 0:
-		headers := mapped(h.cells[:h.width()], func(cell string) string { return fmt.Sprintf("%.30q", strings.TrimSpace(cell)) })
+		headers := list.Map(h.cells[:h.width()], func(cell string) string { return fmt.Sprintf("%.30q", strings.TrimSpace(cell)) })
 		t.fail(h.line, "no %s column among %s; give its name or number with --%s-column%s",
 			cmp.Or(strings.TrimSpace(t.options.columns[f]), f.what), text.Some(headers, 10), f.what, otherWays[f])
 	default:

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+
+	"metatrain/internal/list"
 )
 
 // splitThreads makes a dialogue of each thread that the messages of an unnamed list belong to.
@@ -49,7 +51,7 @@ func (p *parser) followLinks(d *draft) (branches []*draft) {
 			n.above, above.replies = above, append(above.replies, n)
 		}
 	}
-	roots := slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return n.above != nil })
+	roots := list.Where(nodes, func(n *node) bool { return n.above == nil })
 	height := measure(roots)
 	switch stranded := slices.IndexFunc(nodes, func(n *node) bool { return n.height == 0 }); {
 	case stranded >= 0:
@@ -62,7 +64,7 @@ func (p *parser) followLinks(d *draft) (branches []*draft) {
 	case len(roots) == 1:
 		branches = append(branches, roots[0].bestLeaf().branch(d, d.ID, roots[0].line))
 	default:
-		branches = mapped(roots, func(root *node) *draft { return root.bestLeaf().branch(d, root.id, root.line) })
+		branches = list.Map(roots, func(root *node) *draft { return root.bestLeaf().branch(d, root.id, root.line) })
 	}
 	left := len(d.messages)
 	for _, branch := range branches {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 )
 
 // isMultiDoGO reports whether a table has MultiDoGO's columns: customers' turns, with a label a word.
@@ -32,7 +33,7 @@ func (p *parser) readSlotLabels(d *draft, m *message, row object, cell string) {
 		return
 	}
 	var said []byte
-	for i, word := range mapped(words, strings.TrimSpace) {
+	for i, word := range list.Map(words, strings.TrimSpace) {
 		if word == "" {
 			labels[i] = "O"
 		} else if len(said) > 0 {

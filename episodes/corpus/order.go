@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"metatrain/internal/list"
 )
 
 // position is what a message says of its place among the others.
@@ -47,7 +49,7 @@ func (p *parser) placed(messages []message, o object) []message {
 // their numbers, or else their times. A draft that holds several threads is split.
 func (p *parser) arrange(drafts []*draft) (arranged []*draft) {
 	var timed []*draft
-	for _, d := range slices.Concat(mapped(drafts, splitThreads)...) {
+	for _, d := range list.FlatMap(drafts, splitThreads) {
 		if branches := p.followLinks(d); branches != nil {
 			arranged = append(arranged, branches...)
 		} else if arranged = append(arranged, d); !p.followNumbers(d) {
@@ -66,7 +68,7 @@ func (p *parser) followNumbers(d *draft) bool {
 		return chosen != ""
 	}
 	numeric, repeats, seen := true, false, map[float64]bool{}
-	numbers := mapped(d.messages, func(m message) float64 {
+	numbers := list.Map(d.messages, func(m message) float64 {
 		n, err := strconv.ParseFloat(m.number, 64)
 		numeric, repeats, seen[n] = numeric && err == nil && !math.IsNaN(n), repeats || seen[n] && !m.follows, true
 		return n
@@ -75,7 +77,7 @@ func (p *parser) followNumbers(d *draft) bool {
 	case !numeric && chosen == "":
 		return false
 	case !numeric:
-		readings := readTimes(mapped(d.messages, func(m message) string { return m.number }))
+		readings := readTimes(list.Map(d.messages, func(m message) string { return m.number }))
 		if !agree(readings) {
 			p.fail(d.line, "--order-column %s needs a number or a time in every turn, with dates such as 2024-03-31", chosen)
 			return false

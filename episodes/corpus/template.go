@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"metatrain/internal/list"
 )
 
 // A whole dialogue may stand in one string: in a chat template, as labelled lines, or between
@@ -143,7 +145,7 @@ func (p *parser) splitLabelled(s string, at int) []message {
 		}
 		return p.knows(name)
 	})
-	messages := mapped(blocks[1:], func(b block) message {
+	messages := list.Map(blocks[1:], func(b block) message {
 		name, rest := splitLabel(b.lines[0])
 		b.lines[0] = rest
 		return message{speaker: name, text: trimBounds(b.text()), line: at}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"metatrain/internal/list"
 )
 
 // followTimes sorts dialogues by their times where the file's order cannot be that of the talk: it
@@ -165,7 +167,7 @@ func readTime(stamp string, dates []string) (seconds float64, ok bool) {
 
 // inOrder sorts messages by their numbers. The halves of an exchange share one, and stay together.
 func inOrder(messages []message, numbers []float64) []message {
-	return mapped(ascending(numbers), func(i int) message { return messages[i] })
+	return list.Map(ascending(numbers), func(i int) message { return messages[i] })
 }
 
 // ascending returns the indices that sort the numbers, with equal ones in the order they came.

@@ -31,8 +31,11 @@ func parseTool(o object, isResult bool) toolUse {
 }
 
 // parseCalls reads a call or a list of calls, which may be written inside a string.
-func parseCalls(v value) []toolUse {
-	return mapped(v.structured().oneOrAll(), func(call value) toolUse { return parseTool(call.members(), false) })
+func parseCalls(v value) (calls []toolUse) {
+	for _, call := range v.structured().oneOrAll() {
+		calls = append(calls, parseTool(call.members(), false))
+	}
+	return calls
 }
 
 // readToolMessage reads a message whose speaker is a tool, or a call to one.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 )
 
 // readTurns adds the messages in a field of r, whatever their shape.
@@ -26,11 +27,11 @@ func (p *parser) readTurns(d *draft, r record, m value) {
 		p.readObjects(d, r, items)
 	// The rest are lists of pairs. A pair is a speaker and a text, or else an exchange.
 	case first.first().IsObject():
-		p.readObjects(d, record{}, slices.Concat(mapped(items, value.oneOrAll)...))
+		p.readObjects(d, record{}, list.FlatMap(items, value.oneOrAll))
 	case p.isLabelledPair(first) || p.options.FirstSpeaker == "" && !historyField.has(m.folded):
 		p.readLabelledPairs(d, items)
 	default:
-		p.readTexts(d, slices.Concat(mapped(items, value.oneOrAll)...))
+		p.readTexts(d, list.FlatMap(items, value.oneOrAll))
 	}
 	p.nameSpeakers(d, r, m)
 }

@@ -86,7 +86,13 @@ func (v value) text() string {
 	return strings.Clone(v.Raw)
 }
 
-func (v value) texts() []string { return mapped(v.items(), value.text) }
+// texts returns the text of each item of a list, or nil if there is none.
+func (v value) texts() (texts []string) {
+	for item := range v.each {
+		texts = append(texts, item.text())
+	}
+	return texts
+}
 
 // filled reports whether v is more than null, false, or an empty text or list.
 func (v value) filled() bool {
@@ -159,12 +165,4 @@ func (o object) first() value {
 		return value{}
 	}
 	return o[0]
-}
-
-func mapped[A, B any](items []A, f func(A) B) (all []B) {
-	all = slices.Grow(all, len(items))
-	for _, item := range items {
-		all = append(all, f(item))
-	}
-	return all
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 )
 
@@ -131,6 +132,6 @@ func (p *parser) readSheet(rows []row) {
 	if slices.ContainsFunc(rows, func(r row) bool { return r.width() > 1 }) || p.findRecords(rows) >= 0 {
 		p.readTable(rows, 0)
 	} else if slices.ContainsFunc(rows, row.filled) {
-		p.readPlain(strings.Join(mapped(rows, func(r row) string { return r.cell(0) }), "\n"))
+		p.readPlain(strings.Join(list.Map(rows, func(r row) string { return r.cell(0) }), "\n"))
 	}
 }
