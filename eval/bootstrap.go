@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"metatrain/internal/list"
 	"metatrain/tasks"
 )
 
@@ -113,7 +114,7 @@ func (r Result) measure(wanted []Metric) measurements {
 		members[pool] = r.Records
 	}
 	if r.Metrics.Overall != nil {
-		wanted = where(wanted, r.Metrics.Overall.has)
+		wanted = list.Where(wanted, r.Metrics.Overall.has)
 	}
 	ms := measurements{}
 	for domain, records := range members {

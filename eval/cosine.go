@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 	"sort"
 
+	"metatrain/internal/list"
 	"metatrain/retrieval"
 )
 
@@ -34,7 +34,7 @@ func measureCosines(ctx context.Context, records []Record, name string, encoder 
 			texts = append(texts, reply.Text)
 		}
 	}
-	texts = slices.Compact(slices.Sorted(slices.Values(texts)))
+	texts = list.Set(texts)
 	vectors, err := encoder.Embed(ctx, texts)
 	if err != nil {
 		return fmt.Errorf("the metric %s: %w", name, err)

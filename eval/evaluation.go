@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"metatrain/internal/list"
 	"metatrain/internal/text"
 	network "metatrain/model"
 	"metatrain/retrieval"
@@ -60,12 +61,12 @@ type evaluation struct {
 
 // begin checks all that can be checked before any target is answered.
 func (t Test) begin(ctx context.Context, o Options) (*evaluation, error) {
-	list, err := newTargetList(t.Dialogues, t.Targets, t.KeepTwins)
+	targets, err := newTargetList(t.Dialogues, t.Targets, t.KeepTwins)
 	if err := cmp.Or(err, CheckMetrics(o.Metrics)); err != nil {
 		return nil, err
 	}
-	e := &evaluation{targetList: list, Options: o, test: t, set: list.describe(t.Name), encoders: map[string]retrieval.Encoder{}}
-	e.Baselines = where(t.BaselineNames(), func(name string) bool { return o.Baselines == nil || slices.Contains(o.Baselines, name) })
+	e := &evaluation{targetList: targets, Options: o, test: t, set: targets.describe(t.Name), encoders: map[string]retrieval.Encoder{}}
+	e.Baselines = list.Where(t.BaselineNames(), func(name string) bool { return o.Baselines == nil || slices.Contains(o.Baselines, name) })
 	if e.twins > 0 {
 		e.warn(fmt.Sprintf("a copy of the target's own dialogue was left out of the support set of %s", plural(e.twins, "target")))
 	}

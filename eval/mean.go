@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"metatrain/internal/list"
 )
 
 // MeanOfFolds joins the results of a benchmark task's folds, each from a model that was trained
@@ -30,8 +32,8 @@ func MeanOfFolds(folds []Result) (Result, error) {
 		models, warnings = append(models, fold.Metrics.Model), append(warnings, fold.Metrics.Warnings...)
 		fmt.Fprintln(hash, t.Fingerprint)
 	}
-	set.Fingerprint, models = fmt.Sprintf("%x", hash.Sum(nil)), slices.Compact(slices.Sorted(slices.Values(models)))
-	m := summarise(records, set, append([]string{first.System}, baselinesOf(first)...), where(AllMetrics(), first.Overall.has))
+	set.Fingerprint, models = fmt.Sprintf("%x", hash.Sum(nil)), list.Set(models)
+	m := summarise(records, set, append([]string{first.System}, baselinesOf(first)...), list.Where(AllMetrics(), first.Overall.has))
 	kind := "grouped"
 	if len(models) == len(m.Domains) {
 		kind = "leave-one-out"

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"metatrain/internal/list"
 	"metatrain/internal/registry"
 	"metatrain/tasks"
 	"metatrain/tasks/crosswoz"
@@ -101,5 +102,5 @@ func CheckMetrics(names []string) error {
 func AllMetrics() []Metric { return knownMetrics.All() }
 
 func metricsNamed(names ...string) []Metric {
-	return where(AllMetrics(), func(m Metric) bool { return slices.Contains(names, m.Name) })
+	return list.Where(AllMetrics(), func(m Metric) bool { return slices.Contains(names, m.Name) })
 }

@@ -10,6 +10,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/retrieval"
 	"metatrain/train"
 )
@@ -78,7 +79,7 @@ func (e *evaluation) ask(ctx context.Context, m model, r Record) (Reply, error) 
 	}
 	fits, err := m.Rank(ctx, truth.Speaker, history, append([]string{truth.Text}, distractors...))
 	// A tie counts against the true reply, or a constant would score 100.
-	reply.Rank = len(where(fits, func(fit float64) bool { return !(fit < fits[0]) }))
+	reply.Rank = list.Count(fits, func(fit float64) bool { return !(fit < fits[0]) })
 	return reply, err
 }
 

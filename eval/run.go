@@ -13,6 +13,7 @@ import (
 
 	"metatrain/agent"
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/internal/settings"
 )
 
@@ -46,7 +47,7 @@ func (t Test) run(ctx context.Context, base model, o Options) (Result, error) {
 	if err := e.askAll(ctx, base, ready); err != nil {
 		return Result{}, err
 	}
-	asked := where(e.Baselines, func(name string) bool { return t.Task != nil || name != TFIDF })
+	asked := list.Where(e.Baselines, func(name string) bool { return t.Task != nil || name != TFIDF })
 	result, err := e.result(ctx, append([]string{Adapted}, asked...)...)
 	if err == nil {
 		settings.Walk(base.Settings(), func(key string, value reflect.Value) { result.Metrics.Settings[key] = value.Interface() })

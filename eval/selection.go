@@ -13,6 +13,7 @@ import (
 	"metatrain/episodes"
 	"metatrain/episodes/corpus"
 	"metatrain/internal/limits"
+	"metatrain/internal/list"
 	"metatrain/internal/settings"
 	"metatrain/tasks"
 	"metatrain/tasks/star"
@@ -111,7 +112,7 @@ func (s Selection) SupportSize() int {
 func (s Selection) given() []string {
 	s.Reading, s.SupportSizes, s.Limit = corpus.Options{}, nil, 0
 	values, unset := settings.Flatten(s), settings.Flatten(Selection{})
-	return where(slices.Sorted(maps.Keys(values)), func(flag string) bool { return values[flag] != unset[flag] })
+	return list.Where(slices.Sorted(maps.Keys(values)), func(flag string) bool { return values[flag] != unset[flag] })
 }
 
 // heeded returns the flags that this kind of test set heeds, and how to name the kind.
@@ -242,7 +243,7 @@ func (s Selection) drawTask(task *tasks.Task, all []episodes.Dialogue, path stri
 	} else if err := episodes.CheckDomains(all, s.Domains); err != nil {
 		return nil, err
 	} else if len(s.Domains) > 0 {
-		all = where(all, s.inDomains)
+		all = list.Where(all, s.inDomains)
 	}
 	if s.Ways > 0 {
 		name += fmt.Sprintf("-%dway", s.Ways)
@@ -300,7 +301,7 @@ func findSpecCorpus(data string, targets []episodes.Target) (best []episodes.Dia
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, nil, err
 		}
-		if found := len(where(ids(all), func(id string) bool { return named[id] })); found == len(named) {
+		if found := list.Count(ids(all), func(id string) bool { return named[id] }); found == len(named) {
 			return all, paths, nil
 		} else if found > most {
 			best, files, most = all, paths, found

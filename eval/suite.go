@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 )
 
 // A suite is a built-in test set: the same targets for every model, drawn from a corpus's held-out domains.
@@ -64,7 +65,7 @@ func (s Selection) taskOf(d episodes.Dialogue) string {
 // drawSuite takes a whole corpus, and returns the suite's dialogues and targets.
 func (s Selection) drawSuite(all []episodes.Dialogue, speaker episodes.Speaker) ([]episodes.Dialogue, []episodes.Target, error) {
 	c, split, part := s.suiteConfig(speaker), cmp.Or(s.Split, episodes.Test), cmp.Or(s.SupportSplit, "val")
-	held := where(all, func(d episodes.Dialogue) bool {
+	held := list.Where(all, func(d episodes.Dialogue) bool {
 		return len(s.Domains) == 0 && episodes.SplitOf(d) == split || s.inDomains(d)
 	})
 	var donors []episodes.Dialogue // of the support sets, if those do not come from the held-out dialogues
@@ -74,7 +75,7 @@ func (s Selection) drawSuite(all []episodes.Dialogue, speaker episodes.Speaker) 
 	case len(held) == 0:
 		return nil, nil, fmt.Errorf("the %s split of %s is missing: 'metatrain data fetch %[2]s' downloads it", split, s.suiteCorpus())
 	case s.suiteCorpus() == "crosswoz" && len(s.Domains) == 0:
-		if donors = asOneDomain(where(all, func(d episodes.Dialogue) bool { return d.Part == part })); len(donors) == 0 {
+		if donors = asOneDomain(list.Where(all, func(d episodes.Dialogue) bool { return d.Part == part })); len(donors) == 0 {
 			return nil, nil, fmt.Errorf("CrossWOZ's %s.json.zip, which the support comes from, is missing: 'metatrain data fetch crosswoz' downloads it", part)
 		}
 		if held = asOneDomain(held); held[0].Part == part { // validating on the very file that gives the support
@@ -117,8 +118,8 @@ func (s Selection) lendSupport(targets []episodes.Target, size int, held, donors
 			continue
 		}
 		rng := seeded("support", strconv.Itoa(i))
-		same := where(donors, func(d episodes.Dialogue) bool { return s.taskOf(d) == task && !s.Cross })
-		others := where(donors, func(d episodes.Dialogue) bool { return s.taskOf(d) != task })
+		same := list.Where(donors, func(d episodes.Dialogue) bool { return s.taskOf(d) == task && !s.Cross })
+		others := list.Where(donors, func(d episodes.Dialogue) bool { return s.taskOf(d) != task })
 		fitting := append(shuffle(ids(same), rng), shuffle(ids(others), rng)...)
 		if len(fitting) < wanted {
 			return fmt.Errorf("CrossWOZ's targets can be given %d support dialogues at most, not %d: lower the support size", len(fitting), wanted)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"metatrain/internal/list"
 	"metatrain/internal/table"
 	"metatrain/internal/text"
 )
@@ -87,7 +88,7 @@ func (m Metrics) headline() []Metric {
 	if m.Breakdown["speaker"] != nil {
 		return metricsNamed("bleu4", "chrf", "bits_per_byte")
 	}
-	return where(where(AllMetrics(), m.Overall.has), Metric.Headline)
+	return list.Where(list.Where(AllMetrics(), m.Overall.has), Metric.Headline)
 }
 
 // domainTable has no intervals, and only as many metrics as fit on a line.

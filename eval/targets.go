@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"metatrain/episodes"
+	"metatrain/internal/list"
 	"metatrain/tasks"
 )
 
@@ -96,15 +97,15 @@ func (e *targetList) add(t episodes.Target, keepTwins bool) error {
 			e.said[d.ID] = append(e.said[d.ID], episodes.Turn{Speaker: turn.Speaker, Text: turn.Text})
 		}
 	}
-	support := where(t.Support, func(id string) bool { return keepTwins || e.digests[id] != e.digests[d.ID] })
+	support := list.Where(t.Support, func(id string) bool { return keepTwins || e.digests[id] != e.digests[d.ID] })
 	if len(support) < len(t.Support) {
 		e.twins++
 	}
-	slices.Sort(support) // a set: neither order nor repeats make it another
+	support = append([]string{}, list.Set(support)...) // neither order nor repeats make it another, and an empty one is saved as []
 	turn := d.Turns[t.Turn]
 	e.records = append(e.records, Record{
 		Dialogue: d.ID, Turn: t.Turn, Domain: domainOf(d), Task: d.Task,
-		Support: slices.Compact(support), Context: e.said[d.ID][:t.Turn:t.Turn],
+		Support: support, Context: e.said[d.ID][:t.Turn:t.Turn],
 		Speaker: turn.Speaker, Reference: turn.Text, Bytes: len(turn.Text), Replies: map[string]Reply{},
 	})
 	return nil
@@ -221,21 +222,13 @@ func groups[K comparable](n int, key func(int) K) [][]int {
 }
 
 func byDomain(records []Record) (names []string, members map[string][]Record) {
-	members = map[string][]Record{}
-	for _, r := range records {
-		members[r.Domain] = append(members[r.Domain], r)
-	}
+	members = list.Group(records, func(r Record) string { return r.Domain })
 	return slices.Sorted(maps.Keys(members)), members
 }
 
 // byEpisode returns the indices of each episode's records.
 func byEpisode(records []Record) [][]int {
 	return groups(len(records), func(i int) int { return records[i].Episode })
-}
-
-// where returns a copy of the items that pass a test, which is never nil.
-func where[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(append([]T{}, items...), func(item T) bool { return !keep(item) })
 }
 
 // seeded returns a generator that depends on its labels alone. Folds, subsamples, distractors and

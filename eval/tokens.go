@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"metatrain/internal/list"
 )
 
 // isSpace is Python's idea of white space, which the reference scorers split at.
@@ -62,7 +64,7 @@ func splitCharacters(text string) []string {
 // mostlyChinese reports whether more than half of the true replies hold a Chinese character.
 func mostlyChinese(records []Record) bool {
 	isHan := func(c rune) bool { return unicode.Is(unicode.Han, c) }
-	return 2*len(where(records, func(r Record) bool { return strings.ContainsFunc(r.Reference, isHan) })) > len(records)
+	return 2*list.Count(records, func(r Record) bool { return strings.ContainsFunc(r.Reference, isHan) }) > len(records)
 }
 
 // ngrams lists the runs of n tokens, in order and with repeats.
