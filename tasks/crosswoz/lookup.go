@@ -69,8 +69,9 @@ func (db *database) lookup(domain string, slots map[string]string) (found []row,
 	case named:
 		return []row{venue}, true
 	}
+	constrained := slices.Collect(maps.Keys(slots))
 	met := func(venue row) int {
-		return list.Count(slices.Collect(maps.Keys(slots)), func(slot string) bool { return meets(venue, slot, slots[slot]) })
+		return list.Count(constrained, func(slot string) bool { return meets(venue, slot, slots[slot]) })
 	}
 	found = list.Best(db.rows[domain], met)
 	return found, met(found[0]) == len(slots)

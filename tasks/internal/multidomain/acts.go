@@ -215,8 +215,9 @@ func (w *labelling) chooseUnspoken() {
 		o.Cross(decided, "with", w.speaker, w.gist(a), value)
 		if w.hasDomain(a) {
 			o.Cross(w.words, "kind words", w.speaker, a.Intent, value, strings.TrimPrefix(kind, "inner "))
-			o.Cross(facts(inputs...), "intent", w.speaker, a.Intent, value)
-			o.Cross(facts(inputs...), "kind", w.speaker, a.Intent, value, kind)
+			context := facts(inputs...)
+			o.Cross(context, "intent", w.speaker, a.Intent, value)
+			o.Cross(context, "kind", w.speaker, a.Intent, value, kind)
 		}
 		w.pick([]episodes.Act{a}, []loglinear.Option{o})
 	}
